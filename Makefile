@@ -1,0 +1,142 @@
+# `make` builds into build/. `make help` lists the rest.
+#
+# VARIANT picks the flags, and gives the build a folder of its own under build/:
+#   debug     checks every invariant of the junction tree after every edit
+#   sanitize  debug, under AddressSanitizer and UndefinedBehaviorSanitizer
+#   threads   ThreadSanitizer
+#   strict    warnings are errors
+
+VARIANT ?=
+BUILD := build$(if $(VARIANT),/$(VARIANT))
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
+
+PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
+            libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core
+LINT_PACKAGES := clang clang-format clang-tidy
+
+FLAGS_ := -DNDEBUG
+FLAGS_strict := -Werror
+FLAGS_debug := -Og
+FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_threads := -DNDEBUG -O1 -fsanitize=thread
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
+            -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings
+LIBRARIES := igraph openblas lapacke jansson zlib
+CFLAGS ?= -O2 -g
+PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -Iinclude \
+              $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+# Contraction into fused multiply-adds would make scores depend on the compiler's choices.
+COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
+          -ffp-contract=off -fno-math-errno $(CFLAGS) $(FLAGS_$(VARIANT))
+LINK = $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
+# GSL is named by hand: its pkg-config file puts the slow gslcblas ahead of OpenBLAS.
+LDLIBS = $(shell pkg-config --libs openblas lapacke igraph jansson zlib) -lgsl -lcsv -lm
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+
+COMMAND_SOURCES := $(call sources,engine/cli)
+LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources,graph scoring search engine))
+BENCH_SOURCES := $(call sources,bench)
+SUPPORT_SOURCES := $(call sources,tests/support)
+TEST_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
+EXAMPLE_SOURCES := $(call sources,examples)
+ALL_SOURCES := $(call sources,graph scoring search engine bench tests examples)
+ALL_HEADERS := $(shell find include graph scoring search engine bench tests -name '*.h' 2>/dev/null)
+
+LIBRARY := $(BUILD)/libchordata.a
+PROGRAMS := $(if $(COMMAND_SOURCES),$(BUILD)/chordata) $(if $(BENCH_SOURCES),$(BUILD)/chordata-bench)
+EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(EXAMPLE_SOURCES))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+
+# `make deps test` must finish installing before it compiles, even in a parallel build.
+AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))
+
+.PHONY: all help deps lint-deps demo programs test lint format clean
+.SECONDARY:
+
+ifneq ($(AFTER_DEPS),)
+
+$(filter-out $(AFTER_DEPS),$(MAKECMDGOALS)): $(AFTER_DEPS)
+	@$(MAKE) $@
+
+deps lint-deps: SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+deps: WANTED := $(PACKAGES)
+lint-deps: WANTED := $(LINT_PACKAGES)
+deps lint-deps:
+	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(WANTED) 2>&1 | sort -u)" != installed ]; then \
+	    $(SUDO) apt-get update && \
+	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(WANTED); \
+	fi
+.NOTPARALLEL:
+
+else
+
+all: $(LIBRARY) $(PROGRAMS)
+
+help:
+	@echo 'make deps       install the Debian or Ubuntu packages needed'
+	@echo 'make            build the library and the commands into build/'
+	@echo 'make demo       learn and draw the exam marks'
+	@echo 'make test       run the tests; VARIANT=debug, sanitize or threads for checked builds'
+	@echo 'make lint       clang-format and clang-tidy; make lint-deps installs them'
+	@echo 'make format     reformat the sources'
+	@echo 'make fuzz       run libFuzzer on every reader'
+
+demo: $(BUILD)/chordata
+	$(BUILD)/chordata learn examples/marks.csv --plot $(BUILD)/marks.svg
+
+programs: all $(EXAMPLES) $(TESTS)
+
+test: programs
+	@tests/run $(BUILD) $(TESTS)
+
+lint: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_SOURCES))
+	@clang-format --dry-run --Werror $(ALL_SOURCES) $(ALL_HEADERS)
+
+format:
+	@clang-format -i $(ALL_SOURCES) $(ALL_HEADERS)
+
+clean:
+	rm -rf build
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	@echo 'compile $<'
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/chordata: $(call objects,$(COMMAND_SOURCES)) $(LIBRARY)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/chordata-bench: $(call objects,$(BENCH_SOURCES)) $(LIBRARY)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/examples/%: $(BUILD)/objects/examples/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) $^ -lcmocka $(LDLIBS) -o $@
+
+$(BUILD)/lint/%.ok: % .clang-tidy
+	@mkdir -p $(@D)
+	@echo 'lint $<'
+	@$(CC) $(PREPROCESS) -MM -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $< -- $(PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+-include tests/fuzz/fuzz.mk
+-include $(patsubst %.c,$(BUILD)/objects/%.d,$(ALL_SOURCES))
+-include $(patsubst %,$(BUILD)/lint/%.ok.d,$(ALL_SOURCES))
+
+endif

@@ -1,0 +1,44 @@
+/* A graph fitted to data: everything that `learn` and `score` report. */
+#ifndef CHD_ENGINE_LEARN_FIT_H
+#define CHD_ENGINE_LEARN_FIT_H
+
+#include "engine/read/data.h"
+#include "graph/decomposition.h"
+#include "search/search.h"
+
+typedef struct chd_fitted_edge {
+    int u, v;
+    bool is_correlation; /* strength is a signed partial correlation, otherwise the conditional
+                            mutual information in nats */
+    double strength;
+    double support;   /* the least gain(u, v | rest of the clique) over its cliques, in nats */
+    double precision; /* the entry of the fitted precision matrix, for Gaussian data */
+} chd_fitted_edge;
+
+/* Owns everything it points to, but for `data` and `score_traits`. */
+typedef struct chd_fit {
+    const chd_data *data;
+    chd_statistics *statistics;
+    const chd_score_traits *score_traits;
+
+    chd_decomposition decomposition;
+    chd_fitted_edge *edges; /* sorted by (u, v) */
+    size_t edge_count;
+    double *precision_diagonal; /* for Gaussian data, otherwise NULL */
+
+    double score, empty_score;
+    double log_likelihood, parameters;
+    double deviance, deviance_freedom, deviance_p; /* against the saturated model; NaN if that
+                                                      cannot be fitted or is too large to matter */
+    size_t fill_edges;                             /* added to make a stated graph chordal */
+
+    bool searched; /* the rest is for `learn` alone */
+    chd_outcome outcome;
+    double *shares;   /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
+    int clique_limit; /* the most variables allowed in a clique; 0 if no one number says it */
+    bool limit_binds;
+} chd_fit;
+
+void chd_fit_free(chd_fit *fit);
+
+#endif

@@ -1,0 +1,194 @@
+#include "engine/options.h"
+
+#include <assert.h>
+#include <locale.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/context.h"
+
+static const chd_option run_options[] = {
+    {"seed", CHD_OPTION_WHOLE, "N", "1", "the seed of all random choices", 0, 0x1p53 - 1},
+    {"threads", CHD_OPTION_WHOLE, "N", NULL, "how many threads to use (default: all cores)", 1,
+     1024},
+};
+
+const chd_option_group chd_run_options = {"run", run_options, CHD_COUNT_OF(run_options)};
+
+static const chd_option_group *const groups[] = {
+    &chd_file_options,     &chd_column_options,     &chd_stated_graph_options,
+    &chd_score_options,    &chd_constraint_options, &chd_search_options,
+    &chd_simulate_options, &chd_run_options,        &chd_picture_options,
+};
+
+static const chd_option *find_option(const char *name) {
+    for (size_t g = 0; g < CHD_COUNT_OF(groups); g++) {
+        for (size_t i = 0; i < groups[g]->count; i++) {
+            if (strcmp(groups[g]->options[i].name, name) == 0) {
+                return &groups[g]->options[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *chd_describe_option(size_t index, chd_field field) {
+    for (size_t g = 0; g < CHD_COUNT_OF(groups); index -= groups[g++]->count) {
+        if (index < groups[g]->count) {
+            const chd_option *option = &groups[g]->options[index];
+            const char *fields[] = {option->name, option->help, groups[g]->name, option->argument,
+                                    option->fallback};
+            return (size_t)field < CHD_COUNT_OF(fields) ? fields[field] : NULL;
+        }
+    }
+    return NULL;
+}
+
+bool chd_parse_option_number(const char *text, double *number) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        return false;
+    }
+    char *end = NULL;
+    *number = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end != text && *end == '\0' && isfinite(*number);
+}
+
+static bool is_choice(const char *choices, const char *word) {
+    for (const char *choice = choices;; choice++) {
+        size_t length = strcspn(choice, "|");
+        if (length == strlen(word) && strncmp(choice, word, length) == 0) {
+            return true;
+        }
+        choice += length;
+        if (*choice == '\0') {
+            return false;
+        }
+    }
+}
+
+static chd_status check_value(chd_context *context, const chd_option *option, const char *value) {
+    if (option->kind == CHD_OPTION_SWITCH || option->kind == CHD_OPTION_CHOICE) {
+        const char *choices = option->kind == CHD_OPTION_SWITCH ? "true|false" : option->argument;
+        if (!is_choice(choices, value)) {
+            return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
+                            option->name, choices, value);
+        }
+    } else if (option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER) {
+        bool whole = option->kind == CHD_OPTION_WHOLE;
+        double number = 0;
+        if (!chd_parse_option_number(value, &number) || number < option->least ||
+            number > option->most || (whole && number != floor(number))) {
+            int digits = whole ? 16 : 12;
+            return CHD_FAIL(context, CHD_ERROR_OPTION,
+                            "--%s takes a %snumber from %.*g to %.*g, not '%s'", option->name,
+                            whole ? "whole " : "", digits, option->least, digits, option->most,
+                            value);
+        }
+    }
+    return CHD_OK;
+}
+
+/* Takes over `item`. */
+static chd_status append_item(chd_context *context, const char *name, json_t *item) {
+    json_t *items = json_object_get(context->options, name);
+    if (!json_is_array(items)) {
+        items = json_array();
+        if (json_object_set_new(context->options, name, items) != 0) {
+            items = NULL;
+        }
+    }
+    return json_array_append_new(items, item) == 0 ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+chd_status chd_set(chd_context *context, const char *name, const char *value) {
+    const chd_option *option = find_option(name);
+    if (!option) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "there is no option --%s", name);
+    }
+    chd_status status = value ? check_value(context, option, value) : CHD_OK;
+    if (status) {
+        return status;
+    }
+    if (!value || (option->kind == CHD_OPTION_SWITCH && strcmp(value, "false") == 0)) {
+        json_object_del(context->options, name);
+        return CHD_OK;
+    }
+    json_t *text = json_string_nocheck(value); /* a path need not be UTF-8 */
+    if (option->kind == CHD_OPTION_REPEATED) {
+        status = append_item(context, name, text);
+    } else if (json_object_set_new(context->options, name, text) != 0) {
+        status = CHD_ERROR_MEMORY;
+    }
+    return chd_finish(context, status);
+}
+
+chd_status chd_add_edge(chd_context *context, const char *name, const char *from, const char *to) {
+    const chd_option *option = find_option(name);
+    if (!option || option->kind != CHD_OPTION_EDGES) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s is not an option that holds edges", name);
+    }
+    if (json_is_string(json_object_get(context->options, name))) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--%s is already set to '%s'; set it to NULL before adding edges", name,
+                        chd_option_text(context, name));
+    }
+    if (!from || !to) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "an edge of --%s needs two names", name);
+    }
+    json_t *pair = json_pack("[oo]", json_string_nocheck(from), json_string_nocheck(to));
+    return chd_finish(context, append_item(context, name, pair));
+}
+
+static const json_t *stored(const chd_context *context, const char *name) {
+    assert(find_option(name));
+    return json_object_get(context->options, name);
+}
+
+bool chd_option_given(const chd_context *context, const char *name) {
+    return stored(context, name) != NULL;
+}
+
+const char *chd_option_text(const chd_context *context, const char *name) {
+    const json_t *value = stored(context, name);
+    const chd_option *option = find_option(name);
+    return value || !option ? json_string_value(value) : option->fallback;
+}
+
+double chd_option_number(const chd_context *context, const char *name) {
+    const char *text = chd_option_text(context, name);
+    double number = 0;
+    return text && chd_parse_option_number(text, &number) ? number : NAN;
+}
+
+bool chd_option_is(const chd_context *context, const char *name, const char *word) {
+    const char *text = chd_option_text(context, name);
+    return text && strcmp(text, word) == 0;
+}
+
+const char *chd_option_item(const chd_context *context, const char *name, size_t index) {
+    return json_string_value(json_array_get(stored(context, name), index));
+}
+
+bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
+                     const char **to) {
+    const json_t *pair = json_array_get(stored(context, name), index);
+    *from = json_string_value(json_array_get(pair, 0));
+    *to = json_string_value(json_array_get(pair, 1));
+    return pair != NULL;
+}
+
+int chd_option_threads(const chd_context *context) {
+    if (chd_option_given(context, "threads")) {
+        return (int)chd_option_number(context, "threads");
+    }
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+json_t *chd_options_json(const chd_context *context) {
+    return json_deep_copy(context->options);
+}

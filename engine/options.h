@@ -1,0 +1,67 @@
+/* Options are rows of tables, one table per topic, which give the help, the default and the range.
+ * chd_set checks a value against its row, so whoever reads an option finds it valid. */
+#ifndef CHD_ENGINE_OPTIONS_H
+#define CHD_ENGINE_OPTIONS_H
+
+#include <jansson.h>
+
+#include "chordata.h"
+
+typedef enum chd_option_kind {
+    CHD_OPTION_SWITCH,
+    CHD_OPTION_WHOLE,  /* a whole number from `least` to `most` */
+    CHD_OPTION_NUMBER, /* a number from `least` to `most` */
+    CHD_OPTION_CHOICE, /* one of the words of `argument`, which are separated by | */
+    CHD_OPTION_TEXT,
+    CHD_OPTION_REPEATED, /* text that may be given several times */
+    CHD_OPTION_EDGES     /* a path or bracket form, or pairs from chd_add_edge */
+} chd_option_kind;
+
+typedef struct chd_option {
+    const char *name;
+    chd_option_kind kind;
+    const char *argument;
+    const char *fallback; /* the default, or NULL */
+    const char *help;
+    double least, most;
+} chd_option;
+
+typedef struct chd_option_group {
+    const char *name;
+    const chd_option *options;
+    size_t count;
+} chd_option_group;
+
+#define CHD_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
+extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
+    chd_score_options, chd_constraint_options, chd_search_options, chd_stated_graph_options,
+    chd_picture_options, chd_simulate_options;
+
+/* Reading an option that no table has is a fault in the caller. */
+
+/* Whether the user set it; for a switch, whether it is on. */
+bool chd_option_given(const chd_context *context, const char *name);
+
+/* The value, or else the default, or else NULL or NaN. The context owns the text. */
+const char *chd_option_text(const chd_context *context, const char *name);
+double chd_option_number(const chd_context *context, const char *name);
+bool chd_option_is(const chd_context *context, const char *name, const char *word);
+
+/* Value `index` of a repeated option; NULL past the last. */
+const char *chd_option_item(const chd_context *context, const char *name, size_t index);
+
+/* Pair `index` from chd_add_edge; false past the last. */
+bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
+                     const char **to);
+
+/* The option "threads", or else the number of cores that this process may use. */
+int chd_option_threads(const chd_context *context);
+
+/* A new object of the options that the user set; NULL if memory runs out. */
+json_t *chd_options_json(const chd_context *context);
+
+/* Reads the whole of `text` as a finite number with a decimal point, in any locale. */
+bool chd_parse_option_number(const char *text, double *number);
+
+#endif

@@ -1,0 +1,62 @@
+#include "graph/edges.h"
+
+#include <stdlib.h>
+
+static chd_edge ordered(int u, int v) {
+    return (chd_edge){(uint16_t)(u < v ? u : v), (uint16_t)(u < v ? v : u)};
+}
+
+static int compare_edges(const void *left, const void *right) {
+    const chd_edge *a = left, *b = right;
+    return a->u != b->u ? a->u - b->u : a->v - b->v;
+}
+
+chd_status chd_edges_add(chd_edges *edges, int u, int v) {
+    if (edges->count == edges->capacity) {
+        size_t capacity = 2 * edges->capacity + 16;
+        chd_edge *items = realloc(edges->items, capacity * sizeof *items);
+        if (!items) {
+            return CHD_ERROR_MEMORY;
+        }
+        edges->items = items;
+        edges->capacity = capacity;
+    }
+    edges->items[edges->count++] = ordered(u, v);
+    return CHD_OK;
+}
+
+chd_status chd_edges_append(chd_edges *edges, const chd_edges *more) {
+    chd_status status = CHD_OK;
+    for (size_t i = 0; i < more->count && !status; i++) {
+        status = chd_edges_add(edges, more->items[i].u, more->items[i].v);
+    }
+    return status;
+}
+
+void chd_edges_sort(chd_edges *edges) {
+    if (edges->count == 0) {
+        return;
+    }
+    qsort(edges->items, edges->count, sizeof *edges->items, compare_edges);
+    size_t kept = 1;
+    for (size_t i = 1; i < edges->count; i++) {
+        if (compare_edges(&edges->items[i], &edges->items[kept - 1]) != 0) {
+            edges->items[kept++] = edges->items[i];
+        }
+    }
+    edges->count = kept;
+}
+
+ptrdiff_t chd_edges_find(const chd_edges *edges, int u, int v) {
+    if (edges->count == 0) {
+        return -1;
+    }
+    chd_edge key = ordered(u, v);
+    const chd_edge *found = bsearch(&key, edges->items, edges->count, sizeof key, compare_edges);
+    return found ? found - edges->items : -1;
+}
+
+void chd_edges_clear(chd_edges *edges) {
+    free(edges->items);
+    *edges = (chd_edges){0};
+}

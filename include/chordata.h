@@ -1,0 +1,153 @@
+/* chordata: learning decomposable graphical models from data.
+ *
+ * A program makes a context, sets options on it by name, makes data from a file or from memory,
+ * runs a job, and reads or writes the result. Every function that can fail returns a status and
+ * leaves a message in the context; its out-parameter is then NULL.
+ *
+ * Whoever calls a _new, a _read or a job owns the handle and gives it to the matching _free, which
+ * accepts NULL. Strings are UTF-8 and are copied on the way in. Strings handed out belong to the
+ * handle they came from. A context serves one thread at a time; data and results never change, so
+ * threads may share them.
+ *
+ * SPDX-License-Identifier: GPL-3.0-or-later */
+#ifndef CHORDATA_H
+#define CHORDATA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CHD_VERSION "0.1.0"
+#define CHD_API __attribute__((visibility("default")))
+
+typedef enum chd_status {
+    CHD_OK = 0,
+    CHD_ERROR_OPTION = 1,   /* an unknown option, a bad value, or one that does not apply */
+    CHD_ERROR_DATA = 2,     /* a file or a table that cannot be used as it is */
+    CHD_ERROR_GRAPH = 3,    /* stated edges that are not chordal, or contradict each other */
+    CHD_ERROR_LIMIT = 4,    /* a problem past a documented limit */
+    CHD_ERROR_IO = 5,       /* a file that cannot be read or written, or a program that failed */
+    CHD_ERROR_MEMORY = 6,   /* an allocation failed */
+    CHD_ERROR_CANCELLED = 7 /* the progress callback stopped a job before it had any result */
+} chd_status;
+
+/* The version of the library in use, which may be newer than CHD_VERSION. */
+CHD_API const char *chd_version(void);
+
+/* ---- Contexts: options, callbacks and the last error ---- */
+
+typedef struct chd_context chd_context;
+
+/* Returns NULL if memory runs out. */
+CHD_API chd_context *chd_context_new(void);
+CHD_API void chd_context_free(chd_context *context);
+
+/* What the last failure was, where, and how to cure it. */
+CHD_API const char *chd_message(const chd_context *context);
+
+/* Sets an option by the name it has on the command line, less the dashes. A switch takes "true" or
+ * "false". A repeatable option gains one more value. NULL restores the default. */
+CHD_API chd_status chd_set(chd_context *context, const char *name, const char *value);
+
+/* Adds one edge to an option that holds edges: "graph", "start", "require" or "forbid". */
+CHD_API chd_status chd_add_edge(chd_context *context, const char *name, const char *from,
+                                const char *to);
+
+/* Receives each note and warning, such as a column left out, as one paragraph of text. */
+typedef void chd_note_callback(void *user, bool is_warning, const char *text);
+CHD_API void chd_on_note(chd_context *context, chd_note_callback *callback, void *user);
+
+/* Called often during long work, on the thread that started it. `done` runs from 0 to 1 within a
+ * stage. `done` and `best_score` are NaN where unknown. Returning false stops the work: a search
+ * then succeeds with the best graph so far. */
+typedef bool chd_progress_callback(void *user, const char *stage, double done, double best_score);
+CHD_API void chd_on_progress(chd_context *context, chd_progress_callback *callback, void *user);
+
+/* ---- What there is to choose from ---- */
+
+typedef enum chd_field {
+    CHD_FIELD_NAME = 0,
+    CHD_FIELD_HELP = 1,
+    CHD_FIELD_GROUP = 2,    /* what it belongs to: an option's topic, a setting's strategy */
+    CHD_FIELD_ARGUMENT = 3, /* such as "N" or "drop|level"; NULL for a switch */
+    CHD_FIELD_DEFAULT = 4   /* NULL where the default follows from the problem */
+} chd_field;
+
+/* Each returns one field of entry `index`, or NULL past the last entry. Settings are what the
+ * option "set" accepts as NAME=VALUE. */
+CHD_API const char *chd_describe_option(size_t index, chd_field field);
+CHD_API const char *chd_describe_strategy(size_t index, chd_field field);
+CHD_API const char *chd_describe_setting(size_t index, chd_field field);
+
+/* ---- Data ---- */
+
+/* Columns from memory, as they are before any option has been applied to them. */
+typedef struct chd_table chd_table;
+
+CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **table);
+CHD_API void chd_table_free(chd_table *table);
+
+/* Each copies one value per row. NaN and NULL are gaps. */
+CHD_API chd_status chd_table_add_numbers(chd_context *context, chd_table *table, const char *name,
+                                         const double *values);
+CHD_API chd_status chd_table_add_labels(chd_context *context, chd_table *table, const char *name,
+                                        const char *const *labels);
+
+/* Variables ready to be modelled: chosen, typed and cleaned by the context's options. */
+typedef struct chd_data chd_data;
+
+/* The path "-" is standard input. */
+CHD_API chd_status chd_data_read(chd_context *context, const char *path, chd_data **data);
+CHD_API chd_status chd_data_new(chd_context *context, const chd_table *table, chd_data **data);
+CHD_API void chd_data_free(chd_data *data);
+
+CHD_API size_t chd_data_variables(const chd_data *data);
+CHD_API const char *chd_data_name(const chd_data *data, size_t variable);
+
+/* ---- Jobs. The data must outlive the result. ---- */
+
+typedef struct chd_result chd_result;
+
+/* Searches for the best graph and fits it. */
+CHD_API chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **result);
+
+/* Scores and fits the graph stated in the option "graph". */
+CHD_API chd_status chd_score(chd_context *context, const chd_data *data, chd_result **result);
+
+/* Draws a random model, and rows from it. */
+CHD_API chd_status chd_simulate(chd_context *context, chd_result **result);
+
+/* ---- Results ---- */
+
+CHD_API void chd_result_free(chd_result *result);
+
+/* A result reads as the JSON object that the command prints. These take one of its members, or a
+ * member of item `index` of one of its lists. Truth reads as 1 or 0. What is absent reads as NaN,
+ * NULL or a length of 0. */
+CHD_API double chd_result_number(const chd_result *result, const char *key);
+CHD_API const char *chd_result_string(const chd_result *result, const char *key);
+CHD_API size_t chd_result_length(const chd_result *result, const char *list);
+CHD_API double chd_result_item_number(const chd_result *result, const char *list, size_t index,
+                                      const char *key);
+CHD_API const char *chd_result_item_string(const chd_result *result, const char *list, size_t index,
+                                           const char *key);
+
+/* An output is named as on the command line: "summary", "json", "edges", "dot", "plot" and so on.
+ * chd_check_output finds out beforehand, without touching the file, whether it could be written.
+ * chd_result_write replaces the file atomically; the path "-" is standard output. */
+CHD_API chd_status chd_check_output(chd_context *context, const char *output, const char *path);
+CHD_API chd_status chd_result_write(chd_context *context, const chd_result *result,
+                                    const char *output, const char *path);
+
+/* An output as a string, which the caller releases with free(). */
+CHD_API chd_status chd_result_text(chd_context *context, const chd_result *result,
+                                   const char *output, char **text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

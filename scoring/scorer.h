@@ -1,0 +1,71 @@
+/* A score as a function f of a set of variables:
+ *
+ *     score(G) = Σ f(clique) − Σ f(separator) + |E| · edge prior
+ *
+ * Sets are ascending arrays. A set's value depends on the set alone, to the bit, whatever was
+ * evaluated before it and whichever instructions the processor has. */
+#ifndef CHD_SCORING_SCORER_H
+#define CHD_SCORING_SCORER_H
+
+#include "scoring/statistics.h"
+
+/* NaN in a number leaves the score's own default. */
+typedef struct chd_score_settings {
+    const char *name;
+    double cost;             /* per parameter */
+    double ess;              /* equivalent sample size of the prior on a table */
+    bool jeffreys;           /* half a count per cell in the entropy fit, in place of `ess` */
+    double edge_probability; /* replaces the score's graph prior */
+    bool limit_sets;         /* refuse sets too large for the sample */
+} chd_score_settings;
+
+/* What a score is, and which settings it has any use for. */
+typedef struct chd_score_traits {
+    const char *name, *title;
+    bool takes_cost, takes_ess, takes_jeffreys;
+    bool discrete_only;
+    bool overfits_wide_data; /* when p ≥ n */
+    bool is_posterior;       /* exp(score) is proportional to a posterior probability */
+} chd_score_traits;
+
+/* NULL if there is no such score. */
+const chd_score_traits *chd_score_named(const char *name);
+
+/* A scorer borrows the statistics and never changes, so threads share it. */
+typedef struct chd_scorer chd_scorer;
+
+chd_status chd_scorer_new(const chd_statistics *statistics, const chd_score_settings *settings,
+                          chd_scorer **scorer);
+void chd_scorer_free(chd_scorer *scorer);
+
+const chd_statistics *chd_scorer_statistics(const chd_scorer *scorer);
+
+/* The log graph prior of one edge, relative to its absence. */
+double chd_scorer_edge_prior(const chd_scorer *scorer);
+
+/* One thread's scratch space, for sets of up to `largest_set`. Evaluating never allocates. */
+typedef struct chd_evaluator chd_evaluator;
+
+chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_evaluator **evaluator);
+void chd_evaluator_free(chd_evaluator *evaluator);
+
+/* f(set), with f(∅) = 0. It is −∞ for a set that is singular or, under `limit_sets`, too large;
+ * it is never NaN or +∞. */
+double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size);
+
+/* Whether `limit_sets` admits the set, whatever the scorer's own setting. */
+bool chd_set_within_limits(chd_evaluator *evaluator, const uint16_t *set, int size);
+
+/* The maximised log-likelihood of the set's saturated model (−∞ if singular), and its number of
+ * parameters. */
+double chd_set_log_likelihood(chd_evaluator *evaluator, const uint16_t *set, int size);
+double chd_set_parameters(const chd_evaluator *evaluator, const uint16_t *set, int size);
+
+/* f(S+u+v) + f(S) − f(S+u) − f(S+v) + edge prior; −∞ if S+u+v is refused. */
+double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, int size);
+
+/* Sets gains[v] to the gain of u–v given nothing, for every v > u: a fast way to screen pairs,
+ * equal to chd_gain up to rounding. */
+void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains);
+
+#endif

@@ -1,0 +1,48 @@
+/* What the scores need to know of the data. Statistics never change, so threads share them. */
+#ifndef CHD_SCORING_STATISTICS_H
+#define CHD_SCORING_STATISTICS_H
+
+#include <stdint.h>
+
+#include "chordata.h"
+
+typedef enum chd_kind {
+    CHD_GAUSSIAN,
+    CHD_DISCRETE,
+    CHD_MIXED
+} chd_kind;
+
+/* One variable's rows, without gaps: `values` if it is continuous, otherwise `codes`. */
+typedef struct chd_variable {
+    const double *values;
+    const uint16_t *codes; /* each below `levels` */
+    int levels;
+} chd_variable;
+
+typedef struct chd_statistics chd_statistics;
+
+/* `weights` says how many observations each row stands for; NULL means one. They may be zero or
+ * fractional, and n is their sum. The rows and weights are borrowed, and must outlive the
+ * statistics. */
+chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
+                                    const double *weights, chd_statistics **statistics);
+
+/* Copies `sums`, the count × count matrix A of centred sums of squares and products of n
+ * observations, with `freedom` degrees of freedom ν. */
+chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
+                                    chd_statistics **statistics);
+
+void chd_statistics_free(chd_statistics *statistics);
+
+chd_kind chd_statistics_kind(const chd_statistics *statistics);
+int chd_statistics_variables(const chd_statistics *statistics);
+double chd_statistics_n(const chd_statistics *statistics);
+
+/* 0 for a continuous variable. */
+int chd_statistics_levels(const chd_statistics *statistics, int variable);
+
+/* Of continuous variables, over all rows: A[u][v] = correlation(u, v) · spread(u) · spread(v). */
+double chd_statistics_correlation(const chd_statistics *statistics, int u, int v);
+double chd_statistics_spread(const chd_statistics *statistics, int variable);
+
+#endif
