@@ -1,13 +1,35 @@
 #include "engine/options.h"
 
 static const chd_option file_options[] = {
+    {"separator", CHD_OPTION_TEXT, "CHAR", NULL,
+     "what separates the fields: a character, 'tab' or 'space' (default: detect it)", 0, 0},
+    {"decimal", CHD_OPTION_CHOICE, "point|comma", NULL, "the decimal mark (default: detect it)", 0,
+     0},
+    {"encoding", CHD_OPTION_TEXT, "NAME", NULL,
+     "the file's encoding, such as latin1 or utf-16 (default: UTF-8)", 0, 0},
+    {"no-header", CHD_OPTION_SWITCH, NULL, NULL, "the file has no names; use V1, V2 and so on", 0,
+     0},
+    {"transpose", CHD_OPTION_SWITCH, NULL, NULL, "the variables are in the rows", 0, 0},
+    {"na", CHD_OPTION_REPEATED, "CODE", NULL, "one more code for a missing value, such as -99", 0,
+     0},
     {"counts", CHD_OPTION_TEXT, "COLUMN", NULL,
      "the file is a contingency table with its counts in COLUMN", 0, 0},
+    {"weights", CHD_OPTION_TEXT, "COLUMN", NULL, "COLUMN holds survey weights", 0, 0},
+    {"matrix", CHD_OPTION_WHOLE, "N", NULL,
+     "the file is a covariance or correlation matrix of N observations", 3, 1e15},
 };
 
 static const chd_option column_options[] = {
-    {"type", CHD_OPTION_CHOICE, "gaussian|discrete", NULL,
-     "treat every column so (default: infer each column's type)", 0, 0},
+    {"type", CHD_OPTION_REPEATED, "[COLUMNS=]KIND", NULL,
+     "gaussian or discrete, for every column or those named (default: infer it)", 0, 0},
+    {"columns", CHD_OPTION_REPEATED, "A,B", NULL, "use only these columns", 0, 0},
+    {"exclude", CHD_OPTION_REPEATED, "A,B", NULL, "leave these columns out", 0, 0},
+    {"missing", CHD_OPTION_CHOICE, "drop|level", "drop",
+     "drop the rows with gaps, or make a gap a level of its own", 0, 0},
+    {"normal-scores", CHD_OPTION_SWITCH, NULL, NULL,
+     "replace each continuous column by the normal scores of its ranks", 0, 0},
+    {"bins", CHD_OPTION_WHOLE, "K", NULL,
+     "cut each continuous column into K levels at its quantiles", 2, 1000},
 };
 
 const chd_option_group chd_file_options = {"file", file_options, CHD_COUNT_OF(file_options)};
