@@ -24,4 +24,7 @@ typedef struct chd_decomposition {
 chd_status chd_decompose(int vertices, const chd_edges *edges, chd_decomposition *decomposition);
 void chd_decomposition_clear(chd_decomposition *decomposition);
 
+/* The number of vertices in the largest clique. */
+int chd_largest_clique(const chd_decomposition *decomposition);
+
 #endif
