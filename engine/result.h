@@ -8,7 +8,8 @@
 #include "chordata.h"
 
 /* `path` is where the stream will end up, for outputs whose format follows from its ending; it is
- * NULL for text in memory. The caller finds write errors on the stream. */
+ * NULL for text in memory. The caller finds write errors on the stream, and has put the
+ * thread in the C locale. */
 typedef chd_status chd_writer(chd_context *context, const void *body, const char *path,
                               FILE *stream);
 
@@ -34,5 +35,9 @@ struct chd_result {
  * the version, seed and options that reproduce the result. */
 chd_status chd_result_new(chd_context *context, const chd_result_kind *kind, void *body,
                           json_t *json, chd_result **result);
+
+/* What `write` makes of `body`, as a string that the caller frees. */
+chd_status chd_write_to_memory(chd_context *context, chd_writer *write, const void *body,
+                               char **text);
 
 #endif
