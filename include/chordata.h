@@ -125,8 +125,8 @@ CHD_API chd_status chd_simulate(chd_context *context, chd_result **result);
 CHD_API void chd_result_free(chd_result *result);
 
 /* A result reads as the JSON object that the command prints. These take one of its members, or a
- * member of item `index` of one of its lists. Truth reads as 1 or 0. What is absent reads as NaN,
- * NULL or a length of 0. */
+ * member of item `index` of one of its lists (a NULL key takes the item itself). Truth reads as 1
+ * or 0. What is absent reads as NaN, NULL or a length of 0. */
 CHD_API double chd_result_number(const chd_result *result, const char *key);
 CHD_API const char *chd_result_string(const chd_result *result, const char *key);
 CHD_API size_t chd_result_length(const chd_result *result, const char *list);
@@ -137,8 +137,11 @@ CHD_API const char *chd_result_item_string(const chd_result *result, const char 
 
 /* An output is named as on the command line: "summary", "json", "edges", "dot", "plot" and so on.
  * chd_check_output finds out beforehand, without touching the file, whether it could be written.
+ * chd_check_output_data finds out whether it, and the options that shape it, suit these data.
  * chd_result_write replaces the file atomically; the path "-" is standard output. */
 CHD_API chd_status chd_check_output(chd_context *context, const char *output, const char *path);
+CHD_API chd_status chd_check_output_data(chd_context *context, const char *output,
+                                         const chd_data *data);
 CHD_API chd_status chd_result_write(chd_context *context, const chd_result *result,
                                     const char *output, const char *path);
 
