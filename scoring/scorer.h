@@ -34,6 +34,8 @@ const chd_score_traits *chd_score_named(const char *name);
 /* A scorer borrows the statistics and never changes, so threads share it. */
 typedef struct chd_scorer chd_scorer;
 
+/* CHD_ERROR_OPTION is for an unknown score or one that does not suit the kind of data, and
+ * CHD_ERROR_DATA for n < 3. */
 chd_status chd_scorer_new(const chd_statistics *statistics, const chd_score_settings *settings,
                           chd_scorer **scorer);
 void chd_scorer_free(chd_scorer *scorer);

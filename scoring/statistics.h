@@ -21,9 +21,12 @@ typedef struct chd_variable {
 
 typedef struct chd_statistics chd_statistics;
 
+#define CHD_MOST_ROWS ((size_t)1 << 30)
+
 /* `weights` says how many observations each row stands for; NULL means one. They may be zero or
  * fractional, and n is their sum. The rows and weights are borrowed, and must outlive the
- * statistics. */
+ * statistics. CHD_ERROR_LIMIT is for more than CHD_MOST_ROWS, and CHD_ERROR_DATA for a column
+ * whose spread overflows. */
 chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
                                     const double *weights, chd_statistics **statistics);
 

@@ -1,0 +1,165 @@
+#include "scoring/continuous.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scoring/sample.h"
+
+chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *scorer,
+                               int largest_set) {
+    const chd_statistics *statistics = scorer->statistics;
+    int available = 0;
+    for (int v = 0; v < statistics->count; v++) {
+        available += statistics->variables[v].levels == 0;
+    }
+    /* More than ν variables are singular, and are refused unseen. */
+    size_t k = (size_t)fmax(2, fmin(fmin(largest_set, available), statistics->freedom));
+    continuous->scorer = scorer;
+    continuous->terms = calloc(k + 1, sizeof *continuous->terms);
+    continuous->work = malloc(k * k * sizeof *continuous->work);
+    if (!continuous->terms || !continuous->work) {
+        return CHD_ERROR_MEMORY;
+    }
+    if (statistics->kind != CHD_MIXED) {
+        return CHD_OK;
+    }
+    continuous->within = malloc(k * k * sizeof *continuous->within);
+    continuous->means = malloc((k * statistics->rows + 1) * sizeof *continuous->means);
+    continuous->identity = malloc(k * sizeof *continuous->identity);
+    if (!continuous->within || !continuous->means || !continuous->identity) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < k; i++) {
+        continuous->identity[i] = (uint16_t)i;
+    }
+    return CHD_OK;
+}
+
+void chd_continuous_release(chd_continuous *continuous) {
+    free(continuous->terms);
+    free(continuous->work);
+    free(continuous->within);
+    free(continuous->means);
+    free(continuous->identity);
+}
+
+static const chd_gaussian_terms *scorer_terms(chd_continuous *continuous, int k) {
+    chd_gaussian_terms *terms = &continuous->terms[k];
+    if (terms->per_log_determinant == 0) {
+        const chd_statistics *statistics = continuous->scorer->statistics;
+        *terms = continuous->scorer->formula->gaussian(statistics->n, statistics->freedom, k);
+    }
+    return terms;
+}
+
+static double apply(const chd_gaussian_terms *terms, double log_determinant,
+                    const chd_cross_products *products, const uint16_t *set, int k) {
+    double log_spreads = 0;
+    for (int i = 0; i < k; i++) {
+        log_spreads += products->moments[set[i]].log_spread;
+    }
+    return terms->constant + terms->per_log_spread * log_spreads +
+           terms->per_log_determinant * log_determinant;
+}
+
+double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
+                        int k) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    if (k > statistics->freedom) {
+        return -INFINITY;
+    }
+    chd_block block = chd_correlation_block(&statistics->products, set, k);
+    double log_determinant = chd_log_determinant(&block, continuous->work);
+    if (isinf(log_determinant)) {
+        return -INFINITY;
+    }
+    chd_gaussian_terms terms = formula == continuous->scorer->formula
+                                   ? *scorer_terms(continuous, k)
+                                   : formula->gaussian(statistics->n, statistics->freedom, k);
+    if (terms.ridge > 0) {
+        log_determinant = chd_ridged_log_determinant(&block, terms.ridge, continuous->work);
+    }
+    return apply(&terms, log_determinant, &statistics->products, set, k);
+}
+
+/* Writes one mean for each cell, and spoils the number after them. */
+static void find_cell_means(const chd_statistics *statistics, int variable,
+                            const chd_partition *partition, double *means) {
+    const chd_moments moments = statistics->products.moments[variable];
+    const double *values = statistics->variables[variable].values;
+    memset(means, 0, (partition->occupied + 1) * sizeof *means);
+    for (size_t row = 0; row < statistics->rows; row++) {
+        double weight = statistics->weights ? statistics->weights[row] : 1;
+        means[partition->cells[row]] += weight * chd_deviation(&moments, values[row]);
+    }
+    for (size_t i = 0; i < partition->occupied; i++) {
+        means[i] = moments.spread > 0 ? means[i] / partition->counts[i] / moments.spread : 0;
+    }
+}
+
+/* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */
+static void pool(const chd_cross_products *products, const uint16_t *set,
+                 const chd_cell_means *cells, double *within) {
+    for (int u = 0; u < cells->k; u++) {
+        for (int v = 0; v <= u; v++) {
+            const double *first = cells->means + u * cells->occupied;
+            const double *second = cells->means + v * cells->occupied;
+            double between = 0;
+            for (size_t i = 0; i < cells->occupied; i++) {
+                between += cells->counts[i] * first[i] * second[i];
+            }
+            within[(size_t)u * cells->k + v] = chd_correlation(products, set[u], set[v]) - between;
+        }
+    }
+}
+
+double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formula,
+                           const uint16_t *set, int k, const chd_partition *partition,
+                           double lambda) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    double freedom = statistics->n - partition->occupied;
+    if (k > freedom) {
+        return -INFINITY;
+    }
+    chd_cell_means cells = {k, partition->occupied, partition->counts, continuous->means};
+    for (int i = 0; i < k; i++) {
+        find_cell_means(statistics, set[i], partition, continuous->means + i * cells.occupied);
+    }
+    pool(&statistics->products, set, &cells, continuous->within);
+    chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
+    double log_determinant = chd_log_determinant(&block, continuous->work);
+    if (isinf(log_determinant)) {
+        return -INFINITY;
+    }
+    double effects = 0;
+    if (formula->cell_effects) {
+        effects = formula->cell_effects(statistics->n, lambda, &cells, continuous->within,
+                                        continuous->work);
+        freedom = statistics->freedom;
+    }
+    chd_gaussian_terms terms = formula->gaussian(statistics->n, freedom, k);
+    if (formula->cell_effects || terms.ridge > 0) {
+        log_determinant = chd_ridged_log_determinant(&block, terms.ridge, continuous->work);
+    }
+    return apply(&terms, log_determinant, &statistics->products, set, k) + effects;
+}
+
+/* The spreads cancel, and a pair's determinant is (1 + ridge)² − ρ². */
+void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    const chd_cross_products *products = &statistics->products;
+    bool possible = statistics->freedom >= 2 && products->moments[u].spread > 0;
+    chd_gaussian_terms one = possible ? *scorer_terms(continuous, 1) : (chd_gaussian_terms){0};
+    chd_gaussian_terms two = possible ? *scorer_terms(continuous, 2) : (chd_gaussian_terms){0};
+    double constant =
+        two.constant - 2 * (one.constant + one.per_log_determinant * log1p(one.ridge));
+    double diagonal = (1 + two.ridge) * (1 + two.ridge);
+    for (int v = u + 1; v < statistics->count; v++) {
+        double rho = chd_correlation(products, u, v);
+        bool regular =
+            possible && products->moments[v].spread > 0 && 1 - rho * rho >= CHD_LEAST_RESIDUAL;
+        gains[v] =
+            regular ? constant + two.per_log_determinant * log(diagonal - rho * rho) : -INFINITY;
+    }
+}

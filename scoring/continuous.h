@@ -1,0 +1,35 @@
+/* The part of f that belongs to a set's continuous variables: Gaussian, with a mean for each cell
+ * of its discrete variables if it has any. */
+#ifndef CHD_SCORING_CONTINUOUS_H
+#define CHD_SCORING_CONTINUOUS_H
+
+#include "scoring/formula.h"
+#include "scoring/partition.h"
+
+/* One thread's scratch space. */
+typedef struct chd_continuous {
+    const chd_scorer *scorer;
+    chd_gaussian_terms *terms; /* the scorer's, by k; each is filled when first needed */
+    double *work;
+    double *within, *means; /* these and the next serve mixed data only */
+    uint16_t *identity;
+} chd_continuous;
+
+/* Fills a zeroed struct, which borrows the scorer and is to be released even on failure. */
+chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *scorer,
+                               int largest_set);
+void chd_continuous_release(chd_continuous *continuous);
+
+/* Each gives the fit of k ≥ 1 variables, before the cost of their parameters, or −∞ if they are
+ * singular. The formula need not be the scorer's. */
+double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
+                        int k);
+double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formula,
+                           const uint16_t *set, int k, const chd_partition *partition,
+                           double lambda);
+
+/* Sets gains[v], for every v > u, to what joining u and v adds to the scorer's fit. All the
+ * variables must be continuous. */
+void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains);
+
+#endif

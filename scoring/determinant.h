@@ -1,0 +1,27 @@
+/* Log-determinants of blocks of a correlation matrix, and the test for a singular set. */
+#ifndef CHD_SCORING_DETERMINANT_H
+#define CHD_SCORING_DETERMINANT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A set is singular if the others leave less than this share of some variable's variance. */
+#define CHD_LEAST_RESIDUAL 1e-10
+
+/* A symmetric matrix with entry (i, j) at values[index[i] · stride + index[j]]. Only j ≤ i is
+ * read. */
+typedef struct chd_block {
+    const double *values;
+    size_t stride;
+    const uint16_t *index;
+    int size;
+} chd_block;
+
+/* log|R| for a block whose diagonal is at most 1; −∞ if it is singular. Here and below, `work` has
+ * room for size² numbers. */
+double chd_log_determinant(const chd_block *block, double *work);
+
+/* log|R + ridge · I|, for a block that is not singular. */
+double chd_ridged_log_determinant(const chd_block *block, double ridge, double *work);
+
+#endif

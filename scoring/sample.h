@@ -1,0 +1,18 @@
+/* The inside of chd_statistics, for scoring/ alone. */
+#ifndef CHD_SCORING_SAMPLE_H
+#define CHD_SCORING_SAMPLE_H
+
+#include "scoring/cross_products.h"
+#include "scoring/statistics.h"
+
+struct chd_statistics {
+    chd_kind kind;
+    int count;
+    double n, freedom;
+    size_t rows;                 /* 0 if made from sums */
+    chd_variable *variables;     /* owned; the rows they point to are borrowed */
+    const double *weights;       /* borrowed, or NULL */
+    chd_cross_products products; /* unless the kind is discrete */
+};
+
+#endif

@@ -1,0 +1,108 @@
+#include "scoring/statistics.h"
+
+#include <stdlib.h>
+
+#include "scoring/sample.h"
+
+static chd_statistics *allocate(int count) {
+    chd_statistics *statistics = calloc(1, sizeof *statistics);
+    chd_variable *variables = calloc((size_t)count, sizeof *variables);
+    if (!statistics || !variables) {
+        free(statistics);
+        free(variables);
+        return NULL;
+    }
+    statistics->count = count;
+    statistics->variables = variables;
+    return statistics;
+}
+
+static chd_status hand_over(chd_status status, chd_statistics *made, chd_statistics **statistics) {
+    if (status != CHD_OK) {
+        chd_statistics_free(made);
+        made = NULL;
+    }
+    *statistics = made;
+    return status;
+}
+
+static double total_weight(const double *weights, size_t rows) {
+    double total = 0;
+    for (size_t row = 0; row < rows; row++) {
+        total += weights[row];
+    }
+    return total;
+}
+
+chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
+                                    const double *weights, chd_statistics **statistics) {
+    if (rows > CHD_MOST_ROWS) {
+        return hand_over(CHD_ERROR_LIMIT, NULL, statistics);
+    }
+    chd_statistics *made = allocate(count);
+    if (!made) {
+        return hand_over(CHD_ERROR_MEMORY, NULL, statistics);
+    }
+    int continuous = 0;
+    for (int v = 0; v < count; v++) {
+        made->variables[v] = variables[v];
+        if (variables[v].values) {
+            made->variables[v].levels = 0;
+            continuous++;
+        }
+    }
+    made->kind = continuous == count ? CHD_GAUSSIAN : continuous ? CHD_MIXED : CHD_DISCRETE;
+    made->rows = rows;
+    made->weights = weights;
+    made->n = weights ? total_weight(weights, rows) : (double)rows;
+    made->freedom = made->n - 1;
+    chd_status status = CHD_OK;
+    if (made->kind != CHD_DISCRETE) {
+        status = chd_cross_products_from_rows(&made->products, variables, count, rows, weights);
+    }
+    return hand_over(status, made, statistics);
+}
+
+chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
+                                    chd_statistics **statistics) {
+    chd_statistics *made = allocate(count);
+    if (!made) {
+        return hand_over(CHD_ERROR_MEMORY, NULL, statistics);
+    }
+    made->kind = CHD_GAUSSIAN;
+    made->n = n;
+    made->freedom = freedom;
+    return hand_over(chd_cross_products_from_sums(&made->products, sums, count), made, statistics);
+}
+
+void chd_statistics_free(chd_statistics *statistics) {
+    if (statistics) {
+        chd_cross_products_release(&statistics->products);
+        free(statistics->variables);
+        free(statistics);
+    }
+}
+
+chd_kind chd_statistics_kind(const chd_statistics *statistics) {
+    return statistics->kind;
+}
+
+int chd_statistics_variables(const chd_statistics *statistics) {
+    return statistics->count;
+}
+
+double chd_statistics_n(const chd_statistics *statistics) {
+    return statistics->n;
+}
+
+int chd_statistics_levels(const chd_statistics *statistics, int variable) {
+    return statistics->variables[variable].levels;
+}
+
+double chd_statistics_correlation(const chd_statistics *statistics, int u, int v) {
+    return chd_correlation(&statistics->products, u, v);
+}
+
+double chd_statistics_spread(const chd_statistics *statistics, int variable) {
+    return statistics->products.moments[variable].spread;
+}
