@@ -129,22 +129,19 @@ static chd_status run_writer(chd_context *context, chd_writer *write, const void
 
 chd_status chd_write_to_memory(chd_context *context, chd_writer *write, const void *body,
                                char **text) {
-    size_t size = 0;
+    chd_string string;
     *text = NULL;
-    FILE *stream = open_memstream(text, &size);
-    if (!stream) {
+    if (!chd_string_open(&string)) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = run_writer(context, write, body, NULL, stream);
-    bool complete = !ferror(stream);
-    if ((fclose(stream) != 0 || !complete || !*text) && !status) {
-        status = CHD_ERROR_MEMORY;
-    }
+    chd_status status = run_writer(context, write, body, NULL, string.stream);
+    char *written = chd_string_close(&string);
     if (status) {
-        free(*text);
-        *text = NULL;
+        free(written);
+        return status;
     }
-    return status;
+    *text = written;
+    return written ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
 chd_status chd_result_write(chd_context *context, const chd_result *result, const char *output,

@@ -2,8 +2,22 @@
 
 #include <float.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
+
+bool chd_string_open(chd_string *string) {
+    *string = (chd_string){0};
+    string->stream = open_memstream(&string->text, &string->size);
+    return string->stream != NULL;
+}
+
+char *chd_string_close(chd_string *string) {
+    bool complete = !ferror(string->stream);
+    if (fclose(string->stream) != 0 || !complete) {
+        free(string->text);
+        return NULL;
+    }
+    return string->text;
+}
 
 locale_t chd_locale_plain(void) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -41,6 +55,14 @@ size_t chd_escape_control(const char *text, char escape[static CHD_ESCAPE_SIZE +
         snprintf(escape, CHD_ESCAPE_SIZE + 1, "<U+%04X>", code);
     }
     return length;
+}
+
+size_t chd_character_bytes(const char *text) {
+    size_t bytes = 1;
+    while (((unsigned char)text[bytes] & 0xc0) == 0x80) {
+        bytes++;
+    }
+    return bytes;
 }
 
 size_t chd_text_width(const char *text, size_t bytes) {

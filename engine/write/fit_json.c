@@ -1,0 +1,171 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/write/brackets.h"
+#include "engine/write/fit_outputs.h"
+#include "engine/write/json.h"
+
+enum {
+    MOST_TRACE_POINTS = 200
+};
+
+static json_t *names_of(const chd_data *data, const uint16_t *set, int size) {
+    json_t *list = json_array();
+    for (int i = 0; i < size; i++) {
+        list = chd_json_append(list, json_string(data->columns[set ? set[i] : i].name));
+    }
+    return list;
+}
+
+static json_t *types_of(const chd_data *data) {
+    json_t *list = json_array();
+    for (int v = 0; v < data->count; v++) {
+        list =
+            chd_json_append(list, json_string(data->columns[v].levels ? "discrete" : "gaussian"));
+    }
+    return list;
+}
+
+static json_t *left_out_of(const chd_data *data) {
+    json_t *list = json_array();
+    for (int i = 0; i < data->left_out_count; i++) {
+        const chd_left_out *column = &data->left_out[i];
+        list = chd_json_append(
+            list, json_pack("{ss ss}", "name", column->name, "reason", column->reason));
+    }
+    return list;
+}
+
+static json_t *data_members(const chd_data *data) {
+    return json_pack("{ss so sI so so so}", "data", data->source, //
+                     "n", chd_json_number(data->n),               //
+                     "rows_dropped", (json_int_t)data->rows_dropped, "variables",
+                     names_of(data, NULL, data->count), //
+                     "types", types_of(data),           //
+                     "left_out", left_out_of(data));
+}
+
+static json_t *score_members(const chd_fit *fit) {
+    const struct {
+        const char *key;
+        double value;
+    } figures[] = {
+        {"score", fit->score},
+        {"gain", fit->score - fit->empty_score},
+        {"log_likelihood", fit->log_likelihood},
+        {"parameters", fit->parameters},
+        {"deviance", fit->deviance},
+        {"deviance_df", isnan(fit->deviance) ? NAN : fit->deviance_freedom},
+        {"deviance_p", fit->deviance_p},
+    };
+    json_t *members = json_pack("{ss}", "score_name", fit->score_traits->name);
+    for (size_t i = 0; i < sizeof figures / sizeof figures[0]; i++) {
+        if (json_object_set_new(members, figures[i].key, chd_json_number(figures[i].value)) != 0) {
+            json_decref(members);
+            return NULL;
+        }
+    }
+    return members;
+}
+
+static json_t *edges_of(const chd_fit *fit) {
+    json_t *list = json_array();
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        const chd_fitted_edge *edge = &fit->edges[e];
+        const char *measure = chd_fit_is_mixed(fit) ? chd_measure_name(edge) : NULL;
+        list = chd_json_append(list, json_pack("{ss ss so so ss*}",                      //
+                                               "from", fit->data->columns[edge->u].name, //
+                                               "to", fit->data->columns[edge->v].name,   //
+                                               "strength", chd_json_number(edge->strength),
+                                               "support", chd_json_number(edge->support), //
+                                               "measure", measure));
+    }
+    return list;
+}
+
+static json_t *model_of(const chd_data *data, const chd_decomposition *decomposition) {
+    char *text = chd_brackets(data, decomposition);
+    json_t *model = json_string(text);
+    free(text);
+    return model;
+}
+
+static json_t *graph_members(const chd_fit *fit) {
+    json_t *cliques = json_array(), *separators = json_array();
+    for (int c = 0; c < fit->decomposition.count; c++) {
+        const chd_part *part = &fit->decomposition.parts[c];
+        cliques = chd_json_append(cliques, names_of(fit->data, part->clique, part->clique_size));
+        separators =
+            chd_json_append(separators, names_of(fit->data, part->separator, part->separator_size));
+    }
+    return json_pack("{so so so so}", "model", model_of(fit->data, &fit->decomposition), "edges",
+                     edges_of(fit), "cliques", cliques, "separators", separators);
+}
+
+static json_t *graphs_of(const chd_fit *fit) {
+    json_t *list = json_array();
+    for (size_t g = 0; list && g < fit->outcome.graph_count; g++) {
+        const chd_scored_graph *graph = &fit->outcome.graphs[g];
+        chd_decomposition decomposition;
+        json_t *model = NULL;
+        if (!chd_decompose(fit->data->count, &graph->edges, &decomposition)) {
+            model = model_of(fit->data, &decomposition);
+            chd_decomposition_clear(&decomposition);
+        }
+        list = chd_json_append(list,
+                               json_pack("{so so so}", "score", chd_json_number(graph->score),
+                                         "share", chd_json_number(fit->shares[g]), "model", model));
+    }
+    return list;
+}
+
+/* Evenly thinned, keeping the first point and the last. */
+static json_t *trace_of(const chd_outcome *outcome) {
+    size_t count = outcome->trace_count;
+    size_t kept = count < MOST_TRACE_POINTS ? count : MOST_TRACE_POINTS;
+    json_t *list = json_array();
+    for (size_t i = 0; i < kept; i++) {
+        const chd_trace_point *point = &outcome->trace[i ? i * (count - 1) / (kept - 1) : 0];
+        list = chd_json_append(list, json_pack("{sf sI so}", "seconds", point->seconds, "steps",
+                                               (json_int_t)point->steps, "score",
+                                               chd_json_number(point->score)));
+    }
+    return list;
+}
+
+static json_t *search_members(const chd_fit *fit) {
+    static const char *const endings[] = {
+        [CHD_ENDED_FINISHED] = "finished",
+        [CHD_ENDED_STEPS] = "steps",
+        [CHD_ENDED_SECONDS] = "seconds",
+        [CHD_ENDED_CANCELLED] = "interrupted",
+    };
+    const chd_outcome *outcome = &fit->outcome;
+    return json_pack("{ss ss sI sf sb si si so sb sb so so}",   //
+                     "strategy", outcome->strategy,             //
+                     "ending", endings[outcome->ending],        //
+                     "steps", (json_int_t)outcome->steps,       //
+                     "search_seconds", outcome->seconds,        //
+                     "proven", outcome->proven,                 //
+                     "chains", outcome->chains,                 //
+                     "chains_at_best", outcome->chains_at_best, //
+                     "clique_limit",
+                     chd_json_number(fit->clique_limit ? (double)fit->clique_limit : NAN), //
+                     "clique_limit_binds", fit->limit_binds,                               //
+                     "shares_exact", !isnan(outcome->log_total),                           //
+                     "graphs", graphs_of(fit),                                             //
+                     "trace", trace_of(outcome));
+}
+
+json_t *chd_fit_json(const chd_fit *fit) {
+    json_t *json = data_members(fit->data);
+    if (json_object_update_new(json, score_members(fit)) != 0 ||
+        json_object_update_new(json, graph_members(fit)) != 0 ||
+        json_object_update_new(json, fit->searched ? search_members(fit)
+                                                   : json_pack("{sI}", "fill_edges",
+                                                               (json_int_t)fit->fill_edges)) != 0) {
+        json_decref(json);
+        return NULL;
+    }
+    return json;
+}

@@ -1,0 +1,310 @@
+/* The summary of a fit, for people. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/write/brackets.h"
+#include "engine/write/fit_outputs.h"
+#include "engine/write/page.h"
+#include "engine/write/strength.h"
+#include "engine/write/text.h"
+
+enum {
+    NAME_COLUMNS = 28, /* two names and the figures of an edge fill a line */
+    MODEL_COLUMNS = 58,
+    MODEL_LINES = 3,
+    FEWEST_EDGES = 5,
+    MOST_GRAPHS = 5,
+    ITEM_SIZE = 1024 /* bytes enough for more than a line, which is all that is shown */
+};
+
+static void describe_sample(chd_page *page, const chd_data *data) {
+    const char *n = CHD_FIGURE(data->n, data->n == floor(data->n) ? 0 : 1);
+    const char *rows = CHD_FIGURE((double)data->rows, 0);
+    chd_page_heading(page, "Data");
+    const char *slash = strrchr(data->source, '/');
+    bool is_long = slash && strlen(data->source) > NAME_COLUMNS;
+    chd_page_text(page, is_long ? slash + 1 : data->source, CHD_PAGE_WIDTH / 2);
+    chd_page_text(page, ":", 1);
+    chd_page_words(page, "%s variable%s,", CHD_FIGURE(data->count, 0), chd_plural(data->count));
+    switch (data->layout) {
+    case CHD_LAYOUT_ROWS:
+        chd_page_words(page, "%s rows", rows);
+        break;
+    case CHD_LAYOUT_COUNTS:
+        chd_page_words(page, "a table of counts with n = %s", n);
+        break;
+    case CHD_LAYOUT_WEIGHTED:
+        chd_page_words(page, "%s weighted rows, effective sample size %s", rows, n);
+        break;
+    case CHD_LAYOUT_MATRIX:
+        chd_page_words(page, "a matrix with n = %s", n);
+        break;
+    }
+    if (data->rows_dropped) {
+        double all = (double)(data->rows + data->rows_dropped);
+        chd_page_heading(page, "Dropped");
+        chd_page_words(page,
+                       "%s of %s rows, for their gaps, so only %s were used. To keep more, "
+                       "--exclude the columns with most gaps or see --missing.",
+                       CHD_FIGURE((double)data->rows_dropped, 0), CHD_FIGURE(all, 0), rows);
+    }
+}
+
+static void list_type(chd_page *page, const chd_data *data, bool discrete) {
+    size_t remaining = 0;
+    for (int v = 0; v < data->count; v++) {
+        remaining += (data->columns[v].levels > 0) == discrete;
+    }
+    if (!remaining) {
+        return;
+    }
+    chd_page_heading(page, discrete ? "Discrete" : "Gaussian");
+    chd_page_list(page, 2);
+    for (int v = 0; v < data->count; v++) {
+        const chd_column *column = &data->columns[v];
+        if ((column->levels > 0) != discrete) {
+            continue;
+        }
+        char levels[CHD_NUMBER_SIZE] = "", item[ITEM_SIZE];
+        if (discrete) {
+            snprintf(levels, sizeof levels, " (%d levels)", column->levels);
+        }
+        snprintf(item, sizeof item, "%s%s%s", column->name, levels, remaining > 1 ? "," : "");
+        if (!chd_page_item(page, " ", item, remaining--)) {
+            break;
+        }
+    }
+}
+
+static void list_left_out(chd_page *page, const chd_data *data) {
+    if (data->left_out_count) {
+        chd_page_heading(page, "Left out");
+        chd_page_list(page, 1);
+    }
+    for (int i = 0; i < data->left_out_count; i++) {
+        int remaining = data->left_out_count - i;
+        char item[ITEM_SIZE];
+        snprintf(item, sizeof item, "%s (%s)%s", data->left_out[i].name, data->left_out[i].reason,
+                 remaining > 1 ? "," : "");
+        if (!chd_page_item(page, " ", item, (size_t)remaining)) {
+            break;
+        }
+    }
+}
+
+static void describe_search(chd_page *page, const chd_outcome *outcome) {
+    chd_page_heading(page, "Search");
+    chd_page_words(page, "%s, %s step%s in %.2f s%s", outcome->strategy,
+                   CHD_FIGURE((double)outcome->steps, 0), chd_plural((double)outcome->steps),
+                   outcome->seconds,
+                   outcome->ending == CHD_ENDED_SECONDS ? ", stopped by the time limit." : ".");
+    if (outcome->ending == CHD_ENDED_CANCELLED) {
+        chd_page_words(page, "Interrupted: this is the best graph so far.");
+    } else if (outcome->proven) {
+        chd_page_words(page, "This graph is proven the best.");
+    } else if (outcome->chains < 2) {
+        chd_page_words(page, "Not proven the best, and there was no second chain to confirm it.");
+    } else {
+        chd_page_words(page,
+                       "Not proven the best; %d of %d independent chains reached this score%s",
+                       outcome->chains_at_best, outcome->chains,
+                       outcome->chains_at_best < 2 ? ", so a longer search may beat it." : ".");
+    }
+}
+
+static void describe_score(chd_page *page, const chd_fit *fit) {
+    double gain = fit->score - fit->empty_score;
+    chd_page_heading(page, "Score");
+    chd_page_words(page, "%s nats by %s (higher is better), %s %s the graph with no edges",
+                   CHD_FIGURE(fit->score, 4), fit->score_traits->name, CHD_FIGURE(fabs(gain), 2),
+                   gain < 0 ? "below" : "above");
+    chd_page_heading(page, "Fit");
+    chd_page_words(page, "log-likelihood %s with %s parameter%s",
+                   CHD_FIGURE(fit->log_likelihood, 2), CHD_FIGURE(fit->parameters, 0),
+                   chd_plural(fit->parameters));
+    if (!isnan(fit->deviance)) {
+        chd_page_heading(page, "Deviance");
+        chd_page_words(page, "%s on %s degree%s of freedom, against the saturated model",
+                       CHD_FIGURE(fit->deviance, 4), CHD_FIGURE(fit->deviance_freedom, 0),
+                       chd_plural(fit->deviance_freedom));
+        if (!isnan(fit->deviance_p)) {
+            bool tiny = fit->deviance_p < 0.001;
+            chd_page_words(page, "(p %c %.2g)", tiny ? '<' : '=', tiny ? 0.001 : fit->deviance_p);
+        }
+    }
+}
+
+static void describe_graph(chd_page *page, const chd_fit *fit) {
+    int largest = 0;
+    for (int c = 0; c < fit->decomposition.count; c++) {
+        int size = fit->decomposition.parts[c].clique_size;
+        largest = size > largest ? size : largest;
+    }
+    chd_page_heading(page, "Graph");
+    chd_page_words(page, "%s edge%s and %s clique%s, the largest of %d variable%s.",
+                   CHD_FIGURE((double)fit->edge_count, 0), chd_plural((double)fit->edge_count),
+                   CHD_FIGURE(fit->decomposition.count, 0), chd_plural(fit->decomposition.count),
+                   largest, chd_plural(largest));
+    if (fit->fill_edges) {
+        chd_page_words(page, "Making it chordal added %zu of the edges.", fit->fill_edges);
+    }
+    if (fit->limit_binds && fit->clique_limit) {
+        chd_page_words(page, "The limit of %d per clique binds.", fit->clique_limit);
+    } else if (fit->limit_binds) {
+        chd_page_words(page, "The limit on cliques binds.");
+    }
+}
+
+static chd_status list_cliques(chd_page *page, const chd_fit *fit) {
+    chd_page_heading(page, "Model");
+    chd_page_list(page, MODEL_LINES);
+    bool has_room = true;
+    for (int c = 0; has_room && c < fit->decomposition.count; c++) {
+        chd_decomposition one = {.parts = &fit->decomposition.parts[c], .count = 1};
+        char *clique = chd_brackets(fit->data, &one);
+        if (!clique) {
+            return CHD_ERROR_MEMORY;
+        }
+        has_room = chd_page_item(page, "", clique, (size_t)(fit->decomposition.count - c));
+        free(clique);
+    }
+    return CHD_OK;
+}
+
+/* Lists, each with the sign, the edges of `these` that `those` lack. */
+static bool list_changes(chd_page *page, const chd_data *data, const chd_edges *these,
+                         const chd_edges *those, const char *sign, size_t *remaining) {
+    for (size_t e = 0; e < these->count; e++) {
+        chd_edge edge = these->items[e];
+        if (chd_edges_find(those, edge.u, edge.v) < 0) {
+            char item[ITEM_SIZE];
+            snprintf(item, sizeof item, "%s %s -- %s%s", sign, data->columns[edge.u].name,
+                     data->columns[edge.v].name, *remaining > 1 ? "," : "");
+            if (!chd_page_item(page, " ", item, (*remaining)--)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A short model is shown whole, and a long one by how it differs from the best. */
+static chd_status describe_rival(chd_page *page, const chd_fit *fit, const chd_edges *edges) {
+    chd_decomposition decomposition;
+    chd_status status = chd_decompose(fit->data->count, edges, &decomposition);
+    if (status) {
+        return status;
+    }
+    char *model = chd_brackets(fit->data, &decomposition);
+    chd_decomposition_clear(&decomposition);
+    if (!model) {
+        return CHD_ERROR_MEMORY;
+    }
+    const chd_edges *best = &fit->outcome.graphs[0].edges;
+    if (edges == best || chd_text_width(model, strlen(model)) <= MODEL_COLUMNS) {
+        chd_page_text(page, " ", 1);
+        chd_page_text(page, model, CHD_PAGE_WIDTH - page->column);
+    } else {
+        size_t changes = best->count + edges->count;
+        for (size_t e = 0; e < edges->count; e++) {
+            changes -= chd_edges_find(best, edges->items[e].u, edges->items[e].v) < 0 ? 0 : 2;
+        }
+        chd_page_list(page, 1);
+        if (list_changes(page, fit->data, edges, best, "with", &changes)) {
+            list_changes(page, fit->data, best, edges, "without", &changes);
+        }
+    }
+    free(model);
+    return CHD_OK;
+}
+
+static chd_status list_graphs(chd_page *page, const chd_fit *fit) {
+    const chd_outcome *outcome = &fit->outcome;
+    size_t shown = outcome->graph_count < MOST_GRAPHS ? outcome->graph_count : MOST_GRAPHS;
+    chd_page_break(page);
+    chd_page_break(page);
+    chd_page_text(page, "    share     score  ", CHD_PAGE_WIDTH);
+    page->column += fprintf(page->stream, "the best %zu graphs", shown);
+    if (shown < outcome->graph_count) {
+        chd_page_words(page, "of %zu; --json has them all", outcome->graph_count);
+    }
+    chd_status status = CHD_OK;
+    for (size_t g = 0; !status && g < shown; g++) {
+        chd_page_break(page);
+        page->column = fprintf(page->stream, "%9.4f %9.2f ", fit->shares[g],
+                               outcome->graphs[g].score - outcome->graphs[0].score);
+        status = describe_rival(page, fit, &outcome->graphs[g].edges);
+    }
+    chd_page_heading(page, "Share");
+    chd_page_words(page, "%s%s; scores are less the best",
+                   isnan(outcome->log_total) ? "upper bound on the " : "",
+                   fit->score_traits->is_posterior ? "posterior probability" : "relative utility");
+    return status;
+}
+
+/* The strongest edge that ranks after `previous`, which may be NULL. Ties go by position. */
+static const chd_fitted_edge *next_strongest(const chd_fit *fit, const chd_fitted_edge *previous) {
+    double ceiling = previous ? chd_edge_magnitude(previous) : INFINITY;
+    const chd_fitted_edge *next = NULL;
+    for (const chd_fitted_edge *edge = fit->edges; edge < fit->edges + fit->edge_count; edge++) {
+        double magnitude = chd_edge_magnitude(edge);
+        if ((magnitude < ceiling || (magnitude == ceiling && edge > previous)) &&
+            (!next || magnitude > chd_edge_magnitude(next))) {
+            next = edge;
+        }
+    }
+    return next;
+}
+
+static void list_edges(chd_page *page, const chd_fit *fit) {
+    static const char *const strengths[] = {
+        [CHD_GAUSSIAN] = "partial correlation given all other variables, from -1 to +1",
+        [CHD_DISCRETE] = "conditional mutual information, in nats",
+        [CHD_MIXED] = "partial correlation if signed, else mutual information in nats",
+    };
+    int room = CHD_PAGE_HEIGHT - page->lines - 6; /* for the head and foot, and a prompt */
+    size_t shown = room > FEWEST_EDGES ? (size_t)room : FEWEST_EDGES;
+    chd_page_break(page);
+    chd_page_break(page);
+    fputs(" strength   support  edge", page->stream);
+    if (shown < fit->edge_count) {
+        fprintf(page->stream, " (the %zu strongest; --edges writes them all)", shown);
+    }
+    for (const chd_fitted_edge *edge = NULL; shown-- && (edge = next_strongest(fit, edge));) {
+        chd_page_break(page);
+        page->column = fprintf(page->stream, edge->is_correlation ? "%+9.3f %9s  " : "%9.4f %9s  ",
+                               edge->strength, CHD_FIGURE(edge->support, 1));
+        chd_page_text(page, fit->data->columns[edge->u].name, NAME_COLUMNS);
+        chd_page_text(page, " -- ", CHD_PAGE_WIDTH);
+        chd_page_text(page, fit->data->columns[edge->v].name, CHD_PAGE_WIDTH - page->column);
+    }
+    chd_page_heading(page, "Strength");
+    chd_page_words(page, "%s", strengths[chd_statistics_kind(fit->statistics)]);
+    chd_page_heading(page, "Support");
+    chd_page_words(page, "nats of score the edge earns; below 0 it may only keep chordality");
+}
+
+chd_status chd_write_summary(chd_context *context, const void *body, const char *path,
+                             FILE *stream) {
+    (void)context, (void)path;
+    const chd_fit *fit = body;
+    chd_page page = {.stream = stream};
+    describe_sample(&page, fit->data);
+    list_type(&page, fit->data, false);
+    list_type(&page, fit->data, true);
+    list_left_out(&page, fit->data);
+    if (fit->searched) {
+        describe_search(&page, &fit->outcome);
+    }
+    describe_score(&page, fit);
+    describe_graph(&page, fit);
+    chd_status status = list_cliques(&page, fit);
+    if (!status && fit->outcome.graph_count > 1) {
+        status = list_graphs(&page, fit);
+    }
+    if (fit->edge_count) {
+        list_edges(&page, fit);
+    }
+    chd_page_break(&page);
+    return status;
+}
