@@ -47,6 +47,28 @@ void chd_edges_sort(chd_edges *edges) {
     edges->count = kept;
 }
 
+chd_status chd_edges_toggle(chd_edges *edges, const chd_edge *pairs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (chd_edges_add(edges, pairs[i].u, pairs[i].v)) {
+            return CHD_ERROR_MEMORY;
+        }
+    }
+    if (count == 0) {
+        return CHD_OK;
+    }
+    qsort(edges->items, edges->count, sizeof *edges->items, compare_edges);
+    size_t kept = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        if (kept > 0 && compare_edges(&edges->items[i], &edges->items[kept - 1]) == 0) {
+            kept--;
+        } else {
+            edges->items[kept++] = edges->items[i];
+        }
+    }
+    edges->count = kept;
+    return CHD_OK;
+}
+
 ptrdiff_t chd_edges_find(const chd_edges *edges, int u, int v) {
     if (edges->count == 0) {
         return -1;

@@ -23,6 +23,9 @@ chd_status chd_edges_append(chd_edges *edges, const chd_edges *more);
 /* Sorts by (u, v) and drops repeats. */
 void chd_edges_sort(chd_edges *edges);
 
+/* Flips pairs in a sorted list, which stays sorted: a pair named twice is as it was. */
+chd_status chd_edges_toggle(chd_edges *edges, const chd_edge *pairs, size_t count);
+
 /* The position of u–v, given either way round, in a sorted list; -1 if absent. O(log count). */
 ptrdiff_t chd_edges_find(const chd_edges *edges, int u, int v);
 

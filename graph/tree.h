@@ -109,7 +109,7 @@ static inline int chd_clique_rank(const chd_clique *clique, int v) {
     for (const uint16_t *block = clique->members; block < clique->members + clique->size;
          block += 16) {
         for (int i = 0; i < 16; i++) {
-            below += block[i] < (uint16_t)v;
+            below = (uint16_t)(below + (block[i] < (uint16_t)v));
         }
     }
     return below;

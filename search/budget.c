@@ -1,0 +1,59 @@
+#include "search/budget.h"
+
+#include <math.h>
+
+static const double rounds = 400;           /* in a whole budget, unless they would be too… */
+static const double least_turn = 512;       /* …short to repay waking the threads, or too… */
+static const double most_turn = 1 << 18;    /* …long to trace and report progress */
+static const double steps_per_second = 5e6; /* a rough figure, used only to size populations */
+
+static double default_steps(const chd_plan *plan) {
+    double p = chd_statistics_variables(chd_scorer_statistics(plan->problem.scorer));
+    return fmin(2e4 * pow(p, 1.5), fmax(2e8, 1e4 * p));
+}
+
+chd_budget chd_budget_of(const chd_plan *plan, bool is_endless) {
+    chd_budget budget = {.steps = plan->steps ? plan->steps : UINT64_MAX};
+    if (!plan->steps && !plan->seconds && is_endless) {
+        budget.steps = (uint64_t)default_steps(plan);
+    }
+    budget.expected_steps =
+        fmin((double)budget.steps, plan->seconds ? plan->seconds * steps_per_second : INFINITY);
+    return budget;
+}
+
+/* Sizes a round by the speed of the last one, and says how far along it should end. */
+static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, int count,
+                                 double *to) {
+    double now = chd_watch_seconds(watch), steps = least_turn * count;
+    if (budget->used == 0) {
+        budget->first_dealt = now;
+    } else {
+        double span = watch->limit - budget->first_dealt;
+        double done = (double)(budget->used - budget->last_used);
+        double rate = done / fmax(now - budget->last_dealt, 1e-6);
+        steps = fmax(fmin(fmin(rate * span / rounds, 4 * done), most_turn * count), count);
+        *to = (now + steps / rate - budget->first_dealt) / span;
+    }
+    budget->last_dealt = now;
+    budget->last_used = budget->used;
+    return steps;
+}
+
+void chd_budget_deal(chd_budget *budget, chd_watch *watch, chd_turn *turns, int count) {
+    double steps =
+        fmin(fmax((double)budget->steps / rounds, least_turn * count), most_turn * count);
+    double to = 0;
+    if (isfinite(watch->limit)) {
+        steps = fmin(steps, steps_by_the_clock(budget, watch, count, &to));
+    }
+    uint64_t left = budget->steps - budget->used,
+             dealt = (uint64_t)steps < left ? (uint64_t)steps : left;
+    to = fmax(to, (double)(budget->used + dealt) / (double)budget->steps);
+    to = fmin(fmax(to, budget->progress), 1);
+    for (int i = 0; i < count; i++) {
+        uint64_t share = dealt / (uint64_t)count + ((uint64_t)i < dealt % (uint64_t)count);
+        turns[i] = (chd_turn){.steps = share, .from = budget->progress, .to = to, .watch = watch};
+    }
+    budget->progress = to;
+}

@@ -1,0 +1,140 @@
+#include "search/climb.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rule) {
+    size_t n = (size_t)chain->space->vertices;
+    *climb = (chd_climb){
+        .chain = chain,
+        .rule = rule,
+        .near = malloc(n * sizeof(uint16_t)),
+        .farther = malloc(n * sizeof(uint16_t)),
+        .components = malloc(n * sizeof(int)),
+        .seen_from = malloc(n * sizeof(int)),
+        .gains = malloc(n * sizeof(double)),
+    };
+    return climb->near && climb->farther && climb->components && climb->seen_from && climb->gains
+               ? CHD_OK
+               : CHD_ERROR_MEMORY;
+}
+
+void chd_climb_clear(chd_climb *climb) {
+    chd_queue_clear(&climb->queue);
+    free(climb->near);
+    free(climb->farther);
+    free(climb->components);
+    free(climb->seen_from);
+    free(climb->gains);
+    *climb = (chd_climb){0};
+}
+
+static bool rule_allows(const chd_climb *climb, const chd_site *site) {
+    if (site->is_edge) {
+        return climb->rule == CHD_CLIMB_BOTH_WAYS;
+    }
+    if (climb->rule != CHD_CLIMB_FOREST) {
+        return true;
+    }
+    const chd_chain *chain = climb->chain;
+    chd_mask anchor = chd_clique_find(&chain->tree.cliques[site->near_u], chain->space->variables);
+    return (site->common & ~anchor) == 0;
+}
+
+/* The gain of flipping u–v now, or −∞ if that is not allowed. */
+static double present_gain(chd_climb *climb, int u, int v, chd_turn *turn) {
+    chd_chain *chain = climb->chain;
+    chd_site site;
+    turn->used++;
+    return chd_tree_locate(&chain->tree, u, v, &site) && rule_allows(climb, &site) &&
+                   chd_space_is_free(chain->space, u, v)
+               ? chd_chain_gain(chain, &site)
+               : -INFINITY;
+}
+
+static void offer(chd_climb *climb, int u, int v, double gain) {
+    if (gain > CHD_NEGLIGIBLE && chd_queue_push(&climb->queue, u, v, gain)) {
+        climb->chain->status = CHD_ERROR_MEMORY;
+    }
+}
+
+static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
+    if (v > u && climb->seen_from[v] != u) {
+        climb->seen_from[v] = u;
+        offer(climb, u, v, present_gain(climb, u, v, turn));
+    }
+}
+
+/* A legal flip is of an edge, of a pair with a common neighbour, or between two components. */
+static void scan_variable(chd_climb *climb, int u, chd_turn *turn) {
+    chd_tree *tree = &climb->chain->tree;
+    int variables = climb->chain->space->variables;
+    for (int i = chd_tree_neighbours(tree, u, climb->near); i-- > 0;) {
+        consider(climb, u, climb->near[i], turn);
+        for (int j = chd_tree_neighbours(tree, climb->near[i], climb->farther); j-- > 0;) {
+            consider(climb, u, climb->farther[j], turn);
+        }
+    }
+    bool screened = false;
+    for (int v = u + 1; v < variables; v++) {
+        if (climb->components[v] != climb->components[u]) {
+            if (!screened) {
+                chd_marginal_gains(climb->chain->cache->evaluator, u, climb->gains);
+                screened = true;
+            }
+            offer(climb, u, v, climb->gains[v]);
+            turn->used++;
+        }
+    }
+}
+
+static void begin_scan(chd_climb *climb) {
+    for (int v = 0; v < climb->chain->tree.vertices; v++) {
+        climb->components[v] = chd_tree_root(&climb->chain->tree, v);
+        climb->seen_from[v] = CHD_NONE;
+    }
+    climb->has_moved = false;
+}
+
+static void renew_gains(chd_climb *climb, int u, int v, chd_turn *turn) {
+    for (int i = chd_tree_neighbours(&climb->chain->tree, v, climb->near); i-- > 0;) {
+        if (climb->near[i] != u) {
+            offer(climb, u, climb->near[i], present_gain(climb, u, climb->near[i], turn));
+        }
+    }
+}
+
+/* An entry whose gain has changed since it was queued is dropped, for a newer one stands in its
+ * place. The margin covers the rounding of screened gains. */
+static void take_best(chd_climb *climb, chd_turn *turn) {
+    chd_candidate best = chd_queue_pop(&climb->queue);
+    double gain = present_gain(climb, best.pair.u, best.pair.v, turn);
+    if (gain > CHD_NEGLIGIBLE && isfinite(gain) && gain >= best.gain - 1e-4 * (1 + best.gain)) {
+        chd_chain_apply(climb->chain, &best.pair, 1, gain);
+        climb->has_moved = true;
+        if (climb->rule != CHD_CLIMB_FOREST) {
+            renew_gains(climb, best.pair.u, best.pair.v, turn);
+            renew_gains(climb, best.pair.v, best.pair.u, turn);
+        }
+    }
+}
+
+void chd_climb_advance(chd_climb *climb, chd_turn *turn) {
+    int variables = climb->chain->space->variables;
+    while (!climb->is_finished && !climb->chain->status && chd_turn_continues(turn)) {
+        if (climb->scanned < variables) {
+            if (climb->scanned == 0) {
+                begin_scan(climb);
+            }
+            scan_variable(climb, climb->scanned++, turn);
+        } else if (climb->queue.count > 0) {
+            for (uint64_t until = turn->used + 64; climb->queue.count > 0 && turn->used < until;) {
+                take_best(climb, turn);
+            }
+        } else if (climb->has_moved && climb->rule == CHD_CLIMB_BOTH_WAYS) {
+            climb->scanned = 0;
+        } else {
+            climb->is_finished = true;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/* Steepest ascent by single flips, from a priority queue.
+ *
+ * Flipping u–v changes the common neighbours only of u with v's neighbours and of v with u's, so
+ * only those gains are renewed. An addition never makes another addition legal unless it changes
+ * that pair's common neighbours, so forward selection is exact. Deletions change legality further
+ * away, so a climb that may delete ends only after a scan of all pairs finds nothing. */
+#ifndef CHD_SEARCH_CLIMB_H
+#define CHD_SEARCH_CLIMB_H
+
+#include "search/queue.h"
+#include "search/strategy.h"
+
+typedef enum chd_climb_rule {
+    CHD_CLIMB_FOREST,  /* only add edges that join two components */
+    CHD_CLIMB_FORWARD, /* only add */
+    CHD_CLIMB_BOTH_WAYS
+} chd_climb_rule;
+
+typedef struct chd_climb {
+    chd_chain *chain; /* borrowed */
+    chd_climb_rule rule;
+    chd_queue queue;
+    int scanned;    /* how many variables the present scan has covered */
+    bool has_moved; /* since that scan */
+    bool is_finished;
+
+    uint16_t *near, *farther; /* scratch, one per vertex */
+    int *components, *seen_from;
+    double *gains;
+} chd_climb;
+
+/* chd_climb_clear is safe after a failure, and on all zeros. */
+chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rule);
+void chd_climb_clear(chd_climb *climb);
+
+/* A step is one pair looked at. */
+void chd_climb_advance(chd_climb *climb, chd_turn *turn);
+
+#endif

@@ -1,0 +1,103 @@
+#include "search/partners.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_PARTNERS = 32
+};
+
+typedef struct partner {
+    float gain;
+    int variable;
+} partner;
+
+/* Each worker ranks the pairs that it screens. The order of partners is total, so merging their
+ * rankings gives the same lists however the pairs were shared out. */
+typedef struct screening {
+    int variables, count;
+    chd_cache *caches;
+    chd_watch *watch;
+    partner *rankings; /* worker × variable × count */
+    float *worst;      /* worker × variable: the last gain of each ranking, packed for scanning */
+    double *gains;     /* worker × variable */
+} screening;
+
+static bool outranks(partner a, partner b) {
+    return a.gain != b.gain ? a.gain > b.gain : a.variable < b.variable;
+}
+
+static void rank(const screening *job, size_t row, partner candidate) {
+    partner *ranking = &job->rankings[row * (size_t)job->count];
+    int place = job->count - 1;
+    if (candidate.gain >= job->worst[row] && outranks(candidate, ranking[place])) {
+        for (; place > 0 && outranks(candidate, ranking[place - 1]); place--) {
+            ranking[place] = ranking[place - 1];
+        }
+        ranking[place] = candidate;
+        job->worst[row] = ranking[job->count - 1].gain;
+    }
+}
+
+static void screen_variable(void *argument, int u, int worker) {
+    const screening *job = argument;
+    if (worker == 0) {
+        job->watch->done = 1 - pow(1 - (double)u / job->variables, 2);
+    }
+    if (!chd_watch_allows(job->watch, worker)) {
+        return;
+    }
+    size_t first = (size_t)worker * (size_t)job->variables;
+    double *gains = &job->gains[first];
+    chd_marginal_gains(job->caches[worker].evaluator, u, gains);
+    for (int v = u + 1; v < job->variables; v++) {
+        rank(job, first + (size_t)u, (partner){(float)gains[v], v});
+        rank(job, first + (size_t)v, (partner){(float)gains[v], u});
+    }
+}
+
+static void screen(screening *job, chd_crew *crew, size_t rows) {
+    size_t count = (size_t)job->count;
+    for (size_t row = 0; row < rows; row++) {
+        job->worst[row] = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            job->rankings[row * count + i] = (partner){-INFINITY, job->variables};
+        }
+    }
+    chd_crew_run(crew, screen_variable, NULL, job, job->variables);
+    for (size_t row = (size_t)job->variables; row < rows; row++) {
+        for (size_t i = 0; i < count; i++) {
+            rank(job, row % (size_t)job->variables, job->rankings[row * count + i]);
+        }
+    }
+}
+
+chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
+                             chd_watch *watch) {
+    int variables = space->variables;
+    int count = variables > MOST_PARTNERS ? MOST_PARTNERS : variables - 1;
+    if (count == 0) {
+        return CHD_OK;
+    }
+    size_t rows = (size_t)workers * (size_t)variables, total = (size_t)variables * (size_t)count;
+    screening job = {variables,
+                     count,
+                     caches,
+                     watch,
+                     .rankings = calloc(rows * (size_t)count, sizeof(partner)),
+                     .worst = malloc(rows * sizeof(float)),
+                     .gains = malloc(rows * sizeof(double))};
+    space->partners = malloc(total * sizeof *space->partners);
+    bool allocated = job.rankings && job.worst && job.gains && space->partners;
+    if (allocated) {
+        screen(&job, crew, rows);
+        for (size_t i = 0; i < total; i++) {
+            space->partners[i] = (uint16_t)job.rankings[i].variable;
+        }
+        space->partner_count = chd_watch_allows(watch, 0) ? count : 0;
+    }
+    free(job.rankings);
+    free(job.worst);
+    free(job.gains);
+    return allocated ? CHD_OK : CHD_ERROR_MEMORY;
+}

@@ -1,0 +1,14 @@
+/* Each variable's most dependent partners, from which long-range moves are proposed. */
+#ifndef CHD_SEARCH_PARTNERS_H
+#define CHD_SEARCH_PARTNERS_H
+
+#include "search/crew.h"
+#include "search/space.h"
+#include "search/watch.h"
+
+/* Screens all pairs, with one cache for each of `workers`, and fills in the space's partners. If
+ * the watch stops it, the space is left with none. O(p²) time and O(p) memory. */
+chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
+                             chd_watch *watch);
+
+#endif

@@ -1,0 +1,107 @@
+#include "search/space.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "graph/decomposition.h"
+
+chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
+    const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
+    int variables = chd_statistics_variables(statistics);
+    *space = (chd_space){
+        .problem = problem,
+        .variables = variables,
+        .vertices = variables + (chd_statistics_kind(statistics) == CHD_MIXED),
+        .edge_prior = chd_scorer_edge_prior(problem->scorer),
+        .keys = calloc((size_t)variables + 1, sizeof(chd_key)),
+    };
+    if (!space->keys) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int v = 0; v < variables; v++) {
+        space->keys[v] = chd_variable_key(v, variables);
+        space->anchor_edges +=
+            space->vertices > variables && chd_statistics_levels(statistics, v) > 0;
+    }
+    return CHD_OK;
+}
+
+void chd_space_clear(chd_space *space) {
+    free(space->keys);
+    free(space->partners);
+    *space = (chd_space){0};
+}
+
+bool chd_space_is_free(const chd_space *space, int u, int v) {
+    return u < space->variables && v < space->variables &&
+           chd_edges_find(&space->problem->required, u, v) < 0 &&
+           chd_edges_find(&space->problem->forbidden, u, v) < 0;
+}
+
+chd_status chd_space_cache(const chd_space *space, size_t most_bytes, chd_cache *cache) {
+    int largest = space->problem->max_clique;
+    largest = largest > space->variables ? space->variables : largest;
+    return chd_cache_init(cache, space->problem->scorer, largest < 2 ? 2 : largest, most_bytes);
+}
+
+double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,
+                          const uint16_t *set, int size) {
+    size -= size > 0 && set[size - 1] == space->variables;
+    return size > space->problem->max_clique ? -INFINITY
+                                             : chd_cache_evaluate(cache, key, set, size);
+}
+
+chd_status chd_space_embed(const chd_space *space, const chd_edges *edges, chd_tree *tree) {
+    const chd_statistics *statistics = chd_scorer_statistics(space->problem->scorer);
+    chd_edges all = {0};
+    chd_status status = chd_edges_append(&all, edges);
+    for (int v = 0; !status && v < space->variables && space->anchor_edges > 0; v++) {
+        if (chd_statistics_levels(statistics, v) > 0) {
+            status = chd_edges_add(&all, v, space->variables);
+        }
+    }
+    if (!status) {
+        chd_edges_sort(&all);
+        status = chd_tree_assign(tree, &all);
+    }
+    chd_edges_clear(&all);
+    return status;
+}
+
+chd_status chd_space_extract(const chd_space *space, const chd_tree *tree, chd_edges *edges) {
+    edges->count = 0;
+    chd_status status = chd_tree_edges(tree, edges);
+    size_t kept = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        if (edges->items[i].v < space->variables) {
+            edges->items[kept++] = edges->items[i];
+        }
+    }
+    edges->count = kept;
+    chd_edges_sort(edges);
+    return status;
+}
+
+static double cached_score(const chd_space *space, chd_cache *cache, const uint16_t *set,
+                           int size) {
+    chd_key key = {{0}};
+    for (int i = 0; i < size; i++) {
+        key = chd_key_toggle(key, space->keys[set[i]]);
+    }
+    const double *known = chd_cache_find(cache, key, size);
+    return known ? *known : chd_space_evaluate(space, cache, key, set, size);
+}
+
+chd_status chd_space_score(const chd_space *space, chd_cache *cache, const chd_edges *edges,
+                           double *score) {
+    chd_decomposition decomposition = {0};
+    chd_status status = chd_decompose(space->variables, edges, &decomposition);
+    *score = (double)edges->count * space->edge_prior;
+    for (int i = 0; !status && i < decomposition.count; i++) {
+        const chd_part *part = &decomposition.parts[i];
+        *score += cached_score(space, cache, part->clique, part->clique_size) -
+                  cached_score(space, cache, part->separator, part->separator_size);
+    }
+    chd_decomposition_clear(&decomposition);
+    return status;
+}

@@ -1,0 +1,82 @@
+/* The strategies that only go uphill: forest, forward and greedy. */
+#include <stdlib.h>
+
+#include "search/climb.h"
+#include "search/strategies/strategies.h"
+
+typedef struct climbers {
+    chd_run *run;
+    chd_climb climbs[];
+} climbers;
+
+static chd_status make_with(chd_run *run, chd_climb_rule rule, void **state) {
+    climbers *made = *state =
+        calloc(1, sizeof *made + (size_t)run->chain_count * sizeof(chd_climb));
+    if (!made) {
+        return CHD_ERROR_MEMORY;
+    }
+    made->run = run;
+    chd_status status = CHD_OK;
+    for (int i = 0; i < run->chain_count && !status; i++) {
+        status = chd_climb_init(&made->climbs[i], &run->chains[i], rule);
+    }
+    return status;
+}
+
+static chd_status make_forest(chd_run *run, void **state) {
+    return make_with(run, CHD_CLIMB_FOREST, state);
+}
+
+static chd_status make_forward(chd_run *run, void **state) {
+    return make_with(run, CHD_CLIMB_FORWARD, state);
+}
+
+static chd_status make_greedy(chd_run *run, void **state) {
+    return make_with(run, CHD_CLIMB_BOTH_WAYS, state);
+}
+
+static void advance(void *state, int chain, chd_turn *turn) {
+    climbers *all = state;
+    chd_climb_advance(&all->climbs[chain], turn);
+}
+
+static void exchange(void *state, double progress) {
+    (void)progress;
+    climbers *all = state;
+    all->run->finished = true;
+    for (int i = 0; i < all->run->chain_count; i++) {
+        all->run->finished &= all->climbs[i].is_finished;
+    }
+}
+
+static void free_climbers(void *state) {
+    climbers *all = state;
+    for (int i = 0; all && i < all->run->chain_count; i++) {
+        chd_climb_clear(&all->climbs[i]);
+    }
+    free(all);
+}
+
+const chd_strategy chd_forest_strategy = {
+    .traits = {.name = "forest", .help = "the best forest: Chow-Liu with the score's penalty"},
+    .make = make_forest,
+    .advance = advance,
+    .exchange = exchange,
+    .free = free_climbers,
+};
+
+const chd_strategy chd_forward_strategy = {
+    .traits = {.name = "forward", .help = "add the best edge until none gains"},
+    .make = make_forward,
+    .advance = advance,
+    .exchange = exchange,
+    .free = free_climbers,
+};
+
+const chd_strategy chd_greedy_strategy = {
+    .traits = {.name = "greedy", .help = "add or delete the best edge until none gains"},
+    .make = make_greedy,
+    .advance = advance,
+    .exchange = exchange,
+    .free = free_climbers,
+};
