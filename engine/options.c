@@ -38,8 +38,10 @@ const char *chd_describe_option(size_t index, chd_field field) {
     for (size_t g = 0; g < CHD_COUNT_OF(groups); index -= groups[g++]->count) {
         if (index < groups[g]->count) {
             const chd_option *option = &groups[g]->options[index];
-            const char *fields[] = {option->name, option->help, groups[g]->name, option->argument,
-                                    option->fallback};
+            const char *fields[] = {
+                option->name,     option->help,
+                groups[g]->name,  option->argument,
+                option->fallback, option->kind == CHD_OPTION_REPEATED ? "true" : NULL};
             return (size_t)field < CHD_COUNT_OF(fields) ? fields[field] : NULL;
         }
     }

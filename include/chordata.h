@@ -73,7 +73,8 @@ typedef enum chd_field {
     CHD_FIELD_HELP = 1,
     CHD_FIELD_GROUP = 2,    /* what it belongs to: an option's topic, a setting's strategy */
     CHD_FIELD_ARGUMENT = 3, /* such as "N" or "drop|level"; NULL for a switch */
-    CHD_FIELD_DEFAULT = 4   /* NULL where the default follows from the problem */
+    CHD_FIELD_DEFAULT = 4,  /* NULL where the default follows from the problem */
+    CHD_FIELD_REPEATS = 5   /* not NULL for an option that may be given several times */
 } chd_field;
 
 /* Each returns one field of entry `index`, or NULL past the last entry. Settings are what the
