@@ -35,11 +35,12 @@ static chd_discrete_terms discrete(double n, double cells, double lambda) {
     return (chd_discrete_terms){
         .constant = log_gamma(cells * lambda) - log_gamma(n + cells * lambda),
         .per_cell_sum = 1,
+        .empty_cell = log_gamma(lambda),
     };
 }
 
 static double cell(double count, double lambda) {
-    return log_gamma(count + lambda) - log_gamma(lambda);
+    return log_gamma(count + lambda);
 }
 
 /* Cell effects are N(0, Σ/λ) about a flat grand mean. With w_i = n_i λ / (n_i + λ) and m the mean

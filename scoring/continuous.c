@@ -13,8 +13,9 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
     for (int v = 0; v < statistics->count; v++) {
         available += statistics->variables[v].levels == 0;
     }
-    /* More than ν variables are singular, and are refused unseen. */
-    size_t k = (size_t)fmax(2, fmin(fmin(largest_set, available), statistics->freedom));
+    size_t all = (size_t)fmax(2, fmin(largest_set, available));
+    /* More than ν variables are singular, and are never factorised. */
+    size_t k = (size_t)fmax(2, fmin((double)all, statistics->freedom));
     continuous->scorer = scorer;
     continuous->terms = calloc(k + 1, sizeof *continuous->terms);
     continuous->work = malloc(k * k * sizeof *continuous->work);
@@ -25,7 +26,7 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
         return CHD_OK;
     }
     continuous->within = malloc(k * k * sizeof *continuous->within);
-    continuous->means = malloc((k * statistics->rows + 1) * sizeof *continuous->means);
+    continuous->means = malloc((all * statistics->rows + 1) * sizeof *continuous->means);
     continuous->identity = malloc(k * sizeof *continuous->identity);
     if (!continuous->within || !continuous->means || !continuous->identity) {
         return CHD_ERROR_MEMORY;
@@ -98,18 +99,24 @@ static void find_cell_means(const chd_statistics *statistics, int variable,
     }
 }
 
-/* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */
-static void pool(const chd_cross_products *products, const uint16_t *set,
-                 const chd_cell_means *cells, double *within) {
-    for (int u = 0; u < cells->k; u++) {
+/* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. This
+ * leaves the means in the scratch space. */
+void chd_within_cells(chd_continuous *continuous, const uint16_t *set, int k,
+                      const chd_partition *partition, double *within) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    size_t occupied = partition ? partition->occupied : 0;
+    const double *means = continuous->means;
+    for (int u = 0; u < k; u++) {
+        if (partition) {
+            find_cell_means(statistics, set[u], partition, continuous->means + u * occupied);
+        }
         for (int v = 0; v <= u; v++) {
-            const double *first = cells->means + u * cells->occupied;
-            const double *second = cells->means + v * cells->occupied;
             double between = 0;
-            for (size_t i = 0; i < cells->occupied; i++) {
-                between += cells->counts[i] * first[i] * second[i];
+            for (size_t i = 0; i < occupied; i++) {
+                between += partition->counts[i] * means[u * occupied + i] * means[v * occupied + i];
             }
-            within[(size_t)u * cells->k + v] = chd_correlation(products, set[u], set[v]) - between;
+            within[(size_t)u * k + v] = within[(size_t)v * k + u] =
+                chd_correlation(&statistics->products, set[u], set[v]) - between;
         }
     }
 }
@@ -122,11 +129,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     if (k > freedom) {
         return -INFINITY;
     }
-    chd_cell_means cells = {k, partition->occupied, partition->counts, continuous->means};
-    for (int i = 0; i < k; i++) {
-        find_cell_means(statistics, set[i], partition, continuous->means + i * cells.occupied);
-    }
-    pool(&statistics->products, set, &cells, continuous->within);
+    chd_within_cells(continuous, set, k, partition, continuous->within);
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
     double log_determinant = chd_log_determinant(&block, continuous->work);
     if (isinf(log_determinant)) {
@@ -134,6 +137,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     }
     double effects = 0;
     if (formula->cell_effects) {
+        chd_cell_means cells = {k, partition->occupied, partition->counts, continuous->means};
         effects = formula->cell_effects(statistics->n, lambda, &cells, continuous->within,
                                         continuous->work);
         freedom = statistics->freedom;
@@ -161,5 +165,30 @@ void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
             possible && products->moments[v].spread > 0 && 1 - rho * rho >= CHD_LEAST_RESIDUAL;
         gains[v] =
             regular ? constant + two.per_log_determinant * log(diagonal - rho * rho) : -INFINITY;
+    }
+}
+
+/* With P the inverse of the set's matrix M, leaving out u multiplies |M| by P_uu, and leaving out
+ * u and v multiplies it by P_uu P_vv − P_uv². The spreads cancel. */
+void chd_gaussian_clique_fits(chd_continuous *continuous, const uint16_t *set, int k,
+                              double *gains) {
+    chd_gaussian_terms whole = *scorer_terms(continuous, k);
+    chd_gaussian_terms less_one = *scorer_terms(continuous, k - 1);
+    chd_gaussian_terms less_two =
+        k > 2 ? *scorer_terms(continuous, k - 2) : (chd_gaussian_terms){0};
+    chd_block block = chd_correlation_block(&continuous->scorer->statistics->products, set, k);
+    double *inverse = continuous->work;
+    double log_determinant = chd_ridged_inverse(&block, whole.ridge, inverse);
+    double constant = whole.constant + less_two.constant - 2 * less_one.constant +
+                      log_determinant * (whole.per_log_determinant + less_two.per_log_determinant -
+                                         2 * less_one.per_log_determinant);
+    size_t size = (size_t)k;
+    for (size_t u = 0; u < size; u++) {
+        for (size_t v = u + 1; v < size; v++) {
+            double diagonals = inverse[u * size + u] * inverse[v * size + v];
+            double off = inverse[u * size + v];
+            gains[u * size + v] = constant - less_one.per_log_determinant * log(diagonals) +
+                                  less_two.per_log_determinant * log(diagonals - off * off);
+        }
     }
 }

@@ -32,4 +32,14 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
  * variables must be continuous. */
 void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains);
 
+/* Sets gains[i · k + j], for every i < j, to what joining set[i] and set[j], given the rest of the
+ * set, adds to the scorer's fit. The set has k ≥ 2 variables, and is not singular. */
+void chd_gaussian_clique_fits(chd_continuous *continuous, const uint16_t *set, int k,
+                              double *gains);
+
+/* Fills the k × k matrix with the sums within the partition's cells, or with the correlations if
+ * the partition is NULL. */
+void chd_within_cells(chd_continuous *continuous, const uint16_t *set, int k,
+                      const chd_partition *partition, double *within);
+
 #endif

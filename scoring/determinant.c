@@ -123,3 +123,12 @@ double chd_ridged_log_determinant(const chd_block *block, double ridge, double *
     return block->size <= LARGEST_INLINE ? log(small_determinant(block, ridge))
                                          : factorise(block, ridge, work);
 }
+
+double chd_ridged_inverse(const chd_block *block, double ridge, double *inverse) {
+    double logarithm = factorise(block, ridge, inverse);
+    chd_serial_blas_begin();
+    lapack_int failed =
+        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', block->size, inverse, block->size);
+    chd_serial_blas_end();
+    return failed ? -INFINITY : logarithm;
+}

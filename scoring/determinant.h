@@ -24,4 +24,7 @@ double chd_log_determinant(const chd_block *block, double *work);
 /* log|R + ridge · I|, for a block that is not singular. */
 double chd_ridged_log_determinant(const chd_block *block, double ridge, double *work);
 
+/* The same, and sets inverse[i · size + j], for j ≥ i, to the entries of (R + ridge · I)⁻¹. */
+double chd_ridged_inverse(const chd_block *block, double ridge, double *inverse);
+
 #endif

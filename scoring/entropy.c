@@ -19,22 +19,20 @@ static chd_gaussian_terms gaussian(double n, double freedom, int k) {
     };
 }
 
-static double weighted_digamma(double alpha) {
-    return alpha * gsl_sf_psi(alpha + 1);
+/* α_i ψ(α_i + 1) */
+static double cell(double count, double lambda) {
+    return (count + lambda) * gsl_sf_psi(count + lambda + 1);
 }
 
 /* n Σ (α_i/α) [ ψ(α_i + 1) − ψ(α + 1) ], with α_i = n_i + λ and α = n + Kλ. The constant counts
- * all K cells as empty, and cell() is what an occupied one adds to that. */
+ * all K cells as empty, and the sum puts right those that are not. */
 static chd_discrete_terms discrete(double n, double cells, double lambda) {
     double alpha = n + cells * lambda;
     return (chd_discrete_terms){
-        .constant = n * (cells / alpha * weighted_digamma(lambda) - gsl_sf_psi(alpha + 1)),
+        .constant = n * (cells / alpha * cell(0, lambda) - gsl_sf_psi(alpha + 1)),
         .per_cell_sum = n / alpha,
+        .empty_cell = cell(0, lambda),
     };
-}
-
-static double cell(double count, double lambda) {
-    return weighted_digamma(count + lambda) - weighted_digamma(lambda);
 }
 
 const chd_formula chd_entropy_formula = {.gaussian = gaussian, .discrete = discrete, .cell = cell};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "scoring/continuous.h"
+#include "scoring/discrete.h"
 #include "scoring/sample.h"
 
 /* Past this many cells, λ and the number of parameters would leave the range of a double. */
@@ -12,7 +13,8 @@ struct chd_evaluator {
     const chd_scorer *scorer;
     const chd_statistics *statistics;
     chd_continuous continuous;
-    chd_partition partition;
+    chd_discrete discrete;
+    double *singles; /* f of each variable, once pairs have been screened; else NaN first */
     uint16_t *numbers, *labels; /* a mixed set's continuous and discrete variables */
     uint16_t *joined;           /* the sets of a gain */
 };
@@ -36,17 +38,20 @@ chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_eval
     made->numbers = malloc(room * sizeof *made->numbers);
     made->labels = malloc(room * sizeof *made->labels);
     made->joined = malloc(room * sizeof *made->joined);
-    chd_status status = made->numbers && made->labels && made->joined ? CHD_OK : CHD_ERROR_MEMORY;
+    made->singles = malloc((size_t)made->statistics->count * sizeof *made->singles);
+    chd_status status =
+        made->singles && made->numbers && made->labels && made->joined ? CHD_OK : CHD_ERROR_MEMORY;
     if (status == CHD_OK && made->statistics->kind != CHD_DISCRETE) {
         status = chd_continuous_init(&made->continuous, scorer, largest_set);
     }
     if (status == CHD_OK && made->statistics->kind != CHD_GAUSSIAN) {
-        status = chd_partition_init(&made->partition, made->statistics);
+        status = chd_discrete_init(&made->discrete, scorer);
     }
     if (status != CHD_OK) {
         chd_evaluator_free(made);
         return status;
     }
+    made->singles[0] = NAN;
     *evaluator = made;
     return CHD_OK;
 }
@@ -54,7 +59,8 @@ chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_eval
 void chd_evaluator_free(chd_evaluator *evaluator) {
     if (evaluator) {
         chd_continuous_release(&evaluator->continuous);
-        chd_partition_release(&evaluator->partition);
+        chd_discrete_release(&evaluator->discrete);
+        free(evaluator->singles);
         free(evaluator->numbers);
         free(evaluator->labels);
         free(evaluator->joined);
@@ -90,30 +96,20 @@ static inline bool within_limits(const chd_evaluator *evaluator, const parts *se
     if (set->k == 0) {
         return !evaluator->scorer->formula->limits_cells || set->cells <= n;
     }
-    double means =
-        set->label_count ? evaluator->partition.occupied : n - evaluator->statistics->freedom;
+    double means = set->label_count ? evaluator->discrete.partition.occupied
+                                    : n - evaluator->statistics->freedom;
     double taken = set->k + (means > 1 ? means : 1);
     return taken <= 3 || taken <= n / 2;
 }
 
-static double partition_fit(const chd_evaluator *evaluator, const chd_formula *formula,
-                            double cells) {
-    double lambda = chd_prior_count(evaluator->scorer, cells);
-    chd_discrete_terms terms = formula->discrete(evaluator->statistics->n, cells, lambda);
-    double sum = 0;
-    for (size_t i = 0; i < evaluator->partition.occupied; i++) {
-        sum += formula->cell(evaluator->partition.counts[i], lambda);
-    }
-    return terms.constant + terms.per_cell_sum * sum;
-}
-
 static inline double fit(chd_evaluator *evaluator, const chd_formula *formula, const parts *set,
                          bool limited) {
+    chd_discrete *discrete = &evaluator->discrete;
     if (set->cells > most_cells) {
         return -INFINITY;
     }
-    if (set->label_count) {
-        chd_partition_by(&evaluator->partition, set->labels, set->label_count);
+    if (set->k && set->label_count) {
+        chd_partition_by(&discrete->partition, set->labels, set->label_count);
     }
     if (limited && !within_limits(evaluator, set)) {
         return -INFINITY;
@@ -121,13 +117,13 @@ static inline double fit(chd_evaluator *evaluator, const chd_formula *formula, c
     if (!set->label_count) {
         return set->k ? chd_gaussian_fit(&evaluator->continuous, formula, set->numbers, set->k) : 0;
     }
-    double value = partition_fit(evaluator, formula, set->cells);
-    if (set->k) {
-        value += chd_conditional_fit(&evaluator->continuous, formula, set->numbers, set->k,
-                                     &evaluator->partition,
-                                     chd_prior_count(evaluator->scorer, set->cells));
+    if (!set->k) {
+        return chd_discrete_fit(discrete, formula, set->labels, set->label_count, set->cells);
     }
-    return value;
+    return chd_partition_fit(discrete, formula, set->cells) +
+           chd_conditional_fit(&evaluator->continuous, formula, set->numbers, set->k,
+                               &discrete->partition,
+                               chd_prior_count(evaluator->scorer, set->cells));
 }
 
 double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size) {
@@ -141,7 +137,7 @@ double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size) {
 bool chd_set_within_limits(chd_evaluator *evaluator, const uint16_t *set, int size) {
     parts divided = divide(evaluator, set, size);
     if (divided.k && divided.label_count) {
-        chd_partition_by(&evaluator->partition, divided.labels, divided.label_count);
+        chd_partition_by(&evaluator->discrete.partition, divided.labels, divided.label_count);
     }
     return within_limits(evaluator, &divided);
 }
@@ -175,6 +171,21 @@ static double score_with(chd_evaluator *evaluator, const uint16_t *given, int si
     return chd_set_score(evaluator, evaluator->joined, size);
 }
 
+/* f of a set less its members at places i and j, which may be the same. */
+static double score_without(chd_evaluator *evaluator, const uint16_t *set, int size, int i, int j) {
+    int kept = 0;
+    for (int place = 0; place < size; place++) {
+        if (place != i && place != j) {
+            evaluator->joined[kept++] = set[place];
+        }
+    }
+    return chd_set_score(evaluator, evaluator->joined, kept);
+}
+
+static double as_gain(const chd_scorer *scorer, double change) {
+    return isfinite(change) ? change + scorer->edge_prior : -INFINITY;
+}
+
 double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, int size) {
     double whole = score_with(evaluator, given, size, u, v);
     if (isinf(whole)) {
@@ -183,7 +194,7 @@ double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, i
     double gain =
         (whole + chd_set_score(evaluator, given, size)) -
         (score_with(evaluator, given, size, u, -1) + score_with(evaluator, given, size, -1, v));
-    return isfinite(gain) ? gain + evaluator->scorer->edge_prior : -INFINITY;
+    return as_gain(evaluator->scorer, gain);
 }
 
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
@@ -193,11 +204,53 @@ void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
         bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2});
         chd_gaussian_pair_fits(&evaluator->continuous, u, gains);
         for (int v = u + 1; v < count; v++) {
-            gains[v] = refused ? -INFINITY : gains[v] - scorer->cost + scorer->edge_prior;
+            gains[v] = refused ? -INFINITY : as_gain(scorer, gains[v] - scorer->cost);
         }
         return;
     }
-    for (int v = u + 1; v < count; v++) {
-        gains[v] = chd_gain(evaluator, u, v, NULL, 0);
+    if (isnan(evaluator->singles[0])) {
+        for (int v = 0; v < count; v++) {
+            evaluator->singles[v] = chd_set_score(evaluator, &(uint16_t){(uint16_t)v}, 1);
+        }
     }
+    for (int v = u + 1; v < count; v++) {
+        double pair = chd_set_score(evaluator, (uint16_t[]){(uint16_t)u, (uint16_t)v}, 2);
+        gains[v] = as_gain(scorer, pair - (evaluator->singles[u] + evaluator->singles[v]));
+    }
+}
+
+void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, double *gains) {
+    const chd_scorer *scorer = evaluator->scorer;
+    double whole = chd_set_score(evaluator, set, size);
+    bool by_inverse = evaluator->statistics->kind == CHD_GAUSSIAN && isfinite(whole);
+    if (by_inverse && size >= 2) {
+        chd_gaussian_clique_fits(&evaluator->continuous, set, size, gains);
+    }
+    for (int i = 0; i < size && !by_inverse; i++) {
+        gains[(size_t)i * size + i] = score_without(evaluator, set, size, i, i);
+    }
+    for (int i = 0; i < size; i++) {
+        for (int j = i + 1; j < size; j++) {
+            double *gain = &gains[(size_t)i * size + j];
+            if (by_inverse) {
+                *gain -= scorer->cost;
+            } else {
+                *gain = (whole + score_without(evaluator, set, size, i, j)) -
+                        (gains[(size_t)i * size + i] + gains[(size_t)j * size + j]);
+            }
+            *gain = as_gain(scorer, *gain);
+        }
+    }
+}
+
+int chd_set_within_cells(chd_evaluator *evaluator, const uint16_t *set, int size, double *matrix) {
+    parts divided = divide(evaluator, set, size);
+    chd_partition *partition = divided.label_count ? &evaluator->discrete.partition : NULL;
+    if (divided.k && partition) {
+        chd_partition_by(partition, divided.labels, divided.label_count);
+    }
+    if (divided.k) {
+        chd_within_cells(&evaluator->continuous, divided.numbers, divided.k, partition, matrix);
+    }
+    return divided.k;
 }

@@ -11,14 +11,17 @@
 
 /* With A = D R D, where R is a correlation matrix and D holds the spreads:
  *
- *     fit = constant + per_log_determinant · log|R + ridge · I| + per_log_spread · log|D| */
+ *     fit = constant + per_log_determinant · log|R + ridge · I| + per_log_spread · log|D|
+ *
+ * The last two coefficients do not depend on k. */
 typedef struct chd_gaussian_terms {
     double constant, per_log_determinant, per_log_spread, ridge;
 } chd_gaussian_terms;
 
-/* fit = constant + per_cell_sum · Σ cell(n_i, λ), over the occupied cells. */
+/* fit = constant + per_cell_sum · Σ [ cell(n_i, λ) − empty_cell ], over the occupied cells. */
 typedef struct chd_discrete_terms {
     double constant, per_cell_sum;
+    double empty_cell; /* the limit of cell(count, λ) at a count of 0 */
 } chd_discrete_terms;
 
 /* The means of k continuous variables within the occupied cells of some discrete ones, as
@@ -37,7 +40,7 @@ typedef struct chd_formula {
     /* For a table with a prior count of λ in each cell. */
     chd_discrete_terms (*discrete)(double n, double cells, double lambda);
 
-    /* Convex in the count, and 0 at 0. It is called for positive counts only. */
+    /* For a positive count, in which it must be convex. */
     double (*cell)(double count, double lambda);
 
     /* Optional. Without it the cell means of a mixed set are estimated, each at the price of a

@@ -2,6 +2,7 @@
 #ifndef CHD_SCORING_SAMPLE_H
 #define CHD_SCORING_SAMPLE_H
 
+#include "scoring/bit_planes.h"
 #include "scoring/cross_products.h"
 #include "scoring/statistics.h"
 
@@ -13,6 +14,7 @@ struct chd_statistics {
     chd_variable *variables;     /* owned; the rows they point to are borrowed */
     const double *weights;       /* borrowed, or NULL */
     chd_cross_products products; /* unless the kind is discrete */
+    chd_bit_planes planes;       /* unless it is Gaussian */
 };
 
 #endif

@@ -3,7 +3,7 @@
  *     score(G) = Σ f(clique) − Σ f(separator) + |E| · edge prior
  *
  * Sets are ascending arrays. A set's value depends on the set alone, to the bit, whatever was
- * evaluated before it and whichever instructions the processor has. */
+ * evaluated before it and whichever counting kernels the processor runs. */
 #ifndef CHD_SCORING_SCORER_H
 #define CHD_SCORING_SCORER_H
 
@@ -69,5 +69,13 @@ double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, i
 /* Sets gains[v] to the gain of u–v given nothing, for every v > u: a fast way to screen pairs,
  * equal to chd_gain up to rounding. */
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains);
+
+/* Sets gains[i · size + j], for every i < j, to the gain of set[i]–set[j] given the rest of the
+ * set, equal to chd_gain up to rounding. The other entries are spoiled. */
+void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, double *gains);
+
+/* Returns the number k of continuous variables in a set, and fills the k × k matrix with their sums
+ * within the cells of its discrete variables, on the scale of chd_statistics_correlation. */
+int chd_set_within_cells(chd_evaluator *evaluator, const uint16_t *set, int size, double *matrix);
 
 #endif

@@ -60,6 +60,9 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
     if (made->kind != CHD_DISCRETE) {
         status = chd_cross_products_from_rows(&made->products, variables, count, rows, weights);
     }
+    if (status == CHD_OK && made->kind != CHD_GAUSSIAN) {
+        status = chd_bit_planes_init(&made->planes, made);
+    }
     return hand_over(status, made, statistics);
 }
 
@@ -78,6 +81,7 @@ chd_status chd_statistics_from_sums(const double *sums, int count, double n, dou
 void chd_statistics_free(chd_statistics *statistics) {
     if (statistics) {
         chd_cross_products_release(&statistics->products);
+        chd_bit_planes_release(&statistics->planes);
         free(statistics->variables);
         free(statistics);
     }

@@ -1,0 +1,157 @@
+#include "scoring/bit_planes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scoring/partition.h"
+#include "scoring/sample.h"
+
+enum {
+    WEIGHT_DIGITS = 31
+};
+
+static bool counts_are_whole(const chd_statistics *statistics) {
+    for (size_t row = 0; statistics->weights && row < statistics->rows; row++) {
+        if (statistics->weights[row] != floor(statistics->weights[row])) {
+            return false;
+        }
+    }
+    return statistics->n >= 1 && statistics->n <= INT32_MAX;
+}
+
+uint64_t *chd_planes_alloc(const chd_bit_planes *planes, size_t count) {
+    return aligned_alloc(CHD_BLOCK_WORDS * sizeof(uint64_t),
+                         count * planes->words * sizeof(uint64_t));
+}
+
+static chd_status find_distinct_rows(const chd_statistics *statistics, chd_partition *distinct) {
+    uint16_t *set = malloc((size_t)statistics->count * sizeof *set);
+    chd_status status = set ? chd_partition_init(distinct, statistics) : CHD_ERROR_MEMORY;
+    if (status == CHD_OK) {
+        int size = 0;
+        for (int v = 0; v < statistics->count; v++) {
+            if (statistics->variables[v].levels) {
+                set[size++] = (uint16_t)v;
+            }
+        }
+        chd_partition_by(distinct, set, size);
+    }
+    free(set);
+    return status;
+}
+
+/* Sets starts[d] to the first place of weight 2^d, and returns the number of words in a plane. */
+static size_t lay_out(const chd_partition *distinct, size_t *starts) {
+    size_t places[WEIGHT_DIGITS] = {0};
+    for (size_t i = 0; i < distinct->occupied; i++) {
+        for (uint32_t count = (uint32_t)distinct->counts[i]; count; count &= count - 1) {
+            places[__builtin_ctz(count)]++;
+        }
+    }
+    size_t words = 0;
+    for (int digit = 0; digit < WEIGHT_DIGITS; digit++) {
+        starts[digit] = 64 * words;
+        words += (places[digit] + 63) / 64;
+    }
+    return (words + CHD_BLOCK_WORDS - 1) / CHD_BLOCK_WORDS * CHD_BLOCK_WORDS;
+}
+
+/* Sets the weights and the places in use, and sources[place] to the row that fills each. */
+static void place_rows(chd_bit_planes *planes, const chd_partition *distinct, size_t *next,
+                       uint32_t *sources) {
+    memset(planes->weights, 0, planes->words * sizeof *planes->weights);
+    memset(planes->used, 0, planes->words * sizeof *planes->used);
+    for (uint32_t row = 0, cell = 0; cell < distinct->occupied; row++) {
+        if (distinct->cells[row] != cell) {
+            continue;
+        }
+        for (uint32_t count = (uint32_t)distinct->counts[cell++]; count; count &= count - 1) {
+            int digit = __builtin_ctz(count);
+            size_t place = next[digit]++;
+            sources[place] = row;
+            planes->weights[place / 64] = UINT64_C(1) << digit;
+            planes->used[place / 64] |= UINT64_C(1) << place % 64;
+        }
+    }
+}
+
+/* By majority vote among a sample of the places. A level that holds under half of them may lose,
+ * but the choice affects only the speed. */
+static unsigned commonest_level(const uint16_t *codes, const uint32_t *sources, size_t places) {
+    unsigned leader = 0;
+    int lead = 0;
+    for (size_t place = 0; place < places; place += places / 256) {
+        leader = lead ? leader : codes[sources[place]];
+        lead += codes[sources[place]] == leader ? 1 : -1;
+    }
+    return leader;
+}
+
+static void fill_variable(chd_bit_planes *planes, int variable, const uint16_t *codes,
+                          const uint32_t *sources) {
+    unsigned commonest = commonest_level(codes, sources, 64 * planes->words);
+    size_t first = planes->first[variable];
+    for (size_t digit = 0; first + digit < planes->first[variable + 1]; digit++) {
+        uint64_t *plane = planes->planes + (first + digit) * planes->words;
+        for (size_t word = 0; word < planes->words; word++) {
+            uint64_t bits = 0;
+#pragma GCC unroll 16
+            for (int bit = 63; bit >= 0; bit--) {
+                bits = 2 * bits + (codes[sources[64 * word + bit]] >> digit & 1);
+            }
+            plane[word] = (commonest >> digit & 1 ? ~bits : bits) & planes->used[word];
+        }
+    }
+}
+
+static chd_status fill(chd_bit_planes *planes, const chd_statistics *statistics,
+                       const chd_partition *distinct) {
+    size_t starts[WEIGHT_DIGITS];
+    planes->words = lay_out(distinct, starts);
+    planes->weights = chd_planes_alloc(planes, 2 + planes->first[statistics->count]);
+    uint32_t *sources = calloc(64 * planes->words, sizeof *sources);
+    if (!planes->weights || !sources) {
+        free(sources);
+        return CHD_ERROR_MEMORY;
+    }
+    planes->used = planes->weights + planes->words;
+    planes->planes = planes->used + planes->words;
+    place_rows(planes, distinct, starts, sources);
+    for (int v = 0; v < statistics->count; v++) {
+        if (statistics->variables[v].levels) {
+            fill_variable(planes, v, statistics->variables[v].codes, sources);
+        }
+    }
+    free(sources);
+    return CHD_OK;
+}
+
+chd_status chd_bit_planes_init(chd_bit_planes *planes, const chd_statistics *statistics) {
+    if (!counts_are_whole(statistics)) {
+        return CHD_OK;
+    }
+    planes->first = calloc((size_t)statistics->count + 1, sizeof *planes->first);
+    if (!planes->first) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int v = 0; v < statistics->count; v++) {
+        size_t digits = 0;
+        while (1 << digits < statistics->variables[v].levels) {
+            digits++;
+        }
+        planes->first[v + 1] = planes->first[v] + digits;
+    }
+    chd_partition distinct = {0};
+    chd_status status = find_distinct_rows(statistics, &distinct);
+    if (status == CHD_OK) {
+        status = fill(planes, statistics, &distinct);
+    }
+    chd_partition_release(&distinct);
+    return status;
+}
+
+void chd_bit_planes_release(chd_bit_planes *planes) {
+    free(planes->weights);
+    free(planes->first);
+}

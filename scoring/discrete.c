@@ -1,0 +1,66 @@
+#include "scoring/discrete.h"
+
+#include <stdlib.h>
+
+#include "scoring/sample.h"
+
+chd_status chd_discrete_init(chd_discrete *discrete, const chd_scorer *scorer) {
+    const chd_statistics *statistics = scorer->statistics;
+    discrete->scorer = scorer;
+    chd_status status = chd_term_store_init(&discrete->terms, scorer);
+    if (status == CHD_OK) {
+        status = chd_partition_init(&discrete->partition, statistics);
+    }
+    if (status != CHD_OK || !statistics->planes.words) {
+        return status;
+    }
+    discrete->whole_counts = malloc(statistics->rows * sizeof *discrete->whole_counts);
+    if (!discrete->whole_counts) {
+        return CHD_ERROR_MEMORY;
+    }
+    return chd_counter_init(&discrete->counter, statistics, chd_available_kernels(0));
+}
+
+void chd_discrete_release(chd_discrete *discrete) {
+    chd_term_store_release(&discrete->terms);
+    chd_partition_release(&discrete->partition);
+    chd_counter_release(&discrete->counter);
+    free(discrete->whole_counts);
+}
+
+static bool is_tabulated(const chd_discrete *discrete, const chd_formula *formula) {
+    return discrete->whole_counts && formula == discrete->scorer->formula;
+}
+
+double chd_partition_fit(chd_discrete *discrete, const chd_formula *formula, double cells) {
+    const chd_scorer *scorer = discrete->scorer;
+    const chd_partition *partition = &discrete->partition;
+    if (is_tabulated(discrete, formula)) {
+        for (size_t i = 0; i < partition->occupied; i++) {
+            discrete->whole_counts[i] = (uint32_t)partition->counts[i];
+        }
+        return chd_fit_of_counts(&discrete->terms, cells, discrete->whole_counts,
+                                 partition->occupied);
+    }
+    double lambda = chd_prior_count(scorer, cells);
+    chd_discrete_terms terms = formula == scorer->formula
+                                   ? chd_terms_for(&discrete->terms, cells)->coefficients
+                                   : formula->discrete(scorer->statistics->n, cells, lambda);
+    double sum = 0;
+    for (size_t i = 0; i < partition->occupied; i++) {
+        sum += formula->cell(partition->counts[i], lambda) - terms.empty_cell;
+    }
+    return terms.constant + terms.per_cell_sum * sum;
+}
+
+double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, const uint16_t *set,
+                        int size, double cells) {
+    if (is_tabulated(discrete, formula)) {
+        size_t counted = chd_count_cells(&discrete->counter, set, size);
+        if (counted) {
+            return chd_fit_of_counts(&discrete->terms, cells, discrete->counter.counts, counted);
+        }
+    }
+    chd_partition_by(&discrete->partition, set, size);
+    return chd_partition_fit(discrete, formula, cells);
+}
