@@ -82,12 +82,12 @@ static int list_earlier(const chd_adjacency *graph, const visit *visits, int v, 
     return size;
 }
 
-static int list_family(const chd_adjacency *graph, const visit *visits, int v, uint16_t *set) {
-    int size = list_earlier(graph, visits, v, set), place = size;
-    for (; place > 0 && set[place - 1] > v; place--) {
+int chd_insert_vertex(uint16_t *set, int size, int vertex) {
+    int place = size;
+    for (; place > 0 && set[place - 1] > vertex; place--) {
         set[place] = set[place - 1];
     }
-    set[place] = (uint16_t)v;
+    set[place] = (uint16_t)vertex;
     return size + 1;
 }
 
@@ -108,7 +108,8 @@ static void collect_parts(const chd_adjacency *graph, visit *visits,
         part->separator_size = list_earlier(graph, visits, first, next);
         next += part->separator_size;
         part->clique = next;
-        part->clique_size = list_family(graph, visits, order[i], next);
+        part->clique_size =
+            chd_insert_vertex(next, list_earlier(graph, visits, order[i], next), order[i]);
         next += part->clique_size;
     }
 }

@@ -24,6 +24,9 @@ typedef struct chd_decomposition {
 chd_status chd_decompose(int vertices, const chd_edges *edges, chd_decomposition *decomposition);
 void chd_decomposition_clear(chd_decomposition *decomposition);
 
+/* Adds a vertex to an ascending set that has room for it, and returns the new size. */
+int chd_insert_vertex(uint16_t *set, int size, int vertex);
+
 /* The number of vertices in the largest clique. */
 int chd_largest_clique(const chd_decomposition *decomposition);
 

@@ -2,14 +2,13 @@
 #ifndef CHD_ENGINE_LEARN_FIT_H
 #define CHD_ENGINE_LEARN_FIT_H
 
-#include "engine/read/data.h"
-#include "graph/decomposition.h"
-#include "search/search.h"
+#include "engine/learn/setup.h"
 
 typedef struct chd_fitted_edge {
     int u, v;
-    bool is_correlation; /* strength is a signed partial correlation, otherwise the conditional
-                            mutual information in nats */
+    bool is_correlation; /* both ends are continuous, and strength is their partial correlation in
+                            the fitted model; otherwise it is the least conditional mutual
+                            information I(u; v | rest of the clique) over its cliques, in nats */
     double strength;
     double support;   /* the least gain(u, v | rest of the clique) over its cliques, in nats */
     double precision; /* the entry of the fitted precision matrix, for Gaussian data */
@@ -38,6 +37,10 @@ typedef struct chd_fit {
     int clique_limit; /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;
 } chd_fit;
+
+/* Fits an allowed graph, whose edges are sorted, and fills in all that `score` reports. On success
+ * the fit has taken over the set-up's statistics, so it must outlive any use of the scorer. */
+chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
 
 void chd_fit_free(chd_fit *fit);
 

@@ -1,17 +1,33 @@
 #include "engine/options.h"
-#include "search/search.h"
 
 static const chd_option score_options[] = {
     {"score", CHD_OPTION_CHOICE, "ebec|bec|bic|ebic|aic|bayes|qnml", "ebec", "what to maximise", 0,
      0},
+    {"cost", CHD_OPTION_TEXT, "hq|aic|bic|NUMBER", NULL,
+     "the entropy criterion's cost per parameter (default: hq, which is log log n)", 0, 0},
+    {"ess", CHD_OPTION_NUMBER, "X", "1", "the equivalent sample size of the prior on a table", 1e-6,
+     1e9},
+    {"jeffreys", CHD_OPTION_SWITCH, NULL, NULL,
+     "half a count per cell in the entropy criterion, in place of --ess", 0, 0},
+    {"edge-prior", CHD_OPTION_NUMBER, "Q", NULL,
+     "each edge has prior probability Q (default: the score's own prior)", 1e-100, 1 - 1e-9},
 };
 
 static const chd_option constraint_options[] = {
-    {"max-clique", CHD_OPTION_WHOLE, "K", NULL, "at most K variables in a clique", 1, 65535},
+    {"max-clique", CHD_OPTION_WHOLE, "K", NULL,
+     "at most K variables in a clique (default: what the sample can bear)", 1, 65535},
+    {"require", CHD_OPTION_EDGES, "EDGES", NULL, "edges that the graph must have", 0, 0},
+    {"forbid", CHD_OPTION_EDGES, "EDGES", NULL, "edges that the graph must not have", 0, 0},
 };
 
 static const chd_option search_options[] = {
     {"strategy", CHD_OPTION_TEXT, "NAME", "auto", "how to search", 0, 0},
+    {"set", CHD_OPTION_REPEATED, "NAME=VALUE", NULL, "one of the strategy's own settings", 0, 0},
+    {"start", CHD_OPTION_EDGES, "EDGES", NULL, "continue from this graph", 0, 0},
+    {"top", CHD_OPTION_WHOLE, "K", "1", "report the K best distinct graphs, with their shares", 1,
+     10000},
+    {"chains", CHD_OPTION_WHOLE, "N", NULL, "how many chains (default: to suit the problem)", 1,
+     1024},
     {"steps", CHD_OPTION_WHOLE, "N", NULL, "the budget, in proposals over all chains", 1, 1e15},
     {"seconds", CHD_OPTION_NUMBER, "S", NULL, "the budget, in wall time for the search", 1e-3, 1e8},
 };
@@ -19,6 +35,8 @@ static const chd_option search_options[] = {
 static const chd_option stated_graph_options[] = {
     {"graph", CHD_OPTION_EDGES, "EDGES", NULL, "the graph, as an edge file or in bracket form", 0,
      0},
+    {"triangulate", CHD_OPTION_SWITCH, NULL, NULL,
+     "add the few edges that make the graph decomposable", 0, 0},
 };
 
 const chd_option_group chd_score_options = {"score", score_options, CHD_COUNT_OF(score_options)};

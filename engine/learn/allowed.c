@@ -1,0 +1,137 @@
+#include "engine/learn/allowed.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/learn/phrase.h"
+#include "graph/obstruction.h"
+
+chd_status chd_check_not_forbidden(chd_context *context, const chd_setup *setup,
+                                   const chd_edges *edges, const char *subject) {
+    for (size_t i = 0; i < edges->count; i++) {
+        chd_edge edge = edges->items[i];
+        if (chd_edges_find(&setup->forbidden, edge.u, edge.v) >= 0) {
+            return CHD_FAIL(
+                context, CHD_ERROR_GRAPH,
+                "%s has the forbidden edge %s -- %s; take it out of the graph or out of "
+                "--forbid",
+                subject, setup->data->columns[edge.u].name, setup->data->columns[edge.v].name);
+        }
+    }
+    return CHD_OK;
+}
+
+chd_status chd_check_decomposable(chd_context *context, const chd_setup *setup,
+                                  const chd_edges *edges, const char *subject) {
+    const chd_data *data = setup->data;
+    uint16_t *walk = calloc((size_t)data->count + 1, sizeof *walk);
+    int length = 0;
+    chd_status status =
+        walk ? chd_chordless_cycle(data->count, edges, walk, &length) : CHD_ERROR_MEMORY;
+    if (!status && length > 0) {
+        walk[length] = walk[0];
+        chd_phrase cycle = chd_phrase_of(data, walk, length + 1, " -- ");
+        status = CHD_FAIL(context, CHD_ERROR_GRAPH, "%s is not chordal: the cycle %s has no chord",
+                          subject, cycle.text);
+    }
+    if (!status && chd_statistics_kind(setup->statistics) == CHD_MIXED) {
+        status = chd_forbidden_path(data->count, edges, setup->is_discrete, walk, &length);
+    }
+    if (!status && length > 0) {
+        chd_phrase path = chd_phrase_of(data, walk, length, " -- ");
+        status =
+            CHD_FAIL(context, CHD_ERROR_GRAPH,
+                     "%s is not admissible for mixed data: the path %s runs through continuous "
+                     "variables between two discrete ones that are not joined",
+                     subject, path.text);
+    }
+    free(walk);
+    return status;
+}
+
+/* Names a part of the clique that is singular, but would not be without any one of its members. */
+static chd_status blame_singular(chd_context *context, const chd_setup *setup, const chd_part *part,
+                                 const char *subject, const char *clique) {
+    int size = part->clique_size;
+    uint16_t *set = calloc(size, sizeof *set);
+    if (!set) {
+        return CHD_ERROR_MEMORY;
+    }
+    memcpy(set, part->clique, size * sizeof *set);
+    for (int i = size - 1; i >= 0; i--) {
+        uint16_t member = set[i];
+        size_t tail = (size - 1 - i) * sizeof *set;
+        memmove(set + i, set + i + 1, tail);
+        if (chd_set_score(setup->evaluator, set, size - 1) == -INFINITY) {
+            size--;
+        } else {
+            memmove(set + i + 1, set + i, tail);
+            set[i] = member;
+        }
+    }
+    chd_phrase culprits = chd_phrase_of(setup->data, set, size, ", ");
+    free(set);
+    return CHD_FAIL(
+        context, CHD_ERROR_GRAPH,
+        "%s has the clique [%s], which is singular: in these data one of %s is an exact "
+        "function of the others; leave out an edge between two of them",
+        subject, clique, culprits.text);
+}
+
+static chd_status check_clique(chd_context *context, chd_setup *setup, const chd_part *part,
+                               const char *subject) {
+    int size = part->clique_size, continuous = 0;
+    for (int i = 0; i < size; i++) {
+        continuous += !setup->is_discrete[part->clique[i]];
+    }
+    bool fits = size <= setup->most_clique && continuous <= setup->data->n - 1;
+    if (fits && chd_setup_reserve(setup, size)) {
+        return CHD_ERROR_MEMORY;
+    }
+    if (fits && chd_set_score(setup->evaluator, part->clique, size) > -INFINITY) {
+        return CHD_OK;
+    }
+    chd_phrase clique = chd_phrase_of(setup->data, part->clique, size, " ");
+    if (size > setup->most_clique) {
+        bool by_choice = size > setup->max_clique;
+        return CHD_FAIL(
+            context, CHD_ERROR_GRAPH,
+            "%s has the clique [%s] of %d variables, but %s %d; %sleave out an edge", subject,
+            clique.text, size, by_choice ? "--max-clique is" : "a search holds cliques of at most",
+            by_choice ? setup->max_clique : setup->most_clique, by_choice ? "raise it, or " : "");
+    }
+    if (!fits) {
+        return CHD_FAIL(context, CHD_ERROR_GRAPH,
+                        "%s has the clique [%s], which is singular: %d continuous variables need "
+                        "more than %.10g observations; leave out some of its edges",
+                        subject, clique.text, continuous, setup->data->n);
+    }
+    if (setup->settings.limit_sets &&
+        !chd_set_within_limits(setup->evaluator, part->clique, size)) {
+        return CHD_FAIL(
+            context, CHD_ERROR_GRAPH,
+            "%s has the clique [%s], which is too large for %.10g observations and would "
+            "fit anything; leave out an edge, or lift this limit with --max-clique %d",
+            subject, clique.text, setup->data->n, size);
+    }
+    if (continuous == 0) {
+        return CHD_FAIL(
+            context, CHD_ERROR_GRAPH,
+            "%s has the clique [%s], whose table has too many cells to score; leave out "
+            "some of its edges",
+            subject, clique.text);
+    }
+    return blame_singular(context, setup, part, subject, clique.text);
+}
+
+chd_status chd_check_cliques(chd_context *context, chd_setup *setup, const chd_edges *edges,
+                             const char *subject) {
+    chd_decomposition decomposition;
+    chd_status status = chd_decompose(setup->data->count, edges, &decomposition);
+    for (int i = 0; i < decomposition.count && !status; i++) {
+        status = check_clique(context, setup, &decomposition.parts[i], subject);
+    }
+    chd_decomposition_clear(&decomposition);
+    return status;
+}

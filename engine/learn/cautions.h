@@ -1,0 +1,13 @@
+/* What a user should know before trusting a score, or the graph that a search found. */
+#ifndef CHD_ENGINE_LEARN_CAUTIONS_H
+#define CHD_ENGINE_LEARN_CAUTIONS_H
+
+#include "engine/learn/fit.h"
+
+/* Warns of a score that is known to overfit these data. */
+void chd_caution_score(const chd_context *context, const chd_setup *setup);
+
+/* Sets `clique_limit` and `limit_binds`, and warns of a limit that binds but was not asked for. */
+chd_status chd_caution_limits(const chd_context *context, const chd_setup *setup, chd_fit *fit);
+
+#endif

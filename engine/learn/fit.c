@@ -1,0 +1,99 @@
+#include "engine/learn/fit.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/learn/strength.h"
+
+enum {
+    /* Past this the saturated model is no rival, and GSL's chi-square tail may fail, and abort. */
+    MOST_SATURATED_PARAMETERS = 10000
+};
+
+static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int size) {
+    return chd_set_parameters(evaluator, set, size);
+}
+
+/* The chi-square law needs a table with more observations than cells. */
+static double deviance_p(const chd_data *data, double deviance, double freedom) {
+    double cells = 1;
+    for (int v = 0; v < data->count; v++) {
+        cells *= data->columns[v].levels ? data->columns[v].levels : 1;
+    }
+    if (freedom == 0 || cells > data->n) {
+        return NAN;
+    }
+    /* The tail has underflowed long before this bound, which keeps GSL within its range. */
+    return gsl_cdf_chisq_Q(fmin(deviance, 10 * MOST_SATURATED_PARAMETERS), freedom);
+}
+
+static chd_status compare_with_saturated(chd_setup *setup, chd_fit *fit) {
+    fit->deviance = fit->deviance_freedom = fit->deviance_p = NAN;
+    int count = setup->data->count;
+    if (count * (count + 1.0) / 2 > MOST_SATURATED_PARAMETERS) {
+        return CHD_OK;
+    }
+    uint16_t *all = calloc(count, sizeof *all);
+    chd_status status = all ? chd_setup_reserve(setup, count) : CHD_ERROR_MEMORY;
+    for (int v = 0; v < count && !status; v++) {
+        all[v] = (uint16_t)v;
+    }
+    double parameters = status ? INFINITY : chd_set_parameters(setup->evaluator, all, count);
+    double log_likelihood = parameters <= MOST_SATURATED_PARAMETERS
+                                ? chd_set_log_likelihood(setup->evaluator, all, count)
+                                : -INFINITY;
+    if (log_likelihood > -INFINITY) {
+        fit->deviance = fmax(0, 2 * (log_likelihood - fit->log_likelihood));
+        fit->deviance_freedom = parameters - fit->parameters;
+        fit->deviance_p = deviance_p(setup->data, fit->deviance, fit->deviance_freedom);
+    }
+    free(all);
+    return status;
+}
+
+static chd_status fill_fit(chd_setup *setup, const chd_edges *edges, chd_fit *fit) {
+    chd_status status = chd_decompose(setup->data->count, edges, &fit->decomposition);
+    if (!status) {
+        status = chd_setup_reserve(setup, chd_largest_clique(&fit->decomposition));
+    }
+    if (status) {
+        return status;
+    }
+    fit->score = chd_graph_score(setup, &fit->decomposition, edges->count);
+    for (int v = 0; v < setup->data->count; v++) {
+        fit->empty_score += chd_set_score(setup->evaluator, &(uint16_t){(uint16_t)v}, 1);
+    }
+    fit->log_likelihood = chd_sum_over_parts(setup, &fit->decomposition, chd_set_log_likelihood);
+    fit->parameters = chd_sum_over_parts(setup, &fit->decomposition, set_parameters);
+    status = chd_measure_edges(setup, edges, fit);
+    return status ? status : compare_with_saturated(setup, fit);
+}
+
+chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit) {
+    *fit = NULL;
+    chd_fit *made = calloc(1, sizeof *made);
+    chd_status status = made ? fill_fit(setup, edges, made) : CHD_ERROR_MEMORY;
+    if (status) {
+        chd_fit_free(made);
+        return status;
+    }
+    made->data = setup->data;
+    made->score_traits = setup->traits;
+    made->statistics = setup->statistics;
+    setup->statistics = NULL;
+    *fit = made;
+    return CHD_OK;
+}
+
+void chd_fit_free(chd_fit *fit) {
+    if (fit) {
+        chd_statistics_free(fit->statistics);
+        chd_decomposition_clear(&fit->decomposition);
+        chd_outcome_clear(&fit->outcome);
+        free(fit->edges);
+        free(fit->precision_diagonal);
+        free(fit->shares);
+        free(fit);
+    }
+}

@@ -1,0 +1,96 @@
+/* The job `learn`: pose the problem, search, and fit the best graph. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/context.h"
+#include "engine/learn/allowed.h"
+#include "engine/learn/cautions.h"
+#include "engine/learn/plan.h"
+#include "engine/write/fit_result.h"
+
+static chd_status refuse_size(chd_context *context, const chd_strategy_traits *strategy,
+                              int count) {
+    return CHD_FAIL(
+        context, CHD_ERROR_LIMIT,
+        "%d variables are too many for --strategy %s, which is sure to manage %d; choose "
+        "fewer with --columns, give a small --max-clique, or use --strategy auto",
+        count, strategy->name, strategy->most_variables);
+}
+
+static chd_status search(chd_context *context, chd_setup *setup, const chd_chosen_plan *chosen,
+                         chd_outcome *outcome) {
+    chd_completions starts;
+    chd_status status = chd_find_starts(context, setup, &starts);
+    if (!status) {
+        chd_caution_score(context, setup);
+        chd_plan plan = chosen->plan;
+        plan.problem = chd_setup_problem(setup);
+        plan.starts = starts.graphs;
+        plan.start_count = starts.count;
+        status = chd_search(&plan, outcome);
+        if (status == CHD_ERROR_LIMIT) {
+            status = refuse_size(context, chosen->strategy, setup->data->count);
+        } else if (status == CHD_ERROR_CANCELLED) {
+            status = CHD_FAIL(context, status, "stopped before the search had any graph");
+        } else if (status) {
+            status = CHD_FAIL(context, status, "--strategy %s cannot search under these options",
+                              plan.strategy);
+        }
+    }
+    chd_completions_clear(&starts);
+    return status;
+}
+
+/* exp(score) over its sum across all graphs if that is known, or else across those returned. */
+static chd_status share_out(chd_fit *fit) {
+    const chd_outcome *outcome = &fit->outcome;
+    fit->shares = calloc(outcome->graph_count, sizeof *fit->shares);
+    if (!fit->shares) {
+        return CHD_ERROR_MEMORY;
+    }
+    double best = outcome->graphs[0].score, sum = 0;
+    for (size_t i = 0; i < outcome->graph_count; i++) {
+        sum += fit->shares[i] = exp(outcome->graphs[i].score - best);
+    }
+    double total = isnan(outcome->log_total) ? sum : fmax(sum, exp(outcome->log_total - best));
+    for (size_t i = 0; i < outcome->graph_count; i++) {
+        fit->shares[i] /= total;
+    }
+    return CHD_OK;
+}
+
+/* Takes over `outcome` once there is a fit. */
+static chd_status fit_best(chd_context *context, chd_setup *setup, chd_outcome *outcome,
+                           chd_fit **fit) {
+    chd_status status = chd_fit_graph(setup, &outcome->graphs[0].edges, fit);
+    if (status) {
+        return status;
+    }
+    (*fit)->searched = true;
+    (*fit)->outcome = *outcome;
+    *outcome = (chd_outcome){0};
+    status = share_out(*fit);
+    return status ? status : chd_caution_limits(context, setup, *fit);
+}
+
+chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **result) {
+    *result = NULL;
+    chd_chosen_plan chosen = {0};
+    chd_setup setup = {0};
+    chd_outcome outcome = {0};
+    chd_fit *fit = NULL;
+    chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "learn");
+    status = status ? status : chd_choose_plan(context, &chosen);
+    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, &setup);
+    status = status ? status : search(context, &setup, &chosen, &outcome);
+    status = status ? status : fit_best(context, &setup, &outcome, &fit);
+    chd_outcome_clear(&outcome);
+    chd_setup_clear(&setup);
+    chd_chosen_plan_clear(&chosen);
+    if (status) {
+        chd_fit_free(fit);
+    } else {
+        status = chd_fit_result(context, fit, result);
+    }
+    return chd_finish(context, status);
+}
