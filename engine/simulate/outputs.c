@@ -13,7 +13,7 @@ enum {
     CELLS_PER_PROGRESS = 1 << 18
 };
 
-/* Several times as fast as printf, and the same in every locale. Returns the end of the text. */
+/* Several times as fast as printf. Returns the end of the text. */
 static char *put_number(char *text, double number) {
     long long scaled = llrint(number * DECIMAL_SCALE);
     if (scaled < 0) {
@@ -107,7 +107,7 @@ chd_status chd_write_simulated_summary(chd_context *context, const void *body, c
     } else {
         fputs("not chordal\n", stream);
     }
-    fprintf(stream, "Effect  0.%03ld, the strength of a typical edge as a correlation\n",
-            lround(1000 * truth->effect));
+    fprintf(stream, "Effect  %.3f, the strength of a typical edge as a correlation\n",
+            truth->effect);
     return CHD_OK;
 }

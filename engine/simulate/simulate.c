@@ -5,6 +5,7 @@
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/simulate/simulation.h"
+#include "engine/write/json.h"
 #include "graph/decomposition.h"
 
 /* Apart from each other, so that the number of rows does not change the model. */
@@ -164,25 +165,20 @@ static json_t *simulation_json(const chd_simulation *simulation) {
     const chd_truth *truth = &simulation->truth;
     const char *type = truth->network.levels ? "discrete" : "gaussian";
     json_t *variables = json_array();
+    json_t *types = json_array();
     json_t *edges = json_array();
-    int failed = 0;
-    for (int column = 0; !failed && column < truth->network.vertices; column++) {
-        failed = json_array_append_new(
-            variables, json_pack("{so ss}", "name", name_json(column), "type", type));
+    for (int column = 0; column < truth->network.vertices; column++) {
+        variables = chd_json_append(variables, name_json(column));
+        types = chd_json_append(types, json_string(type));
     }
-    for (size_t e = 0; !failed && e < truth->edges.count; e++) {
+    for (size_t e = 0; e < truth->edges.count; e++) {
         chd_edge edge = truth->edges.items[e];
-        failed = json_array_append_new(
+        edges = chd_json_append(
             edges, json_pack("{so so}", "from", name_json(edge.u), "to", name_json(edge.v)));
     }
-    json_t *json = json_pack("{sI ss sb sf so so}", "n", (json_int_t)simulation->rows, "shape",
-                             simulation->shape, "chordal", simulation->chordal, "effect",
-                             truth->effect, "variables", variables, "edges", edges);
-    if (failed) {
-        json_decref(json);
-        return NULL;
-    }
-    return json;
+    return json_pack("{sI ss sb sf so so so}", "n", (json_int_t)simulation->rows, "shape",
+                     simulation->shape, "chordal", simulation->chordal, "effect", truth->effect,
+                     "variables", variables, "types", types, "edges", edges);
 }
 
 static void free_simulation(void *body) {

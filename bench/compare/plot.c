@@ -1,0 +1,118 @@
+/* Score against time. Searches differ by thousands of nats early on and by tenths at the end, so
+ * the axis is the logarithm of 1 + the distance from the best score, with the best at the top. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/compare/comparison.h"
+#include "bench/kit/gnuplot.h"
+#include "bench/kit/spread.h"
+
+enum {
+    POINTS = 200 /* on a curve */
+};
+
+static const double earliest = 1e-5; /* seconds; a log axis has no zero */
+
+static double height(double best, double score) {
+    return log10(1 + fmax(0, best - score));
+}
+
+/* The span in which all the runs that have a score have one, and some are still going. */
+typedef struct span {
+    double start, end;
+} span;
+
+static span span_of(const run *runs, size_t count) {
+    span times = {NAN, NAN};
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i].trace_count) {
+            double last = runs[i].trace[runs[i].trace_count - 1].seconds;
+            times.start = fmax(times.start, fmax(earliest, runs[i].trace[0].seconds));
+            times.end = fmax(times.end, fmax(earliest, last));
+        }
+    }
+    return times;
+}
+
+/* Columns: seconds, then the median, the worst and the best run. Returns the greatest height. */
+static double write_curve(FILE *script, const run *runs, size_t count, span times, double best) {
+    double *scores = allocate(count, sizeof *scores);
+    double deepest = 0;
+    for (int point = 0; point <= POINTS; point++) {
+        double seconds = times.start * pow(times.end / times.start, (double)point / POINTS);
+        seconds = point == POINTS ? times.end : seconds;
+        for (size_t i = 0; i < count; i++) {
+            scores[i] = runs[i].trace_count ? run_score_at(&runs[i], seconds) : NAN;
+        }
+        spread score = spread_of(scores, count);
+        fprintf(script, "%.6g %.4f %.4f %.4f\n", seconds, height(best, score.median),
+                height(best, score.least), height(best, score.most));
+        deepest = fmax(deepest, height(best, score.least));
+    }
+    return deepest;
+}
+
+static void write_axes(FILE *script, span times, double deepest, double best) {
+    fprintf(script,
+            "set logscale x\n"
+            "set xrange [%g:%g]\n"
+            "set format x '%%g'\n"
+            "set xlabel 'search time (s)'\n"
+            "set yrange [%g:%g]\n"
+            "set ylabel 'nats below the best score, %.2f'\n"
+            "set key outside right top Left reverse samplen 2\n"
+            "set ytics ('0' 0",
+            pow(10, floor(log10(times.start / 1.1))), times.end * 2, deepest * 1.04,
+            deepest * -0.04, best);
+    for (int power = 0; power <= deepest; power++) {
+        fprintf(script, ", '%.0f' %g", pow(10, power), height(pow(10, power), 0));
+    }
+    fputs(")\n", script);
+}
+
+static void write_panel(FILE *script, const comparison *all, size_t set) {
+    double best = best_score(all, set);
+    span whole = {NAN, NAN};
+    double deepest = 1.05;
+    words bands = {0};
+    words lines = {0};
+    for (size_t who = 0; who < all->entrant_count; who++) {
+        const run *runs = runs_of(all, set, who);
+        span times = span_of(runs, all->seed_count);
+        if (isnan(times.start)) {
+            continue;
+        }
+        whole = (span){fmin(whole.start, times.start), fmax(whole.end, times.end)};
+        fprintf(script, "$curve%zu << END\n", who);
+        deepest = fmax(deepest, write_curve(script, runs, all->seed_count, times, best));
+        fputs("END\n", script);
+        bands = with_word(bands, text_of("$curve%zu using 1:3:4 with filledcurves %s fillstyle "
+                                         "transparent solid 0.15 noborder notitle",
+                                         who, plot_colour(who)));
+        lines = with_word(
+            lines, text_of("$curve%zu using 1:2 with lines %s notitle", who, plot_line(who)));
+        lines = with_word(lines, text_of("$curve%zu every ::%d with linespoints %s %s title %s",
+                                         who, POINTS, plot_line(who), plot_point(who),
+                                         plot_string(all->entrants[who].name)));
+    }
+    write_axes(script, whole, deepest, best);
+    fprintf(script, "set title %s\nplot %s\n", plot_string(all->sets[set].name),
+            joined(with_words(bands, lines), ", "));
+}
+
+void plot_comparison(const comparison *all, const char *path) {
+    size_t panels = 0;
+    for (size_t set = 0; set < all->set_count; set++) {
+        panels += !isnan(best_score(all, set));
+    }
+    if (panels == 0) {
+        quit(EXIT_FAILURE, "no run has a score, so %s was not drawn", path);
+    }
+    FILE *script = plot_start(path, panels);
+    for (size_t set = 0; set < all->set_count; set++) {
+        if (!isnan(best_score(all, set))) {
+            write_panel(script, all, set);
+        }
+    }
+    plot_finish(script, path);
+}

@@ -1,0 +1,15 @@
+/* The records of a comma-separated file. */
+#ifndef CHD_BENCH_KIT_RECORDS_H
+#define CHD_BENCH_KIT_RECORDS_H
+
+#include <jansson.h>
+
+/* `fields` is an array of strings that lasts for the call. `index` is 0 for the header. */
+typedef void record_visitor(void *user, const json_t *fields, size_t index);
+
+/* Skips blank lines. Quits if the file cannot be read or its quotes do not match. */
+void read_records(const char *path, record_visitor *visit, void *user);
+
+const char *field_at(const json_t *fields, size_t index);
+
+#endif

@@ -1,0 +1,62 @@
+/* A trial is one experiment, repeated over seeds, and the figures that it must reach. */
+#ifndef CHD_BENCH_TARGETS_TRIAL_H
+#define CHD_BENCH_TARGETS_TRIAL_H
+
+#include "bench/kit/run.h"
+
+/* What a trial can be held to. */
+typedef enum quantity {
+    NO_QUANTITY,
+    SCORE,
+    GAIN,
+    SEARCH_SECONDS,
+    WALL_SECONDS,
+    PEAK_MEGABYTES,
+    F1,
+    SPEED_UP,
+    SCORE_ERROR,
+    MEGABYTES_PER_SECOND,
+    TIME_RATIO,
+    QUANTITY_COUNT
+} quantity;
+
+typedef struct goal {
+    quantity what; /* which also says whether more or less is better */
+    double bound;
+} goal;
+
+typedef struct trial trial;
+
+/* One repetition of a trial. */
+typedef struct attempt {
+    const trial *of;
+    const char *folder;
+    words options; /* the trial's, then the user's, then the seed */
+    int seed;
+    bool shuffle;
+
+    /* What it found: */
+    double values[QUANTITY_COUNT]; /* NaN where not measured */
+    run search;                    /* if it was a single search */
+    const char *failure;           /* or NULL */
+} attempt;
+
+typedef void experiment(attempt *one);
+
+struct trial {
+    const char *name;
+    experiment *measure;
+    const char *data;    /* a file in the folder, less ".csv"; or else options of chd_simulate */
+    const char *options; /* NAME=VALUE, separated by spaces */
+    goal goals[3];
+};
+
+experiment measure_search, measure_command, measure_threads, measure_exactness, measure_reading;
+
+/* NULL past the last trial. */
+const trial *trial_at(size_t index);
+
+/* The file that a trial reads, or NULL if it simulates its data. */
+const char *trial_file(const trial *which, const char *folder);
+
+#endif

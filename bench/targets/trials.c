@@ -1,0 +1,71 @@
+/* The targets, and where each comes from. docs/bench.md says what the data files are. */
+#include "bench/targets/trial.h"
+
+#define OPTIMUM "threads=1 type=discrete score=bayes max-clique=4 seconds=2"
+#define BIC "threads=1 score=bic "
+#define DISCRETE_BIC BIC "type=discrete "
+
+/* The least score that rounds to one known to two decimals. */
+#define ROUNDS_TO(score) ((score)-0.005)
+
+// clang-format off
+static const trial trials[] = {
+    /* The project's own aims for the default budget on all cores. That for sp100 is "about 2 s".
+     * Forward selection stops at a gain of 106,269 on sp500. */
+    {"default/marks", measure_command, "classic/marks", "", {{WALL_SECONDS, 0.1}}},
+    {"default/sp100", measure_command, "large/sp100", "", {{WALL_SECONDS, 2.5}}},
+    {"default/sp500", measure_command, "large/sp500", "score=bic",
+     {{WALL_SECONDS, 30}, {PEAK_MEGABYTES, 300}, {GAIN, 110000}}},
+
+    /* Proven optima: Orfanides and Pérez, "Learning decomposable models by coarsening", PMLR 138,
+     * Table 2. They are published as whole numbers; these are exact scores of graphs that agree
+     * with them. No such graph is known for bands, whose bound is −5182 less the rounding. */
+    {"optima/wine",      measure_search, "optima/wine",      OPTIMUM, {{SCORE, ROUNDS_TO(-1260.57)}}},
+    {"optima/voting",    measure_search, "optima/voting",    OPTIMUM, {{SCORE, ROUNDS_TO(-4642.77)}}},
+    {"optima/hepatitis", measure_search, "optima/hepatitis", OPTIMUM, {{SCORE, ROUNDS_TO(-1339.35)}}},
+    {"optima/heart",     measure_search, "optima/heart",     OPTIMUM, {{SCORE, ROUNDS_TO(-2422.94)}}},
+    {"optima/autos",     measure_search, "optima/autos",     OPTIMUM, {{SCORE, ROUNDS_TO(-1573.24)}}},
+    {"optima/horse",     measure_search, "optima/horse",     OPTIMUM, {{SCORE, ROUNDS_TO(-4560.28)}}},
+    {"optima/flag",      measure_search, "optima/flag",      OPTIMUM, {{SCORE, ROUNDS_TO(-2777.15)}}},
+    {"optima/water1000", measure_search, "optima/water1000", OPTIMUM, {{SCORE, ROUNDS_TO(-13286.97)}}},
+    {"optima/alarm",     measure_search, "optima/alarm",     OPTIMUM, {{SCORE, ROUNDS_TO(-14438.17)}}},
+    {"optima/bands",     measure_search, "optima/bands",     OPTIMUM, {{SCORE, -5182.7}}},
+
+    /* At or just past the best gain that an annealer tuned to each set found in up to 150 s. */
+    {"large/bfi25",  measure_search, "large/bfi25",          BIC "seconds=0.5",         {{GAIN, 8315}}},
+    {"large/sp100",  measure_search, "large/sp100",          BIC "seconds=1",           {{GAIN, 17630}}},
+    {"large/sp500",  measure_search, "large/sp500",          BIC "seconds=10",          {{GAIN, 111160}}},
+    {"large/alarm",  measure_search, "large/alarm",          DISCRETE_BIC "seconds=1",  {{GAIN, 210565}}},
+    {"large/dna",    measure_search, "density/dna.train",    DISCRETE_BIC "seconds=2",  {{GAIN, 31679}}},
+    {"large/plants", measure_search, "density/plants.train", DISCRETE_BIC "seconds=10", {{GAIN, 311420}}},
+    {"large/bbc",    measure_search, "density/bbc.train",    DISCRETE_BIC "seconds=10", {{GAIN, 32625}}},
+
+    /* From here on, the project's own aims. gRapHD's forward selection takes 3.7 s on sp100. */
+    {"forward/sp100", measure_search, "large/sp100", BIC "strategy=forward", {{SEARCH_SECONDS, 0.02}}},
+    {"forward/sp500", measure_search, "large/sp500", BIC "strategy=forward", {{SEARCH_SECONDS, 0.3}}},
+    {"forward/dna", measure_search, "density/dna.train", DISCRETE_BIC "strategy=forward",
+     {{SEARCH_SECONDS, 0.03}}},
+
+    {"recovery/sim200",  measure_search, "large/sim200",  "threads=1", {{F1, 0.99}}},
+    {"recovery/sim1000", measure_search, "large/sim1000", "threads=1", {{F1, 0.97}}},
+
+    {"threads/sp100", measure_threads, "large/sp100", "score=bic", {{SPEED_UP, 1.8}}},
+
+    {"exact/wine", measure_search, "optima/wine",
+     "threads=1 type=discrete score=bayes max-clique=4 strategy=exact",
+     {{SEARCH_SECONDS, 5}, {SCORE, ROUNDS_TO(-1260.57)}}},
+    {"exact/gaussian", measure_exactness, "variables=6 rows=200", "threads=1", {{SCORE_ERROR, 1e-9}}},
+    {"exact/discrete", measure_exactness, "variables=6 rows=200 levels=2", "threads=1",
+     {{SCORE_ERROR, 1e-9}}},
+
+    /* Ten times the rows should take "about ten times as long". */
+    {"reading/gaussian", measure_reading, "variables=100 rows=15000", "threads=1",
+     {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},
+    {"reading/discrete", measure_reading, "variables=100 rows=50000 levels=3", "threads=1",
+     {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},
+};
+// clang-format on
+
+const trial *trial_at(size_t index) {
+    return index < COUNT_OF(trials) ? &trials[index] : NULL;
+}
