@@ -7,7 +7,7 @@
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/write/destination.h"
-#include "engine/write/graphviz.h"
+#include "engine/write/picture/graphviz.h"
 #include "engine/write/json.h"
 #include "engine/write/text.h"
 

@@ -1,5 +1,7 @@
 #include "engine/write/fit_result.h"
 
+#include <string.h>
+
 #include "engine/options.h"
 #include "engine/write/fit_outputs.h"
 
@@ -16,4 +18,9 @@ static void free_fit(void *body) {
 chd_status chd_fit_result(chd_context *context, chd_fit *fit, chd_result **result) {
     static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_fit};
     return chd_result_new(context, &kind, fit, chd_fit_json(fit), result);
+}
+
+chd_status chd_check_output_data(chd_context *context, const char *output, const chd_data *data) {
+    bool is_matrix = !strcmp(output, "precision") || !strcmp(output, "partial-correlations");
+    return is_matrix ? chd_check_gaussian(context, output, data) : CHD_OK;
 }

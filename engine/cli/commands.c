@@ -1,0 +1,77 @@
+#include "engine/cli/commands.h"
+
+#include <string.h>
+
+#define FIT_OUTPUTS                                                                                \
+    "edges plot dot tree-plot tree-dot positions graphml adjacency precision partial-correlations"
+
+static const cli_command commands[] = {
+    {
+        .name = "learn",
+        .operands = "DATA",
+        .help = "find the best decomposable graph for the data",
+        .example = "marks.csv --plot marks.svg",
+        .option_groups = "file columns score constraints search run picture",
+        .outputs = FIT_OUTPUTS " trace",
+        .default_output = "summary",
+        .job_on_data = chd_learn,
+    },
+    {
+        .name = "score",
+        .operands = "DATA --graph EDGES",
+        .help = "score and fit a graph that you state",
+        .example = "marks.csv --graph '[mechanics vectors algebra][algebra analysis]'",
+        .option_groups = "file columns graph score picture",
+        .outputs = FIT_OUTPUTS,
+        .default_output = "summary",
+        .job_on_data = chd_score,
+    },
+    {
+        .name = "simulate",
+        .operands = "",
+        .help = "draw a random model, and rows from it",
+        .example = "--variables 50 --data rows.csv --edges truth.csv",
+        .option_groups = "simulate run",
+        .outputs = "data edges",
+        .default_output = "data",
+        .job = chd_simulate,
+    },
+};
+
+static const cli_output outputs[] = {
+    {"data", "the rows, as CSV (default: on standard output)", NULL},
+    {"edges", "the edges, as CSV", NULL},
+    {"plot", "a picture of the graph: .svg, .png or .pdf", "picture"},
+    {"dot", "that picture, in Graphviz's language", "picture"},
+    {"tree-plot", "a picture of the junction tree: .svg, .png or .pdf", NULL},
+    {"tree-dot", "that picture, in Graphviz's language", NULL},
+    {"positions", "where the picture puts each variable, for --layout-from", "picture"},
+    {"graphml", "the graph, for igraph, Gephi or Cytoscape", "groups"},
+    {"adjacency", "the adjacency matrix, as CSV", NULL},
+    {"precision", "the fitted precision matrix of Gaussian data, as CSV", NULL},
+    {"partial-correlations", "the fitted partial correlations of Gaussian data, as CSV", NULL},
+    {"trace", "the best score against time, as CSV", NULL},
+};
+
+const cli_command *cli_command_at(size_t index) {
+    return index < sizeof commands / sizeof commands[0] ? &commands[index] : NULL;
+}
+
+const cli_output *cli_output_at(size_t index) {
+    return index < sizeof outputs / sizeof outputs[0] ? &outputs[index] : NULL;
+}
+
+bool cli_is_listed(const char *list, const char *word) {
+    while (list && *list) {
+        size_t length = strcspn(list, " ");
+        if (length == strlen(word) && strncmp(list, word, length) == 0) {
+            return true;
+        }
+        list += length + (list[length] == ' ');
+    }
+    return false;
+}
+
+bool cli_takes_option(const cli_command *command, size_t option) {
+    return cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_GROUP));
+}

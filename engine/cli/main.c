@@ -1,0 +1,126 @@
+/* The command: check everything that can be checked, run one job, write its outputs. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "engine/cli/clashes.h"
+#include "engine/cli/help.h"
+#include "engine/cli/interrupt.h"
+#include "engine/cli/terminal.h"
+
+static void on_note(void *user, bool is_warning, const char *text) {
+    (void)user;
+    cli_tell(is_warning ? "warning" : "note", "%s", text);
+}
+
+static bool on_progress(void *user, const char *stage, double done, double best_score) {
+    (void)user;
+    cli_show_progress(stage, done, best_score);
+    return !cli_is_interrupted();
+}
+
+static chd_status prepare(chd_context *context, const cli_request *request, chd_data **data) {
+    chd_status status = CHD_OK;
+    for (size_t i = 0; !status && i < request->output_count; i++) {
+        status = chd_check_output(context, request->outputs[i].name, request->outputs[i].value);
+    }
+    if (!status && request->data_path) {
+        status = chd_data_read(context, request->data_path, data);
+    }
+    for (size_t i = 0; !status && *data && i < request->output_count; i++) {
+        status = chd_check_output_data(context, request->outputs[i].name, *data);
+    }
+    return status;
+}
+
+/* Files hold names as they are, so on a terminal their control characters are spelt out here. */
+static chd_status write_output(chd_context *context, const chd_result *result,
+                               const cli_flag *output) {
+    bool is_standard = strcmp(output->value, "-") == 0 || strcmp(output->value, "/dev/stdout") == 0;
+    if (!is_standard || !isatty(STDOUT_FILENO)) {
+        return chd_result_write(context, result, output->name, output->value);
+    }
+    char *text = NULL;
+    chd_status status = chd_result_text(context, result, output->name, &text);
+    if (!status) {
+        cli_clear_progress();
+        cli_print_safely(stdout, text);
+    }
+    free(text);
+    return status;
+}
+
+/* A search may have taken hours, so one output that fails does not cost the others. */
+static cli_exit write_outputs(chd_context *context, const cli_request *request,
+                              const chd_result *result) {
+    cli_exit verdict = CLI_SUCCESS;
+    for (size_t i = 0; i < request->output_count; i++) {
+        cli_clear_progress();
+        chd_status status = write_output(context, result, &request->outputs[i]);
+        verdict = cli_report(context, status) ? CLI_FAILURE : verdict;
+        if (status == CHD_ERROR_CANCELLED) {
+            break;
+        }
+    }
+    cli_clear_progress();
+    return verdict;
+}
+
+static cli_exit run_job(chd_context *context, const cli_request *request) {
+    const cli_command *command = request->command;
+    chd_data *data = NULL;
+    chd_result *result = NULL;
+    chd_on_note(context, on_note, NULL);
+    chd_on_progress(context, on_progress, NULL);
+    chd_status status = prepare(context, request, &data);
+    if (!status) {
+        cli_catch_interrupts();
+        status =
+            data ? command->job_on_data(context, data, &result) : command->job(context, &result);
+        cli_forget_interrupt();
+    }
+    cli_exit verdict =
+        status ? cli_report(context, status) : write_outputs(context, request, result);
+    chd_result_free(result);
+    chd_data_free(data);
+    return verdict;
+}
+
+static cli_exit serve(chd_context *context, const cli_request *request) {
+    cli_exit verdict = CLI_SUCCESS;
+    if (request->wants_help) {
+        cli_print_help(request->command);
+    } else if (request->wants_version) {
+        printf("chordata %s\n", chd_version());
+    } else {
+        verdict = cli_check_clashes(request);
+        verdict = verdict ? verdict : run_job(context, request);
+    }
+    if (!verdict && (fflush(stdout) != 0 || ferror(stdout))) {
+        cli_tell("error", "cannot write to standard output: %s", strerror(errno));
+        return CLI_FAILURE;
+    }
+    return verdict;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a limit on file size is then an error, which leaves no partial file. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    cli_terminal_start();
+    chd_context *context = chd_context_new();
+    if (!context) {
+        cli_tell("error", "out of memory");
+        return CLI_FAILURE;
+    }
+    cli_request request;
+    cli_exit verdict = cli_request_parse(context, argc, argv, &request);
+    if (!verdict) {
+        verdict = serve(context, &request);
+    }
+    cli_request_clear(&request);
+    chd_context_free(context);
+    return (int)verdict;
+}
