@@ -71,15 +71,12 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
         return -INFINITY;
     }
     chd_block block = chd_correlation_block(&statistics->products, set, k);
-    double log_determinant = chd_log_determinant(&block, continuous->work);
-    if (isinf(log_determinant)) {
-        return -INFINITY;
-    }
     chd_gaussian_terms terms = formula == continuous->scorer->formula
                                    ? *scorer_terms(continuous, k)
                                    : formula->gaussian(statistics->n, statistics->freedom, k);
-    if (terms.ridge > 0) {
-        log_determinant = chd_ridged_log_determinant(&block, terms.ridge, continuous->work);
+    double log_determinant = chd_log_determinant(&block, terms.ridge, continuous->work);
+    if (isinf(log_determinant)) {
+        return -INFINITY;
     }
     return apply(&terms, log_determinant, &statistics->products, set, k);
 }
@@ -131,7 +128,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     }
     chd_within_cells(continuous, set, k, partition, continuous->within);
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
-    double log_determinant = chd_log_determinant(&block, continuous->work);
+    double log_determinant = chd_log_determinant(&block, 0, continuous->work);
     if (isinf(log_determinant)) {
         return -INFINITY;
     }
@@ -144,7 +141,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     }
     chd_gaussian_terms terms = formula->gaussian(statistics->n, freedom, k);
     if (formula->cell_effects || terms.ridge > 0) {
-        log_determinant = chd_ridged_log_determinant(&block, terms.ridge, continuous->work);
+        log_determinant = chd_unchecked_log_determinant(&block, terms.ridge, continuous->work);
     }
     return apply(&terms, log_determinant, &statistics->products, set, k) + effects;
 }

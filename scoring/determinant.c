@@ -7,7 +7,7 @@
 #include "scoring/blas.h"
 
 enum {
-    LARGEST_INLINE = 16
+    LARGEST_INLINE = 20
 };
 
 /* |R + ridge · I| as the product of the pivots of L D Lᵀ, or 0 if one of them is too small.
@@ -19,7 +19,7 @@ static double small_determinant(const chd_block *block, double ridge) {
     double lower[LARGEST_INLINE][LARGEST_INLINE];
     double reciprocal[LARGEST_INLINE];
     double determinant = 1;
-#pragma GCC unroll 16
+#pragma GCC unroll 20
     for (int i = 0; i < LARGEST_INLINE; i++) {
         if (i == block->size) {
             break;
@@ -27,10 +27,10 @@ static double small_determinant(const chd_block *block, double ridge) {
         const double *row = block->values + block->index[i] * block->stride;
         double pivot = row[block->index[i]] + ridge;
         double scaled[LARGEST_INLINE]; /* row i of L D */
-#pragma GCC unroll 16
+#pragma GCC unroll 20
         for (int j = 0; j < i; j++) {
             double entry = row[block->index[j]];
-#pragma GCC unroll 16
+#pragma GCC unroll 20
             for (int m = 0; m < j; m++) {
                 entry -= scaled[m] * lower[j][m];
             }
@@ -102,7 +102,7 @@ static bool leaves_enough_variance(double *factor, size_t size) {
 
 /* |R| is one variable's residual times the determinant of the rest, which is at most 1. So no
  * residual is less than |R|, and only a tiny determinant calls for a closer look. */
-double chd_log_determinant(const chd_block *block, double *work) {
+static double regular_log_determinant(const chd_block *block, double *work) {
     if (block->size <= LARGEST_INLINE) {
         double determinant = small_determinant(block, 0);
         if (determinant >= CHD_LEAST_RESIDUAL) {
@@ -119,7 +119,24 @@ double chd_log_determinant(const chd_block *block, double *work) {
     return leaves_enough_variance(work, (size_t)block->size) ? logarithm : -INFINITY;
 }
 
-double chd_ridged_log_determinant(const chd_block *block, double ridge, double *work) {
+/* If size · ridge ≤ 1, all but the least eigenvalue of R + ridge · I multiply to less than e² < 8.
+ * A large determinant then shows that R's least eigenvalue, and so every residual, is large
+ * enough, and R itself need not be factorised. */
+double chd_log_determinant(const chd_block *block, double ridge, double *work) {
+    if (ridge == 0) {
+        return regular_log_determinant(block, work);
+    }
+    if (block->size > LARGEST_INLINE) {
+        return isinf(regular_log_determinant(block, work)) ? -INFINITY
+                                                           : factorise(block, ridge, work);
+    }
+    double determinant = small_determinant(block, ridge);
+    bool regular = (block->size * ridge <= 1 && determinant >= 8 * (ridge + CHD_LEAST_RESIDUAL)) ||
+                   !isinf(regular_log_determinant(block, work));
+    return regular ? log(determinant) : -INFINITY;
+}
+
+double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work) {
     return block->size <= LARGEST_INLINE ? log(small_determinant(block, ridge))
                                          : factorise(block, ridge, work);
 }

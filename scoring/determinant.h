@@ -17,12 +17,12 @@ typedef struct chd_block {
     int size;
 } chd_block;
 
-/* log|R| for a block whose diagonal is at most 1; −∞ if it is singular. Here and below, `work` has
- * room for size² numbers. */
-double chd_log_determinant(const chd_block *block, double *work);
+/* log|R + ridge · I| for a block R whose diagonal is at most 1; −∞ if R is singular. Here and
+ * below, `work` has room for size² numbers. */
+double chd_log_determinant(const chd_block *block, double ridge, double *work);
 
-/* log|R + ridge · I|, for a block that is not singular. */
-double chd_ridged_log_determinant(const chd_block *block, double ridge, double *work);
+/* The same, for any block that is known not to be singular. */
+double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work);
 
 /* The same, and sets inverse[i · size + j], for j ≥ i, to the entries of (R + ridge · I)⁻¹. */
 double chd_ridged_inverse(const chd_block *block, double ridge, double *inverse);

@@ -28,8 +28,8 @@ typedef struct chd_kernels {
     void (*tile)(const chd_bit_planes *rows, const uint64_t *mask, const uint64_t *const *planes,
                  int count, uint32_t *counts);
 
-    /* Adds each row's weight to the count of its cell, unless that is cell 0.
-     * count ≤ CHD_KEY_PLANES. */
+    /* Adds each row's weight to its cell in a table of zeros, but leaves cell 0 as it is.
+     * CHD_TILE_PLANES ≤ count ≤ CHD_KEY_PLANES. */
     void (*index)(const chd_bit_planes *rows, const uint64_t *const *planes, int count,
                   uint32_t *counts);
 

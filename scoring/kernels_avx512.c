@@ -4,12 +4,15 @@
 #ifdef __x86_64__
 
 #include <immintrin.h>
+#include <string.h>
 
 #define TARGET                                                                                     \
     __attribute__((target("avx512f,avx512bw,avx512ifma,avx512vbmi2,avx512vpopcntdq,popcnt")))
 
 enum {
-    BATCH_WORDS = 32
+    BATCH_WORDS = 32,
+    COPIES = 4,
+    MOST_COPIED_CELLS = 1024 /* for which the copies of a table fit in the first-level cache */
 };
 
 static bool available(void) {
@@ -86,12 +89,33 @@ TARGET CHD_INLINE uint16_t *append_nonzero(uint16_t *end, __m512i keys) {
     return end + __builtin_popcount(nonzero);
 }
 
+/* Successive rows go to different tables, so that an addition seldom waits for the last one to the
+ * same cell. The keys must be followed by zeros. */
+CHD_INLINE void add_rows(const uint16_t *keys, const uint16_t *end, uint32_t weight,
+                         uint32_t *const *tables) {
+    for (; keys < end; keys += 2 * COPIES) {
+        CHD_UNROLL
+        for (int i = 0; i < 2 * COPIES; i++) {
+            tables[i % COPIES][keys[i]] += weight;
+        }
+    }
+}
+
 TARGET static void index_rows(const chd_bit_planes *rows, const uint64_t *const *planes, int count,
                               uint32_t *counts) {
-    uint16_t keys[64 * BATCH_WORDS];
+    size_t cells = (size_t)1 << count;
+    size_t copied = cells <= MOST_COPIED_CELLS && cells <= 8 * rows->words ? cells : 0;
+    uint32_t copies[(COPIES - 1) * MOST_COPIED_CELLS];
+    memset(copies, 0, (COPIES - 1) * copied * sizeof *copies);
+    uint32_t *tables[COPIES];
+    CHD_UNROLL
+    for (size_t i = 0; i < COPIES; i++) {
+        tables[i] = i && copied ? copies + (i - 1) * copied : counts;
+    }
     for (size_t word = 0; word < rows->words && rows->weights[word];) {
         uint64_t weight = rows->weights[word];
         size_t stop = word + BATCH_WORDS < rows->words ? word + BATCH_WORDS : rows->words;
+        uint16_t keys[64 * BATCH_WORDS + 2 * COPIES];
         uint16_t *end = keys;
         for (; word < stop && rows->weights[word] == weight; word++) {
             __m512i low = key_bytes(planes, 0, count, word);
@@ -99,11 +123,18 @@ TARGET static void index_rows(const chd_bit_planes *rows, const uint64_t *const 
             end = append_nonzero(end, _mm512_unpacklo_epi8(low, high));
             end = append_nonzero(end, _mm512_unpackhi_epi8(low, high));
         }
-#pragma GCC unroll 4
-        for (const uint16_t *key = keys; key < end; key++) {
-            counts[*key] += (uint32_t)weight;
-        }
+        memset(end, 0, 2 * COPIES * sizeof *keys);
+        add_rows(keys, end, (uint32_t)weight, tables);
     }
+    for (size_t cell = 0; cell < copied; cell += 16) {
+        __m512i sums = _mm512_setzero_si512();
+        CHD_UNROLL
+        for (int i = 0; i < COPIES; i++) {
+            sums = _mm512_add_epi32(sums, _mm512_loadu_si512(tables[i] + cell));
+        }
+        _mm512_storeu_si512(counts + cell, sums);
+    }
+    counts[0] = 0;
 }
 
 TARGET static size_t collect(uint32_t *counts, size_t cells, uint32_t *occupied) {
