@@ -107,18 +107,19 @@ double small_score(small_graph graph, int vertices, const double *f) {
 
 const small_graph *all_chordal_graphs(int vertices, size_t *count) {
     static small_graph graphs[1 << (MOST_ENUMERATED * (MOST_ENUMERATED - 1) / 2)];
-    static size_t found;
+    static size_t found, counts[MOST_ENUMERATED + 1];
     require(vertices <= MOST_ENUMERATED);
     if (found == 0) {
         for (small_graph graph = 0; graph < sizeof graphs / sizeof *graphs; graph++) {
             if (small_is_chordal(graph, MOST_ENUMERATED)) {
                 graphs[found++] = graph;
             }
+            /* The graphs on fewer vertices are those that use only the low bits. */
+            for (int k = MOST_ENUMERATED; k >= 0 && graph >> (k * (k - 1) / 2) == 0; k--) {
+                counts[k] = found;
+            }
         }
     }
-    /* The graphs on fewer vertices are those that use only the low bits. */
-    for (*count = 0; *count < found && graphs[*count] >> (vertices * (vertices - 1) / 2) == 0;) {
-        ++*count;
-    }
+    *count = counts[vertices];
     return graphs;
 }
