@@ -115,6 +115,7 @@ static run run_command(const entrant *who, const dataset *set, const rules *term
         text_of("threads=%s", value_of(terms->options, "threads")),
         text_of("type=%s", set->type),
         text_of("variables=%s", set->names),
+        text_of("rows=%.10g", set->rows),
     };
     words vector = {0};
     for (size_t i = 0; i < who->command.count; i++) {

@@ -22,21 +22,23 @@ static const peer peers[] = {
     {"bdgraph", "BDgraph", "r-cran-bdgraph", "gaussian",
      "select(bdgraph(x, cores = threads, verbose = FALSE))"},
     {"bdgraph-mpl", "BDgraph", "r-cran-bdgraph", "gaussian discrete",
-     "select(bdgraph.mpl(x, method = if (discrete) 'dgm' else 'ggm',\n"
-     "                   cores = threads, verbose = FALSE))"},
+     "select(bdgraph.mpl(x, cores = threads, verbose = FALSE,\n"
+     "    method = if (!discrete) 'ggm' else if (max(x) > 1) 'dgm' else 'dgm-binary'))"},
 };
 
 /* It is compiled in, so that the program needs no file beside it. */
 #define DRIVER                                                                                     \
     "suppressMessages(library(%s))\n"                                                              \
     "given <- setNames(as.list(commandArgs(TRUE)),\n"                                              \
-    "                  c('data', 'variables', 'type', 'seed', 'threads', 'edges', 'time'))\n"      \
+    "    c('data', 'variables', 'rows', 'type', 'seed', 'threads', 'edges', 'time'))\n"            \
     "variables <- readLines(given$variables)\n"                                                    \
     "rows <- read.csv(given$data, check.names = FALSE, na.strings = c('', 'NA'),\n"                \
     "                 strip.white = TRUE)\n"                                                       \
     "if (!all(variables %%in%% names(rows)))\n"                                                    \
     "    stop('read.csv finds other columns; save the data as plain CSV')\n"                       \
     "rows <- na.omit(rows[variables])\n"                                                           \
+    "if (nrow(rows) != as.numeric(given$rows))\n"                                                  \
+    "    stop('read.csv finds other rows; save the data as plain CSV, with NA for gaps')\n"        \
     "discrete <- given$type == 'discrete'\n"                                                       \
     "x <- if (discrete) sapply(rows, function(v) as.integer(factor(v)) - 1L) else scale(rows)\n"   \
     "threads <- as.integer(given$threads)\n"                                                       \
@@ -85,9 +87,9 @@ bool enter_peer(entrant *named) {
         fprintf(file, DRIVER, which->package, which->search);
         close_file(file, path);
         named->types = which->types;
-        named->command =
-            with_words(with_word(split("Rscript", " "), path),
-                       split("{data} {variables} {type} {seed} {threads} {edges} {time}", " "));
+        named->command = with_words(
+            with_word(split("Rscript", " "), path),
+            split("{data} {variables} {rows} {type} {seed} {threads} {edges} {time}", " "));
         return true;
     }
     return false;

@@ -17,38 +17,56 @@ static double height(double best, double score) {
     return log10(1 + fmax(0, best - score));
 }
 
-/* The span in which all the runs that have a score have one, and some are still going. */
+/* From the first score of any run to the end of the last; NaN if none has a score. */
 typedef struct span {
     double start, end;
 } span;
+
+static double end_of(const run *one) {
+    return one->trace_count ? fmax(earliest, one->trace[one->trace_count - 1].seconds) : NAN;
+}
 
 static span span_of(const run *runs, size_t count) {
     span times = {NAN, NAN};
     for (size_t i = 0; i < count; i++) {
         if (runs[i].trace_count) {
-            double last = runs[i].trace[runs[i].trace_count - 1].seconds;
-            times.start = fmax(times.start, fmax(earliest, runs[i].trace[0].seconds));
-            times.end = fmax(times.end, fmax(earliest, last));
+            times.start = fmin(times.start, fmax(earliest, runs[i].trace[0].seconds));
+            times.end = fmax(times.end, end_of(&runs[i]));
         }
     }
     return times;
 }
 
-/* Columns: seconds, then the median, the worst and the best run. Returns the greatest height. */
-static double write_curve(FILE *script, const run *runs, size_t count, span times, double best) {
-    double *scores = allocate(count, sizeof *scores);
-    double deepest = 0;
-    for (int point = 0; point <= POINTS; point++) {
-        double seconds = times.start * pow(times.end / times.start, (double)point / POINTS);
-        seconds = point == POINTS ? times.end : seconds;
-        for (size_t i = 0; i < count; i++) {
-            scores[i] = runs[i].trace_count ? run_score_at(&runs[i], seconds) : NAN;
-        }
-        spread score = spread_of(scores, count);
-        fprintf(script, "%.6g %.4f %.4f %.4f\n", seconds, height(best, score.median),
-                height(best, score.least), height(best, score.most));
-        deepest = fmax(deepest, height(best, score.least));
+static spread scores_at(const run *runs, size_t count, double seconds, double *room) {
+    for (size_t i = 0; i < count; i++) {
+        room[i] = runs[i].trace_count ? run_score_at(&runs[i], seconds) : NAN;
     }
+    return spread_of(room, count);
+}
+
+/* $curve has seconds, then the median, the worst and the best run, from when most runs have a
+ * score. $end is the median end. Returns the greatest height. */
+static double write_series(FILE *script, size_t who, const run *runs, size_t count, double best) {
+    double *room = allocate(count, sizeof *room);
+    span times = span_of(runs, count);
+    double deepest = 0;
+    fprintf(script, "$curve%zu << END\n", who);
+    for (int left = POINTS; left >= 0; left--) {
+        double seconds = times.end * pow(times.start / times.end, (double)left / POINTS);
+        spread score = scores_at(runs, count, seconds, room);
+        if (isfinite(score.median)) {
+            double worst = height(best, isfinite(score.least) ? score.least : score.median);
+            fprintf(script, "%.6g %.4f %.4f %.4f\n", seconds, height(best, score.median), worst,
+                    height(best, score.most));
+            deepest = fmax(deepest, worst);
+        }
+    }
+    double final = scores_at(runs, count, INFINITY, room).median;
+    for (size_t i = 0; i < count; i++) {
+        room[i] = end_of(&runs[i]);
+    }
+    fprintf(script, "END\n$end%zu << END\n%.6g %.4f\nEND\n", who, spread_of(room, count).median,
+            height(best, final));
     return deepest;
 }
 
@@ -62,8 +80,7 @@ static void write_axes(FILE *script, span times, double deepest, double best) {
             "set ylabel 'nats below the best score, %.2f'\n"
             "set key outside right top Left reverse samplen 2\n"
             "set ytics ('0' 0",
-            pow(10, floor(log10(times.start / 1.1))), times.end * 2, deepest * 1.04,
-            deepest * -0.04, best);
+            times.start / 5, times.end * 2, deepest * 1.04, deepest * -0.04, best);
     for (int power = 0; power <= deepest; power++) {
         fprintf(script, ", '%.0f' %g", pow(10, power), height(pow(10, power), 0));
     }
@@ -83,17 +100,15 @@ static void write_panel(FILE *script, const comparison *all, size_t set) {
             continue;
         }
         whole = (span){fmin(whole.start, times.start), fmax(whole.end, times.end)};
-        fprintf(script, "$curve%zu << END\n", who);
-        deepest = fmax(deepest, write_curve(script, runs, all->seed_count, times, best));
-        fputs("END\n", script);
+        deepest = fmax(deepest, write_series(script, who, runs, all->seed_count, best));
         bands = with_word(bands, text_of("$curve%zu using 1:3:4 with filledcurves %s fillstyle "
                                          "transparent solid 0.15 noborder notitle",
                                          who, plot_colour(who)));
         lines = with_word(
             lines, text_of("$curve%zu using 1:2 with lines %s notitle", who, plot_line(who)));
-        lines = with_word(lines, text_of("$curve%zu every ::%d with linespoints %s %s title %s",
-                                         who, POINTS, plot_line(who), plot_point(who),
-                                         plot_string(all->entrants[who].name)));
+        lines =
+            with_word(lines, text_of("$end%zu with linespoints %s %s title %s", who, plot_line(who),
+                                     plot_point(who), plot_string(all->entrants[who].name)));
     }
     write_axes(script, whole, deepest, best);
     fprintf(script, "set title %s\nplot %s\n", plot_string(all->sets[set].name),

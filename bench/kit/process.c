@@ -33,8 +33,12 @@ static void on_interrupt(int number) {
 }
 
 void catch_interrupts(void) {
-    signal(SIGINT, on_interrupt);
-    signal(SIGTERM, on_interrupt);
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (signal(numbers[i], on_interrupt) == SIG_IGN && numbers[i] == SIGHUP) {
+            signal(SIGHUP, SIG_IGN); /* under nohup */
+        }
+    }
 }
 
 bool interrupted(void) {

@@ -17,7 +17,7 @@ typedef struct ending {
 /* Seconds on a steady clock. */
 double now(void);
 
-/* From here on Ctrl-C and SIGTERM end the running child, and any later one at once. */
+/* From here on Ctrl-C and its like end the running child, and any later one at once. */
 void catch_interrupts(void);
 bool interrupted(void);
 

@@ -163,7 +163,7 @@ static void run_trial(tally *sheet, const trial *which, const arguments *given, 
     for (size_t g = 0; g < COUNT_OF(which->goals) && which->goals[g].what; g++) {
         judge(sheet, attempts, seeds, which->goals[g]);
     }
-    fprintf(stderr, "%s: %s\n", which->name, sheet->missed > missed ? "missed" : "met");
+    fprintf(stderr, "%s: %s\n", which->name, sheet->missed > missed ? "not met" : "met");
 }
 
 static int targets(const arguments *given) {
