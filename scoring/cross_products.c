@@ -40,7 +40,7 @@ static chd_moments locate(const double *values, size_t rows, const double *weigh
     return moments;
 }
 
-/* Writes one variable's weighted deviations, unless they are all 0. */
+/* Writes one variable's deviations, each times the root of its row's weight. */
 static void fill_column(const chd_moments *moments, const double *values, const double *roots,
                         size_t rows, double *column) {
     double scale = 1 / moments->spread;
@@ -60,7 +60,7 @@ static void accumulate(chd_cross_products *products, const chd_variable *variabl
             roots[row] = weights ? sqrt(weights[first + row]) : 1;
         }
         for (int v = 0; v < count; v++) {
-            if (products->moments[v].spread > 0) {
+            if (variables[v].values && products->moments[v].spread > 0) {
                 fill_column(&products->moments[v], variables[v].values + first, roots, height,
                             block + (size_t)v * BLOCK_ROWS);
             }

@@ -3,34 +3,43 @@
 #include <lapacke.h>
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "scoring/blas.h"
 
 enum {
-    LARGEST_INLINE = 20
+    LARGEST_UNROLLED = 16,
+    LARGEST_INLINE = 48, /* past this, LAPACK repays the cost of calling it */
+    STRIP_PAIRS = 4
 };
 
-/* |R + ridge · I| as the product of the pivots of L D Lᵀ, or 0 if one of them is too small.
+/* A product of pivots below this may have lost digits to underflow. */
+static const double least_product = 1e-250;
+
+/* Two adjacent numbers, at any address that one could have. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double))));
+
+/* |R + ridge · I| as the product of the pivots of L D Lᵀ, or −1 if one of them is too small.
  *
  * This is the hot spot of a Gaussian search. Working row by row, a small set's factorisation is
  * the start of a larger one's, so one unrolled body serves every size and has no loops to
  * mispredict. */
 static double small_determinant(const chd_block *block, double ridge) {
-    double lower[LARGEST_INLINE][LARGEST_INLINE];
-    double reciprocal[LARGEST_INLINE];
+    double lower[LARGEST_UNROLLED][LARGEST_UNROLLED];
+    double reciprocal[LARGEST_UNROLLED];
     double determinant = 1;
-#pragma GCC unroll 20
-    for (int i = 0; i < LARGEST_INLINE; i++) {
+#pragma GCC unroll 16
+    for (int i = 0; i < LARGEST_UNROLLED; i++) {
         if (i == block->size) {
             break;
         }
         const double *row = block->values + block->index[i] * block->stride;
         double pivot = row[block->index[i]] + ridge;
-        double scaled[LARGEST_INLINE]; /* row i of L D */
-#pragma GCC unroll 20
+        double scaled[LARGEST_UNROLLED]; /* row i of L D */
+#pragma GCC unroll 16
         for (int j = 0; j < i; j++) {
             double entry = row[block->index[j]];
-#pragma GCC unroll 20
+#pragma GCC unroll 16
             for (int m = 0; m < j; m++) {
                 entry -= scaled[m] * lower[j][m];
             }
@@ -39,12 +48,56 @@ static double small_determinant(const chd_block *block, double ridge) {
             pivot -= entry * entry * reciprocal[j];
         }
         if (!(pivot >= CHD_LEAST_RESIDUAL)) {
-            return 0;
+            return -1;
         }
         reciprocal[i] = 1 / pivot;
         determinant *= pivot;
     }
     return determinant;
+}
+
+/* The same, column by column, with a strip of the column held in registers. */
+static double medium_determinant(const chd_block *block, double ridge) {
+    double scaled[LARGEST_INLINE][LARGEST_INLINE + 2 * STRIP_PAIRS]; /* the columns of L D */
+    double reciprocal[LARGEST_INLINE];
+    double determinant = 1;
+    int size = block->size;
+    for (int i = 0; i < size; i++) {
+        const double *row = block->values + block->index[i] * block->stride;
+        for (int j = 0; j < i; j++) {
+            scaled[j][i] = row[block->index[j]];
+        }
+        scaled[i][i] = row[block->index[i]] + ridge;
+        memset(&scaled[i][size], 0, STRIP_PAIRS * sizeof(pair));
+    }
+    for (int j = 0; j < size; j++) {
+        for (int i = j; i < size; i += 2 * STRIP_PAIRS) {
+            pair strip[STRIP_PAIRS];
+            memcpy(strip, &scaled[j][i], sizeof strip);
+            for (int m = 0; m < j; m++) {
+                double lower = scaled[m][j] * reciprocal[m];
+#pragma GCC unroll 4
+                for (int p = 0; p < STRIP_PAIRS; p++) {
+                    strip[p] -= lower * *(const pair *)&scaled[m][i + 2 * p];
+                }
+            }
+            memcpy(&scaled[j][i], strip, sizeof strip);
+        }
+        if (!(scaled[j][j] >= CHD_LEAST_RESIDUAL)) {
+            return -1;
+        }
+        reciprocal[j] = 1 / scaled[j][j];
+        determinant *= scaled[j][j];
+    }
+    return determinant;
+}
+
+/* As above, or 0 for a block that only LAPACK takes. */
+static double inline_determinant(const chd_block *block, double ridge) {
+    if (block->size <= LARGEST_UNROLLED) {
+        return small_determinant(block, ridge);
+    }
+    return block->size <= LARGEST_INLINE ? medium_determinant(block, ridge) : 0;
 }
 
 /* Leaves the Cholesky factor L in the lower triangle of `factor`, by columns. */
@@ -103,20 +156,22 @@ static bool leaves_enough_variance(double *factor, size_t size) {
 /* |R| is one variable's residual times the determinant of the rest, which is at most 1. So no
  * residual is less than |R|, and only a tiny determinant calls for a closer look. */
 static double regular_log_determinant(const chd_block *block, double *work) {
-    if (block->size <= LARGEST_INLINE) {
-        double determinant = small_determinant(block, 0);
-        if (determinant >= CHD_LEAST_RESIDUAL) {
-            return log(determinant);
-        }
-        if (determinant == 0) {
-            return -INFINITY;
-        }
+    double determinant = inline_determinant(block, 0);
+    if (determinant >= CHD_LEAST_RESIDUAL) {
+        return log(determinant);
+    }
+    if (determinant < 0) {
+        return -INFINITY;
     }
     double logarithm = factorise(block, 0, work);
     if (logarithm >= log(CHD_LEAST_RESIDUAL) || isinf(logarithm)) {
         return logarithm;
     }
     return leaves_enough_variance(work, (size_t)block->size) ? logarithm : -INFINITY;
+}
+
+static double logarithm_of(double determinant, const chd_block *block, double ridge, double *work) {
+    return determinant >= least_product ? log(determinant) : factorise(block, ridge, work);
 }
 
 /* If size · ridge ≤ 1, all but the least eigenvalue of R + ridge · I multiply to less than e² < 8.
@@ -126,19 +181,14 @@ double chd_log_determinant(const chd_block *block, double ridge, double *work) {
     if (ridge == 0) {
         return regular_log_determinant(block, work);
     }
-    if (block->size > LARGEST_INLINE) {
-        return isinf(regular_log_determinant(block, work)) ? -INFINITY
-                                                           : factorise(block, ridge, work);
-    }
-    double determinant = small_determinant(block, ridge);
+    double determinant = inline_determinant(block, ridge);
     bool regular = (block->size * ridge <= 1 && determinant >= 8 * (ridge + CHD_LEAST_RESIDUAL)) ||
                    !isinf(regular_log_determinant(block, work));
-    return regular ? log(determinant) : -INFINITY;
+    return regular ? logarithm_of(determinant, block, ridge, work) : -INFINITY;
 }
 
 double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work) {
-    return block->size <= LARGEST_INLINE ? log(small_determinant(block, ridge))
-                                         : factorise(block, ridge, work);
+    return logarithm_of(inline_determinant(block, ridge), block, ridge, work);
 }
 
 double chd_ridged_inverse(const chd_block *block, double ridge, double *inverse) {

@@ -17,7 +17,7 @@ static void assert_close(double actual, double expected) {
 
 static void check_sets(synthetic *sample, chd_score_settings settings, int largest) {
     synthetic_score_with(sample, settings);
-    for (int size = 0; size <= largest; size += 1 + size / 24 * 7) {
+    for (int size = 0; size <= largest; size += size < 24 ? 1 : 8) {
         uint16_t set[SYNTHETIC_VARIABLES];
         synthetic_draw_set(sample, size, set);
         assert_close(chd_set_score(sample->evaluator, set, size),
@@ -40,7 +40,7 @@ static void check_kind(int count, const int *levels, int period, int largest) {
 
 static void gaussian_scores_match_brute_force(void **state) {
     (void)state;
-    check_kind(44, gaussian, 1, 40);
+    check_kind(58, gaussian, 1, 56);
 }
 
 static void discrete_scores_match_brute_force(void **state) {

@@ -7,7 +7,7 @@ typedef long double real;
 
 enum {
     MOST_ROWS = 512,
-    MOST_K = 48
+    MOST_K = 56
 };
 
 /* A set's rows, grouped by cell. */
