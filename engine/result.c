@@ -7,8 +7,8 @@
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/write/destination.h"
-#include "engine/write/picture/graphviz.h"
 #include "engine/write/json.h"
+#include "engine/write/picture/graphviz.h"
 #include "engine/write/text.h"
 
 /* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */

@@ -1,7 +1,16 @@
 #include "engine/options.h"
 
 static const chd_option picture_options[] = {
-    {"groups", CHD_OPTION_TEXT, "FILE", NULL, "colour the variables by the groups in FILE", 0, 0},
+    {"groups", CHD_OPTION_TEXT, "FILE", NULL,
+     "colour the variables by group; FILE is CSV with a variable and its group on each line", 0, 0},
+    {"layout", CHD_OPTION_CHOICE, "spring|circle", "spring",
+     "strong edges pull variables together, or they stand in a ring", 0, 0},
+    {"layout-from", CHD_OPTION_TEXT, "FILE", NULL,
+     "put the variables where an earlier --positions FILE has them", 0, 0},
+    {"strongest", CHD_OPTION_WHOLE, "N", NULL, "draw only the N strongest edges", 1, 1e9},
+    {"around", CHD_OPTION_TEXT, "VARIABLE", NULL, "draw only this variable's neighbourhood", 0, 0},
+    {"radius", CHD_OPTION_WHOLE, "K", "1", "how many edges away that neighbourhood reaches", 1,
+     65535},
 };
 
 const chd_option_group chd_picture_options = {"picture", picture_options,

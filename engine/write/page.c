@@ -76,6 +76,9 @@ void chd_page_words(chd_page *page, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        for (char *tie = word; (tie = strchr(tie, '~'));) {
+            *tie = ' ';
+        }
         place(page, " ", word, CHD_PAGE_WIDTH);
     }
 }

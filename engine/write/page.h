@@ -22,7 +22,7 @@ typedef struct chd_page {
 /* Ends the line in hand, if any, and starts one with a heading, which may be empty. */
 void chd_page_heading(chd_page *page, const char *heading);
 
-/* Adds words, wrapping between them. */
+/* Adds our own words, wrapping between them. A ~ is a space at which no line breaks. */
 void chd_page_words(chd_page *page, const char *format, ...) CHD_PRINTF(2);
 
 /* Adds text as it is, cut short with dots if it would fill more than `columns`. */

@@ -31,13 +31,13 @@ static void describe_sample(chd_page *page, const chd_data *data) {
         chd_page_words(page, "%s rows", rows);
         break;
     case CHD_LAYOUT_COUNTS:
-        chd_page_words(page, "a table of counts with n = %s", n);
+        chd_page_words(page, "counts with n~=~%s", n);
         break;
     case CHD_LAYOUT_WEIGHTED:
         chd_page_words(page, "%s weighted rows, effective sample size %s", rows, n);
         break;
     case CHD_LAYOUT_MATRIX:
-        chd_page_words(page, "a matrix with n = %s", n);
+        chd_page_words(page, "a matrix with n~=~%s", n);
         break;
     }
     if (data->rows_dropped) {
@@ -94,7 +94,7 @@ static void list_left_out(chd_page *page, const chd_data *data) {
 
 static void describe_search(chd_page *page, const chd_outcome *outcome) {
     chd_page_heading(page, "Search");
-    chd_page_words(page, "%s, %s step%s in %.2f s%s", outcome->strategy,
+    chd_page_words(page, "%s, %s step%s in %.2f~s%s", outcome->strategy,
                    CHD_FIGURE((double)outcome->steps, 0), chd_plural((double)outcome->steps),
                    outcome->seconds,
                    outcome->ending == CHD_ENDED_SECONDS ? ", stopped by the time limit." : ".");
@@ -124,12 +124,12 @@ static void describe_score(chd_page *page, const chd_fit *fit) {
                    chd_plural(fit->parameters));
     if (!isnan(fit->deviance)) {
         chd_page_heading(page, "Deviance");
-        chd_page_words(page, "%s on %s degree%s of freedom, against the saturated model",
+        chd_page_words(page, "%s on %s degree%s of freedom against the saturated model",
                        CHD_FIGURE(fit->deviance, 4), CHD_FIGURE(fit->deviance_freedom, 0),
                        chd_plural(fit->deviance_freedom));
         if (!isnan(fit->deviance_p)) {
             bool tiny = fit->deviance_p < 0.001;
-            chd_page_words(page, "(p %c %.2g)", tiny ? '<' : '=', tiny ? 0.001 : fit->deviance_p);
+            chd_page_words(page, "(p~%c~%.2g)", tiny ? '<' : '=', tiny ? 0.001 : fit->deviance_p);
         }
     }
 }

@@ -1,0 +1,59 @@
+/* The pictures of a fit. */
+#include <stdlib.h>
+
+#include "engine/write/fit_outputs.h"
+#include "engine/write/picture/graphviz.h"
+#include "engine/write/picture/picture.h"
+#include "engine/write/picture/tree.h"
+#include "engine/write/strength.h"
+
+/* Blue and orange-red stay distinct under the common kinds of colour blindness. */
+static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d6451b", fabs};
+static const chd_edge_scale information = {"conditional mutual information (nats)", "#303840", NULL,
+                                           chd_correlation_worth};
+
+static chd_status write_as_picture(chd_context *context, const chd_fit *fit, chd_writer *write,
+                                   FILE *stream) {
+    chd_drawn_edge *edges = calloc(fit->edge_count + 1, sizeof *edges);
+    if (!edges) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        const chd_fitted_edge *edge = &fit->edges[e];
+        edges[e] = (chd_drawn_edge){edge->u, edge->v, edge->strength,
+                                    edge->is_correlation ? &correlation : &information,
+                                    .dashed = edge->support < 0};
+    }
+    chd_picture picture = {fit->data, edges, fit->edge_count,
+                           "negative support: may only keep the graph chordal"};
+    chd_status status = write(context, &picture, NULL, stream);
+    free(edges);
+    return status;
+}
+
+chd_status chd_write_dot(chd_context *context, const void *body, const char *path, FILE *stream) {
+    (void)path;
+    return write_as_picture(context, body, chd_write_picture_dot, stream);
+}
+
+chd_status chd_write_positions(chd_context *context, const void *body, const char *path,
+                               FILE *stream) {
+    (void)path;
+    return write_as_picture(context, body, chd_write_picture_positions, stream);
+}
+
+chd_status chd_write_plot(chd_context *context, const void *body, const char *path, FILE *stream) {
+    return chd_graphviz_draw(context, chd_write_dot, body, path, stream);
+}
+
+chd_status chd_write_tree_dot(chd_context *context, const void *body, const char *path,
+                              FILE *stream) {
+    (void)context, (void)path;
+    const chd_fit *fit = body;
+    return chd_tree_dot(fit->data, &fit->decomposition, stream);
+}
+
+chd_status chd_write_tree_plot(chd_context *context, const void *body, const char *path,
+                               FILE *stream) {
+    return chd_graphviz_draw(context, chd_write_tree_dot, body, path, stream);
+}
