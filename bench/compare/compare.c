@@ -99,9 +99,6 @@ static void choose_entrants(const arguments *given, comparison *all) {
 }
 
 static rules choose_rules(const arguments *given) {
-    if (value_of(given->options, "strategy")) {
-        quit(EXIT_USAGE, "compare takes --strategies, not --strategy");
-    }
     bool has_budget = value_of(given->options, "seconds") || value_of(given->options, "steps");
     words defaults = split(has_budget ? "threads=1" : "threads=1 seconds=1", " ");
     rules terms = {with_words(defaults, options_in(given->options, SEARCH_GROUPS)),
@@ -178,5 +175,6 @@ const study compare_study = {
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .groups = SCORING_GROUPS " " SEARCH_GROUPS,
+    .withheld = "strategy",
     .run = compare,
 };

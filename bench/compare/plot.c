@@ -2,6 +2,7 @@
  * the axis is the logarithm of 1 + the distance from the best score, with the best at the top. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/compare/comparison.h"
 #include "bench/kit/gnuplot.h"
@@ -87,6 +88,17 @@ static void write_axes(FILE *script, span times, double deepest, double best) {
     fputs(")\n", script);
 }
 
+/* A file's folders are shown only where they tell it from another. */
+static const char *title_of(const comparison *all, size_t set) {
+    const char *name = all->sets[set].name;
+    for (size_t other = 0; other < all->set_count; other++) {
+        if (other != set && same(basename(all->sets[other].name), basename(name))) {
+            return name;
+        }
+    }
+    return basename(name);
+}
+
 static void write_panel(FILE *script, const comparison *all, size_t set) {
     double best = best_score(all, set);
     span whole = {NAN, NAN};
@@ -111,7 +123,7 @@ static void write_panel(FILE *script, const comparison *all, size_t set) {
                                      plot_point(who), plot_string(all->entrants[who].name)));
     }
     write_axes(script, whole, deepest, best);
-    fprintf(script, "set title %s\nplot %s\n", plot_string(all->sets[set].name),
+    fprintf(script, "set title %s\nplot %s\n", plot_string(title_of(all, set)),
             joined(with_words(bands, lines), ", "));
 }
 

@@ -11,9 +11,13 @@ enum {
     MOST_COUNT = 1000000000
 };
 
+static bool passes_on(const study *chosen, const char *name) {
+    return option_belongs(name, chosen->groups) && !same(name, chosen->withheld);
+}
+
 static void print_flag(flag shown) {
     const char *usage = text_of("--%s %s", shown.name, shown.argument ? shown.argument : "");
-    printf("  %-24s %s\n", usage, shown.help);
+    printf("  %-28s %s\n", usage, shown.help);
 }
 
 static void print_help(const study *chosen) {
@@ -26,7 +30,7 @@ static void print_help(const study *chosen) {
     int column = 0;
     const char *name = NULL;
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
-        if (option_belongs(name, chosen->groups)) {
+        if (passes_on(chosen, name)) {
             column = column > 76 ? printf("\n  --%s", name) : column + printf("  --%s", name);
         }
     }
@@ -41,7 +45,7 @@ static words *find_flag(const study *chosen, const char *name, arguments *given,
             return &given->flags;
         }
     }
-    if (!option_belongs(name, chosen->groups)) {
+    if (!passes_on(chosen, name)) {
         quit(EXIT_USAGE, "%s has no option --%s; see chordata-bench %s --help", chosen->name, name,
              chosen->name);
     }

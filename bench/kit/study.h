@@ -22,6 +22,7 @@ typedef struct study {
     const flag *flags;
     size_t flag_count;
     const char *groups;                 /* of library options that it passes on */
+    const char *withheld;               /* one of those that it does not, or NULL */
     int (*run)(const arguments *given); /* returns the exit status */
 } study;
 

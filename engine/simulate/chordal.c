@@ -75,9 +75,9 @@ static double slope_sign(const chd_network *network, int v, int parent) {
 }
 
 /* A slope of r / √(1 − r²) on one parent gives the correlation r, and dividing by √(1 + Σ slope²)
- * keeps the variance near 1. A vertex adds the product of two slopes to its parents' entry in the
- * precision matrix. The signs are chosen so that this never works against what is there, or some
- * edges would all but vanish. */
+ * keeps variances from growing. A vertex adds the product of two slopes to its parents' entry in
+ * the precision matrix. The signs are chosen so that this never works against what is there, or
+ * some edges would all but vanish. */
 static void weigh_gaussian(chd_network *network, int v, double effect, chd_random *random) {
     chd_arc *arcs = network->arcs + network->first[v];
     double host_sign = chd_random_sign(random);
