@@ -129,7 +129,7 @@ static run run_command(const entrant *who, const dataset *set, const rules *term
         end.failure = "the command wrote no file at {edges}";
     }
     double stated = number_in(file_tail(time, 64));
-    return run_from_edges(set, edges, end, stated >= 0 ? stated : end.seconds);
+    return run_from_edges(set, terms->options, edges, end, stated >= 0 ? stated : end.seconds);
 }
 
 run entrant_run(const entrant *who, const dataset *set, const rules *terms, const char *seed) {

@@ -58,7 +58,7 @@ static json_t *search_task(const void *question) {
 
 static json_t *judge_task(const void *question) {
     const job *asked = question;
-    chd_context *context = context_with(asked->set->options);
+    chd_context *context = context_with(with_words(asked->set->options, asked->options));
     chd_data *data = dataset_read(asked->set, context);
     edge_set *edges = edges_read(asked->edge_file, data);
     chd_result *result = NULL;
@@ -122,12 +122,14 @@ run run_search(const dataset *set, words options) {
                   : failed_run(end, end.status == EXIT_REFUSED);
 }
 
-run run_from_edges(const dataset *set, const char *path, ending end, double seconds) {
+run run_from_edges(const dataset *set, words options, const char *path, ending end,
+                   double seconds) {
     if (end.failure) {
         return failed_run(end, false);
     }
     ending judged;
-    const json_t *answer = ask_child(judge_task, &(job){set, .edge_file = path}, &judged);
+    const json_t *answer =
+        ask_child(judge_task, &(job){set, options_in(options, "constraints"), path}, &judged);
     return answer ? finished_run(answer, end, seconds) : failed_run(judged, false);
 }
 

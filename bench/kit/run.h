@@ -47,8 +47,9 @@ typedef struct run {
 /* chd_learn with the data set's options and then these. */
 run run_search(const dataset *set, words options);
 
-/* Judges the edge file of an outside command that searched for `seconds` and ended so. */
-run run_from_edges(const dataset *set, const char *path, ending end, double seconds);
+/* Judges the edge file of an outside command that searched for `seconds` and ended so. A graph that
+ * breaks the constraints among `options` has no score. */
+run run_from_edges(const dataset *set, words options, const char *path, ending end, double seconds);
 
 run run_without_graph(outcome why, const char *remark);
 

@@ -116,10 +116,8 @@ static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
         hits += sign * values[i] >= sign * aim.bound;
     }
     spread found = spread_of(values, count);
-    /* Exactness is not a matter of the typical run. */
-    double verdict = aim.what == SCORE_ERROR ? found.most : found.median;
     bool whole = found.count == (size_t)count;
-    bool met = whole && sign * verdict >= sign * aim.bound;
+    bool met = whole && sign * found.median >= sign * aim.bound;
     sheet->met += met;
     sheet->missed += !met;
     sheet->failed |= !whole;
@@ -140,6 +138,8 @@ static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
 
 static void run_trial(tally *sheet, const trial *which, const arguments *given, int seeds) {
     const char *first_seed = value_of(given->options, "seed");
+    /* Enumeration is slow, and leaves no noise for a median to remove. */
+    seeds = which->measure == measure_exactness ? 1 : seeds;
     attempt *attempts = allocate(seeds, sizeof *attempts);
     for (int i = 0; i < seeds; i++) {
         attempt *one = &attempts[i];

@@ -114,6 +114,11 @@ static void outside_graphs_are_scored_where_chordal(void **state) {
                                        "--command", command_for(butterfly));
     assert_near(number_at(run.out, 2, "score"), butterfly_bic, 1e-4);
 
+    run = compare_on_marks("--strategies", "forest", "--max-clique", "2", "--csv", "-", "--command",
+                           command_for(butterfly));
+    assert_true(isnan(number_at(run.out, 2, "score")));
+    assert_contains(run.err, "--max-clique");
+
     const char *square = "\xef\xbb\xbf\"from\",\"to\",weight\r\nvectors,mechanics,1\r\n\r\n"
                          "mechanics,vectors,1\r\nvectors,analysis,1\r\nanalysis,algebra,1\r\n"
                          "algebra,mechanics,1";
