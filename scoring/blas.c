@@ -8,11 +8,18 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int callers;
 static int host_threads;
 
+/* Setting the number, even to what it is, would restart threads that the host has stopped. */
+static void set_threads(int threads) {
+    if (openblas_get_num_threads() != threads) {
+        openblas_set_num_threads(threads);
+    }
+}
+
 void chd_serial_blas_begin(void) {
     pthread_mutex_lock(&lock);
     if (callers++ == 0) {
         host_threads = openblas_get_num_threads();
-        openblas_set_num_threads(1);
+        set_threads(1);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -20,7 +27,7 @@ void chd_serial_blas_begin(void) {
 void chd_serial_blas_end(void) {
     pthread_mutex_lock(&lock);
     if (--callers == 0) {
-        openblas_set_num_threads(host_threads);
+        set_threads(host_threads);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -130,7 +130,26 @@ static double factorise(const chd_block *block, double ridge, double *factor) {
 }
 
 /* The others leave 1 / (R⁻¹)_jj of variable j's variance, and (R⁻¹)_jj is the squared length of
- * column j of L⁻¹. Destroys the factor. */
+ * column j of L⁻¹. Back substitution with every sign at its worst bounds those lengths in
+ * quadratic time. The bounds are kept in the factor's unused upper triangle. */
+static bool surely_leaves_enough_variance(double *factor, size_t size) {
+    for (size_t j = size; j-- > 0;) {
+        double length = 1;
+        for (size_t i = j + 1; i < size; i++) {
+            length += fabs(factor[j * size + i]) * factor[i * size];
+        }
+        length /= factor[j * size + j];
+        if (!(length * length * CHD_LEAST_RESIDUAL <= 1)) {
+            return false;
+        }
+        if (j > 0) {
+            factor[j * size] = length;
+        }
+    }
+    return true;
+}
+
+/* Finds the lengths themselves, in cubic time. Destroys the factor. */
 static bool leaves_enough_variance(double *factor, size_t size) {
     for (size_t j = 0; j < size; j++) {
         double *column = factor + j * size;
@@ -167,7 +186,10 @@ static double regular_log_determinant(const chd_block *block, double *work) {
     if (logarithm >= log(CHD_LEAST_RESIDUAL) || isinf(logarithm)) {
         return logarithm;
     }
-    return leaves_enough_variance(work, (size_t)block->size) ? logarithm : -INFINITY;
+    size_t size = (size_t)block->size;
+    return surely_leaves_enough_variance(work, size) || leaves_enough_variance(work, size)
+               ? logarithm
+               : -INFINITY;
 }
 
 static double logarithm_of(double determinant, const chd_block *block, double ridge, double *work) {

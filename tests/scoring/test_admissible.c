@@ -75,6 +75,29 @@ static void a_tiny_determinant_alone_is_not_singular(void **state) {
     synthetic_free(sample);
 }
 
+/* Variable v is e_v + 2 e_{v−1}, for independent e. No pivot is small, yet the first variable's
+ * residual shrinks fourfold with each one added. */
+static void small_residuals_hidden_behind_large_pivots_are_found(void **state) {
+    (void)state;
+    synthetic *sample = synthetic_new(60, 300, gaussian, 1, NO_WEIGHTS);
+    for (size_t row = 0; row < sample->rows; row++) {
+        double earlier = 0;
+        for (int v = 0; v < sample->count; v++) {
+            double fresh = chd_random_unit(&sample->random);
+            sample->values[v][row] = fresh + 2 * earlier;
+            earlier = fresh;
+        }
+    }
+    for (const char *const *name = names; *name; name++) {
+        synthetic_score_with(sample, default_settings(*name));
+        assert_true(admits(sample, 0, 14));
+        assert_true(admits(sample, 1, 59));
+        assert_false(admits(sample, 0, 20));
+        assert_false(admits(sample, 0, 60));
+    }
+    synthetic_free(sample);
+}
+
 static void constants_and_copies_win_no_edge(void **state) {
     (void)state;
     synthetic *sample = synthetic_new(4, 30, gaussian, 1, FRACTIONAL_WEIGHTS);
@@ -155,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_sum_of_columns_is_singular_even_when_rounded),
         cmocka_unit_test(every_variable_must_keep_some_variance),
         cmocka_unit_test(a_tiny_determinant_alone_is_not_singular),
+        cmocka_unit_test(small_residuals_hidden_behind_large_pivots_are_found),
         cmocka_unit_test(constants_and_copies_win_no_edge),
         cmocka_unit_test(a_number_fixed_by_a_label_is_singular),
         cmocka_unit_test(the_sample_limits_the_size_of_a_set),
