@@ -60,7 +60,7 @@ static double cell_effects(double n, double lambda, const chd_cell_means *cells,
         total += weight;
         logarithms += log1p(cells->counts[i] / lambda);
         for (size_t u = 0; u < k; u++) {
-            grand_mean[u] += weight * cells->means[u * cells->occupied + i];
+            grand_mean[u] += weight * cells->means[u][i];
         }
     }
     for (size_t u = 0; u < k; u++) {
@@ -69,10 +69,9 @@ static double cell_effects(double n, double lambda, const chd_cell_means *cells,
     for (size_t i = 0; i < cells->occupied; i++) {
         double weight = cells->counts[i] * lambda / (cells->counts[i] + lambda);
         for (size_t u = 0; u < k; u++) {
-            double effect = weight * (cells->means[u * cells->occupied + i] - grand_mean[u]);
+            double effect = weight * (cells->means[u][i] - grand_mean[u]);
             for (size_t v = 0; v <= u; v++) {
-                within[u * k + v] +=
-                    effect * (cells->means[v * cells->occupied + i] - grand_mean[v]);
+                within[u * k + v] += effect * (cells->means[v][i] - grand_mean[v]);
             }
         }
     }

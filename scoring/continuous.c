@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "scoring/sample.h"
 
@@ -13,9 +12,8 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
     for (int v = 0; v < statistics->count; v++) {
         available += statistics->variables[v].levels == 0;
     }
-    size_t all = (size_t)fmax(2, fmin(largest_set, available));
     /* More than ν variables are singular, and are never factorised. */
-    size_t k = (size_t)fmax(2, fmin((double)all, statistics->freedom));
+    size_t k = (size_t)fmax(2, fmin(fmin(largest_set, available), statistics->freedom));
     continuous->scorer = scorer;
     continuous->terms = calloc(k + 1, sizeof *continuous->terms);
     continuous->work = malloc(k * k * sizeof *continuous->work);
@@ -26,9 +24,8 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
         return CHD_OK;
     }
     continuous->within = malloc(k * k * sizeof *continuous->within);
-    continuous->means = malloc((all * statistics->rows + 1) * sizeof *continuous->means);
     continuous->identity = malloc(k * sizeof *continuous->identity);
-    if (!continuous->within || !continuous->means || !continuous->identity) {
+    if (!continuous->within || !continuous->identity) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < k; i++) {
@@ -41,7 +38,6 @@ void chd_continuous_release(chd_continuous *continuous) {
     free(continuous->terms);
     free(continuous->work);
     free(continuous->within);
-    free(continuous->means);
     free(continuous->identity);
 }
 
@@ -81,52 +77,31 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
     return apply(&terms, log_determinant, &statistics->products, set, k);
 }
 
-/* Writes one mean for each cell, and spoils the number after them. */
-static void find_cell_means(const chd_statistics *statistics, int variable,
-                            const chd_partition *partition, double *means) {
-    const chd_moments moments = statistics->products.moments[variable];
-    const double *values = statistics->variables[variable].values;
-    memset(means, 0, (partition->occupied + 1) * sizeof *means);
-    for (size_t row = 0; row < statistics->rows; row++) {
-        double weight = statistics->weights ? statistics->weights[row] : 1;
-        means[partition->cells[row]] += weight * chd_deviation(&moments, values[row]);
-    }
-    for (size_t i = 0; i < partition->occupied; i++) {
-        means[i] = moments.spread > 0 ? means[i] / partition->counts[i] / moments.spread : 0;
-    }
-}
-
-/* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. This
- * leaves the means in the scratch space. */
-void chd_within_cells(chd_continuous *continuous, const uint16_t *set, int k,
-                      const chd_partition *partition, double *within) {
-    const chd_statistics *statistics = continuous->scorer->statistics;
-    size_t occupied = partition ? partition->occupied : 0;
-    const double *means = continuous->means;
-    for (int u = 0; u < k; u++) {
-        if (partition) {
-            find_cell_means(statistics, set[u], partition, continuous->means + u * occupied);
-        }
-        for (int v = 0; v <= u; v++) {
+/* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */
+void chd_within_cells(const chd_statistics *statistics, const uint16_t *set,
+                      const chd_cell_means *cells, double *within) {
+    size_t k = (size_t)cells->k;
+    for (size_t u = 0; u < k; u++) {
+        for (size_t v = 0; v <= u; v++) {
             double between = 0;
-            for (size_t i = 0; i < occupied; i++) {
-                between += partition->counts[i] * means[u * occupied + i] * means[v * occupied + i];
+            for (size_t i = 0; i < cells->occupied; i++) {
+                between += cells->counts[i] * cells->means[u][i] * cells->means[v][i];
             }
-            within[(size_t)u * k + v] = within[(size_t)v * k + u] =
+            within[u * k + v] = within[v * k + u] =
                 chd_correlation(&statistics->products, set[u], set[v]) - between;
         }
     }
 }
 
 double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formula,
-                           const uint16_t *set, int k, const chd_partition *partition,
-                           double lambda) {
+                           const uint16_t *set, const chd_cell_means *cells, double lambda) {
     const chd_statistics *statistics = continuous->scorer->statistics;
-    double freedom = statistics->n - partition->occupied;
+    int k = cells->k;
+    double freedom = statistics->n - (double)cells->occupied;
     if (k > freedom) {
         return -INFINITY;
     }
-    chd_within_cells(continuous, set, k, partition, continuous->within);
+    chd_within_cells(statistics, set, cells, continuous->within);
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
     double log_determinant = chd_log_determinant(&block, 0, continuous->work);
     if (isinf(log_determinant)) {
@@ -134,8 +109,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     }
     double effects = 0;
     if (formula->cell_effects) {
-        chd_cell_means cells = {k, partition->occupied, partition->counts, continuous->means};
-        effects = formula->cell_effects(statistics->n, lambda, &cells, continuous->within,
+        effects = formula->cell_effects(statistics->n, lambda, cells, continuous->within,
                                         continuous->work);
         freedom = statistics->freedom;
     }

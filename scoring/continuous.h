@@ -4,14 +4,13 @@
 #define CHD_SCORING_CONTINUOUS_H
 
 #include "scoring/formula.h"
-#include "scoring/partition.h"
 
 /* One thread's scratch space. */
 typedef struct chd_continuous {
     const chd_scorer *scorer;
     chd_gaussian_terms *terms; /* the scorer's, by k; each is filled when first needed */
     double *work;
-    double *within, *means; /* these and the next serve mixed data only */
+    double *within; /* this and the next serve mixed data only */
     uint16_t *identity;
 } chd_continuous;
 
@@ -25,8 +24,7 @@ void chd_continuous_release(chd_continuous *continuous);
 double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
                         int k);
 double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formula,
-                           const uint16_t *set, int k, const chd_partition *partition,
-                           double lambda);
+                           const uint16_t *set, const chd_cell_means *cells, double lambda);
 
 /* Sets gains[v], for every v > u, to what joining u and v adds to the scorer's fit. All the
  * variables must be continuous. */
@@ -37,9 +35,8 @@ void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains);
 void chd_gaussian_clique_fits(chd_continuous *continuous, const uint16_t *set, int k,
                               double *gains);
 
-/* Fills the k × k matrix with the sums within the partition's cells, or with the correlations if
- * the partition is NULL. */
-void chd_within_cells(chd_continuous *continuous, const uint16_t *set, int k,
-                      const chd_partition *partition, double *within);
+/* Fills the k × k matrix with the sums within cells: with no cells, the correlations. */
+void chd_within_cells(const chd_statistics *statistics, const uint16_t *set,
+                      const chd_cell_means *cells, double *within);
 
 #endif

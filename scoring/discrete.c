@@ -32,23 +32,22 @@ static bool is_tabulated(const chd_discrete *discrete, const chd_formula *formul
     return discrete->whole_counts && formula == discrete->scorer->formula;
 }
 
-double chd_partition_fit(chd_discrete *discrete, const chd_formula *formula, double cells) {
+double chd_table_fit(chd_discrete *discrete, const chd_formula *formula, const double *counts,
+                     size_t occupied, double cells) {
     const chd_scorer *scorer = discrete->scorer;
-    const chd_partition *partition = &discrete->partition;
     if (is_tabulated(discrete, formula)) {
-        for (size_t i = 0; i < partition->occupied; i++) {
-            discrete->whole_counts[i] = (uint32_t)partition->counts[i];
+        for (size_t i = 0; i < occupied; i++) {
+            discrete->whole_counts[i] = (uint32_t)counts[i];
         }
-        return chd_fit_of_counts(&discrete->terms, cells, discrete->whole_counts,
-                                 partition->occupied);
+        return chd_fit_of_counts(&discrete->terms, cells, discrete->whole_counts, occupied);
     }
     double lambda = chd_prior_count(scorer, cells);
     chd_discrete_terms terms = formula == scorer->formula
                                    ? chd_terms_for(&discrete->terms, cells)->coefficients
                                    : formula->discrete(scorer->statistics->n, cells, lambda);
     double sum = 0;
-    for (size_t i = 0; i < partition->occupied; i++) {
-        sum += formula->cell(partition->counts[i], lambda) - terms.empty_cell;
+    for (size_t i = 0; i < occupied; i++) {
+        sum += formula->cell(counts[i], lambda) - terms.empty_cell;
     }
     return terms.constant + terms.per_cell_sum * sum;
 }
@@ -62,5 +61,6 @@ double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, cons
         }
     }
     chd_partition_by(&discrete->partition, set, size);
-    return chd_partition_fit(discrete, formula, cells);
+    return chd_table_fit(discrete, formula, discrete->partition.counts,
+                         discrete->partition.occupied, cells);
 }

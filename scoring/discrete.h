@@ -12,7 +12,7 @@ typedef struct chd_discrete {
     chd_term_store terms;
     chd_partition partition;
     chd_counter counter;    /* this and the next only if there are bit planes */
-    uint32_t *whole_counts; /* the partition's */
+    uint32_t *whole_counts; /* a table's counts, as integers */
 } chd_discrete;
 
 /* Fills a zeroed struct, which borrows the scorer and is to be released even on failure. */
@@ -24,7 +24,8 @@ void chd_discrete_release(chd_discrete *discrete);
 double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, const uint16_t *set,
                         int size, double cells);
 
-/* The same, for the set by which the rows were last partitioned. */
-double chd_partition_fit(chd_discrete *discrete, const chd_formula *formula, double cells);
+/* The same, from the counts of the occupied cells. */
+double chd_table_fit(chd_discrete *discrete, const chd_formula *formula, const double *counts,
+                     size_t occupied, double cells);
 
 #endif

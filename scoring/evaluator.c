@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "scoring/cell_means.h"
 #include "scoring/continuous.h"
 #include "scoring/discrete.h"
 #include "scoring/sample.h"
@@ -14,7 +15,8 @@ struct chd_evaluator {
     const chd_statistics *statistics;
     chd_continuous continuous;
     chd_discrete discrete;
-    double *singles; /* f of each variable, once pairs have been screened; else NaN first */
+    chd_mean_store means;
+    double *singles;            /* f of each variable; the first is NaN until they are needed */
     uint16_t *numbers, *labels; /* a mixed set's continuous and discrete variables */
     uint16_t *joined;           /* the sets of a gain */
 };
@@ -38,7 +40,7 @@ chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_eval
     made->numbers = malloc(room * sizeof *made->numbers);
     made->labels = malloc(room * sizeof *made->labels);
     made->joined = malloc(room * sizeof *made->joined);
-    made->singles = malloc((size_t)made->statistics->count * sizeof *made->singles);
+    made->singles = malloc(((size_t)made->statistics->count + 1) * sizeof *made->singles);
     chd_status status =
         made->singles && made->numbers && made->labels && made->joined ? CHD_OK : CHD_ERROR_MEMORY;
     if (status == CHD_OK && made->statistics->kind != CHD_DISCRETE) {
@@ -46,6 +48,9 @@ chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_eval
     }
     if (status == CHD_OK && made->statistics->kind != CHD_GAUSSIAN) {
         status = chd_discrete_init(&made->discrete, scorer);
+    }
+    if (status == CHD_OK && made->statistics->kind == CHD_MIXED) {
+        status = chd_mean_store_init(&made->means, &made->discrete.partition, largest_set);
     }
     if (status != CHD_OK) {
         chd_evaluator_free(made);
@@ -60,6 +65,7 @@ void chd_evaluator_free(chd_evaluator *evaluator) {
     if (evaluator) {
         chd_continuous_release(&evaluator->continuous);
         chd_discrete_release(&evaluator->discrete);
+        chd_mean_store_release(&evaluator->means);
         free(evaluator->singles);
         free(evaluator->numbers);
         free(evaluator->labels);
@@ -90,40 +96,46 @@ static double parameters(const parts *set) {
     return (set->k + 1) * (set->cells - 1 + set->k / 2.0);
 }
 
-/* A mixed set must have been partitioned. */
-static inline bool within_limits(const chd_evaluator *evaluator, const parts *set) {
+/* No cells, unless the set has variables of both types. */
+static inline chd_cell_means cell_means(chd_evaluator *evaluator, const parts *set) {
+    if (!set->k || !set->label_count) {
+        return (chd_cell_means){.k = set->k};
+    }
+    return chd_means_within(&evaluator->means, set->numbers, set->k, set->labels, set->label_count);
+}
+
+/* Continuous variables share the sample with their means: one for each occupied cell, or one for
+ * each degree of freedom that a regression has taken. */
+static inline bool within_limits(const chd_evaluator *evaluator, const parts *set,
+                                 size_t occupied) {
     double n = evaluator->statistics->n;
     if (set->k == 0) {
         return !evaluator->scorer->formula->limits_cells || set->cells <= n;
     }
-    double means = set->label_count ? evaluator->discrete.partition.occupied
-                                    : n - evaluator->statistics->freedom;
+    double means = set->label_count ? (double)occupied : n - evaluator->statistics->freedom;
     double taken = set->k + (means > 1 ? means : 1);
     return taken <= 3 || taken <= n / 2;
 }
 
 static inline double fit(chd_evaluator *evaluator, const chd_formula *formula, const parts *set,
                          bool limited) {
-    chd_discrete *discrete = &evaluator->discrete;
     if (set->cells > most_cells) {
         return -INFINITY;
     }
-    if (set->k && set->label_count) {
-        chd_partition_by(&discrete->partition, set->labels, set->label_count);
-    }
-    if (limited && !within_limits(evaluator, set)) {
+    chd_cell_means cells = cell_means(evaluator, set);
+    if (limited && !within_limits(evaluator, set, cells.occupied)) {
         return -INFINITY;
     }
     if (!set->label_count) {
         return set->k ? chd_gaussian_fit(&evaluator->continuous, formula, set->numbers, set->k) : 0;
     }
     if (!set->k) {
-        return chd_discrete_fit(discrete, formula, set->labels, set->label_count, set->cells);
+        return chd_discrete_fit(&evaluator->discrete, formula, set->labels, set->label_count,
+                                set->cells);
     }
-    return chd_partition_fit(discrete, formula, set->cells) +
-           chd_conditional_fit(&evaluator->continuous, formula, set->numbers, set->k,
-                               &discrete->partition,
-                               chd_prior_count(evaluator->scorer, set->cells));
+    double lambda = chd_prior_count(evaluator->scorer, set->cells);
+    return chd_table_fit(&evaluator->discrete, formula, cells.counts, cells.occupied, set->cells) +
+           chd_conditional_fit(&evaluator->continuous, formula, set->numbers, &cells, lambda);
 }
 
 double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size) {
@@ -136,10 +148,7 @@ double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size) {
 
 bool chd_set_within_limits(chd_evaluator *evaluator, const uint16_t *set, int size) {
     parts divided = divide(evaluator, set, size);
-    if (divided.k && divided.label_count) {
-        chd_partition_by(&evaluator->discrete.partition, divided.labels, divided.label_count);
-    }
-    return within_limits(evaluator, &divided);
+    return within_limits(evaluator, &divided, cell_means(evaluator, &divided).occupied);
 }
 
 double chd_set_log_likelihood(chd_evaluator *evaluator, const uint16_t *set, int size) {
@@ -201,7 +210,7 @@ void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
     const chd_scorer *scorer = evaluator->scorer;
     int count = evaluator->statistics->count;
     if (evaluator->statistics->kind == CHD_GAUSSIAN) {
-        bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2});
+        bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2}, 0);
         chd_gaussian_pair_fits(&evaluator->continuous, u, gains);
         for (int v = u + 1; v < count; v++) {
             gains[v] = refused ? -INFINITY : as_gain(scorer, gains[v] - scorer->cost);
@@ -245,12 +254,7 @@ void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, d
 
 int chd_set_within_cells(chd_evaluator *evaluator, const uint16_t *set, int size, double *matrix) {
     parts divided = divide(evaluator, set, size);
-    chd_partition *partition = divided.label_count ? &evaluator->discrete.partition : NULL;
-    if (divided.k && partition) {
-        chd_partition_by(partition, divided.labels, divided.label_count);
-    }
-    if (divided.k) {
-        chd_within_cells(&evaluator->continuous, divided.numbers, divided.k, partition, matrix);
-    }
+    chd_cell_means cells = cell_means(evaluator, &divided);
+    chd_within_cells(evaluator->statistics, divided.numbers, &cells, matrix);
     return divided.k;
 }

@@ -30,7 +30,7 @@ typedef struct chd_cell_means {
     int k;
     size_t occupied;
     const double *counts;
-    const double *means; /* variable j in cell i is at [j · occupied + i] */
+    const double *const *means; /* by variable, then by cell */
 } chd_cell_means;
 
 typedef struct chd_formula {

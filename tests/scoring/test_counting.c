@@ -128,7 +128,10 @@ static void neither_method_nor_history_changes_a_bit(void **state) {
             chd_discrete fresh = {0};
             require(chd_discrete_init(&fresh, sample->scorer) == CHD_OK);
             chd_partition_by(&fresh.partition, set, size);
-            assert_near(score, chd_partition_fit(&fresh, sample->scorer->formula, cells), 0);
+            assert_near(score,
+                        chd_table_fit(&fresh, sample->scorer->formula, fresh.partition.counts,
+                                      fresh.partition.occupied, cells),
+                        0);
             chd_discrete_release(&fresh);
         }
     }

@@ -53,6 +53,26 @@ static void mixed_scores_match_brute_force(void **state) {
     check_kind(8, mixed, 4, 8);
 }
 
+/* Enough sets are asked for to fill the store of cell means more than once. */
+static void remembered_cell_means_change_no_bit(void **state) {
+    (void)state;
+    synthetic *sample = synthetic_new(60, 300, (int[]){0, 9}, 2, FRACTIONAL_WEIGHTS);
+    synthetic_score_with(sample, default_settings("bic"));
+    for (int trial = 0; trial < 9000; trial++) {
+        uint16_t set[10];
+        int size = 2 + trial % 9;
+        synthetic_draw_set(sample, size, set);
+        double score = chd_set_score(sample->evaluator, set, size);
+        if (trial % 100 == 0) {
+            chd_evaluator *fresh = NULL;
+            require(chd_evaluator_new(sample->scorer, size, &fresh) == CHD_OK);
+            assert_true(isfinite(score) && score == chd_set_score(fresh, set, size));
+            chd_evaluator_free(fresh);
+        }
+    }
+    synthetic_free(sample);
+}
+
 static void qnml_matches_the_recurrence_for_regret(void **state) {
     (void)state;
     synthetic *sample = synthetic_new(12, 400, discrete, 6, NO_WEIGHTS);
@@ -272,6 +292,7 @@ int main(void) {
         cmocka_unit_test(gaussian_scores_match_brute_force),
         cmocka_unit_test(discrete_scores_match_brute_force),
         cmocka_unit_test(mixed_scores_match_brute_force),
+        cmocka_unit_test(remembered_cell_means_change_no_bit),
         cmocka_unit_test(qnml_matches_the_recurrence_for_regret),
         cmocka_unit_test(tables_past_64_bits_keep_their_counts),
         cmocka_unit_test(counts_past_31_bits_are_scored),
