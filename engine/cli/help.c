@@ -77,7 +77,7 @@ static void print_commands(void) {
     for (size_t i = 0; (command = cli_command_at(i)); i++) {
         print_entry("", command->name, command->job_on_data ? "DATA" : NULL, command->help, NULL);
     }
-    puts("\n'chordata COMMAND --help' lists the options, and 'chordata --version' the version.");
+    puts("\n'chordata COMMAND --help' lists its options; --version prints the version.");
 }
 
 void cli_print_help(const cli_command *command) {

@@ -38,8 +38,7 @@ static chd_status prepare(chd_context *context, const cli_request *request, chd_
 /* Files hold names as they are, so on a terminal their control characters are spelt out here. */
 static chd_status write_output(chd_context *context, const chd_result *result,
                                const cli_flag *output) {
-    bool is_standard = strcmp(output->value, "-") == 0 || strcmp(output->value, "/dev/stdout") == 0;
-    if (!is_standard || !isatty(STDOUT_FILENO)) {
+    if (strcmp(output->value, "-") != 0 || !isatty(STDOUT_FILENO)) {
         return chd_result_write(context, result, output->name, output->value);
     }
     char *text = NULL;

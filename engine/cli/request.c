@@ -123,6 +123,9 @@ static cli_exit take_flag(chd_context *context, cli_request *request, char ***wo
     if (known.argument) {
         flag.value = equals ? equals + 1 : *++*words;
     }
+    if (known.is_output && strcmp(flag.value, "/dev/stdout") == 0) {
+        flag.value = "-";
+    }
     cli_flag *flags = known.is_output ? request->outputs : request->options;
     size_t *count = known.is_output ? &request->output_count : &request->option_count;
     const cli_flag *earlier = known.repeats ? NULL : find_flag(flags, *count, flag.name);
@@ -176,8 +179,7 @@ static cli_exit check_applies(const cli_request *request, const cli_flag *option
 static void add_default_output(cli_request *request) {
     const char *name = request->command->default_output;
     for (size_t i = 0; i < request->output_count; i++) {
-        if (strcmp(request->outputs[i].value, "-") == 0 ||
-            strcmp(request->outputs[i].value, "/dev/stdout") == 0) {
+        if (strcmp(request->outputs[i].value, "-") == 0) {
             return;
         }
     }
@@ -229,8 +231,8 @@ cli_exit cli_request_parse(chd_context *context, int argc, char **argv, cli_requ
         request->wants_help = true;
         return argc > 2 ? find_command(argv[2], &request->command) : CLI_SUCCESS;
     }
-    request->options = calloc((size_t)argc, sizeof *request->options);
-    request->outputs = calloc((size_t)argc, sizeof *request->outputs);
+    *request = (cli_request){.options = calloc((size_t)argc, sizeof(cli_flag)),
+                             .outputs = calloc((size_t)argc, sizeof(cli_flag))};
     if (!request->options || !request->outputs) {
         cli_tell("error", "out of memory");
         return CLI_FAILURE;

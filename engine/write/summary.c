@@ -40,14 +40,16 @@ static void describe_sample(chd_page *page, const chd_data *data) {
         chd_page_words(page, "a matrix with n~=~%s", n);
         break;
     }
-    if (data->rows_dropped) {
-        double all = (double)(data->rows + data->rows_dropped);
-        chd_page_heading(page, "Dropped");
-        chd_page_words(page,
-                       "%s of %s rows, for their gaps, so only %s were used. To keep more, "
-                       "--exclude the columns with most gaps or see --missing.",
-                       CHD_FIGURE((double)data->rows_dropped, 0), CHD_FIGURE(all, 0), rows);
-    }
+}
+
+static void describe_gaps(chd_page *page, const chd_fit *fit) {
+    double used = (double)fit->data->rows, dropped = (double)fit->data->rows_dropped;
+    chd_page_heading(page, "Dropped");
+    chd_page_words(page, "%s of %s rows, for their gaps, so only %s were used. %s",
+                   CHD_FIGURE(dropped, 0), CHD_FIGURE(used + dropped, 0), CHD_FIGURE(used, 0),
+                   chd_statistics_kind(fit->statistics) == CHD_DISCRETE
+                       ? "To keep them, make a gap a level with --missing~level."
+                       : "To keep more, --exclude the columns with the most gaps.");
 }
 
 static void list_type(chd_page *page, const chd_data *data, bool discrete) {
@@ -290,6 +292,9 @@ chd_status chd_write_summary(chd_context *context, const void *body, const char 
     const chd_fit *fit = body;
     chd_page page = {.stream = stream};
     describe_sample(&page, fit->data);
+    if (fit->data->rows_dropped) {
+        describe_gaps(&page, fit);
+    }
     list_type(&page, fit->data, false);
     list_type(&page, fit->data, true);
     list_left_out(&page, fit->data);

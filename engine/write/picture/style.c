@@ -17,11 +17,14 @@ static double ink_for(const chd_scene *scene, double magnitude) {
     return pow(fmin(magnitude / scene->largest, 1), power);
 }
 
+/* Where edges are many the weak ones fade further, or they would hide the strong. */
 chd_stroke chd_edge_stroke(const chd_scene *scene, const chd_edge_scale *scale, double value) {
-    double ink = ink_for(scene, scale->magnitude(value)), crowding = chd_scene_crowding(scene);
-    double faintest = 0.25 - 0.2 * crowding;
+    double ink = ink_for(scene, scale->magnitude(value)),
+           edges_each = (double)scene->drawn_count / scene->node_count;
+    double density = fmax(0, fmin((edges_each - 1) / 3, 1)) * sqrt(chd_scene_crowding(scene));
+    double faintest = 0.35 - 0.3 * density;
     double opacity = faintest + (1 - faintest) * fmin(1.3 * ink, 1);
-    chd_stroke stroke = {.width = 0.6 - 0.25 * crowding + 4.4 * pow(ink, 1.6)};
+    chd_stroke stroke = {.width = 0.75 - 0.4 * density + 4.4 * pow(ink, 1.6)};
     snprintf(stroke.colour.text, sizeof stroke.colour.text, "%s%02x",
              value < 0 && scale->negative_colour ? scale->negative_colour : scale->colour,
              (unsigned)lround(255 * opacity));
