@@ -7,6 +7,7 @@ static bool always(void) {
 
 CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *mask,
                            const uint64_t *const *planes, int count, uint32_t *counts) {
+    int subsets = 1 << count;
     uint32_t supports[1 << CHD_TILE_PLANES] = {0};
     for (size_t word = 0; word < rows->words; word++) {
         if (!mask[word]) {
@@ -15,7 +16,7 @@ CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *mask,
         uint32_t weight = (uint32_t)rows->weights[word];
         uint64_t members[1 << CHD_TILE_PLANES];
         CHD_UNROLL
-        for (int subset = 0; subset < 1 << count; subset++) {
+        for (int subset = 0; subset < subsets; subset++) {
             members[subset] =
                 subset ? members[subset & (subset - 1)] & planes[__builtin_ctz(subset)][word]
                        : mask[word];

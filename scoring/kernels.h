@@ -61,15 +61,16 @@ extern const chd_kernels chd_avx2_kernels;
 /* A tile finds supports: for each subset of the planes, the rows that have all its bits. That
  * takes one AND each. Möbius inversion turns them into the rows with those bits and no other. */
 CHD_INLINE void chd_invert_supports(uint32_t *supports, int count, uint32_t *counts) {
+    int cells = 1 << count;
     CHD_UNROLL
     for (int plane = 0; plane < count; plane++) {
         CHD_UNROLL
-        for (int cell = 0; cell < 1 << count; cell++) {
+        for (int cell = 0; cell < cells; cell++) {
             supports[cell] -= cell >> plane & 1 ? 0 : supports[cell | 1 << plane];
         }
     }
     CHD_UNROLL
-    for (int cell = 0; cell < 1 << count; cell++) {
+    for (int cell = 0; cell < cells; cell++) {
         counts[cell] = supports[cell];
     }
 }

@@ -27,9 +27,10 @@ TARGET CHD_INLINE __m256i popcount(__m256i low, __m256i high) {
 
 TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *mask,
                                   const uint64_t *const *planes, int count, uint32_t *counts) {
+    int subsets = 1 << count;
     __m256i sums[1 << CHD_TILE_PLANES];
     CHD_UNROLL
-    for (int subset = 0; subset < 1 << count; subset++) {
+    for (int subset = 0; subset < subsets; subset++) {
         sums[subset] = _mm256_setzero_si256();
     }
     for (size_t word = 0; word < rows->words; word += 4) {
@@ -39,7 +40,7 @@ TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *ma
         low[0] = load(mask + word) & _mm256_set1_epi8(15);
         high[0] = _mm256_srli_epi64(load(mask + word), 4) & _mm256_set1_epi8(15);
         CHD_UNROLL
-        for (int subset = 0; subset < 1 << count; subset++) {
+        for (int subset = 0; subset < subsets; subset++) {
             if (subset) {
                 __m256i plane = load(planes[__builtin_ctz(subset)] + word);
                 low[subset] = low[subset & (subset - 1)] & plane;
@@ -50,7 +51,7 @@ TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *ma
     }
     uint32_t supports[1 << CHD_TILE_PLANES];
     CHD_UNROLL
-    for (int subset = 0; subset < 1 << count; subset += 2) {
+    for (int subset = 0; subset < subsets; subset += 2) {
         __m256i pairs = sums[subset] | _mm256_slli_epi64(sums[subset + 1], 32);
         __m128i halves = _mm256_castsi256_si128(pairs) + _mm256_extracti128_si256(pairs, 1);
         uint64_t pair = (uint64_t)halves[0] + (uint64_t)halves[1];

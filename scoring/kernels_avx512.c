@@ -33,9 +33,10 @@ TARGET static bool intersect(const chd_bit_planes *rows, const uint64_t *mask,
 
 TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *mask,
                                   const uint64_t *const *planes, int count, uint32_t *counts) {
+    int subsets = 1 << count;
     __m512i sums[1 << CHD_TILE_PLANES];
     CHD_UNROLL
-    for (int subset = 0; subset < 1 << count; subset++) {
+    for (int subset = 0; subset < subsets; subset++) {
         sums[subset] = _mm512_setzero_si512();
     }
     for (size_t word = 0; word < rows->words; word += CHD_BLOCK_WORDS) {
@@ -43,7 +44,7 @@ TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *ma
         __m512i members[1 << CHD_TILE_PLANES];
         members[0] = _mm512_load_si512(mask + word);
         CHD_UNROLL
-        for (int subset = 0; subset < 1 << count; subset++) {
+        for (int subset = 0; subset < subsets; subset++) {
             if (subset) {
                 members[subset] = members[subset & (subset - 1)] &
                                   _mm512_load_si512(planes[__builtin_ctz(subset)] + word);
@@ -54,7 +55,7 @@ TARGET CHD_INLINE void fixed_tile(const chd_bit_planes *rows, const uint64_t *ma
     }
     uint32_t supports[1 << CHD_TILE_PLANES];
     CHD_UNROLL
-    for (int subset = 0; subset < 1 << count; subset += 2) {
+    for (int subset = 0; subset < subsets; subset += 2) {
         uint64_t pair = (uint64_t)_mm512_reduce_add_epi64(sums[subset] |
                                                           _mm512_slli_epi64(sums[subset + 1], 32));
         supports[subset] = (uint32_t)pair;
