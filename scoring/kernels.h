@@ -49,7 +49,13 @@ extern const chd_kernels chd_avx2_kernels;
 /* ---- Parts that the kernels share, compiled anew for each instruction set ---- */
 
 #define CHD_INLINE static inline __attribute__((always_inline))
+
+/* Unrolls a short loop whole. Clang would take a number as the exact factor, and not as a limit. */
+#ifdef __clang__
+#define CHD_UNROLL _Pragma("unroll")
+#else
 #define CHD_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 /* Calls a tile with its number of planes as a constant, so that it unrolls into registers. */
 #define CHD_SPECIALISE_TILE(tile, rows, mask, planes, count, counts)                               \
