@@ -40,6 +40,16 @@ static inline int chd_matrix_list_common(const chd_bit_matrix *matrix, int u, in
     return size;
 }
 
+static inline int chd_matrix_count_common(const chd_bit_matrix *matrix, int u, int v) {
+    int count = 0;
+    for (size_t w = 0; w < matrix->row_words; w++) {
+        uint64_t word =
+            matrix->bits[u * matrix->row_words + w] & matrix->bits[v * matrix->row_words + w];
+        count += word ? __builtin_popcountll(word) : 0;
+    }
+    return count;
+}
+
 static inline int chd_matrix_list(const chd_bit_matrix *matrix, int row, uint16_t *columns) {
     return chd_matrix_list_common(matrix, row, row, columns);
 }

@@ -6,6 +6,7 @@
  * connected knots. Each is searched on its own, depth first, trying the fewest chords first. */
 #include "graph/completion.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,11 +14,15 @@
 #include "graph/decomposition.h"
 
 enum {
-    UNKNOWN = -1,
-    BARRED = -2,
-    WAITING = -3,
     DEAD_END_BITS = 16
 };
+
+/* What removing a vertex would do. All zeros until it is needed, and again once it is stale. */
+typedef struct prospect {
+    bool is_counted, is_tested;
+    bool must_wait, is_allowed;
+    int chords;
+} prospect;
 
 /* One removal, and what undoes it. */
 typedef struct removal {
@@ -29,54 +34,71 @@ typedef struct removal {
 typedef struct game {
     const chd_completion_rules *rules;
     const double *bias;
-    long effort;
+    long effort, spent;   /* on the present knot */
     chd_bit_matrix graph; /* a removed vertex keeps its row, but leaves every other */
     chd_edges edges;      /* in the order of their coming */
     bool *removed;
-    int *chords; /* how many the removal of each vertex adds, or why that is not a number */
+    prospect *prospects;
     uint16_t *set, *knot;
     int knot_size;
     removal *path;
     uint64_t *dead_ends; /* sets of removed vertices, for knots of up to 64 */
 } game;
 
-/* BARRED means that no completion makes this vertex and its neighbours a clique. */
-static int count_chords(game *g, int v) {
-    const chd_completion_rules *rules = g->rules;
-    int size = chd_matrix_list(&g->graph, v, g->set), chords = 0;
-    for (int i = 0; i < size; i++) {
-        if (rules->is_discrete[v] && !rules->is_discrete[g->set[i]]) {
-            return WAITING;
+static const prospect *count_chords(game *g, int v) {
+    prospect *p = &g->prospects[v];
+    if (!p->is_counted) {
+        const bool *is_discrete = g->rules->is_discrete;
+        int size = chd_matrix_list(&g->graph, v, g->set);
+        size_t missing = 0;
+        for (int i = 0; i < size; i++) {
+            p->must_wait |= is_discrete[v] && !is_discrete[g->set[i]];
+            missing += size - 1 - chd_matrix_count_common(&g->graph, v, g->set[i]);
         }
+        p->chords = (int)(missing / 2);
+        p->is_counted = true;
+        g->spent += size;
     }
-    for (int i = 0; i < size; i++) {
+    return p;
+}
+
+static bool has_forbidden_pair(const chd_edges *forbidden, const uint16_t *set, int size) {
+    for (int i = 0; i < size && forbidden->count > 0; i++) {
         for (int j = 0; j < i; j++) {
-            if (!chd_matrix_has(&g->graph, g->set[i], g->set[j])) {
-                if (chd_edges_find(rules->forbidden, g->set[i], g->set[j]) >= 0) {
-                    return BARRED;
-                }
-                chords++;
+            if (chd_edges_find(forbidden, set[i], set[j]) >= 0) {
+                return true;
             }
         }
     }
-    size = chd_insert_vertex(g->set, size, v);
-    return rules->admits(rules->user, g->set, size) ? chords : BARRED;
+    return false;
 }
 
-static int chords_of(game *g, int v) {
-    if (g->chords[v] == UNKNOWN) {
-        g->chords[v] = count_chords(g, v);
+/* Whether the vertex and its neighbours may be a clique. This is the costly question. */
+static bool is_allowed(game *g, int v) {
+    prospect *p = &g->prospects[v];
+    if (!p->is_tested) {
+        int size = chd_insert_vertex(g->set, chd_matrix_list(&g->graph, v, g->set), v);
+        p->is_allowed = g->rules->admits(g->rules->user, g->set, size) &&
+                        !has_forbidden_pair(g->rules->forbidden, g->set, size);
+        p->is_tested = true;
     }
-    return g->chords[v];
+    return p->is_allowed;
+}
+
+/* A removal changes the prospects of the vertex's neighbours, and of those next to both ends of a
+ * chord. */
+static void forget_prospects(game *g, int u, int v) {
+    int size = chd_matrix_list_common(&g->graph, u, v, g->set);
+    for (int i = 0; i < size; i++) {
+        g->prospects[g->set[i]] = (prospect){0};
+    }
 }
 
 static chd_status remove_vertex(game *g, int v) {
-    int size = chd_matrix_list(&g->graph, v, g->set);
     size_t before = g->edges.count;
-    g->removed[v] = true;
+    int size = chd_matrix_list(&g->graph, v, g->set);
     for (int i = 0; i < size; i++) {
         chd_matrix_put(&g->graph, g->set[i], v, false);
-        g->chords[g->set[i]] = UNKNOWN;
         for (int j = 0; j < i; j++) {
             if (!chd_matrix_has(&g->graph, g->set[i], g->set[j])) {
                 chd_matrix_join(&g->graph, g->set[i], g->set[j], true);
@@ -86,11 +108,10 @@ static chd_status remove_vertex(game *g, int v) {
             }
         }
     }
+    g->removed[v] = true;
+    forget_prospects(g, v, v);
     for (size_t e = before; e < g->edges.count; e++) {
-        size = chd_matrix_list_common(&g->graph, g->edges.items[e].u, g->edges.items[e].v, g->set);
-        for (int i = 0; i < size; i++) {
-            g->chords[g->set[i]] = UNKNOWN;
-        }
+        forget_prospects(g, g->edges.items[e].u, g->edges.items[e].v);
     }
     return CHD_OK;
 }
@@ -99,34 +120,38 @@ static void restore_vertex(game *g, const removal *step) {
     for (; g->edges.count > step->edges_before; g->edges.count--) {
         chd_edge chord = g->edges.items[g->edges.count - 1];
         chd_matrix_join(&g->graph, chord.u, chord.v, false);
+        forget_prospects(g, chord.u, chord.v);
     }
     int size = chd_matrix_list(&g->graph, step->vertex, g->set);
     for (int i = 0; i < size; i++) {
         chd_matrix_put(&g->graph, g->set[i], step->vertex, true);
     }
     g->removed[step->vertex] = false;
-    for (int i = 0; i < g->knot_size; i++) {
-        g->chords[g->knot[i]] = UNKNOWN;
-    }
+    forget_prospects(g, step->vertex, step->vertex);
 }
 
-/* Moves `step` on to the next best vertex of the knot; false if there is none. */
+/* Moves `step` on to the next best vertex of the knot; false if there is none. A removal that needs
+ * no chord is as good as any, so it is the only one tried. */
 static bool choose_next(game *g, removal *step) {
-    removal best = {.vertex = -1, .edges_before = g->edges.count};
-    for (int i = 0; i < g->knot_size && step->rank >= 0; i++) {
-        int v = g->knot[i], chords = g->removed[v] ? BARRED : chords_of(g, v);
-        if (chords < 0) {
+    removal best = {.vertex = -1, .rank = INFINITY, .edges_before = g->edges.count};
+    for (int i = 0; i < g->knot_size; i++) {
+        int v = g->knot[i];
+        if (g->removed[v] || count_chords(g, v)->must_wait) {
             continue;
         }
-        /* A negative rank marks a removal that is as good as any, so it has no next best. */
-        double rank = chords == 0 ? -1 : chords + g->bias[v];
+        if (g->prospects[v].chords == 0) {
+            best.vertex = step->vertex < 0 && is_allowed(g, v) ? v : -1;
+            break;
+        }
+        double rank = g->prospects[v].chords + g->bias[v];
         bool is_later =
             step->vertex < 0 || rank > step->rank || (rank == step->rank && v > step->vertex);
-        if (is_later && (best.vertex < 0 || rank < best.rank)) {
+        if (is_later && rank < best.rank && is_allowed(g, v)) {
             best.vertex = v;
             best.rank = rank;
         }
     }
+    g->spent += g->knot_size;
     *step = best;
     return best.vertex >= 0;
 }
@@ -149,6 +174,7 @@ static bool meet_dead_end(game *g, bool record) {
 
 static chd_status untie_knot(game *g, chd_verdict *verdict) {
     memset(g->dead_ends, 0, sizeof *g->dead_ends << DEAD_END_BITS);
+    g->spent = 0;
     g->path[0] = (removal){.vertex = -1};
     for (int depth = 0; depth < g->knot_size;) {
         if (!meet_dead_end(g, false) && choose_next(g, &g->path[depth])) {
@@ -156,7 +182,7 @@ static chd_status untie_knot(game *g, chd_verdict *verdict) {
                 return CHD_ERROR_MEMORY;
             }
             g->path[++depth] = (removal){.vertex = -1};
-        } else if (depth == 0 || g->effort-- <= 0) {
+        } else if (depth == 0 || g->spent > g->effort) {
             *verdict = depth == 0 ? CHD_IMPOSSIBLE : CHD_NONE_FOUND;
             break;
         } else {
@@ -193,13 +219,11 @@ static void gather_knot(game *g, int first) {
 static chd_status play(game *g, chd_verdict *verdict) {
     int vertices = g->rules->vertices;
     chd_status status = CHD_OK;
-    for (int v = 0; v < vertices; v++) {
-        g->chords[v] = UNKNOWN;
-    }
     for (bool again = true; again;) {
         again = false;
         for (int v = 0; v < vertices && !status; v++) {
-            if (!g->removed[v] && chords_of(g, v) == 0) {
+            if (!g->removed[v] && count_chords(g, v)->chords == 0 && !g->prospects[v].must_wait &&
+                is_allowed(g, v)) {
                 status = remove_vertex(g, v);
                 again = true;
             }
@@ -222,7 +246,7 @@ chd_status chd_complete(const chd_completion_rules *rules, const chd_edges *edge
         .bias = bias,
         .effort = effort,
         .removed = calloc(room, sizeof *g.removed),
-        .chords = calloc(room, sizeof *g.chords),
+        .prospects = calloc(room, sizeof *g.prospects),
         .set = calloc(room, sizeof *g.set),
         .knot = calloc(room, sizeof *g.knot),
         .path = calloc(room, sizeof *g.path),
@@ -230,7 +254,7 @@ chd_status chd_complete(const chd_completion_rules *rules, const chd_edges *edge
     };
     chd_verdict verdict = CHD_COMPLETED;
     chd_status status = CHD_ERROR_MEMORY;
-    if (g.removed && g.chords && g.set && g.knot && g.path && g.dead_ends &&
+    if (g.removed && g.prospects && g.set && g.knot && g.path && g.dead_ends &&
         !chd_edges_append(&g.edges, edges) && !chd_matrix_init(&g.graph, rules->vertices, edges)) {
         status = play(&g, &verdict);
     }
@@ -238,7 +262,7 @@ chd_status chd_complete(const chd_completion_rules *rules, const chd_edges *edge
     *completion = (chd_completion){verdict, g.edges, g.knot, g.knot_size};
     chd_matrix_clear(&g.graph);
     free(g.removed);
-    free(g.chords);
+    free(g.prospects);
     free(g.set);
     free(g.path);
     free(g.dead_ends);
@@ -249,46 +273,4 @@ void chd_completion_clear(chd_completion *completion) {
     chd_edges_clear(&completion->edges);
     free(completion->knot);
     *completion = (chd_completion){0};
-}
-
-/* An edge can go when its common neighbours are complete and, if both its ends are discrete, are
- * all discrete too. */
-static bool is_spare(const chd_bit_matrix *graph, const bool *is_discrete, chd_edge edge,
-                     uint16_t *common) {
-    int size = chd_matrix_list_common(graph, edge.u, edge.v, common);
-    for (int i = 0; i < size; i++) {
-        if (is_discrete[edge.u] && is_discrete[edge.v] && !is_discrete[common[i]]) {
-            return false;
-        }
-        for (int j = 0; j < i; j++) {
-            if (!chd_matrix_has(graph, common[i], common[j])) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-chd_status chd_drop_spare_chords(const chd_completion_rules *rules, const chd_edges *edges,
-                                 chd_edges *completed) {
-    chd_bit_matrix graph = {0};
-    uint16_t *common = calloc((size_t)rules->vertices + 1, sizeof *common);
-    chd_status status =
-        common ? chd_matrix_init(&graph, rules->vertices, completed) : CHD_ERROR_MEMORY;
-    for (size_t before = 0; !status && completed->count != before;) {
-        before = completed->count;
-        completed->count = 0;
-        for (size_t i = 0; i < before; i++) {
-            chd_edge edge = completed->items[i];
-            if (chd_edges_find(edges, edge.u, edge.v) < 0 &&
-                is_spare(&graph, rules->is_discrete, edge, common)) {
-                chd_matrix_join(&graph, edge.u, edge.v, false);
-            } else {
-                completed->items[completed->count++] = edge;
-            }
-        }
-    }
-    chd_matrix_clear(&graph);
-    free(common);
-    return status;
 }

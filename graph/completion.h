@@ -29,9 +29,9 @@ typedef struct chd_completion {
     int knot_size;
 } chd_completion;
 
-/* Looks for a completion with few chords. Whether there is any is NP-complete, so the search gives
- * up after `effort` dead ends. A vertex counts as needing bias[v] more chords than it does, so
- * different biases give different completions. */
+/* Looks for a completion with few chords. Whether there is any is NP-complete, so it gives up at a
+ * dead end once a knot has taken more than `effort` looks at a vertex. A vertex counts as needing
+ * bias[v] more chords than it does, so different biases give different completions. */
 chd_status chd_complete(const chd_completion_rules *rules, const chd_edges *edges,
                         const double *bias, long effort, chd_completion *completion);
 void chd_completion_clear(chd_completion *completion);

@@ -12,9 +12,8 @@
 
 enum {
     ATTEMPTS = 2 * CHD_MOST_COMPLETIONS,
-    /* A dead end costs about one test of a set per vertex of the graph. These are in tests. */
-    EFFORT = 20000,
-    LAST_EFFORT = 4000000
+    EFFORT = 300000,
+    LAST_EFFORT = 30000000 /* about a second */
 };
 
 typedef struct completer {
@@ -93,14 +92,15 @@ static chd_status keep(completer *c, chd_edges *graph) {
     return status;
 }
 
-/* igraph's triangulation knows nothing of the rules, but often obeys them. */
+/* igraph's triangulation knows nothing of the rules, but often obeys them. On a large tangle it has
+ * many times the chords it needs, and is not worth thinning. */
 static chd_status try_igraph(completer *c) {
     if (chd_statistics_kind(c->setup->statistics) == CHD_MIXED) {
         return CHD_OK;
     }
     chd_edges graph;
     chd_status status = chd_triangulate(c->rules.vertices, c->edges, &graph);
-    if (!status) {
+    if (!status && graph.count <= 2 * c->edges->count) {
         status = keep(c, &graph);
     }
     chd_edges_clear(&graph);
@@ -137,14 +137,13 @@ static chd_status explain_failure(const completer *c, const chd_completion *fail
 /* Each attempt strays further from the order of fewest chords. */
 static chd_status try_elimination(completer *c, int attempt) {
     chd_random random = chd_random_stream((uint64_t)chd_option_number(c->context, "seed"), attempt);
-    long touched = (long)fmin(c->rules.vertices, 2 * (double)c->edges->count);
     for (int v = 0; v < c->rules.vertices; v++) {
         c->bias[v] = (1 + attempt / 4.0) * chd_random_unit(&random);
     }
     bool is_last_hope = attempt == ATTEMPTS - 1 && c->found->count == 0;
     chd_completion completion;
     chd_status status = chd_complete(&c->rules, c->edges, c->bias,
-                                     (is_last_hope ? LAST_EFFORT : EFFORT) / touched, &completion);
+                                     is_last_hope ? LAST_EFFORT : EFFORT, &completion);
     status = status ? status : c->trouble;
     if (!status && completion.verdict == CHD_COMPLETED) {
         status = keep(c, &completion.edges);

@@ -62,7 +62,7 @@ static void verdicts_agree_with_brute_force_and_no_chord_is_spare(void **state) 
         chd_edges given = small_to_edges(p.given, 6), forbidden = small_to_edges(p.forbidden, 6);
         chd_completion_rules rules = {6, &forbidden, is_discrete, admits, &p};
         chd_completion completion;
-        assert_int_equal(chd_complete(&rules, &given, bias, 1000, &completion), CHD_OK);
+        assert_int_equal(chd_complete(&rules, &given, bias, 100000, &completion), CHD_OK);
         assert_int_equal(completion.verdict, has_solution(&p) ? CHD_COMPLETED : CHD_IMPOSSIBLE);
         if (completion.verdict == CHD_COMPLETED) {
             solved++;
@@ -112,11 +112,11 @@ static chd_verdict complete_grid(int side, int most, long effort) {
 /* A k × k grid has treewidth k, so it needs a clique of k + 1. */
 static void grids_need_cliques_of_their_treewidth(void **state) {
     (void)state;
-    assert_int_equal(complete_grid(4, 5, 100000), CHD_COMPLETED);
-    assert_int_equal(complete_grid(4, 4, 100000), CHD_IMPOSSIBLE);
-    assert_int_equal(complete_grid(5, 6, 100000), CHD_COMPLETED);
+    assert_int_equal(complete_grid(4, 5, 10000000), CHD_COMPLETED);
+    assert_int_equal(complete_grid(4, 4, 10000000), CHD_IMPOSSIBLE);
+    assert_int_equal(complete_grid(5, 6, 10000000), CHD_COMPLETED);
     assert_int_equal(complete_grid(12, 30, 0), CHD_COMPLETED);
-    assert_int_equal(complete_grid(12, 12, 100), CHD_NONE_FOUND);
+    assert_int_equal(complete_grid(12, 12, 100000), CHD_NONE_FOUND);
 }
 
 int main(void) {
