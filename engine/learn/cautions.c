@@ -1,5 +1,6 @@
 #include "engine/learn/cautions.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,6 +22,16 @@ void chd_caution_score(const chd_context *context, const chd_setup *setup) {
             "--cost %s leaves tables with next to no penalty, since their entropy fit rises by "
             "about 1/2 per parameter; expect far too many edges, or use --cost hq",
             chd_option_text(context, "cost"));
+    }
+}
+
+void chd_caution_rounding(const chd_context *context, const chd_fit *fit) {
+    double rounding = fabs(fit->score) * DBL_EPSILON;
+    if (rounding > 0.1) {
+        chd_warn(context,
+                 "with %.3g parameters the score is so large that differences below %.2g nats are "
+                 "lost to rounding, so graphs that close cannot be ranked",
+                 fit->parameters, rounding);
     }
 }
 
@@ -96,6 +107,10 @@ static chd_status caution_cells(const chd_context *context, const chd_setup *set
         const chd_part *part = &fit->decomposition.parts[i];
         try_part(&p, &fit->decomposition, part, earlier);
         earlier += part->clique_size - part->separator_size;
+        if (i % 64 == 63 && !chd_progress(context, "checking limits",
+                                          (double)earlier / fit->data->count, fit->score)) {
+            break;
+        }
     }
     if (p.u >= 0) {
         fit->limit_binds = true;

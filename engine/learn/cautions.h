@@ -7,6 +7,9 @@
 /* Warns of a score that is known to overfit these data. */
 void chd_caution_score(const chd_context *context, const chd_setup *setup);
 
+/* Warns of a score too large for a double to tell graphs apart, as a vast required table gives. */
+void chd_caution_rounding(const chd_context *context, const chd_fit *fit);
+
 /* Sets `clique_limit` and `limit_binds`, and warns of a limit that binds but was not asked for. */
 chd_status chd_caution_limits(const chd_context *context, const chd_setup *setup, chd_fit *fit);
 

@@ -69,6 +69,7 @@ static chd_status fit_best(chd_context *context, chd_setup *setup, chd_outcome *
     (*fit)->searched = true;
     (*fit)->outcome = *outcome;
     *outcome = (chd_outcome){0};
+    chd_caution_rounding(context, *fit);
     status = share_out(*fit);
     return status ? status : chd_caution_limits(context, setup, *fit);
 }

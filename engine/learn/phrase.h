@@ -7,7 +7,7 @@
 
 /* All zeros is the empty phrase. */
 typedef struct chd_phrase {
-    char text[512];
+    char text[320];
     size_t length;
     bool is_full;
 } chd_phrase;

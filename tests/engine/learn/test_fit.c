@@ -108,6 +108,20 @@ static void a_stated_clique_may_pass_the_limit_of_a_search(void **state) {
     assert_contains(chd_message(j->context), "[x0 x1 x2 ");
 }
 
+static void the_largest_clique_of_a_search_is_a_limit_that_is_reported(void **state) {
+    job *j = *state;
+    load_noise(j, 200, 66);
+    assert_int_equal(job_learn(j, "score=aic;edge-prior=0.99;strategy=forward"), CHD_OK);
+    assert_near(job_number(j, "clique_limit"), CHD_SEARCH_MAX_CLIQUE, 0);
+    assert_contains(j->notes, "warning: the limit on cliques binds: a search holds at most 63");
+    assert_int_equal(job_learn(j, "score=aic;edge-prior=0.99;strategy=forward;max-clique=3"),
+                     CHD_OK);
+    assert_near(job_number(j, "clique_limit_binds"), 1, 0);
+    assert_string_equal(j->notes, "");
+    assert_int_equal(job_learn(j, "strategy=forward"), CHD_OK);
+    assert_true(isnan(job_number(j, "clique_limit")));
+}
+
 static void units_change_no_edge_and_no_strength(void **state) {
     job *j = *state;
     const char *options[] = {"steps=50000", "steps=50000;score=bayes", "steps=50000;score=bic"};
@@ -192,6 +206,7 @@ int main(void) {
         job_test(more_columns_than_rows_give_a_positive_definite_fit_and_state_the_limit),
         job_test(noise_gives_next_to_no_edges),
         job_test(a_stated_clique_may_pass_the_limit_of_a_search),
+        job_test(the_largest_clique_of_a_search_is_a_limit_that_is_reported),
         job_test(units_change_no_edge_and_no_strength),
         job_test(support_is_the_least_loss_over_an_edges_cliques),
         job_test(discrete_strength_is_conditional_mutual_information),
