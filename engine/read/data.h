@@ -6,18 +6,26 @@
 
 #include "chordata.h"
 
+/* How a column of numbers was changed, so that new rows can be changed alike. */
+typedef struct chd_transform {
+    size_t count;
+    double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
+    double *scores; /* the normal score of each value; NULL for bins */
+} chd_transform;
+
 typedef struct chd_column {
     char *name;
-    double *values;  /* one per row if continuous and read as rows, otherwise NULL */
-    uint16_t *codes; /* one per row if discrete, otherwise NULL */
-    char **labels;   /* one per level */
-    int levels;      /* 0 if continuous */
+    double *values;          /* one per row if continuous and read as rows, otherwise NULL */
+    uint16_t *codes;         /* one per row if discrete, otherwise NULL */
+    char **labels;           /* one per level */
+    int levels;              /* 0 if continuous */
+    chd_transform transform; /* all zeros if there was none */
 } chd_column;
 
 /* A column of the source that is not a variable. */
 typedef struct chd_left_out {
     char *name;
-    const char *reason; /* static: "constant", "identifier", "date", "excluded" and the like */
+    const char *reason; /* static: "constant", "empty", "identifier", "date" or "excluded" */
 } chd_left_out;
 
 typedef enum chd_layout {
@@ -34,7 +42,8 @@ struct chd_data {
     chd_column *columns;
     int count;
     size_t rows;
-    double *weights;    /* one per row, or NULL */
+    double *weights;    /* one per row, all positive, or NULL */
+    char *weight_name;  /* the column they came from, or NULL */
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
 
@@ -43,7 +52,7 @@ struct chd_data {
     int left_out_count;
 };
 
-/* The index of the variable with exactly this name, or -1. */
+/* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* What users state about the variables: edges and groups. */
+/* What users state about the variables: edges, groups and positions. */
 #ifndef CHD_ENGINE_READ_STATED_H
 #define CHD_ENGINE_READ_STATED_H
 
@@ -21,5 +21,11 @@ typedef struct chd_groups {
 chd_status chd_groups_read(chd_context *context, const chd_data *data, const char *path,
                            chd_groups *groups);
 void chd_groups_clear(chd_groups *groups);
+
+/* Reads a CSV file whose first three columns, under a header, are a variable and its x and y. Sets
+ * positions[2v] and positions[2v + 1], which are NaN for a variable that the file lacks. Names that
+ * are not variables are skipped. */
+chd_status chd_positions_read(chd_context *context, const chd_data *data, const char *path,
+                              double *positions);
 
 #endif

@@ -1,0 +1,203 @@
+/* The type of each column, judged by its content and never by its name. */
+#include <stdlib.h>
+
+#include "engine/read/characters.h"
+#include "engine/read/limits.h"
+#include "engine/read/patterns.h"
+#include "engine/read/prepare.h"
+
+enum {
+    FEW_VALUES = 10,
+    LEAST_IDENTIFIERS = 5,
+    LEAST_ROW_NUMBERS = 8,
+    /* By the birthday problem, 40 measurements within a range of 80 all differ less than once in
+     * 100,000 times. */
+    LEAST_SCATTERED_NUMBERS = 40,
+    LABELS_EXAMINED = 100
+};
+
+static chd_status fail_for_text(const chd_preparation *work, int j) {
+    const chd_cells *cells = &work->table->columns[j];
+    const char *text = cells->first_text, *bare = text + (*text == '-' || *text == '+');
+    const char *cure = "correct it, use --na if it stands for a missing value";
+    if (chd_could_be_number(text)) {
+        cure = "say which mark is decimal with --decimal point or --decimal comma";
+    } else if (chd_unit_of_amount(text)) {
+        cure = "write it as a plain number, without units, symbols or brackets";
+    } else if (chd_compare_loosely(bare, "inf") == 0 ||
+               chd_compare_loosely(bare, "infinity") == 0) {
+        cure = "values must be finite: use --na to take it as missing";
+    } else if (cells->first_text_row == 0 && cells->number_labels > 0) {
+        cure = "correct it, delete the line if it holds units or more names";
+    }
+    return CHD_FAIL(
+        work->context, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s",
+        chd_table_place(work->table, j, cells->first_text_row).text, chd_quote(text).text, cure,
+        j == work->weights ? "" : ", or give the column --type COLUMN=discrete or --exclude");
+}
+
+static chd_status apply_role(const chd_preparation *work, int j) {
+    chd_cells *cells = &work->table->columns[j];
+    chd_role role = work->roles[j];
+    chd_status status = CHD_OK;
+    if (role == CHD_ROLE_GAUSSIAN || role == CHD_ROLE_WEIGHTS) {
+        if (cells->first_text) {
+            return fail_for_text(work, j);
+        }
+        status = cells->has_overflowed ? CHD_OK : chd_cells_to_numbers(cells);
+    } else if (role == CHD_ROLE_DISCRETE) {
+        status = chd_cells_to_labels(cells);
+    }
+    if (!status && role <= CHD_ROLE_WEIGHTS && cells->has_overflowed) {
+        return CHD_FAIL(work->context, CHD_ERROR_LIMIT,
+                        "%s: column %s has more than the limit of %d levels; leave it out with "
+                        "--exclude, or if it holds numbers cut it with --bins",
+                        work->table->source, chd_quote(chd_table_name(work->table, j)).text,
+                        CHD_MOST_LEVELS);
+    }
+    return status;
+}
+
+static bool is_mostly_numbers(const chd_cells *cells) {
+    if (cells->number_labels > FEW_VALUES && 2 * cells->number_labels > cells->labels.count) {
+        return true;
+    }
+    size_t numbers = 0;
+    for (size_t i = 0; cells->number_labels > 0 && i < cells->rows; i++) {
+        numbers += !isnan(chd_cell_number(cells, i));
+    }
+    return 2 * numbers > cells->rows - cells->gaps;
+}
+
+static chd_role role_of_labels(const chd_preparation *work, const chd_cells *cells) {
+    const char *first_unit = cells->first_text ? chd_unit_of_amount(cells->first_text) : NULL;
+    int count = cells->labels.count, examined = count < LABELS_EXAMINED ? count : LABELS_EXAMINED;
+    int dates = 0, amounts = 0, numbers = 0;
+    for (int k = 0; k < examined; k++) {
+        const char *label = cells->labels.words[k], *unit = chd_unit_of_amount(label);
+        dates += chd_looks_like_date(label);
+        numbers += chd_could_be_number(label);
+        amounts += unit && first_unit && (!*unit || strcmp(unit, first_unit) == 0);
+    }
+    size_t filled = cells->rows - cells->gaps;
+    bool all_differ =
+        cells->has_overflowed || (filled >= LEAST_IDENTIFIERS && 10 * (size_t)count >= 9 * filled);
+    bool are_categories = cells->is_declared_labels || work->data->layout == CHD_LAYOUT_COUNTS;
+    if (10 * dates >= 8 * examined && work->data->layout != CHD_LAYOUT_COUNTS) {
+        return CHD_ROLE_DATE;
+    }
+    bool are_amounts = 10 * amounts >= 9 * examined && (count > FEW_VALUES || all_differ);
+    if (!are_categories && (are_amounts || numbers == examined || is_mostly_numbers(cells))) {
+        return CHD_ROLE_GAUSSIAN; /* which its text will make an error */
+    }
+    return all_differ ? CHD_ROLE_IDENTIFIER : CHD_ROLE_DISCRETE;
+}
+
+static bool counts_by_one(const chd_cells *cells) {
+    if (cells->rows < LEAST_ROW_NUMBERS) {
+        return false;
+    }
+    double first = chd_cell_number(cells, 0), step = chd_cell_number(cells, 1) - first;
+    bool counts = first == floor(first) && fabs(step) == 1;
+    for (size_t i = 2; i < cells->rows && counts; i++) {
+        counts = chd_cell_number(cells, i) == first + step * (double)i;
+    }
+    return counts;
+}
+
+/* Whole numbers that all differ, though they fill half of their range. */
+static chd_status is_numbering(const chd_cells *cells, bool *answer) {
+    size_t rows = cells->rows;
+    *answer = cells->values && rows >= LEAST_SCATTERED_NUMBERS;
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < rows && *answer; i++) {
+        double value = cells->values[i];
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+        *answer = value == floor(value) && most - least < 2 * (double)rows;
+    }
+    bool *is_taken = *answer ? calloc(2 * rows, sizeof *is_taken) : NULL;
+    if (*answer && !is_taken) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < rows && *answer; i++) {
+        size_t place = (size_t)(cells->values[i] - least);
+        *answer = !is_taken[place];
+        is_taken[place] = true;
+    }
+    free(is_taken);
+    return CHD_OK;
+}
+
+/* One such column is an identifier in any order; several are ranks. */
+static chd_status find_row_numbers(chd_preparation *work) {
+    int numberings = 0, last = -1;
+    for (int j = 0; j < work->table->count; j++) {
+        const chd_cells *cells = &work->table->columns[j];
+        if (work->roles[j] != CHD_ROLE_UNTYPED || cells->first_text) {
+            continue;
+        }
+        bool is_one = false;
+        if (counts_by_one(cells)) {
+            work->roles[j] = CHD_ROLE_IDENTIFIER;
+        } else if (is_numbering(cells, &is_one) != CHD_OK) {
+            return CHD_ERROR_MEMORY;
+        }
+        numberings += is_one;
+        last = is_one ? j : last;
+    }
+    if (numberings == 1) {
+        work->roles[last] = CHD_ROLE_IDENTIFIER;
+    }
+    return CHD_OK;
+}
+
+static bool has_few_whole_values(const chd_cells *cells) {
+    double seen[FEW_VALUES];
+    size_t count = 0;
+    /* Labels hold each value once, and are whole numbers or they would not be labels still. */
+    for (size_t i = 0; i < (cells->values ? cells->rows : (size_t)cells->labels.count); i++) {
+        double value = cells->values ? cells->values[i] : cells->label_values[i];
+        size_t k = 0;
+        while (k < count && seen[k] != value) {
+            k++;
+        }
+        if (k == count && !isnan(value)) {
+            if (count == FEW_VALUES || value != floor(value)) {
+                return false;
+            }
+            seen[count++] = value;
+        }
+    }
+    return count >= 2 && 2 * count <= cells->rows - cells->gaps;
+}
+
+chd_status chd_infer_types(chd_preparation *work) {
+    bool is_counts = work->data->layout == CHD_LAYOUT_COUNTS;
+    chd_listing noted = {0};
+    chd_status status = find_row_numbers(work);
+    for (int j = 0; j < work->table->count && !status; j++) {
+        const chd_cells *cells = &work->table->columns[j];
+        chd_role *role = &work->roles[j];
+        if (chd_is_variable(*role) && cells->gaps == cells->rows) {
+            *role = CHD_ROLE_EMPTY;
+        } else if (*role == CHD_ROLE_UNTYPED && (cells->first_text || cells->is_declared_labels)) {
+            *role = role_of_labels(work, cells);
+        } else if (*role == CHD_ROLE_UNTYPED) {
+            *role = is_counts ? CHD_ROLE_DISCRETE : CHD_ROLE_GAUSSIAN;
+            if (is_counts || has_few_whole_values(cells)) {
+                chd_list_name(&noted, chd_table_name(work->table, j));
+            }
+        }
+        status = apply_role(work, j);
+    }
+    if (!status && noted.count > 0) {
+        chd_note(work->context,
+                 is_counts ? "Read the numbers in %s as categories of the contingency table. For a "
+                             "measurement, use --type COLUMN=gaussian."
+                           : "Read %s as Gaussian, though the values are a few whole numbers. For "
+                             "categories, use --type discrete or --type COLUMN=discrete.",
+                 chd_listed(&noted).text);
+    }
+    return status;
+}

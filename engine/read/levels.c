@@ -1,0 +1,154 @@
+/* The levels of discrete columns. They are sorted, so that they do not depend on the rows' order:
+ * numbers by value, then text, then gaps. */
+#include <stdlib.h>
+
+#include "engine/read/characters.h"
+#include "engine/read/prepare.h"
+
+enum {
+    MANY_LEVELS = 50
+};
+
+typedef struct level {
+    const char *label;
+    double value; /* NaN for text */
+    int code;     /* in the table */
+} level;
+
+/* Columns to warn of, each with its evidence. */
+typedef struct doubts {
+    chd_listing alike, named_as_label, fine, unused;
+} doubts;
+
+static int compare_levels(const void *left, const void *right) {
+    const level *a = left, *b = right;
+    int order = isnan(a->value) || isnan(b->value) ? !!isnan(a->value) - !!isnan(b->value)
+                                                   : (a->value > b->value) - (a->value < b->value);
+    return order ? order : strcmp(a->label, b->label);
+}
+
+static int compare_loosely(const void *left, const void *right) {
+    const level *a = left, *b = right;
+    int order = chd_compare_loosely(a->label, b->label);
+    return order ? order : strcmp(a->label, b->label);
+}
+
+static void find_doubts(const chd_column *column, size_t rows, level *levels, size_t count,
+                        doubts *found) {
+    bool is_named_as_label = false;
+    qsort(levels, count, sizeof *levels, compare_loosely);
+    for (size_t k = 0; k < count; k++) {
+        bool is_text = isnan(levels[k].value);
+        is_named_as_label |= is_text && strcmp(levels[k].label, column->name) == 0;
+        if (k > 0 && is_text && chd_compare_loosely(levels[k - 1].label, levels[k].label) == 0) {
+            chd_list(&found->alike,
+                     chd_snippet_of("%s and %s in %s", chd_quote(levels[k - 1].label).text,
+                                    chd_quote(levels[k].label).text, chd_quote(column->name).text)
+                         .text);
+        }
+    }
+    if (is_named_as_label) {
+        chd_list_name(&found->named_as_label, column->name);
+    }
+    if (column->levels > MANY_LEVELS && 10 * (size_t)column->levels > rows) {
+        chd_list(&found->fine,
+                 chd_snippet_of("%s (%d)", chd_quote(column->name).text, column->levels).text);
+    }
+}
+
+static chd_status add_label(chd_column *column, const char *label) {
+    return (column->labels[column->levels++] = strdup(label)) ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+/* `recoded` has a place for each label and a last one for gaps. It comes in saying which are in
+ * use, and goes out with their levels. Spellings of one number, as 1 and 1.0, share a level. */
+static chd_status number_levels(const chd_cells *cells, chd_column *column, uint16_t *recoded,
+                                level *levels, size_t *count) {
+    int labels = cells->labels.count;
+    for (int k = 0; k < labels; k++) {
+        double value = cells->is_declared_labels ? NAN : cells->label_values[k];
+        levels[*count] = (level){cells->labels.words[k], value, k};
+        *count += recoded[k];
+    }
+    qsort(levels, *count, sizeof *levels, compare_levels);
+    chd_status status = CHD_OK;
+    for (size_t k = 0; k < *count && !status; k++) {
+        if (k == 0 || levels[k].value != levels[k - 1].value) {
+            status = add_label(column, levels[k].label);
+        }
+        recoded[levels[k].code] = (uint16_t)(column->levels - 1);
+    }
+    if (recoded[labels] && !status) {
+        recoded[labels] = (uint16_t)column->levels;
+        status = add_label(column, CHD_GAP_LABEL);
+    }
+    return status;
+}
+
+static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd_column *column,
+                              doubts *found) {
+    size_t labels = (size_t)cells->labels.count, rows = 0, count = 0;
+    uint16_t *codes = column->codes = cells->codes;
+    cells->codes = NULL;
+    uint16_t *recoded = calloc(labels + 1, sizeof *recoded);
+    level *levels = malloc((labels + 1) * sizeof *levels);
+    column->labels = calloc(labels + 1, sizeof *column->labels);
+    chd_status status = recoded && levels && column->labels ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t i = 0; i < cells->rows && !status; i++) {
+        if (work->is_kept[i]) {
+            uint16_t code = codes[i] < labels ? codes[i] : (uint16_t)labels;
+            recoded[codes[rows++] = code] = 1;
+        }
+    }
+    if (!status && !(status = number_levels(cells, column, recoded, levels, &count))) {
+        for (size_t i = 0; i < rows; i++) {
+            codes[i] = recoded[codes[i]];
+        }
+        find_doubts(column, work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,
+                    levels, count, found);
+        if (count < labels) {
+            chd_list_name(&found->unused, column->name);
+        }
+    }
+    free(recoded);
+    free(levels);
+    return status;
+}
+
+static void report(const chd_context *context, const doubts *found) {
+    if (found->unused.count > 0) {
+        chd_note(context, "Some labels of %s are in no row that is used, so they are not levels.",
+                 chd_listed(&found->unused).text);
+    }
+    if (found->alike.count > 0) {
+        chd_warn(context,
+                 "Labels that differ only in case, spaces or a full stop were kept apart: %s. If "
+                 "they mean the same, spell them the same.",
+                 chd_listed(&found->alike).text);
+    }
+    if (found->named_as_label.count > 0) {
+        chd_warn(context,
+                 "The name of the column is also one of its labels in %s. If the file has no "
+                 "header, use --no-header.",
+                 chd_listed(&found->named_as_label).text);
+    }
+    if (found->fine.count > 0) {
+        chd_warn(context,
+                 "There are few rows to each level of %s. Leave an identifier out with --exclude, "
+                 "or cut a measurement into levels with --bins.",
+                 chd_listed(&found->fine).text);
+    }
+}
+
+chd_status chd_make_levels(chd_preparation *work) {
+    doubts found = {0};
+    chd_column *column = work->data->columns;
+    for (int j = 0; j < work->table->count; column += chd_is_variable(work->roles[j++])) {
+        if (work->roles[j] == CHD_ROLE_DISCRETE &&
+            make_column(work, &work->table->columns[j], column, &found) != CHD_OK) {
+            return CHD_ERROR_MEMORY;
+        }
+    }
+    report(work->context, &found);
+    return CHD_OK;
+}

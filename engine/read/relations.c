@@ -1,0 +1,196 @@
+/* Linear relations with any coefficients, by the pivoted Cholesky factor of the correlations.
+ *
+ * Among as many variables as rows some relation always holds, and the cost grows with the square of
+ * their number. So wide data are taken in overlapping blocks of neighbouring columns. */
+#include "engine/read/relations.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <stdlib.h>
+
+#include "engine/read/prepare.h"
+
+enum {
+    LEAST_ROWS = 5, /* with fewer, columns agree by chance */
+    SPARE_ROWS = 8, /* beyond a block's size, so that no relation holds by chance */
+    WIDEST_WHOLE = 512,
+    WIDEST_BLOCK = 64,
+    CHUNK_ROWS = 256,
+    FEW_PARTNERS = 10,
+    RELATIONS_SHOWN = 5
+};
+
+/* Matrices are column-major. */
+typedef struct block {
+    int size, *variables, *pivots, *set;
+    double *factor, *scratch;
+} block;
+
+static int compare_ints(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
+    const chd_column *columns = relations->data->columns;
+    qsort(variables, count, sizeof *variables, compare_ints);
+    const chd_column *last = &columns[variables[count - 1]];
+    relations->is_explained[variables[count - 1]] = true;
+    if (relations->found++ >= RELATIONS_SHOWN) {
+        return;
+    }
+    chd_listing partners = {0};
+    for (size_t k = 0; k + 1 < count; k++) {
+        chd_list_name(&partners, columns[variables[k]].name);
+    }
+    chd_warn(relations->context, "Column %s %s %s%s. It was kept; --exclude leaves it out.",
+             chd_quote(last->name).text,
+             count == 2 ? "duplicates" : "is an exact sum or linear combination of",
+             chd_listed(&partners).text,
+             count > 2     ? ""
+             : last->codes ? ", up to the names of the levels"
+                           : ", up to units and sign");
+}
+
+static void measure(chd_relations *relations, int j) {
+    const chd_data *data = relations->data;
+    const double *values = data->columns[j].values;
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        sum += values[i] - values[0];
+    }
+    double mean = values[0] + sum / (double)data->rows;
+    for (size_t i = 0; i < data->rows; i++) {
+        squares += (values[i] - mean) * (values[i] - mean);
+    }
+    relations->means[j] = mean;
+    relations->norms[j] = sqrt(squares);
+}
+
+/* Fills the upper triangle. Positive weights change no exact relation, so they play no part. */
+static void correlate(const chd_relations *relations, block *part) {
+    const chd_data *data = relations->data;
+    int size = part->size;
+    for (int a = 0; data->covariance && a < size; a++) {
+        for (int b = 0; b <= a; b++) {
+            int u = part->variables[a], v = part->variables[b];
+            part->factor[a * size + b] = data->covariance[(size_t)u * data->count + v] /
+                                         relations->norms[u] / relations->norms[v];
+        }
+    }
+    for (size_t start = 0; start < data->rows; start += CHUNK_ROWS) {
+        int rows = data->rows - start < CHUNK_ROWS ? (int)(data->rows - start) : CHUNK_ROWS;
+        for (int a = 0; a < size; a++) {
+            int u = part->variables[a];
+            const double *values = data->columns[u].values + start;
+            double mean = relations->means[u], scale = 1 / relations->norms[u];
+            for (int i = 0; i < rows; i++) {
+                part->scratch[a * rows + i] = (values[i] - mean) * scale;
+            }
+        }
+        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, size, rows, 1, part->scratch, rows,
+                    start > 0, part->factor, size);
+    }
+}
+
+/* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
+ * Returns how many variables it put in the block's `set`. */
+static size_t find_partners(block *part, int rank, int column) {
+    double *coefficients = part->factor + column * part->size;
+    double residual = 1 - cblas_ddot(rank, coefficients, 1, coefficients, 1);
+    cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, rank, part->factor,
+                part->size, coefficients, 1);
+    size_t count = 0;
+    for (int k = 0; k < rank; k++) {
+        if (fabs(coefficients[k]) > 1e-6 + 10 * sqrt(fabs(residual))) {
+            part->set[count++] = part->variables[part->pivots[k] - 1];
+        }
+    }
+    part->set[count] = part->variables[part->pivots[column] - 1];
+    return count + 1;
+}
+
+static void search_block(chd_relations *relations, block *part) {
+    int size = part->size, rank = size;
+    correlate(relations, part);
+    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', size, part->factor, size, part->pivots, &rank,
+                        CHD_EXACT_SHARE, part->scratch);
+    for (int column = rank; column < size && rank > 0; column++) {
+        size_t count = find_partners(part, rank, column);
+        /* Several relations among all of the block mean only that its rows repeat. */
+        bool is_telling = count <= FEW_PARTNERS + 1 || (int)count <= rank || rank + 1 == size;
+        if (count > 1 && is_telling) {
+            chd_add_relation(relations, part->set, count);
+        }
+    }
+}
+
+static chd_status search_blocks(chd_relations *relations, int width) {
+    const chd_data *data = relations->data;
+    int *indices = calloc(3 * (size_t)width, sizeof *indices);
+    double *numbers = calloc((size_t)width * (width + CHUNK_ROWS), sizeof *numbers);
+    chd_status status = indices && numbers ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int first = 0, j = 0; j < data->count && !status;) {
+        block part = {
+            0, indices, indices + width, indices + 2 * width, numbers, numbers + width * width};
+        for (j = first; j < data->count && part.size < width; j++) {
+            if (!data->columns[j].codes && !relations->is_explained[j]) {
+                part.variables[part.size++] = j;
+            }
+        }
+        if (part.size > 1) {
+            first = part.variables[part.size / 2];
+            search_block(relations, &part);
+        }
+        j = part.size < width || j == data->count ? data->count : first;
+    }
+    free(indices);
+    free(numbers);
+    return status;
+}
+
+static chd_status search(chd_relations *relations, double rows) {
+    const chd_data *data = relations->data;
+    int continuous = 0;
+    for (int j = 0; j < data->count; j++) {
+        continuous += !data->columns[j].codes;
+        if (data->covariance) {
+            relations->norms[j] = sqrt(data->covariance[(size_t)j * data->count + j]);
+        } else if (data->columns[j].values) {
+            measure(relations, j);
+        }
+    }
+    double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
+    bool is_whole = continuous <= widest;
+    chd_status status = data->covariance ? CHD_OK : chd_find_copies(relations, !is_whole);
+    if (!status && continuous > 1) {
+        /* One more than all, so that the block is seen to be the last. */
+        status =
+            search_blocks(relations, is_whole ? continuous + 1 : (int)fmin(widest, WIDEST_BLOCK));
+    }
+    return status;
+}
+
+chd_status chd_report_relations(const chd_context *context, const chd_data *data) {
+    double rows = data->covariance ? data->n : (double)data->rows;
+    if (rows < LEAST_ROWS) {
+        return CHD_OK;
+    }
+    size_t count = (size_t)data->count;
+    chd_relations relations = {.context = context,
+                               .data = data,
+                               .means = calloc(count, sizeof *relations.means),
+                               .norms = calloc(count, sizeof *relations.norms),
+                               .is_explained = calloc(count, sizeof *relations.is_explained)};
+    chd_status status = relations.means && relations.norms && relations.is_explained
+                            ? search(&relations, rows)
+                            : CHD_ERROR_MEMORY;
+    if (relations.found > RELATIONS_SHOWN) {
+        size_t more = relations.found - RELATIONS_SHOWN;
+        chd_warn(context, "Found %zu more such column%s, and kept %s too.", more, chd_plural(more),
+                 more == 1 ? "it" : "them");
+    }
+    free(relations.means);
+    free(relations.norms);
+    free(relations.is_explained);
+    return status;
+}

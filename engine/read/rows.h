@@ -1,0 +1,26 @@
+/* A data file as named columns and then one row at a time, in constant memory. */
+#ifndef CHD_ENGINE_READ_ROWS_H
+#define CHD_ENGINE_READ_ROWS_H
+
+#include "engine/read/spelling.h"
+#include "engine/read/titles.h"
+
+/* Owns all it points to. */
+typedef struct chd_rows {
+    chd_records records; /* holds the present row, which has at least `width` fields */
+    chd_spelling spelling;
+    chd_table_start start;
+    char **names; /* "" where the header gives none; NULL if the file is transposed */
+    size_t width;
+    size_t first_line, comments;
+    bool is_pending; /* the record in hand is a row that has not been given yet */
+} chd_rows;
+
+/* Reads up to the first row. Close the rows even if this fails. */
+chd_status chd_rows_open(chd_rows *rows, chd_context *context, const char *path);
+
+/* Past the last row, `records.count` is 0. */
+chd_status chd_rows_next(chd_rows *rows);
+void chd_rows_close(chd_rows *rows);
+
+#endif

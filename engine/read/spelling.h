@@ -1,0 +1,35 @@
+/* What the text of a cell means: a gap, a number or a label. */
+#ifndef CHD_ENGINE_READ_SPELLING_H
+#define CHD_ENGINE_READ_SPELLING_H
+
+#include "engine/read/dictionary.h"
+#include "engine/read/number.h"
+#include "engine/read/records.h"
+
+/* Owns its dictionary and array. */
+typedef struct chd_spelling {
+    chd_notation notation;
+    chd_dictionary gaps;
+    double *gap_numbers; /* so that --na -99 also matches -99.0 */
+    size_t gap_number_count;
+} chd_spelling;
+
+/* For the data file `records`, of which nothing has been read yet, or with NULL for values from
+ * memory, where only the codes of --na are gaps. Clear the spelling even if this fails. */
+chd_status chd_spelling_init(chd_spelling *spelling, chd_context *context, chd_records *records);
+void chd_spelling_clear(chd_spelling *spelling);
+
+static inline bool chd_is_gap_text(const chd_spelling *spelling, const char *text) {
+    return chd_dictionary_index(&spelling->gaps, text) >= 0;
+}
+
+static inline bool chd_is_gap_number(const chd_spelling *spelling, double number) {
+    for (size_t i = 0; i < spelling->gap_number_count; i++) {
+        if (number == spelling->gap_numbers[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+#endif

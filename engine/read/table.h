@@ -1,0 +1,40 @@
+/* Named columns with their gaps, from a file or from memory, before any is chosen or typed. */
+#ifndef CHD_ENGINE_READ_TABLE_H
+#define CHD_ENGINE_READ_TABLE_H
+
+#include "engine/read/cells.h"
+
+/* Owns all it points to. */
+struct chd_table {
+    char *source; /* what to call it in messages */
+    size_t rows;
+    int count, capacity;
+    chd_dictionary names; /* names.words[j] is the name of columns[j] */
+    chd_cells *columns;
+    size_t *lines; /* in the file, of each row or if transposed of each column; or NULL */
+    bool is_transposed;
+};
+
+/* NULL if memory runs out. */
+chd_table *chd_table_named(const char *source, size_t rows);
+
+/* Adds a column, and takes over `cells` also on failure. A repeated name is an error. */
+chd_status chd_table_add(chd_context *context, chd_table *table, const char *name,
+                         chd_cells *cells);
+
+/* A copy of a table from memory in which the codes of --na are gaps. The caller frees what this
+ * and the next two make, also on failure. */
+chd_status chd_table_copy(chd_context *context, const chd_table *table, chd_table **copy);
+
+/* Each reads a whole file: rows of data, or a full or triangular matrix as a square table. */
+chd_status chd_table_read(chd_context *context, const char *path, chd_table **table);
+chd_status chd_table_read_matrix(chd_context *context, const char *path, chd_table **table);
+
+/* "FILE, line N, column 'x'". */
+chd_snippet chd_table_place(const chd_table *table, int column, size_t row);
+
+static inline const char *chd_table_name(const chd_table *table, int column) {
+    return table->names.words[column];
+}
+
+#endif
