@@ -172,9 +172,25 @@ static bool has_few_whole_values(const chd_cells *cells) {
     return count >= 2 && 2 * count <= cells->rows - cells->gaps;
 }
 
+/* Days from 1900 as spreadsheets count them, or seconds or milliseconds from 1970, in order and
+ * between about 1990 and 2040. Sorted measurements can look the same, so the column stays. */
+static bool may_be_serial_dates(const chd_cells *cells) {
+    static const double spans[][2] = {{32874, 51136}, {6.3e8, 2.2e9}, {6.3e11, 2.2e12}};
+    double first = chd_cell_number(cells, 0), last = first;
+    for (size_t i = 0; i < cells->rows && !isnan(last); i++) {
+        double value = chd_cell_number(cells, i);
+        last = value >= last && value == floor(value) ? value : NAN;
+    }
+    bool is_within = false;
+    for (size_t k = 0; k < sizeof spans / sizeof *spans; k++) {
+        is_within = is_within || (first >= spans[k][0] && last <= spans[k][1]);
+    }
+    return is_within && last > first;
+}
+
 chd_status chd_infer_types(chd_preparation *work) {
     bool is_counts = work->data->layout == CHD_LAYOUT_COUNTS;
-    chd_listing noted = {0};
+    chd_listing noted = {0}, serial = {0};
     chd_status status = find_row_numbers(work);
     for (int j = 0; j < work->table->count && !status; j++) {
         const chd_cells *cells = &work->table->columns[j];
@@ -188,8 +204,17 @@ chd_status chd_infer_types(chd_preparation *work) {
             if (is_counts || has_few_whole_values(cells)) {
                 chd_list_name(&noted, chd_table_name(work->table, j));
             }
+            if (may_be_serial_dates(cells)) {
+                chd_list_name(&serial, chd_table_name(work->table, j));
+            }
         }
         status = apply_role(work, j);
+    }
+    if (!status && serial.count > 0) {
+        chd_warn(work->context,
+                 "The rising numbers in %s may be dates. They were kept; use --exclude to leave "
+                 "them out, or --type to confirm them.",
+                 chd_listed(&serial).text);
     }
     if (!status && noted.count > 0) {
         chd_note(work->context,

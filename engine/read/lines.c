@@ -27,10 +27,10 @@ static chd_status fail_to_read(const chd_lines *lines) {
                     strerror_r(errno, reason, sizeof reason));
 }
 
-static chd_status fail_to_decode(const chd_lines *lines) {
+static chd_status fail_to_decode(const chd_lines *lines, const char *fault) {
     const char *encoding = lines->raw ? chd_option_text(lines->context, "encoding") : "UTF-8";
-    return CHD_FAIL(lines->context, CHD_ERROR_DATA, "%s, line %zu: this is not %s text; %s",
-                    lines->name, lines->number + 1, encoding,
+    return CHD_FAIL(lines->context, CHD_ERROR_DATA, "%s, line %zu: this is not %s text%s; %s",
+                    lines->name, lines->number + 1, encoding, fault,
                     lines->is_data ? "name the file's encoding with --encoding (such as "
                                      "windows-1252 or utf-16), or save it as CSV in UTF-8"
                                    : "save the file as CSV in UTF-8 (--encoding describes only "
@@ -110,7 +110,7 @@ static chd_status read_converted(chd_lines *lines) {
     size_t outcome = iconv(lines->converter, &from, &lines->raw_size, &to, &room);
     memmove(lines->raw, from, lines->raw_size);
     lines->end += (size_t)(to - start);
-    return outcome == (size_t)-1 && to == start ? fail_to_decode(lines) : CHD_OK;
+    return outcome == (size_t)-1 && to == start ? fail_to_decode(lines, "") : CHD_OK;
 }
 
 static chd_status make_room(chd_lines *lines) {
@@ -175,8 +175,9 @@ chd_status chd_lines_next(chd_lines *lines, chd_line *line) {
     if (available == 0) {
         return CHD_OK;
     }
-    if ((length < available && text[length] == '\0') || !chd_is_utf8(text, length)) {
-        return fail_to_decode(lines);
+    bool has_nul = length < available && text[length] == '\0';
+    if (has_nul || !chd_is_utf8(text, length)) {
+        return fail_to_decode(lines, has_nul ? ", as it holds a NUL byte" : "");
     }
     size_t ending = strncmp(text + length, "\r\n", 2) == 0 ? 2 : length < available;
     size_t mark = strlen(byte_order_mark);
