@@ -10,7 +10,8 @@
 enum {
     CHD_PAGE_WIDTH = 80,
     CHD_PAGE_HEIGHT = 24,
-    CHD_PAGE_MARGIN = 10 /* the columns given to headings */
+    CHD_PAGE_MARGIN = 10, /* the columns given to headings */
+    CHD_ITEM_SIZE = 1024  /* bytes enough for more than a line, which is all that is shown */
 };
 
 typedef struct chd_page {

@@ -32,7 +32,7 @@ static chd_status place_from_file(chd_context *context, const chd_data *data, ch
     const char *path = chd_option_text(context, "layout-from");
     double *positions = calloc((size_t)data->count, 2 * sizeof *positions);
     chd_status status =
-        positions ? CHD_FAIL(context, CHD_ERROR_OPTION, "cannot read positions yet") : CHD_ERROR_MEMORY;
+        positions ? chd_positions_read(context, data, path, positions) : CHD_ERROR_MEMORY;
     for (int i = 0; !status && i < count; i++) {
         nodes[i].x = positions[2 * nodes[i].variable];
         nodes[i].y = positions[2 * nodes[i].variable + 1];
