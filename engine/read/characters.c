@@ -52,13 +52,16 @@ void chd_make_printable(char *text) {
     }
 }
 
-static uint32_t fold_case(uint32_t code) {
+static uint32_t fold(uint32_t code) {
     if (code >= 0xff01 && code <= 0xff5e) { /* full-width forms of ASCII */
         code -= 0xfee0;
     }
     bool is_capital = (code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde) ||
                       (code >= 0x391 && code <= 0x3a9) || (code >= 0x410 && code <= 0x42f);
-    return is_capital ? code + 0x20 : code;
+    code += is_capital ? 0x20 : 0;
+    static const char unaccented[] = "aaaaaa-ceeeeiiii-nooooo--uuuuy-y"; /* U+00E0 to U+00FF */
+    bool has_accent = code >= 0xe0 && code <= 0xff && unaccented[code - 0xe0] != '-';
+    return has_accent ? (uint32_t)unaccented[code - 0xe0] : code;
 }
 
 static uint32_t next_significant(const char **text) {
@@ -66,8 +69,9 @@ static uint32_t next_significant(const char **text) {
         uint32_t code = 0;
         size_t step = decode(*text, SIZE_MAX, &code);
         *text += step ? step : 1;
-        if (code > ' ' && code != 0xa0) {
-            return fold_case(code);
+        bool is_accent = code >= 0x300 && code <= 0x36f; /* as macOS stores them */
+        if (code > ' ' && code != 0xa0 && !is_accent) {
+            return fold(code);
         }
     }
     return 0;

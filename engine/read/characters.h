@@ -26,8 +26,8 @@ bool chd_is_utf8(const char *text, size_t length);
 /* Replaces control characters and invalid bytes by question marks. */
 void chd_make_printable(char *text);
 
-/* Orders as strcmp does, but blind to spaces, to a final full stop, and to case in the Latin-1,
- * Greek and Cyrillic alphabets. */
+/* Orders as strcmp does, but blind to spaces, to a final full stop, to the accents of Latin-1,
+ * and to case in Latin-1, Greek and Cyrillic. */
 int chd_compare_loosely(const char *a, const char *b);
 
 #endif

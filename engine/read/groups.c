@@ -2,9 +2,14 @@
  * many sets of stocks. */
 #include <stdlib.h>
 
+#include "engine/read/characters.h"
 #include "engine/read/naming.h"
 #include "engine/read/stated.h"
 #include "engine/read/titles.h"
+
+enum {
+    GROUPS_COMPARED = 256 /* far more than a picture has colours for */
+};
 
 typedef struct groups_file {
     chd_naming naming;
@@ -13,7 +18,7 @@ typedef struct groups_file {
     int *of_variable;
     size_t column, width; /* the field that names the variable, and how many a row may fill */
     size_t known;
-    chd_listing unknown;
+    chd_listing unknown, alike;
     chd_snippet hint; /* for the first unknown name */
 } groups_file;
 
@@ -32,6 +37,13 @@ static chd_status assign(groups_file *file, int variable, const char *name) {
                         chd_records_place(&file->records).text,
                         chd_quote(file->naming.names.words[variable]).text,
                         chd_quote(file->names.words[before]).text);
+    }
+    for (int k = 0; group < 0 && k < file->names.count && k < GROUPS_COMPARED; k++) {
+        if (chd_compare_loosely(name, file->names.words[k]) == 0) {
+            chd_list(&file->alike, chd_snippet_of("%s and %s", chd_quote(file->names.words[k]).text,
+                                                  chd_quote(name).text)
+                                       .text);
+        }
     }
     file->of_variable[variable] = group >= 0 ? group : file->names.count;
     return group >= 0 ? CHD_OK : chd_dictionary_add(&file->names, name);
@@ -101,6 +113,10 @@ static chd_status report(const groups_file *file) {
         chd_note(context, "%s names what the data do not have: %s%s", source,
                  chd_listed(&file->unknown).text,
                  alone.count > 0 && *file->hint.text ? file->hint.text : ".");
+    }
+    if (file->alike.count > 0) {
+        chd_warn(context, "%s has groups that are spelled almost alike, and were kept apart: %s.",
+                 source, chd_listed(&file->alike).text);
     }
     if (alone.count > 0) {
         chd_note(context, "%s has no group for %s.", source, chd_listed(&alone).text);

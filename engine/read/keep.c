@@ -1,4 +1,5 @@
 /* Which rows are used, and how much each weighs. */
+#include <float.h>
 #include <stdlib.h>
 
 #include "engine/options.h"
@@ -135,7 +136,7 @@ static void scale_to_effective_size(chd_data *data) {
         squares += weight * weight;
     }
     for (size_t i = 0; i < data->rows; i++) {
-        data->weights[i] *= sum / squares;
+        data->weights[i] = fmax(data->weights[i] * (sum / squares), DBL_MIN);
     }
 }
 

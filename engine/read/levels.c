@@ -122,7 +122,8 @@ static void report(const chd_context *context, const doubts *found) {
     }
     if (found->alike.count > 0) {
         chd_warn(context,
-                 "Labels that differ only in case, spaces or a full stop were kept apart: %s. If "
+                 "Labels that differ only in case, spaces, accents or a full stop were kept apart: "
+                 "%s. If "
                  "they mean the same, spell them the same.",
                  chd_listed(&found->alike).text);
     }

@@ -29,15 +29,21 @@ static bool is_entry(const matrix_file *file, const char *text) {
     return chd_could_be_number(text) || chd_is_gap_text(&file->spelling, text);
 }
 
-/* Names may be numbers only where the corner is empty, which a first row's first field is not. */
+/* Names may be numbers only as pandas writes them: an empty corner, and then whole numbers rising.
+ */
 static bool is_first_row(const matrix_file *file) {
     const chd_records *records = &file->records;
     size_t numbers = 0, words = 0;
+    double previous = records->fields[0].length == 0 ? -1 : NAN;
     for (size_t i = 0; i < records->count; i++) {
+        if (i > 0 && records->fields[i].length > 0) {
+            double value = chd_read_number(chd_field_text(records, i), CHD_PLAIN_NOTATION);
+            previous = value > previous && value == floor(value) ? value : NAN;
+        }
         numbers += chd_could_be_number(chd_field_text(records, i));
         words += i > 0 && !is_entry(file, chd_field_text(records, i));
     }
-    return numbers > words && records->fields[0].length > 0 && *chd_field_text(records, 0) != '#';
+    return numbers > words && isnan(previous) && strncmp(chd_field_text(records, 0), "# ", 2) != 0;
 }
 
 static chd_status take_header(matrix_file *file) {
@@ -91,6 +97,13 @@ static chd_status read_row(matrix_file *file, matrix_row *row) {
     row->line = records->line;
     if (file->has_labels && !(row->label = strdup(chd_field_text(records, 0)))) {
         return CHD_ERROR_MEMORY;
+    }
+    const matrix_row *first = file->rows;
+    if (row->label && !file->has_corner && chd_could_be_number(row->label)) {
+        return CHD_FAIL(file->context, CHD_ERROR_DATA,
+                        "%s, line %zu starts with %s, which is no number, but line %zu with a "
+                        "number; correct it, or start every row with its name",
+                        records->lines.name, first->line, chd_quote(first->label).text, row->line);
     }
     chd_status status = CHD_OK;
     for (size_t i = file->has_labels; i < records->count && !status; i++) {

@@ -1,0 +1,115 @@
+#include "engine/options.h"
+#include "tests/support/reading.h"
+
+#define SURVEY                                                                                     \
+    "id,day,who,flag,x\n1,2024-01-31,p,0,1.5\n2,31 Jan 2024,q,1,2\n3,1/2/2024,r,1,7\n"             \
+    "4,2024-02-03T10:00Z,s,0,3\n5,04.02.2024,t,1,9\n6,2024-02-05,u,0,4\n7,2024-02-06,v,0,8\n"      \
+    "8,2024-02-07,w,1,5\n"
+#define GAPS "a,b,k,e\n1,x,0.1,\n2,NA,0.1,\n-9.0,y,,\n4,y,0.1,\n8,x,0.1,\n"
+#define WEIGHTS "a,b,w\n1,x,1\n2,y,2\n3,z,0\n2,x,2.5\n1,y,1\n"
+#define MATRIX "a: 4 1 0.5 | b: 1 2 -0.3 | c: 0.5 -0.3 1"
+
+/* The file, its options, the data as shown or NULL for an error, and part of what is said. */
+static const char *const cases[][4] = {
+    {SURVEY, "", "flag: 0 1 1 0 1 0 0 1 | x: 1.5 2 7 3 9 4 8 5", "Left out 'id' and 'who'"},
+    {SURVEY, "columns=day,x", "x: 1.5 2 7 3 9 4 8 5", "Left out 'day': dates"},
+    {SURVEY, "columns=flag", "flag: 0 1 1 0 1 0 0 1", "Read 'flag' as Gaussian"},
+    {SURVEY, "exclude=x type=id=gaussian type=flag=discrete",
+     "id: 1 2 3 4 5 6 7 8 | flag: <0> <1> <1> <0> <1> <0> <0> <1>", "Left out 'who'"},
+    {SURVEY, "exclude=flga", NULL, "did you mean 'flag'?"},
+    {SURVEY, "type=gaussian", NULL, "line 2, column 'day'"},
+    {SURVEY, "type=ordinal", NULL, "--type takes"},
+    {SURVEY, "exclude=x type=x=discrete", NULL, "does not apply to 'x'"},
+    {SURVEY, "missing=level", NULL, "applies to discrete columns"},
+    {SURVEY, "columns=day", NULL, "no column left"},
+    {"a\n45300\n45302\n45310\n", "", "a: 45300 45302 45310", "may be dates"},
+    {"a,b\n1,2.50\n1.0,2.5\n2,x\n", "type=discrete", "a: <1> <1> <2> | b: <2.5> <2.5> <x>", ""},
+    {"a\nyes\nYes\nno\n", "", "a: <yes> <Yes> <no>", "'Yes' and 'yes' in 'a'"},
+    {"a\n1\n2\n1\ninf\n", "", NULL, "must be finite"},
+    {GAPS, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Left out 'k': constant"},
+    {GAPS, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Dropped 1 of 5 rows for gaps in 'b' (1)"},
+    {GAPS, "na=-9", "a: 1 4 8 | b: <x> <y> <x>", "warning: Only 3 of 5 rows"},
+    {GAPS, "na=-9 na=8", NULL, "only 2 of 5 rows have no gap"},
+    {GAPS, "missing=level", "a: 1 2 -9 4 8 | b: <x> <(missing)> <y> <y> <x>", "Left out 'e'"},
+    {GAPS, "columns=a na=-9 missing=level bins=2", "a: <<=2> <<=2> <(missing)> <>2> <>2>", "Cut"},
+    {"a\n0\n0\n0\n0\n0\n1.5\n", "bins=3", "a: <<=0> <<=0> <<=0> <<=0> <<=0> <>0>", "Ties"},
+    {"a\nx\ny\nx\n", "bins=2", NULL, "--bins applies to continuous"},
+    /* R: qnorm(rank(c(5, 100, 5, 1)) / 5) */
+    {"a\n5\n100\n5\n1\n", "normal-scores=true", "a: 0 0.8416212336 0 -0.8416212336", "Replaced"},
+    {"a,w\n5,2\n100,1\n1,1\n", "normal-scores=true counts=w type=gaussian",
+     "a: 0 0.8416212336 -0.8416212336", "Replaced"},
+    {WEIGHTS, "counts=w", "a: <1> <2> <2> <1> | b: <x> <y> <x> <y>", "their sum, 6.5,"},
+    {WEIGHTS, "weights=w", "a: 1 2 2 1 | b: <x> <y> <x> <y>", "effective sample size of 3.45"},
+    {WEIGHTS "1,x,-1\n", "counts=w", NULL, "line 7, column 'w': -1 is negative"},
+    {WEIGHTS, "counts=w weights=w", NULL, "not both"},
+    {"a,b,c\n4,1,.5\n1,2,-.3\n.5,-.3,1\n", "matrix=50", MATRIX, ""},
+    {"Title\n,a,b,c\na,4,,\nb,1,2,\nc,.5,-.3,1\n", "matrix=50", MATRIX, "Skipped 1 line"},
+    {"a b c\n4 1 .5\n  2 -.3\n    1\n", "matrix=50", MATRIX, ""},
+    {"a;4\nb;1;2\nc;0,5;-0,3;1\n", "matrix=50", MATRIX, "decimal commas"},
+    {"a,b,c\n4\n1,2\n.5,-.3,1\n", "matrix=50 exclude=b", "a: 4 0.5 | c: 0.5 1", ""},
+    {"a,b,c\n4,1,.5\n1,2,-.3\n.5,-.3,1\n", "", NULL, "--matrix N"},
+    {"a,b,c\n4\n1,2\n.5,-.3,1\n", "", NULL, "--matrix N"},
+    {"a,b,c\n1,.9,.9\n.9,1,-.9\n.9,-.9,1\n", "matrix=50", NULL, "not positive semidefinite"},
+    {"a,b,c\n,.2,.1\n.2,1,.3\n.1,.3,1\n", "matrix=50", NULL, "line 2 has 2 numbers"},
+    {"a,b\n#DIV/0!,.2\n.2,1\n", "matrix=50", NULL, "line 2 starts with '#DIV/0!'"},
+    {",0,1\n0,1,.2\n1,.2,1\n", "matrix=50", "0: 1 0.2 | 1: 0.2 1", ""},
+    {"a\n\u00e9\nx\ne\u0301\n", "", "a: <\u00e9> <x> <e\u0301>", "accents"},
+    {"a,b\n1,.2\n.3,1\n", "matrix=50", NULL, "not symmetric"},
+    {"a,b,c\n.5\n.2,.3\n", "matrix=50", NULL, "with the diagonal"},
+    {",a,b\nb,1,.2\na,.2,1\n", "matrix=50", NULL, "same order"},
+    {"a,b\n1,.2\n.2,1\n", "matrix=50 bins=2", NULL, "--bins does not apply"},
+    {"a,b,c\n1\n0,1\n1,1,2\n", "matrix=50", "a: 1 0 1 | b: 0 1 1 | c: 1 1 2", "of 'a' and 'b'"},
+};
+
+static void each_case_gives_its_data_and_message(void **state) {
+    (void)state;
+    for (size_t i = 0; i < CHD_COUNT_OF(cases); i++) {
+        reading *result = reading_of_text(cases[i][0], cases[i][1]);
+        if (cases[i][2]) {
+            assert_string_equal(reading_shown(result), cases[i][2]);
+        } else {
+            assert_contains(reading_shown(result), "error: ");
+        }
+        assert_contains(result->said, cases[i][3]);
+    }
+}
+
+static void weights_sum_to_the_sample_size(void **state) {
+    (void)state;
+    const chd_data *data = reading_of_text(WEIGHTS, "weights=w")->data;
+    require(data);
+    assert_near(data->n, 6.5 * 6.5 / 12.25, 1e-12);
+    assert_near(data->weights[2], 2.5 * 6.5 / 12.25, 1e-12);
+    assert_int_equal(data->columns[1].levels, 2);
+    assert_int_equal(data->rows_dropped, 0);
+}
+
+static void tables_from_memory_take_the_options_and_stay_unchanged(void **state) {
+    (void)state;
+    chd_context *context = chd_context_new();
+    chd_table *table = NULL;
+    require(context && chd_table_new(context, 5, &table) == CHD_OK);
+    const double numbers[] = {1, 2.5, NAN, -9, 1}, infinite[] = {1, INFINITY, 1, 1, 1};
+    const char *labels[] = {"1", "NA", "1", "01", NULL};
+    assert_int_equal(chd_table_add_numbers(context, table, "a", numbers), CHD_OK);
+    assert_int_equal(chd_table_add_labels(context, table, "b", labels), CHD_OK);
+    assert_int_equal(chd_table_add_numbers(context, table, "a", numbers), CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_numbers(context, table, "c", infinite), CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_labels(context, table, "\xff", labels), CHD_ERROR_DATA);
+    assert_string_equal(reading_shown(reading_of_table(table, "type=discrete na=-9 columns=a")),
+                        "a: <1> <2.5> <1>");
+    assert_string_equal(reading_shown(reading_of_table(table, "")),
+                        "a: 1 2.5 -9 | b: <1> <NA> <01>");
+    assert_int_equal(reading_of_table(table, "transpose=true")->status, CHD_ERROR_OPTION);
+    chd_table_free(table);
+    chd_context_free(context);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_case_gives_its_data_and_message),
+        cmocka_unit_test(weights_sum_to_the_sample_size),
+        cmocka_unit_test(tables_from_memory_take_the_options_and_stay_unchanged),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
