@@ -33,13 +33,16 @@ static int highest_clique(chd_tree *tree, int v) {
 /* One side's climb towards the root, which remembers its narrowest link. */
 typedef struct climb {
     int narrowest, width;
+    int last;
 } climb;
 
 static int step_up(const chd_tree *tree, int id, climb *side) {
     int end = tree->cliques[id].up;
     if (tree->ends[end].size < side->width) {
-        *side = (climb){end, tree->ends[end].size};
+        side->narrowest = end;
+        side->width = tree->ends[end].size;
     }
+    side->last = end;
     return chd_tree_across(tree, end);
 }
 
@@ -72,7 +75,8 @@ static int climb_to(const chd_tree *tree, int from, int meeting, int other, clim
 
 bool chd_tree_locate(chd_tree *tree, int u, int v, chd_site *site) {
     int top_u = highest_clique(tree, u), top_v = highest_clique(tree, v);
-    *site = (chd_site){.u = u, .v = v, .near_u = top_u, .near_v = top_v, .cut = CHD_NONE};
+    *site = (chd_site){
+        .u = u, .v = v, .near_u = top_u, .near_v = top_v, .exit = CHD_NONE, .cut = CHD_NONE};
 
     /* Two subtrees overlap exactly when one holds the top of the other. */
     if (chd_clique_find(&tree->cliques[top_u], v)) {
@@ -86,11 +90,12 @@ bool chd_tree_locate(chd_tree *tree, int u, int v, chd_site *site) {
         return true;
     }
 
-    climb above_u = {CHD_NONE, CHD_CLIQUE_CAPACITY}, above_v = above_u;
+    climb above_u = {CHD_NONE, CHD_CLIQUE_CAPACITY, CHD_NONE}, above_v = above_u;
     int reached_from_u = climb_to(tree, top_u, meeting, meeting == top_v ? v : CHD_NONE, &above_u);
     int reached_from_v = climb_to(tree, top_v, meeting, meeting == top_u ? u : CHD_NONE, &above_v);
     site->near_u = meeting == top_u ? reached_from_v : top_u;
     site->near_v = meeting == top_v ? reached_from_u : top_v;
+    site->exit = meeting == top_u ? above_v.last ^ 1 : tree->cliques[top_u].up;
     site->common = chd_clique_overlap(&tree->cliques[site->near_u], &tree->cliques[site->near_v]);
 
     /* Every separator on the path holds S, so one of the same size is S. */

@@ -30,14 +30,6 @@ static inline int chd_mask_first(chd_mask mask) {
     return __builtin_ctzll(mask);
 }
 
-/* The position of the set bit that has `n` others below it. */
-static inline int chd_mask_nth(chd_mask mask, int n) {
-    for (; n > 0; n--) {
-        mask &= mask - 1;
-    }
-    return chd_mask_first(mask);
-}
-
 /* The same subset, of a clique that has lost the member at `position`. */
 static inline chd_mask chd_mask_without(chd_mask mask, int position) {
     chd_mask below = chd_mask_bit(position) - 1;

@@ -82,6 +82,7 @@ typedef struct chd_site {
     bool is_edge;
     int near_u, near_v; /* the closest cliques that hold u and v: one clique, for an edge */
     chd_mask common;    /* the common neighbours S, within near_u; not for an illegal deletion */
+    int exit;           /* the end by which the path leaves near_u, or CHD_NONE */
     int cut;            /* an end between the two cliques whose separator is S, or CHD_NONE */
     bool cut_above_u;   /* whether `cut` lies between near_u and the root */
 } chd_site;

@@ -2,14 +2,20 @@
 
 #include <math.h>
 
-static const double rounds = 400;           /* in a whole budget, unless they would be too… */
-static const double least_turn = 512;       /* …short to repay waking the threads, or too… */
-static const double most_turn = 1 << 18;    /* …long to trace and report progress */
-static const double steps_per_second = 5e6; /* a rough figure, used only to size populations */
+static const double rounds = 400;        /* in a whole budget, unless they would be too… */
+static const double least_turn = 512;    /* …short to repay waking the threads, or too… */
+static const double most_turn = 1 << 18; /* …long to trace and report progress */
+
+/* More chains are worth having only while each gets this many steps per variable. */
+static const double least_sweeps = 4e4;
+
+enum {
+    MOST_CHAINS = 16
+};
 
 static double default_steps(const chd_plan *plan) {
     double p = chd_statistics_variables(chd_scorer_statistics(plan->problem.scorer));
-    return fmin(2e4 * pow(p, 1.5), fmax(2e8, 1e4 * p));
+    return fmin(1.2e5 * fmax(p, 50), fmax(6e7, 5e3 * p));
 }
 
 chd_budget chd_budget_of(const chd_plan *plan, bool is_endless) {
@@ -18,8 +24,17 @@ chd_budget chd_budget_of(const chd_plan *plan, bool is_endless) {
         budget.steps = (uint64_t)default_steps(plan);
     }
     budget.expected_steps =
-        fmin((double)budget.steps, plan->seconds ? plan->seconds * steps_per_second : INFINITY);
+        fmin((double)budget.steps, plan->seconds ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);
     return budget;
+}
+
+int chd_budget_chains(const chd_budget *budget, int variables) {
+    int chains = 2;
+    while (chains < MOST_CHAINS &&
+           budget->expected_steps >= 2.0 * chains * least_sweeps * variables) {
+        chains *= 2;
+    }
+    return chains;
 }
 
 /* Sizes a round by the speed of the last one, and says how far along it should end. */

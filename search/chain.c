@@ -10,7 +10,7 @@ static size_t term_count(const chd_space *space) {
     return 2 * ((size_t)space->vertices + 2);
 }
 
-chd_status chd_chain_init(chd_chain *chain, const chd_space *space, chd_random random) {
+static chd_status init_chain(chd_chain *chain, const chd_space *space, chd_random random) {
     size_t capacity = 16 * (size_t)space->vertices + 256;
     *chain = (chd_chain){
         .space = space,
@@ -29,12 +29,25 @@ chd_status chd_chain_init(chd_chain *chain, const chd_space *space, chd_random r
     return chd_tree_init(&chain->tree, space->vertices);
 }
 
-void chd_chain_clear(chd_chain *chain) {
-    chd_tree_clear(&chain->tree);
-    free(chain->clique_terms);
-    free(chain->best.journal);
-    chd_edges_clear(&chain->best.edges);
-    *chain = (chd_chain){0};
+chd_chain *chd_chains_new(const chd_space *space, int count, uint64_t seed) {
+    chd_chain *chains = aligned_alloc(_Alignof(chd_chain), (size_t)count * sizeof *chains);
+    for (int i = 0; chains && i < count; i++) {
+        if (init_chain(&chains[i], space, chd_random_stream(seed, (uint64_t)i))) {
+            chd_chains_free(chains, i + 1);
+            return NULL;
+        }
+    }
+    return chains;
+}
+
+void chd_chains_free(chd_chain *chains, int count) {
+    for (int i = 0; chains && i < count; i++) {
+        chd_tree_clear(&chains[i].tree);
+        free(chains[i].clique_terms);
+        free(chains[i].best.journal);
+        chd_edges_clear(&chains[i].best.edges);
+    }
+    free(chains);
 }
 
 static void note_status(chd_chain *chain, chd_status status) {
@@ -51,15 +64,11 @@ const chd_edges *chd_chain_best(chd_chain *chain) {
     return &best->edges;
 }
 
-void chd_chain_forget(chd_chain *chain) {
-    chain->best.score = chain->score;
-    chain->best.length = 0;
-    chain->best.is_written = false;
-}
-
 static void note_score(chd_chain *chain) {
     if (chain->score > chain->best.score + CHD_NEGLIGIBLE) {
-        chd_chain_forget(chain);
+        chain->best.score = chain->score;
+        chain->best.length = 0;
+        chain->best.is_written = false;
     }
 }
 

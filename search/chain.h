@@ -8,6 +8,9 @@
 /* Gains smaller than this are rounding error. */
 #define CHD_NEGLIGIBLE 1e-7
 
+/* Scores closer than this, summed by different routes, count as equal. */
+#define CHD_SAME_SCORE 1e-4
+
 /* A clique's or a separator's part in the score, valid while the stamp matches the tree's. */
 typedef struct chd_term {
     chd_key key;
@@ -26,8 +29,9 @@ typedef struct chd_record {
 } chd_record;
 
 typedef struct chd_chain {
-    const chd_space *space; /* borrowed */
-    chd_cache *cache;       /* borrowed from whichever thread is advancing the chain */
+    _Alignas(
+        64) const chd_space *space; /* borrowed; aligned so that no threads share a cache line */
+    chd_cache *cache;               /* borrowed from whichever thread is advancing the chain */
     chd_random random;
     chd_tree tree;
     chd_term *clique_terms, *link_terms;
@@ -36,10 +40,10 @@ typedef struct chd_chain {
     chd_status status; /* the first failure, after which the record is not to be trusted */
 } chd_chain;
 
-/* The chain has no graph until chd_chain_assign. chd_chain_clear is safe after a failure, and on
- * all zeros. */
-chd_status chd_chain_init(chd_chain *chain, const chd_space *space, chd_random random);
-void chd_chain_clear(chd_chain *chain);
+/* An array of chains, each with a random stream of its own; NULL if memory runs out. A chain has no
+ * graph until it has been given a cache, and then one by chd_chain_assign or chd_chain_copy. */
+chd_chain *chd_chains_new(const chd_space *space, int count, uint64_t seed);
+void chd_chains_free(chd_chain *chains, int count);
 
 /* Each jumps to another graph, and keeps the record and the random stream. */
 void chd_chain_assign(chd_chain *chain, const chd_edges *edges);
@@ -53,9 +57,6 @@ void chd_chain_apply(chd_chain *chain, const chd_edge *flips, size_t count, doub
 
 /* The best graph seen, which the chain owns until it next moves. */
 const chd_edges *chd_chain_best(chd_chain *chain);
-
-/* Forgets every graph but the present one. */
-void chd_chain_forget(chd_chain *chain);
 
 /* The gain of the legal flip at a site: −∞ or NaN if its clique is not allowed. */
 double chd_chain_gain(chd_chain *chain, const chd_site *site);

@@ -8,6 +8,7 @@ chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rul
     *climb = (chd_climb){
         .chain = chain,
         .rule = rule,
+        .least = CHD_NEGLIGIBLE,
         .near = malloc(n * sizeof(uint16_t)),
         .farther = malloc(n * sizeof(uint16_t)),
         .components = malloc(n * sizeof(int)),
@@ -41,19 +42,22 @@ static bool rule_allows(const chd_climb *climb, const chd_site *site) {
     return (site->common & ~anchor) == 0;
 }
 
-/* The gain of flipping u–v now, or −∞ if that is not allowed. */
-static double present_gain(chd_climb *climb, int u, int v, chd_turn *turn) {
+double chd_climb_gain(chd_climb *climb, int u, int v) {
     chd_chain *chain = climb->chain;
     chd_site site;
-    turn->used++;
     return chd_tree_locate(&chain->tree, u, v, &site) && rule_allows(climb, &site) &&
                    chd_space_is_free(chain->space, u, v)
                ? chd_chain_gain(chain, &site)
                : -INFINITY;
 }
 
+static double present_gain(chd_climb *climb, int u, int v, chd_turn *turn) {
+    turn->used++;
+    return chd_climb_gain(climb, u, v);
+}
+
 static void offer(chd_climb *climb, int u, int v, double gain) {
-    if (gain > CHD_NEGLIGIBLE && chd_queue_push(&climb->queue, u, v, gain)) {
+    if (gain > climb->least && chd_queue_push(&climb->queue, u, v, gain)) {
         climb->chain->status = CHD_ERROR_MEMORY;
     }
 }
@@ -136,5 +140,14 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn) {
         } else {
             climb->is_finished = true;
         }
+    }
+}
+
+void chd_climb_survey(chd_climb *climb, double least, chd_watch *watch) {
+    chd_turn turn = {.steps = UINT64_MAX, .watch = watch};
+    climb->least = least;
+    begin_scan(climb);
+    for (int u = 0; u < climb->chain->space->variables && chd_turn_continues(&turn); u++) {
+        scan_variable(climb, u, &turn);
     }
 }

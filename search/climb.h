@@ -20,6 +20,7 @@ typedef struct chd_climb {
     chd_chain *chain; /* borrowed */
     chd_climb_rule rule;
     chd_queue queue;
+    double least;   /* the gain that a flip must exceed to be queued */
     int scanned;    /* how many variables the present scan has covered */
     bool has_moved; /* since that scan */
     bool is_finished;
@@ -35,5 +36,12 @@ void chd_climb_clear(chd_climb *climb);
 
 /* A step is one pair looked at. */
 void chd_climb_advance(chd_climb *climb, chd_turn *turn);
+
+/* Scans once, without moving, and leaves in the queue every flip that may gain more than `least`.
+ */
+void chd_climb_survey(chd_climb *climb, double least, chd_watch *watch);
+
+/* The gain of flipping u–v now: −∞ or NaN if that is not allowed. */
+double chd_climb_gain(chd_climb *climb, int u, int v);
 
 #endif

@@ -9,11 +9,6 @@
 #include "search/partners.h"
 #include "search/top.h"
 
-enum {
-    CACHE_BYTES = 128 << 20, /* shared out among the threads */
-    LEAST_CACHE_BYTES = 8 << 20
-};
-
 typedef struct driver {
     const chd_strategy *strategy;
     void *state;
@@ -30,13 +25,10 @@ typedef struct driver {
 
 static int count_chains(const driver *search) {
     const chd_plan *plan = search->run.plan;
-    if (!search->strategy->chains) {
-        return plan->start_count > 1 && !search->strategy->traits.most_variables
-                   ? (int)plan->start_count
-                   : 1;
-    }
-    return plan->chains ? plan->chains
-                        : search->strategy->chains(&search->space, search->run.expected_steps);
+    int chains = search->strategy->traits.is_random
+                     ? chd_budget_chains(&search->budget, search->space.variables)
+                     : 1;
+    return plan->chains ? plan->chains : (int)fmax(chains, (double)plan->start_count);
 }
 
 static chd_status make_workers(driver *search) {
@@ -45,31 +37,37 @@ static chd_status make_workers(driver *search) {
     search->caches = calloc((size_t)search->workers, sizeof *search->caches);
     chd_status status =
         search->caches ? chd_crew_new(search->workers, &search->crew) : CHD_ERROR_MEMORY;
-    size_t bytes = CACHE_BYTES / (size_t)search->workers;
     for (int i = 0; i < search->workers && !status; i++) {
-        status =
-            chd_space_cache(&search->space, bytes > LEAST_CACHE_BYTES ? bytes : LEAST_CACHE_BYTES,
-                            &search->caches[i]);
+        status = chd_space_cache(&search->space, search->workers, &search->caches[i]);
+    }
+    return status;
+}
+
+static chd_status first_failure(const chd_run *run) {
+    chd_status status = CHD_OK;
+    for (int i = 0; i < run->chain_count && !status; i++) {
+        status = run->chains[i].status;
     }
     return status;
 }
 
 static chd_status make_chains(driver *search) {
+    static const chd_edges no_edges = {0};
     chd_run *run = &search->run;
-    run->chains = calloc((size_t)run->chain_count, sizeof *run->chains);
-    search->turns = calloc((size_t)run->chain_count, sizeof *search->turns);
-    chd_status status = run->chains && search->turns ? CHD_OK : CHD_ERROR_MEMORY;
-    for (int i = 0; i < run->chain_count && !status; i++) {
-        chd_chain *chain = &run->chains[i];
-        status =
-            chd_chain_init(chain, &search->space, chd_random_stream(run->plan->seed, (uint64_t)i));
-        if (!status) {
-            chain->cache = &search->caches[0];
-            chd_chain_assign(chain, chd_start_of(run, i));
-            status = chain->status;
-        }
+    const chd_plan *plan = run->plan;
+    size_t count = (size_t)run->chain_count;
+    run->chains = chd_chains_new(&search->space, run->chain_count, plan->seed);
+    run->attempts = calloc(count, sizeof *run->attempts);
+    search->turns = calloc(count, sizeof *search->turns);
+    if (!run->chains || !run->attempts || !search->turns) {
+        return CHD_ERROR_MEMORY;
     }
-    return status;
+    for (size_t i = 0; i < count; i++) {
+        run->chains[i].cache = &search->caches[0];
+        chd_chain_assign(&run->chains[i],
+                         plan->start_count ? &plan->starts[i % plan->start_count] : &no_edges);
+    }
+    return first_failure(run);
 }
 
 static chd_status prepare(driver *search, const chd_plan *plan) {
@@ -77,14 +75,17 @@ static chd_status prepare(driver *search, const chd_plan *plan) {
     if (status) {
         return status;
     }
-    bool is_random = search->strategy->chains != NULL;
+    bool is_random = search->strategy->traits.is_random;
     search->budget = chd_budget_of(plan, is_random);
     search->run = (chd_run){.plan = plan,
                             .space = &search->space,
-                            .expected_steps = search->budget.expected_steps,
+                            .done = NAN,
                             .may_end_early = !plan->steps && !plan->seconds};
     search->run.chain_count = count_chains(search);
     status = make_workers(search);
+    if (!status) {
+        chd_space_score_empty(&search->space, search->caches);
+    }
     status = status ? status : make_chains(search);
     status = status ? status : search->strategy->make(&search->run, &search->state);
     if (!status && is_random) {
@@ -148,16 +149,12 @@ static chd_status run_round(driver *search) {
         search->budget.used += search->turns[i].used;
         run->chains[i].cache = &search->caches[0];
     }
-    search->watch.done = search->strategy->chains ? search->turns[0].to : NAN;
     if (search->strategy->exchange) {
-        search->strategy->exchange(search->state, search->turns[0].to);
+        search->strategy->exchange(search->state, search->budget.progress);
     }
-    for (int i = 0; i < run->chain_count; i++) {
-        if (run->chains[i].status) {
-            return run->chains[i].status;
-        }
-    }
-    return extend_trace(search, false);
+    search->watch.done = search->strategy->traits.is_random ? search->budget.progress : run->done;
+    chd_status status = first_failure(run);
+    return status ? status : extend_trace(search, false);
 }
 
 static chd_status run_rounds(driver *search) {
@@ -194,8 +191,15 @@ static chd_status polish(driver *search) {
 static chd_status conclude(driver *search) {
     chd_run *run = &search->run;
     chd_outcome *outcome = search->outcome;
+    if (search->strategy->conclude) {
+        search->strategy->conclude(search->state);
+    }
+    if (!run->has_attempts) {
+        chd_note_attempts(run);
+    }
     search->watch.limit *= 1.05;
-    chd_status status = search->strategy->chains ? polish(search) : CHD_OK;
+    chd_status status = first_failure(run);
+    status = status || !search->strategy->traits.is_random ? status : polish(search);
     status = status ? status : extend_trace(search, true);
     outcome->strategy = search->strategy->traits.name;
     outcome->proven = run->proven;
@@ -203,7 +207,7 @@ static chd_status conclude(driver *search) {
     outcome->seconds = chd_watch_seconds(&search->watch);
     outcome->chains = run->chain_count;
     for (int i = 0; i < run->chain_count; i++) {
-        outcome->chains_at_best += run->chains[i].best.score >= search->watch.best_score - 1e-4;
+        outcome->chains_at_best += run->attempts[i] >= search->watch.best_score - CHD_SAME_SCORE;
     }
     return status ? status : chd_collect_graphs(run, leader(run), &search->watch, outcome);
 }
@@ -211,13 +215,11 @@ static chd_status conclude(driver *search) {
 static void dismiss(driver *search) {
     search->strategy->free(search->state);
     chd_crew_free(search->crew);
-    for (int i = 0; search->run.chains && i < search->run.chain_count; i++) {
-        chd_chain_clear(&search->run.chains[i]);
-    }
+    chd_chains_free(search->run.chains, search->run.chain_count);
     for (int i = 0; search->caches && i < search->workers; i++) {
         chd_cache_clear(&search->caches[i]);
     }
-    free(search->run.chains);
+    free(search->run.attempts);
     free(search->turns);
     free(search->caches);
     chd_space_clear(&search->space);

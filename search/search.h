@@ -21,6 +21,7 @@ typedef struct chd_problem {
 typedef struct chd_setting {
     const char *name, *help;
     const char *fallback; /* NULL if the strategy works it out */
+    double usual;         /* the same as a number, or NaN */
     double least, most;
 } chd_setting;
 
@@ -90,6 +91,7 @@ typedef struct chd_strategy_traits {
     const char *name, *help;
     const chd_setting *settings;
     size_t setting_count;
+    bool is_random;     /* it runs as many chains as it is told to, until its budget ends */
     int most_variables; /* 0 if there is no limit */
 } chd_strategy_traits;
 

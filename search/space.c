@@ -5,6 +5,11 @@
 
 #include "graph/decomposition.h"
 
+enum {
+    LEAST_CACHE_BYTES = 512 << 10, /* for each thread */
+    MOST_CACHE_BYTES = 128 << 20   /* over all threads */
+};
+
 chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
     const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
     int variables = chd_statistics_variables(statistics);
@@ -15,6 +20,7 @@ chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
         .edge_prior = chd_scorer_edge_prior(problem->scorer),
         .keys = calloc((size_t)variables + 1, sizeof(chd_key)),
     };
+    space->largest_clique = problem->max_clique + space->vertices - variables;
     if (!space->keys) {
         return CHD_ERROR_MEMORY;
     }
@@ -38,10 +44,22 @@ bool chd_space_is_free(const chd_space *space, int u, int v) {
            chd_edges_find(&space->problem->forbidden, u, v) < 0;
 }
 
-chd_status chd_space_cache(const chd_space *space, size_t most_bytes, chd_cache *cache) {
-    int largest = space->problem->max_clique;
-    largest = largest > space->variables ? space->variables : largest;
-    return chd_cache_init(cache, space->problem->scorer, largest < 2 ? 2 : largest, most_bytes);
+/* A miss on continuous data costs about as much as a fetch from main memory, so their cache pays
+ * only while it fits the processor's own. Counting costs more with every row. */
+chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache) {
+    const chd_statistics *statistics = chd_scorer_statistics(space->problem->scorer);
+    double wanted =
+        chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : 512 * chd_statistics_n(statistics);
+    double bytes = fmax(fmin(wanted, (double)MOST_CACHE_BYTES / threads), LEAST_CACHE_BYTES);
+    int largest = (int)fmax(fmin(space->problem->max_clique, space->variables), 2);
+    return chd_cache_init(cache, space->problem->scorer, largest, (size_t)bytes);
+}
+
+void chd_space_score_empty(chd_space *space, chd_cache *cache) {
+    space->empty_score = 0;
+    for (int v = 0; v < space->variables; v++) {
+        space->empty_score += chd_space_set_score(space, cache, &(uint16_t){(uint16_t)v}, 1);
+    }
 }
 
 double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,
@@ -51,20 +69,25 @@ double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,
                                              : chd_cache_evaluate(cache, key, set, size);
 }
 
-chd_status chd_space_embed(const chd_space *space, const chd_edges *edges, chd_tree *tree) {
+chd_status chd_space_anchor(const chd_space *space, const chd_edges *edges, chd_edges *anchored) {
     const chd_statistics *statistics = chd_scorer_statistics(space->problem->scorer);
-    chd_edges all = {0};
-    chd_status status = chd_edges_append(&all, edges);
+    chd_status status = chd_edges_append(anchored, edges);
     for (int v = 0; !status && v < space->variables && space->anchor_edges > 0; v++) {
         if (chd_statistics_levels(statistics, v) > 0) {
-            status = chd_edges_add(&all, v, space->variables);
+            status = chd_edges_add(anchored, v, space->variables);
         }
     }
-    if (!status) {
-        chd_edges_sort(&all);
-        status = chd_tree_assign(tree, &all);
+    if (space->anchor_edges > 0) {
+        chd_edges_sort(anchored);
     }
-    chd_edges_clear(&all);
+    return status;
+}
+
+chd_status chd_space_embed(const chd_space *space, const chd_edges *edges, chd_tree *tree) {
+    chd_edges anchored = {0};
+    chd_status status = chd_space_anchor(space, edges, &anchored);
+    status = status ? status : chd_tree_assign(tree, &anchored);
+    chd_edges_clear(&anchored);
     return status;
 }
 
@@ -82,7 +105,7 @@ chd_status chd_space_extract(const chd_space *space, const chd_tree *tree, chd_e
     return status;
 }
 
-static double cached_score(const chd_space *space, chd_cache *cache, const uint16_t *set,
+double chd_space_set_score(const chd_space *space, chd_cache *cache, const uint16_t *set,
                            int size) {
     chd_key key = {{0}};
     for (int i = 0; i < size; i++) {
@@ -99,8 +122,8 @@ chd_status chd_space_score(const chd_space *space, chd_cache *cache, const chd_e
     *score = (double)edges->count * space->edge_prior;
     for (int i = 0; !status && i < decomposition.count; i++) {
         const chd_part *part = &decomposition.parts[i];
-        *score += cached_score(space, cache, part->clique, part->clique_size) -
-                  cached_score(space, cache, part->separator, part->separator_size);
+        *score += chd_space_set_score(space, cache, part->clique, part->clique_size) -
+                  chd_space_set_score(space, cache, part->separator, part->separator_size);
     }
     chd_decomposition_clear(&decomposition);
     return status;

@@ -15,8 +15,10 @@ typedef struct chd_space {
     int variables;
     int vertices; /* one more than the variables if there is an anchor */
     size_t anchor_edges;
+    int largest_clique; /* counting the anchor */
     double edge_prior;
-    chd_key *keys; /* one per vertex; the anchor's is zero */
+    double empty_score; /* of the graph with no edges; see chd_space_score_empty */
+    chd_key *keys;      /* one per vertex; the anchor's is zero */
 
     uint16_t
         *partners;     /* for each variable the `partner_count` most dependent others, best first */
@@ -30,12 +32,20 @@ void chd_space_clear(chd_space *space);
 /* Whether the constraints let this pair be flipped. */
 bool chd_space_is_free(const chd_space *space, int u, int v);
 
-/* A cache for one thread, able to score any set that the space allows. */
-chd_status chd_space_cache(const chd_space *space, size_t most_bytes, chd_cache *cache);
+/* A cache for one of `threads` threads, able to score any set that the space allows. */
+chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache);
+
+void chd_space_score_empty(chd_space *space, chd_cache *cache);
 
 /* Evaluates and remembers a set of vertices: −∞ if no allowed graph holds it. */
 double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,
                           const uint16_t *set, int size);
+
+/* The same for any ascending set, through the cache. */
+double chd_space_set_score(const chd_space *space, chd_cache *cache, const uint16_t *set, int size);
+
+/* Fills an empty list with a sorted graph and the anchor's edges, sorted. */
+chd_status chd_space_anchor(const chd_space *space, const chd_edges *edges, chd_edges *anchored);
 
 /* Puts a graph on the variables into a tree on the vertices, and takes it out again, sorted. */
 chd_status chd_space_embed(const chd_space *space, const chd_edges *edges, chd_tree *tree);

@@ -1,12 +1,19 @@
-/* The table of strategies, and the choice that "auto" makes. */
+/* The table of strategies, the choice that "auto" makes, and what strategies share. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "search/exact/solver.h"
 #include "search/strategies/strategies.h"
 
+/* "auto" proves the optimum where that takes no longer than annealing would. */
+static const double most_steps_of_a_proof = 2e6;
+static const double most_cells_of_a_proof = 4e9; /* rows, over all the sets that it counts */
+
 static const chd_strategy automatic = {
-    .traits = {.name = "auto", .help = "the best choice for the size and kind of the problem"},
+    .traits = {.name = "auto",
+               .help = "exact where that is quick, and otherwise anneal",
+               .is_random = true},
 };
 
 #define ADDRESS_OF(name) &(name),
@@ -16,25 +23,41 @@ const chd_strategy_traits *chd_strategy_at(size_t index) {
     return index + 1 < sizeof strategies / sizeof strategies[0] ? &strategies[index]->traits : NULL;
 }
 
+static bool proof_is_quick(const chd_plan *plan) {
+    const chd_statistics *statistics = chd_scorer_statistics(plan->problem.scorer);
+    double steps = chd_solver_steps(&plan->problem);
+    double rows =
+        chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics);
+    return steps <= most_steps_of_a_proof && (!plan->steps || 2 * steps <= (double)plan->steps) &&
+           (!plan->seconds || 2 * steps <= plan->seconds * CHD_STEPS_PER_SECOND) &&
+           ldexp(rows, chd_statistics_variables(statistics)) <= most_cells_of_a_proof;
+}
+
 const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
     const chd_strategy *const *row = strategies;
     while (*row && strcmp((*row)->traits.name, plan->strategy) != 0) {
         row++;
     }
-    return *row == &automatic ? &chd_anneal_strategy : *row;
+    if (*row != &automatic) {
+        return *row;
+    }
+    return !plan->chains && proof_is_quick(plan) ? &chd_exact_strategy : &chd_anneal_strategy;
 }
 
-double chd_setting_of(const chd_run *run, const chd_setting *setting, double otherwise) {
-    for (size_t i = run->plan->setting_count; i-- > 0;) {
-        if (strcmp(run->plan->settings[i].name, setting->name) == 0) {
-            return run->plan->settings[i].value;
+void chd_read_settings(const chd_run *run, const chd_setting *settings, int count, double *values) {
+    for (int i = 0; i < count; i++) {
+        values[i] = settings[i].usual;
+        for (size_t j = 0; j < run->plan->setting_count; j++) {
+            if (strcmp(run->plan->settings[j].name, settings[i].name) == 0) {
+                values[i] = run->plan->settings[j].value;
+            }
         }
     }
-    return otherwise;
 }
 
-const chd_edges *chd_start_of(const chd_run *run, int chain) {
-    static const chd_edges no_edges = {0};
-    const chd_plan *plan = run->plan;
-    return plan->start_count ? &plan->starts[(size_t)chain % plan->start_count] : &no_edges;
+void chd_note_attempts(chd_run *run) {
+    for (int i = 0; i < run->chain_count; i++) {
+        run->attempts[i] = run->chains[i].best.score;
+    }
+    run->has_attempts = true;
 }

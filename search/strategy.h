@@ -9,19 +9,22 @@
 #include "search/chain.h"
 #include "search/watch.h"
 
+/* A rough speed of one thread, for planning under a budget of time. */
+#define CHD_STEPS_PER_SECOND 4e6
+
 /* One search, as a strategy sees it. The driver owns it all. */
 typedef struct chd_run {
     const chd_plan *plan;
     const chd_space *space;
     chd_chain *chains; /* each on a starting graph; the driver collects their records */
     int chain_count;
-    double expected_steps; /* over all chains; an estimate if the budget is time */
-    bool may_end_early;    /* the user set no budget */
+    bool may_end_early; /* the user set no budget */
 
     bool finished; /* the rest is for the strategy to set */
     bool proven;
-    int independent, agreeing; /* how many separate attempts there were, and how many found the
-                                  best; if left at 0, each chain is one attempt */
+    double done;      /* the share of its work, if it knows that better than the budget does */
+    double *attempts; /* see chd_note_attempts */
+    bool has_attempts;
 } chd_run;
 
 typedef struct chd_turn {
@@ -44,11 +47,9 @@ static inline double chd_turn_progress(const chd_turn *turn) {
 typedef struct chd_strategy {
     chd_strategy_traits traits;
 
-    /* How many chains suit the problem. NULL marks a strategy with no random choices: it gets one
-     * chain for each start, and runs until it is finished. The others get lists of partners to
-     * propose from, and their best graph is climbed to a local optimum at the end. */
-    int (*chains)(const chd_space *space, double expected_steps);
-
+    /* A random strategy finds the space's partners ready at its first turn, and its best graph is
+     * climbed to a local optimum at the end. Any other gets one chain for each start, and runs
+     * until it is finished. */
     chd_status (*make)(chd_run *run, void **state);
 
     /* Touches only what belongs to this chain. Failures go in the chain's status. */
@@ -57,6 +58,9 @@ typedef struct chd_strategy {
     /* Follows each round, on one thread; may be NULL. */
     void (*exchange)(void *state, double progress);
 
+    /* Follows the last round, however the search ended; may be NULL. */
+    void (*conclude)(void *state);
+
     /* Accepts NULL, and a state that `make` left unfinished. */
     void (*free)(void *state);
 } chd_strategy;
@@ -64,10 +68,15 @@ typedef struct chd_strategy {
 /* The strategy of that name, or for "auto" the one that suits the plan; NULL if there is none. */
 const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 
-/* The graph that a chain starts from. */
-const chd_edges *chd_start_of(const chd_run *run, int chain);
+/* The default in a row of settings. */
+#define CHD_USUALLY(value) #value, value
+#define CHD_WORKED_OUT NULL, NAN
 
-/* The value that the user gave to a setting, if any. */
-double chd_setting_of(const chd_run *run, const chd_setting *setting, double otherwise);
+/* For each setting, the value that the user gave or else its default. */
+void chd_read_settings(const chd_run *run, const chd_setting *settings, int count, double *values);
+
+/* Keeps the chains' records as the independent attempts that the outcome counts. A strategy calls
+ * it before its chains first share anything; otherwise the driver does at the end. */
+void chd_note_attempts(chd_run *run);
 
 #endif

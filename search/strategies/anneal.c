@@ -1,42 +1,251 @@
-/* Simulated annealing. */
+/* Annealing in cycles, with recombination.
+ *
+ * Each cycle heats a chain's best graph, cools it, and keeps whichever parts came out better. Large
+ * graphs need one slow cooling to settle their hubs; rare local structures need many quick tries at
+ * varied heats and densities. So a chain runs short cycles, one long one, and short ones again.
+ * Chains work apart for most of the budget, which makes their agreement evidence. Then they pool
+ * their graphs and refine the result. */
 #include <math.h>
+#include <stdlib.h>
 
-#include "search/moves.h"
+#include "search/heat.h"
+#include "search/recombine.h"
 #include "search/strategies/strategies.h"
 
-static int chains(const chd_space *space, double expected_steps) {
-    (void)space, (void)expected_steps;
-    return 2;
+/* Shares of the budget. */
+static const double long_cycle_start = 0.08;
+static const double pooling_start = 0.7;
+static const double longest_short_cycle = 0.08;
+static const double earliest_agreement = 0.04;
+
+/* The share of a cycle that takes it from its freezing temperature to nothing. */
+static const double tail = 0.08;
+
+enum {
+    HOT,
+    COLD,
+    CYCLE,
+    LONG,
+    RECOMBINE,
+    SETTING_COUNT
+};
+
+static const chd_setting settings[SETTING_COUNT] = {
+    [HOT] = {"hot", "the highest temperature (default: from the mean gain per edge)",
+             CHD_WORKED_OUT, 0.01, 1e9},
+    [COLD] = {"cold", "where slow cooling ends (default: from the highest temperature)",
+              CHD_WORKED_OUT, 0.01, 1e9},
+    [CYCLE] = {"cycle", "the usual steps per variable of a short cycle", CHD_USUALLY(1500), 1, 1e9},
+    [LONG] = {"long", "the share of the budget for the one long cycle", CHD_USUALLY(0.45), 0, 0.9},
+    [RECOMBINE] = {"recombine", "1 keeps the better parts of two graphs, 0 the better graph",
+                   CHD_USUALLY(1), 0, 1},
+};
+
+/* It ends when its steps are taken or its share of the budget is spent, whichever is first. */
+typedef struct cycle {
+    double hot, cold;
+    double edges, surplus; /* the thermostat's target starts at edges · (1 + surplus) */
+    double from, to;
+    double steps, taken;
+} cycle;
+
+typedef struct annealer {
+    _Alignas(64) cycle present;
+    int cycles; /* how many have ended */
+    bool has_run_long;
+    chd_heat heat;
+    chd_edges spare;
+} annealer;
+
+typedef struct annealing {
+    chd_run *run;
+    double values[SETTING_COUNT];
+    bool is_pooled;
+    annealer annealers[];
+} annealing;
+
+/* Term `index` of an additive recurrence, which covers [0, 1) evenly from its first terms on. All
+ * chains follow the same sequence of cycles, so their turns take equally long. */
+static double evenly(int index, double irrational) {
+    return fmod(0.5 + index * irrational, 1);
 }
 
-static chd_status make(chd_run *run, void **state) {
-    *state = run;
-    return CHD_OK;
+static double between(double low, double high, double share) {
+    return low * pow(high / low, share);
 }
 
-static void advance(void *state, int index, chd_turn *turn) {
-    chd_chain *chain = &((chd_run *)state)->chains[index];
-    chd_move move;
-    while (chd_turn_continues(turn)) {
-        double temperature = 10 * pow(0.02, chd_turn_progress(turn));
-        for (int i = 0; i < 64 && turn->used < turn->steps; i++, turn->used++) {
-            chd_demand demand = {temperature * log(chd_random_unit(&chain->random)),
-                                 fmax(temperature - 1, 0)};
-            if (chd_propose(chain, demand, &move)) {
-                chd_make_move(chain, &move);
-            }
-        }
+static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, double progress) {
+    double hot = isnan(all->values[HOT]) ? chd_melting_temperature(chain) : all->values[HOT];
+    double cold = isnan(all->values[COLD]) ? chd_freezing_temperature(hot) : all->values[COLD];
+    cycle next = {
+        .hot = hot, .cold = fmin(cold, hot), .edges = chd_usual_edges(chain), .from = progress};
+    if (!own->has_run_long && progress >= long_cycle_start && all->values[LONG] > 0) {
+        own->has_run_long = true;
+        next.hot = all->run->plan->keep_start ? between(next.cold, hot, 0.6) : hot;
+        next.surplus = 0.15;
+        next.to = fmin(progress + all->values[LONG], 1);
+        next.steps = INFINITY;
+        return next;
+    }
+    int index = own->cycles;
+    next.hot = between(next.cold, hot, 0.25 + (1 - 0.25) * evenly(index, 0.8191725134));
+    next.surplus = between(0.06, 0.8, evenly(index, 0.6710436067));
+    next.steps = all->values[CYCLE] * chain->space->variables *
+                 between(1.0 / 3, 3, evenly(index, 0.5497004779));
+    next.to = fmin(progress + longest_short_cycle, 1);
+    return next;
+}
+
+/* Makes the chain's best graph no worse than `other`, and moves the chain to it. */
+static void adopt(const annealing *all, annealer *own, chd_chain *chain, const chd_edges *other) {
+    own->spare.count = 0;
+    chd_status status = chd_edges_append(&own->spare, chd_chain_best(chain));
+    if (!status && all->values[RECOMBINE] > 0) {
+        status = chd_recombine(chain->space, chain->cache, &own->spare, other);
+    }
+    if (status) {
+        chain->status = status;
+        return;
+    }
+    chd_chain_assign(chain, all->values[RECOMBINE] > 0 ? &own->spare : other);
+    if (chain->score < chain->best.score - CHD_NEGLIGIBLE) {
+        chd_chain_assign(chain, chd_chain_best(chain));
     }
 }
 
-static void free_nothing(void *state) {
-    (void)state;
+static void end_cycle(const annealing *all, annealer *own, chd_chain *chain) {
+    chd_edges cooled = {0};
+    if (chd_space_extract(chain->space, &chain->tree, &cooled)) {
+        chain->status = CHD_ERROR_MEMORY;
+    } else {
+        adopt(all, own, chain, &cooled);
+    }
+    chd_edges_clear(&cooled);
+    own->cycles++;
+}
+
+/* Cooling is geometric down to `cold`, where the price on edges vanishes, and then quick. */
+static void set_heat(annealer *own, double phase) {
+    const cycle *now = &own->present;
+    chd_heat *heat = &own->heat;
+    heat->temperature = phase < 1 - tail ? between(now->hot, now->cold, phase / (1 - tail))
+                                         : now->cold * pow((1 - phase) / tail, 2);
+    heat->leverage = fmax(heat->temperature - now->cold, 0);
+    heat->edges = now->edges * (1 + now->surplus * (1 - 0.7 * phase));
+}
+
+static double phase_of(const cycle *now, double progress) {
+    return progress >= now->to
+               ? 1
+               : fmax(now->taken / now->steps, (progress - now->from) / (now->to - now->from));
+}
+
+static void advance(void *state, int index, chd_turn *turn) {
+    annealing *all = state;
+    annealer *own = &all->annealers[index];
+    chd_chain *chain = &all->run->chains[index];
+    while (!chain->status && chd_turn_continues(turn)) {
+        double progress = chd_turn_progress(turn), phase = phase_of(&own->present, progress);
+        if (phase >= 1 && progress < 1) {
+            end_cycle(all, own, chain);
+            own->present = next_cycle(all, own, chain, progress);
+            phase = 0;
+        }
+        if (own->cycles > 0) {
+            set_heat(own, phase);
+        }
+        uint64_t before = turn->used;
+        chd_walk(chain, &own->heat, turn);
+        own->present.taken += (double)(turn->used - before);
+    }
+}
+
+/* Every chain breaks off its cycle, and goes on from the best parts of all their graphs. */
+static void pool(annealing *all, double progress) {
+    chd_run *run = all->run;
+    for (int i = 0; i < run->chain_count; i++) {
+        end_cycle(all, &all->annealers[i], &run->chains[i]);
+    }
+    chd_note_attempts(run);
+    for (int i = 1; i < run->chain_count; i++) {
+        adopt(all, all->annealers, run->chains, chd_chain_best(&run->chains[i]));
+    }
+    for (int i = 0; i < run->chain_count; i++) {
+        annealer *own = &all->annealers[i];
+        chd_chain_assign(&run->chains[i], chd_chain_best(run->chains));
+        own->cycles = all->annealers[0].cycles;
+        own->present = next_cycle(all, own, &run->chains[i], progress);
+    }
+    all->is_pooled = true;
+}
+
+static bool all_agree(const chd_run *run) {
+    bool agree = run->chain_count > 1;
+    for (int i = 1; i < run->chain_count; i++) {
+        agree &= fabs(run->chains[i].best.score - run->chains[0].best.score) < CHD_SAME_SCORE;
+    }
+    return agree;
+}
+
+static void exchange(void *state, double progress) {
+    annealing *all = state;
+    chd_run *run = all->run;
+    if (!all->is_pooled && run->may_end_early && progress >= earliest_agreement && all_agree(run)) {
+        run->finished = true;
+    } else if (!all->is_pooled &&
+               progress >= fmax(pooling_start,
+                                long_cycle_start + longest_short_cycle + all->values[LONG])) {
+        pool(all, progress);
+    }
+}
+
+static void conclude(void *state) {
+    annealing *all = state;
+    chd_run *run = all->run;
+    for (int i = 0; i < run->chain_count; i++) {
+        end_cycle(all, &all->annealers[i], &run->chains[i]);
+    }
+    if (!all->is_pooled) {
+        chd_note_attempts(run);
+    }
+    for (int i = 1; i < run->chain_count; i++) {
+        adopt(all, all->annealers, run->chains, chd_chain_best(&run->chains[i]));
+    }
+}
+
+/* The first cycle is a quench at temperature 0, which shows the scale of the problem. */
+static chd_status make(chd_run *run, void **state) {
+    size_t bytes = sizeof(annealing) + (size_t)run->chain_count * sizeof(annealer);
+    annealing *all = *state = aligned_alloc(_Alignof(annealing), bytes);
+    if (!all) {
+        return CHD_ERROR_MEMORY;
+    }
+    *all = (annealing){.run = run};
+    chd_read_settings(run, settings, SETTING_COUNT, all->values);
+    for (int i = 0; i < run->chain_count; i++) {
+        all->annealers[i] =
+            (annealer){.present = {.to = 0.5, .steps = (double)chd_quench_steps(run->space)}};
+    }
+    return CHD_OK;
+}
+
+static void free_annealing(void *state) {
+    annealing *all = state;
+    for (int i = 0; all && i < all->run->chain_count; i++) {
+        chd_edges_clear(&all->annealers[i].spare);
+    }
+    free(all);
 }
 
 const chd_strategy chd_anneal_strategy = {
-    .traits = {.name = "anneal", .help = "simulated annealing"},
-    .chains = chains,
+    .traits = {.name = "anneal",
+               .help = "annealing with compound moves, in cycles whose best parts are recombined",
+               .settings = settings,
+               .setting_count = SETTING_COUNT,
+               .is_random = true},
     .make = make,
     .advance = advance,
-    .free = free_nothing,
+    .exchange = exchange,
+    .conclude = conclude,
+    .free = free_annealing,
 };
