@@ -96,6 +96,15 @@ static void variants_reach_the_library(void **state) {
     command_run run = compare_on_marks("--strategies", "greedy,greedy:max-clique=1", "--csv", "-");
     assert_near(number_at(run.out, 1, "edges"), 6, 0);
     assert_near(number_at(run.out, 2, "edges"), 0, 0);
+
+    const char *setting = chd_describe_setting(0, CHD_FIELD_NAME);
+    require(setting);
+    char variant[128];
+    snprintf(variant, sizeof variant, "%s:%s=-1e99", chd_describe_setting(0, CHD_FIELD_GROUP),
+             setting);
+    run = compare_on_marks("--strategies", variant);
+    assert_int_equal(run.status, 1);
+    assert_contains(strstr(run.out, "runs failed"), setting);
 }
 
 static void simulated_data_come_with_their_truth(void **state) {
