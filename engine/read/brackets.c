@@ -102,7 +102,7 @@ static chd_status take_clique(parser *state, chd_edges *edges) {
 
 chd_status chd_edges_of_brackets(const chd_naming *naming, const char *place, const char *text,
                                  chd_edges *edges) {
-    char *name = malloc(strlen(text) + 1);
+    char *name = strdup(text);
     int *members = calloc((size_t)naming->data->count, sizeof *members);
     parser state = {naming, place, text, name, members, 0};
     chd_status status = name && members ? CHD_OK : CHD_ERROR_MEMORY;

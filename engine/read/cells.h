@@ -61,12 +61,12 @@ chd_status chd_cells_to_labels(chd_cells *cells);
 void chd_cells_clear(chd_cells *cells);
 
 static inline bool chd_cell_is_gap(const chd_cells *cells, size_t row) {
-    return cells->values ? isnan(cells->values[row]) : cells->codes[row] == CHD_CODE_GAP;
+    return cells->codes ? cells->codes[row] == CHD_CODE_GAP : isnan(cells->values[row]);
 }
 
 /* NaN for a gap or for text. */
 static inline double chd_cell_number(const chd_cells *cells, size_t row) {
-    if (cells->values) {
+    if (!cells->codes) {
         return cells->values[row];
     }
     return cells->codes[row] < cells->labels.count ? cells->label_values[cells->codes[row]] : NAN;

@@ -8,7 +8,7 @@
 #include "search/random.h"
 
 enum {
-    SUM_STEPS = 1 << 22 /* sums sought × variables; enough for all sums among 2,048 variables */
+    SUM_STEPS = 1 << 20 /* sums sought × variables; enough for all sums among 1,024 variables */
 };
 
 typedef struct fingerprint {

@@ -179,7 +179,8 @@ static inline bool is_padding(char c, char separator) {
     return c == ' ' || (c == '\t' && separator != '\t');
 }
 
-/* Fields before the first quoted one are cut in place, which is about twice as fast as libcsv. */
+/* Plain fields, quoted or not, are cut in place, since libcsv halves the speed of the whole
+ * reading. It takes over at the first field with a quote or a line break inside. */
 static chd_status split(chd_records *records, chd_line line) {
     records->count = records->text_size = 0;
     chd_status status = add_text(records, line.text, line.length);
@@ -193,9 +194,16 @@ static chd_status split(chd_records *records, chd_line line) {
             at++;
         }
         if (*at == '"') {
-            size_t done = records->text_size = (size_t)(at - records->text);
-            return parse_quoted(records,
-                                (chd_line){line.text + done, line.length - done, line.ending});
+            char *close = memchr(at + 1, '"', (size_t)(end - at - 1));
+            if (!close || close[1] != separator) {
+                size_t done = records->text_size = (size_t)(at - records->text);
+                return parse_quoted(records,
+                                    (chd_line){line.text + done, line.length - done, line.ending});
+            }
+            *close = '\0';
+            status = add_field(records, at + 1, (size_t)(close - at - 1));
+            at = close + 2;
+            continue;
         }
         if (at == end && separator == ' ') {
             break;
