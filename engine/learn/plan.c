@@ -97,6 +97,29 @@ static chd_status read_setting(chd_context *context, const char *text, chd_chose
     return CHD_OK;
 }
 
+static chd_status check_options_apply(chd_context *context, const chd_strategy_traits *strategy) {
+    bool is_exhaustive = strategy->most_variables > 0;
+    const struct {
+        const char *name;
+        bool is_refused;
+        const char *reason;
+    } options[] = {
+        {"chains", !strategy->is_random, "makes no random choices"},
+        {"top", !strategy->is_random && !is_exhaustive && chd_option_number(context, "top") > 1,
+         "follows one path to one graph"},
+        {"start", is_exhaustive, "finds the same graph from any start"},
+    };
+    for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
+        if (options[i].is_refused && chd_option_given(context, options[i].name)) {
+            return CHD_FAIL(context, CHD_ERROR_OPTION,
+                            "--%s does not apply to --strategy %s, which %s; leave it out, or use "
+                            "--strategy auto",
+                            options[i].name, strategy->name, options[i].reason);
+        }
+    }
+    return CHD_OK;
+}
+
 static double number_or_zero(const chd_context *context, const char *name) {
     return chd_option_given(context, name) ? chd_option_number(context, name) : 0;
 }
@@ -104,6 +127,7 @@ static double number_or_zero(const chd_context *context, const char *name) {
 chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen) {
     *chosen = (chd_chosen_plan){0};
     chd_status status = find_strategy(context, &chosen->strategy);
+    status = status ? status : check_options_apply(context, chosen->strategy);
     if (status) {
         return status;
     }
