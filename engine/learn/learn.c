@@ -10,11 +10,10 @@
 
 static chd_status refuse_size(chd_context *context, const chd_strategy_traits *strategy,
                               int count) {
-    return CHD_FAIL(
-        context, CHD_ERROR_LIMIT,
-        "%d variables are too many for --strategy %s, which is sure to manage %d; choose "
-        "fewer with --columns, give a small --max-clique, or use --strategy auto",
-        count, strategy->name, strategy->most_variables);
+    return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                    "%d variables are too many for --strategy %s, which is sure to manage %d; "
+                    "choose fewer with --columns, or use --strategy auto",
+                    count, strategy->name, strategy->most_variables);
 }
 
 static chd_status search(chd_context *context, chd_setup *setup, const chd_chosen_plan *chosen,
