@@ -66,7 +66,7 @@ static inline bool chd_cell_is_gap(const chd_cells *cells, size_t row) {
 
 /* NaN for a gap or for text. */
 static inline double chd_cell_number(const chd_cells *cells, size_t row) {
-    if (!cells->codes) {
+    if (cells->values) {
         return cells->values[row];
     }
     return cells->codes[row] < cells->labels.count ? cells->label_values[cells->codes[row]] : NAN;
