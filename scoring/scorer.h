@@ -31,6 +31,9 @@ typedef struct chd_score_traits {
 /* NULL if there is no such score. */
 const chd_score_traits *chd_score_named(const char *name);
 
+/* The score's log prior of one predictor among so many candidates, relative to its absence. */
+double chd_predictor_prior(const char *name, int candidates);
+
 /* A scorer borrows the statistics and never changes, so threads share it. */
 typedef struct chd_scorer chd_scorer;
 

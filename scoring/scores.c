@@ -28,11 +28,17 @@ static double extended_prior(double p) {
     return -log(p);
 }
 
+/* The log odds of a predictor of probability 2/m, or 1/2 if that is less. */
+static double few_predictors_prior(double m) {
+    return m > 4 ? -log((m - 2) / 2) : 0;
+}
+
 typedef struct score {
     chd_score_traits traits;
     const chd_formula *formula;
-    double (*cost)(double n);       /* NULL for none */
-    double (*edge_prior)(double p); /* NULL for a uniform prior on graphs */
+    double (*cost)(double n);            /* NULL for none */
+    double (*edge_prior)(double p);      /* NULL for a uniform prior on graphs */
+    double (*predictor_prior)(double m); /* NULL for a uniform prior on subsets */
 } score;
 
 static const score scores[] = {
@@ -40,30 +46,37 @@ static const score scores[] = {
       .takes_jeffreys = true},
      &chd_entropy_formula,
      hannan_quinn_cost,
-     sparse_prior},
+     sparse_prior,
+     few_predictors_prior},
     {{"bec", "Bayesian entropy criterion", .takes_cost = true, .takes_ess = true,
       .takes_jeffreys = true, .overfits_wide_data = true},
      &chd_entropy_formula,
      hannan_quinn_cost,
+     NULL,
      NULL},
     {{"bic", "Bayesian information criterion", .overfits_wide_data = true},
      &chd_likelihood_formula,
      schwarz_cost,
+     NULL,
      NULL},
     {{"ebic", "extended Bayesian information criterion", .overfits_wide_data = false},
      &chd_likelihood_formula,
      schwarz_cost,
+     extended_prior,
      extended_prior},
     {{"aic", "Akaike information criterion", .overfits_wide_data = true},
      &chd_likelihood_formula,
      akaike_cost,
+     NULL,
      NULL},
     {{"bayes", "log marginal likelihood", .takes_ess = true, .is_posterior = true},
      &chd_bayes_formula,
      NULL,
+     NULL,
      NULL},
     {{"qnml", "quotient normalised maximum likelihood", .discrete_only = true},
      &chd_qnml_formula,
+     NULL,
      NULL,
      NULL},
 };
@@ -80,6 +93,11 @@ static const score *find(const char *name) {
 const chd_score_traits *chd_score_named(const char *name) {
     const score *found = find(name);
     return found ? &found->traits : NULL;
+}
+
+double chd_predictor_prior(const char *name, int candidates) {
+    const score *found = find(name);
+    return found && found->predictor_prior ? found->predictor_prior(candidates) : 0;
 }
 
 static double cost_of(const score *chosen, double stated, double n) {

@@ -1,5 +1,6 @@
 #include "scoring/statistics.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "scoring/sample.h"
@@ -99,6 +100,10 @@ double chd_statistics_n(const chd_statistics *statistics) {
     return statistics->n;
 }
 
+double chd_statistics_freedom(const chd_statistics *statistics) {
+    return statistics->freedom;
+}
+
 int chd_statistics_levels(const chd_statistics *statistics, int variable) {
     return statistics->variables[variable].levels;
 }
@@ -109,4 +114,9 @@ double chd_statistics_correlation(const chd_statistics *statistics, int u, int v
 
 double chd_statistics_spread(const chd_statistics *statistics, int variable) {
     return statistics->products.moments[variable].spread;
+}
+
+double chd_statistics_mean(const chd_statistics *statistics, int variable) {
+    const chd_moments *moments = &statistics->products.moments[variable];
+    return statistics->rows ? moments->origin + moments->offset : NAN;
 }

@@ -41,11 +41,17 @@ chd_kind chd_statistics_kind(const chd_statistics *statistics);
 int chd_statistics_variables(const chd_statistics *statistics);
 double chd_statistics_n(const chd_statistics *statistics);
 
+/* ν, the degrees of freedom of the sums A. */
+double chd_statistics_freedom(const chd_statistics *statistics);
+
 /* 0 for a continuous variable. */
 int chd_statistics_levels(const chd_statistics *statistics, int variable);
 
 /* Of continuous variables, over all rows: A[u][v] = correlation(u, v) · spread(u) · spread(v). */
 double chd_statistics_correlation(const chd_statistics *statistics, int u, int v);
 double chd_statistics_spread(const chd_statistics *statistics, int variable);
+
+/* Of a continuous variable; NaN for statistics made from sums. */
+double chd_statistics_mean(const chd_statistics *statistics, int variable);
 
 #endif
