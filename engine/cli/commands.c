@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define FIT_OUTPUTS                                                                                \
-    "edges plot dot tree-plot tree-dot positions graphml adjacency precision partial-correlations"
+    "edges nodes plot dot tree-plot tree-dot positions graphml adjacency precision "               \
+    "partial-correlations"
 
 static const cli_command commands[] = {
     {
@@ -11,8 +12,8 @@ static const cli_command commands[] = {
         .operands = "DATA",
         .help = "find the best decomposable graph for the data",
         .example = "marks.csv --plot marks.svg",
-        .option_groups = "file columns score constraints search run picture",
-        .outputs = FIT_OUTPUTS " trace",
+        .option_groups = "file columns score constraints search bootstrap run picture",
+        .outputs = FIT_OUTPUTS " trace stability",
         .default_output = "summary",
         .job_on_data = chd_learn,
     },
@@ -41,6 +42,8 @@ static const cli_command commands[] = {
 static const cli_output outputs[] = {
     {"data", "the rows, as CSV (default: on standard output)", NULL},
     {"edges", "the edges, as CSV", NULL},
+    {"nodes", "each variable's centrality, community and predictability, as CSV", NULL},
+    {"stability", "every pair that --bootstrap chose, and how often, as CSV", NULL},
     {"plot", "a picture of the graph: .svg, .png or .pdf", "picture"},
     {"dot", "that picture, in Graphviz's language", "picture"},
     {"tree-plot", "a picture of the junction tree: .svg, .png or .pdf", NULL},

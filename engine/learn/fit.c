@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "engine/learn/strength.h"
+#include "engine/write/strength.h"
 
 enum {
     /* Past this the saturated model is no rival, and GSL's chi-square tail may fail, and abort. */
@@ -86,6 +87,20 @@ chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit
     return CHD_OK;
 }
 
+chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit) {
+    chd_edges edges = {0};
+    double *weights = calloc(fit->edge_count + 1, sizeof *weights);
+    chd_status status = weights ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t e = 0; e < fit->edge_count && !status; e++) {
+        weights[e] = chd_edge_magnitude(&fit->edges[e]);
+        status = chd_edges_add(&edges, fit->edges[e].u, fit->edges[e].v);
+    }
+    status = status ? status : chd_measure_nodes(setup, &edges, weights, &fit->nodes);
+    chd_edges_clear(&edges);
+    free(weights);
+    return status;
+}
+
 void chd_fit_free(chd_fit *fit) {
     if (fit) {
         chd_statistics_free(fit->statistics);
@@ -94,6 +109,8 @@ void chd_fit_free(chd_fit *fit) {
         free(fit->edges);
         free(fit->precision_diagonal);
         free(fit->shares);
+        free(fit->nodes);
+        chd_bootstrap_free(fit->bootstrap);
         free(fit);
     }
 }

@@ -2,7 +2,8 @@
 #ifndef CHD_ENGINE_LEARN_FIT_H
 #define CHD_ENGINE_LEARN_FIT_H
 
-#include "engine/learn/setup.h"
+#include "engine/learn/nodes.h"
+#include "engine/resample/bootstrap.h"
 
 typedef struct chd_fitted_edge {
     int u, v;
@@ -24,6 +25,7 @@ typedef struct chd_fit {
     chd_fitted_edge *edges; /* sorted by (u, v) */
     size_t edge_count;
     double *precision_diagonal; /* for Gaussian data, otherwise NULL */
+    chd_node *nodes;            /* one per variable; see chd_fit_nodes */
 
     double score, empty_score;
     double log_likelihood, parameters;
@@ -36,11 +38,15 @@ typedef struct chd_fit {
     double *shares;   /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
     int clique_limit; /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;
+    chd_bootstrap *bootstrap; /* or NULL */
 } chd_fit;
 
 /* Fits an allowed graph, whose edges are sorted, and fills in all that `score` reports. On success
  * the fit has taken over the set-up's statistics, so it must outlive any use of the scorer. */
 chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
+
+/* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
+chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit);
 
 void chd_fit_free(chd_fit *fit);
 

@@ -1,4 +1,6 @@
 /* The job `learn`: pose the problem, search, and fit the best graph. */
+#include "engine/learn/learn.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -73,20 +75,36 @@ static chd_status fit_best(chd_context *context, chd_setup *setup, chd_outcome *
     return status ? status : chd_caution_limits(context, setup, *fit);
 }
 
+chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *setup,
+                         chd_fit **fit) {
+    *fit = NULL;
+    chd_chosen_plan chosen = {0};
+    chd_outcome outcome = {0};
+    chd_status status = chd_choose_plan(context, &chosen);
+    status = status ? status : chd_check_bootstrap(context, data);
+    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, setup);
+    status = status ? status : search(context, setup, &chosen, &outcome);
+    status = status ? status : fit_best(context, setup, &outcome, fit);
+    chd_outcome_clear(&outcome);
+    chd_chosen_plan_clear(&chosen);
+    if (status || !chd_option_given(context, "bootstrap")) {
+        return status;
+    }
+    if ((*fit)->outcome.ending == CHD_ENDED_CANCELLED) {
+        chd_warn(context, "The search was interrupted, so there is no bootstrap.");
+        return CHD_OK;
+    }
+    return chd_run_bootstrap(context, data, setup, &(*fit)->bootstrap);
+}
+
 chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **result) {
     *result = NULL;
-    chd_chosen_plan chosen = {0};
     chd_setup setup = {0};
-    chd_outcome outcome = {0};
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "learn");
-    status = status ? status : chd_choose_plan(context, &chosen);
-    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, &setup);
-    status = status ? status : search(context, &setup, &chosen, &outcome);
-    status = status ? status : fit_best(context, &setup, &outcome, &fit);
-    chd_outcome_clear(&outcome);
+    status = status ? status : chd_learn_fit(context, data, &setup, &fit);
+    status = status ? status : chd_fit_nodes(&setup, fit);
     chd_setup_clear(&setup);
-    chd_chosen_plan_clear(&chosen);
     if (status) {
         chd_fit_free(fit);
     } else {

@@ -118,7 +118,7 @@ static double predictability(const chd_setup *setup, int v, const neighbour *nei
                              int degree) {
     chd_evaluator *evaluator = setup->evaluator;
     family all = {.with = {(uint16_t)v}}, discrete = all, best_discrete = all;
-    double n = chd_statistics_n(setup->statistics), alone = log_likelihood_given(evaluator, &all);
+    double n = setup->data->n, alone = log_likelihood_given(evaluator, &all);
     double best = alone, best_criterion = alone - chd_set_parameters(evaluator, all.with, 1);
     for (int i = 0; i < degree && i < CHD_SEARCH_MAX_CLIQUE; i++) {
         add_predictor(&all, neighbours[i].variable);

@@ -78,6 +78,7 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
     }
     if (!status) {
         (*fit)->fill_edges = edges->count - stated;
+        status = chd_fit_nodes(setup, *fit);
     }
     return status;
 }
@@ -94,10 +95,14 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_setup setup = {0};
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_search_options, "score");
+    status = status ? status : chd_refuse_options(context, &chd_bootstrap_options, "score");
     status = status ? status : chd_stated_edges(context, data, "graph", &edges);
     status = status ? status : chd_setup_init(context, data, CHD_FOR_STATED_GRAPH, &setup);
     status = status ? status : fit_stated(context, &setup, &edges, &fit);
     chd_setup_clear(&setup);
     chd_edges_clear(&edges);
+    if (status) {
+        chd_fit_free(fit);
+    }
     return chd_finish(context, status ? status : chd_fit_result(context, fit, result));
 }

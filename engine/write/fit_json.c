@@ -4,6 +4,8 @@
 #include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/json.h"
+#include "engine/write/node_table.h"
+#include "engine/write/stability.h"
 
 enum {
     MOST_TRACE_POINTS = 200
@@ -73,12 +75,14 @@ static json_t *edges_of(const chd_fit *fit) {
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
         const char *measure = chd_fit_is_mixed(fit) ? chd_measure_name(edge) : NULL;
-        list = chd_json_append(list, json_pack("{ss ss so so ss*}",                      //
-                                               "from", fit->data->columns[edge->u].name, //
-                                               "to", fit->data->columns[edge->v].name,   //
-                                               "strength", chd_json_number(edge->strength),
-                                               "support", chd_json_number(edge->support), //
-                                               "measure", measure));
+        json_t *item = json_pack("{ss ss so so ss*}",                         //
+                                 "from", fit->data->columns[edge->u].name,    //
+                                 "to", fit->data->columns[edge->v].name,      //
+                                 "strength", chd_json_number(edge->strength), //
+                                 "support", chd_json_number(edge->support),   //
+                                 "measure", measure);
+        list = chd_json_append(
+            list, fit->bootstrap ? chd_json_with_stability(fit, edge->u, edge->v, item) : item);
     }
     return list;
 }
@@ -98,8 +102,9 @@ static json_t *graph_members(const chd_fit *fit) {
         separators =
             chd_json_append(separators, names_of(fit->data, part->separator, part->separator_size));
     }
-    return json_pack("{so so so so}", "model", model_of(fit->data, &fit->decomposition), "edges",
-                     edges_of(fit), "cliques", cliques, "separators", separators);
+    return json_pack("{so so so so so}", "model", model_of(fit->data, &fit->decomposition), "edges",
+                     edges_of(fit), "cliques", cliques, "separators", separators, "nodes",
+                     chd_nodes_json(fit->data, fit->nodes));
 }
 
 static json_t *graphs_of(const chd_fit *fit) {
@@ -161,6 +166,7 @@ json_t *chd_fit_json(const chd_fit *fit) {
     json_t *json = data_members(fit->data);
     if (json_object_update_new(json, score_members(fit)) != 0 ||
         json_object_update_new(json, graph_members(fit)) != 0 ||
+        (fit->bootstrap && json_object_update_new(json, chd_bootstrap_members(fit)) != 0) ||
         json_object_update_new(json, fit->searched ? search_members(fit)
                                                    : json_pack("{sI}", "fill_edges",
                                                                (json_int_t)fit->fill_edges)) != 0) {

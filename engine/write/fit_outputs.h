@@ -6,7 +6,7 @@
 #include "engine/result.h"
 
 chd_writer chd_write_summary;
-chd_writer chd_write_edges, chd_write_trace, chd_write_graphml;
+chd_writer chd_write_edges, chd_write_nodes, chd_write_trace, chd_write_graphml;
 chd_writer chd_write_dot, chd_write_plot, chd_write_positions;
 chd_writer chd_write_tree_dot, chd_write_tree_plot;
 chd_writer chd_write_adjacency, chd_write_precision, chd_write_partial_correlations;

@@ -5,6 +5,7 @@
 #include "engine/write/picture/graphviz.h"
 #include "engine/write/picture/picture.h"
 #include "engine/write/picture/tree.h"
+#include "engine/write/stability.h"
 #include "engine/write/strength.h"
 
 /* Blue and orange-red stay distinct under the common kinds of colour blindness. */
@@ -12,20 +13,26 @@ static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d
 static const chd_edge_scale information = {"conditional mutual information (nats)", "#303840", NULL,
                                            chd_correlation_worth};
 
-static chd_status write_as_picture(chd_context *context, const chd_fit *fit, chd_writer *write,
-                                   FILE *stream) {
-    chd_drawn_edge *edges = calloc(fit->edge_count + 1, sizeof *edges);
-    if (!edges) {
-        return CHD_ERROR_MEMORY;
-    }
+static chd_picture picture_of_strengths(const chd_fit *fit, chd_drawn_edge *edges) {
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
         edges[e] = (chd_drawn_edge){edge->u, edge->v, edge->strength,
                                     edge->is_correlation ? &correlation : &information,
                                     .dashed = edge->support < 0};
     }
-    chd_picture picture = {fit->data, edges, fit->edge_count,
-                           "negative support: may only keep the graph chordal"};
+    return (chd_picture){fit->data, edges, fit->edge_count,
+                         "negative support: may only keep the graph chordal"};
+}
+
+static chd_status write_as_picture(chd_context *context, const chd_fit *fit, chd_writer *write,
+                                   FILE *stream) {
+    size_t room = fit->edge_count + (fit->bootstrap ? fit->bootstrap->chosen.count : 0);
+    chd_drawn_edge *edges = calloc(room + 1, sizeof *edges);
+    if (!edges) {
+        return CHD_ERROR_MEMORY;
+    }
+    chd_picture picture =
+        fit->bootstrap ? chd_picture_of_stability(fit, edges) : picture_of_strengths(fit, edges);
     chd_status status = write(context, &picture, NULL, stream);
     free(edges);
     return status;

@@ -6,10 +6,13 @@
 #include "engine/options.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/picture/picture.h"
+#include "engine/write/stability.h"
 
 static const chd_output outputs[] = {
     {"summary", chd_write_summary},
     {"edges", chd_write_edges},
+    {"nodes", chd_write_nodes},
+    {"stability", chd_write_stability},
     {"dot", chd_write_dot},
     {"plot", chd_write_plot},
     {"positions", chd_write_positions},
@@ -43,6 +46,7 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
     } checks[] = {
         {"precision", chd_check_gaussian},
         {"partial-correlations", chd_check_gaussian},
+        {"stability", chd_check_resampled},
         {"dot", check_picture},
         {"plot", check_picture},
         {"positions", check_picture},

@@ -5,6 +5,8 @@
 #include "engine/context.h"
 #include "engine/write/csv.h"
 #include "engine/write/fit_outputs.h"
+#include "engine/write/node_table.h"
+#include "engine/write/stability.h"
 
 static void next_number(FILE *stream, double number) {
     fputc(',', stream);
@@ -15,7 +17,8 @@ chd_status chd_write_edges(chd_context *context, const void *body, const char *p
     (void)context, (void)path;
     const chd_fit *fit = body;
     bool mixed = chd_fit_is_mixed(fit);
-    fprintf(stream, "from,to,strength,support%s\n", mixed ? ",measure" : "");
+    fprintf(stream, "from,to,strength,support%s%s\n", mixed ? ",measure" : "",
+            fit->bootstrap ? CHD_STABILITY_COLUMNS : "");
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
         chd_csv_text(stream, fit->data->columns[edge->u].name);
@@ -26,8 +29,18 @@ chd_status chd_write_edges(chd_context *context, const void *body, const char *p
         if (mixed) {
             fprintf(stream, ",%s", chd_measure_name(edge));
         }
+        if (fit->bootstrap) {
+            chd_write_stability_cells(fit, edge->u, edge->v, stream);
+        }
         fputc('\n', stream);
     }
+    return CHD_OK;
+}
+
+chd_status chd_write_nodes(chd_context *context, const void *body, const char *path, FILE *stream) {
+    (void)context, (void)path;
+    const chd_fit *fit = body;
+    chd_write_node_table(fit->data, fit->nodes, stream);
     return CHD_OK;
 }
 

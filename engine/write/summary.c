@@ -6,11 +6,12 @@
 #include "engine/write/fit_outputs.h"
 #include "engine/write/page.h"
 #include "engine/write/rivals.h"
+#include "engine/write/stability.h"
 #include "engine/write/strength.h"
 #include "engine/write/text.h"
 
 enum {
-    NAME_COLUMNS = 28, /* two names and the figures of an edge fill a line */
+    NAME_COLUMNS = 28, /* for the name of a file */
     MODEL_LINES = 3,
     FEWEST_EDGES = 5
 };
@@ -195,15 +196,23 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
     size_t shown = room > FEWEST_EDGES ? (size_t)room : FEWEST_EDGES;
     chd_page_break(page);
     chd_page_break(page);
-    fputs(" strength   support  edge", page->stream);
+    fprintf(page->stream, " strength   support  %sedge",
+            fit->bootstrap ? "chosen    95% interval  " : "");
     if (shown < fit->edge_count) {
-        fprintf(page->stream, " (the %zu strongest; --edges writes them all)", shown);
+        fprintf(page->stream, " (the %zu strongest%s)", shown,
+                fit->bootstrap ? "" : "; --edges writes them all");
     }
     for (const chd_fitted_edge *edge = NULL; shown-- && (edge = next_strongest(fit, edge));) {
         chd_page_break(page);
         page->column = fprintf(page->stream, edge->is_correlation ? "%+9.3f %9s  " : "%9.4f %9s  ",
                                edge->strength, CHD_FIGURE(edge->support, 1));
-        chd_page_text(page, fit->data->columns[edge->u].name, NAME_COLUMNS);
+        if (fit->bootstrap) {
+            chd_stability found = chd_stability_of(fit->bootstrap, edge->u, edge->v);
+            page->column += fprintf(page->stream, "%5.0f%%  %6.3f, %6.3f  ",
+                                    floor(100 * found.frequency + 1e-9), found.low, found.high);
+        }
+        chd_page_text(page, fit->data->columns[edge->u].name,
+                      (CHD_PAGE_WIDTH - page->column - 3) / 2);
         chd_page_text(page, " -- ", CHD_PAGE_WIDTH);
         chd_page_text(page, fit->data->columns[edge->v].name, CHD_PAGE_WIDTH - page->column);
     }
@@ -211,6 +220,10 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
     chd_page_words(page, "%s", strengths[chd_statistics_kind(fit->statistics)]);
     chd_page_heading(page, "Support");
     chd_page_words(page, "nats of score the edge earns; below 0 it may only keep chordality");
+    if (fit->bootstrap) {
+        chd_page_heading(page, "Chosen");
+        chd_page_words(page, "share of the resamples, which inflate weak edges; not a probability");
+    }
 }
 
 chd_status chd_write_summary(chd_context *context, const void *body, const char *path,
@@ -233,6 +246,9 @@ chd_status chd_write_summary(chd_context *context, const void *body, const char 
     chd_status status = list_cliques(&page, fit);
     if (!status && fit->outcome.graph_count > 1) {
         status = chd_summarise_rivals(&page, fit);
+    }
+    if (fit->bootstrap) {
+        chd_summarise_bootstrap(&page, fit);
     }
     if (fit->edge_count) {
         list_edges(&page, fit);
