@@ -87,6 +87,7 @@ void chd_data_free(chd_data *data) {
     }
     free(data->columns);
     free(data->left_out);
+    free(data->is_kept);
     free(data->weights);
     free(data->weight_name);
     free(data->covariance);

@@ -48,6 +48,8 @@ struct chd_data {
     double n;           /* the sample size; at least 3 */
 
     size_t rows_dropped; /* for their gaps, and not counted in `rows` */
+    size_t source_rows;  /* all of the source's, also those that weigh nothing; 0 for a matrix */
+    bool *is_kept;       /* of each of those; the kept ones, in order, are the data's rows */
     chd_left_out *left_out;
     int left_out_count;
 };

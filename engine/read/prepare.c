@@ -105,6 +105,9 @@ static chd_status prepare_rows(chd_preparation *work) {
         (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
     }
+    work->data->source_rows = work->table->rows;
+    work->data->is_kept = work->is_kept;
+    work->is_kept = NULL;
     return chd_transform_columns(work->context, work->data);
 }
 
