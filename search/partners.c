@@ -7,6 +7,9 @@ enum {
     MOST_PARTNERS = 32
 };
 
+/* Of a time limit. The rest is for the search, which would otherwise end with no edge at all. */
+static const double most_of_the_time = 0.5;
+
 typedef struct partner {
     float gain;
     int variable;
@@ -44,7 +47,8 @@ static void screen_variable(void *argument, int u, int worker) {
     if (worker == 0) {
         job->watch->done = 1 - pow(1 - (double)u / job->variables, 2);
     }
-    if (!chd_watch_allows(job->watch, worker)) {
+    if (!chd_watch_allows(job->watch, worker) ||
+        chd_watch_seconds(job->watch) > most_of_the_time * job->watch->limit) {
         return;
     }
     size_t first = (size_t)worker * (size_t)job->variables;
@@ -72,6 +76,17 @@ static void screen(screening *job, chd_crew *crew, size_t rows) {
     }
 }
 
+/* A ranking that the watch cut short is filled up with the variables that follow its own. */
+static void list_partners(const screening *job, uint16_t *partners) {
+    for (int u = 0; u < job->variables; u++) {
+        for (int i = 0; i < job->count; i++) {
+            size_t place = (size_t)u * (size_t)job->count + (size_t)i;
+            int v = job->rankings[place].variable;
+            partners[place] = (uint16_t)(v < job->variables ? v : (u + 1 + i) % job->variables);
+        }
+    }
+}
+
 chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
                              chd_watch *watch) {
     int variables = space->variables;
@@ -91,10 +106,8 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
     bool allocated = job.rankings && job.worst && job.gains && space->partners;
     if (allocated) {
         screen(&job, crew, rows);
-        for (size_t i = 0; i < total; i++) {
-            space->partners[i] = (uint16_t)job.rankings[i].variable;
-        }
-        space->partner_count = chd_watch_allows(watch, 0) ? count : 0;
+        list_partners(&job, space->partners);
+        space->partner_count = count;
     }
     free(job.rankings);
     free(job.worst);

@@ -6,8 +6,9 @@
 #include "search/space.h"
 #include "search/watch.h"
 
-/* Screens all pairs, with one cache for each of `workers`, and fills in the space's partners. If
- * the watch stops it, the space is left with none. O(p²) time and O(p) memory. */
+/* Screens all pairs, with one cache for each of `workers`, and fills in the space's partners. It
+ * takes at most half of the watch's time; the partners then come from the pairs screened so far.
+ * O(p²) time and O(p) memory. */
 chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
                              chd_watch *watch);
 

@@ -103,7 +103,8 @@ chd_status chd_write_simulated_summary(chd_context *context, const void *body, c
     }
     fprintf(stream, "Graph   %s, %zu edges; ", simulation->shape, truth->edges.count);
     if (simulation->chordal) {
-        fprintf(stream, "the largest clique has %d variables\n", simulation->largest_clique);
+        fprintf(stream, "the largest clique has %d variable%s\n", simulation->largest_clique,
+                simulation->largest_clique == 1 ? "" : "s");
     } else {
         fputs("not chordal\n", stream);
     }

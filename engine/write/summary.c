@@ -93,6 +93,34 @@ static void list_left_out(chd_page *page, const chd_data *data) {
     }
 }
 
+static bool is_random(const char *name) {
+    const chd_strategy_traits *strategy = NULL;
+    for (size_t i = 0; (strategy = chd_strategy_at(i)) && strcmp(strategy->name, name) != 0;) {
+        i++;
+    }
+    return !strategy || strategy->is_random;
+}
+
+/* Chains agree on their starting graph too, so their count is evidence only after some work. */
+static void describe_doubt(chd_page *page, const chd_outcome *outcome) {
+    bool ran_out = outcome->ending != CHD_ENDED_FINISHED;
+    chd_page_words(page, "Not proven the best;");
+    if (ran_out && (outcome->steps == 0 || !is_random(outcome->strategy))) {
+        chd_page_words(page, "the budget ended before the search did, so allow it more.");
+    } else if (!is_random(outcome->strategy)) {
+        chd_page_words(page, "it only climbs, so --strategy~auto may beat it.");
+    } else if (outcome->chains < 2) {
+        chd_page_words(page, "there was no second chain to confirm it.");
+    } else if (outcome->chains_at_best == 0) {
+        chd_page_words(page, "none of %d chains reached this score alone, so search for longer.",
+                       outcome->chains);
+    } else {
+        chd_page_words(page, "%d of %d independent chains reached this score%s",
+                       outcome->chains_at_best, outcome->chains,
+                       outcome->chains_at_best < 2 ? ", so a longer search may beat it." : ".");
+    }
+}
+
 static void describe_search(chd_page *page, const chd_outcome *outcome) {
     chd_page_heading(page, "Search");
     chd_page_words(page, "%s, %s step%s in %.2f~s%s", outcome->strategy,
@@ -103,13 +131,8 @@ static void describe_search(chd_page *page, const chd_outcome *outcome) {
         chd_page_words(page, "Interrupted: this is the best graph so far.");
     } else if (outcome->proven) {
         chd_page_words(page, "This graph is proven the best.");
-    } else if (outcome->chains < 2) {
-        chd_page_words(page, "Not proven the best, and there was no second chain to confirm it.");
     } else {
-        chd_page_words(page,
-                       "Not proven the best; %d of %d independent chains reached this score%s",
-                       outcome->chains_at_best, outcome->chains,
-                       outcome->chains_at_best < 2 ? ", so a longer search may beat it." : ".");
+        describe_doubt(page, outcome);
     }
 }
 

@@ -9,7 +9,7 @@ static const char *summarise(const fitted_chain *chain, chd_outcome outcome, dou
     chd_fit fit = *(const chd_fit *)chain->result->body;
     fit.searched = true;
     fit.outcome = outcome;
-    fit.outcome.strategy = "some";
+    fit.outcome.strategy = outcome.strategy ? outcome.strategy : "anneal";
     fit.shares = shares;
     char *text = NULL;
     require(!chd_write_to_memory(chain->context, chd_write_summary, &fit, &text));
@@ -28,7 +28,14 @@ static void the_summary_says_how_far_to_trust_the_search(void **state) {
         {{.chains = 1, .chains_at_best = 1}, "Not proven", "independent"},
         {{.chains = 4, .chains_at_best = 3}, "3 of 4", "longer"},
         {{.chains = 4, .chains_at_best = 1}, "longer", "limit"},
+        {{.chains = 4, .chains_at_best = 0}, "none of 4", "0 of"},
         {{.chains = 2, .ending = CHD_ENDED_SECONDS}, "time limit", "Interrupted"},
+        {{.chains = 2, .chains_at_best = 2, .ending = CHD_ENDED_SECONDS}, "budget", "2 of 2"},
+        {{.steps = 9, .chains = 2, .chains_at_best = 2, .ending = CHD_ENDED_STEPS},
+         "2 of 2",
+         "budget"},
+        {{.strategy = "exact", .steps = 9, .ending = CHD_ENDED_STEPS}, "budget", "chain"},
+        {{.strategy = "greedy", .chains = 2, .chains_at_best = 2}, "--strategy auto", "chain"},
         {{.chains = 2, .ending = CHD_ENDED_CANCELLED}, "Interrupted", "proven"},
     };
     fitted_chain chain = fit_chain(NULL, 3, 0);
