@@ -18,9 +18,10 @@ static const chd_option run_options[] = {
 const chd_option_group chd_run_options = {"run", run_options, CHD_COUNT_OF(run_options)};
 
 static const chd_option_group *const groups[] = {
-    &chd_file_options,       &chd_column_options,  &chd_stated_graph_options, &chd_score_options,
-    &chd_constraint_options, &chd_search_options,  &chd_bootstrap_options,    &chd_simulate_options,
-    &chd_run_options,        &chd_picture_options,
+    &chd_file_options,        &chd_column_options,     &chd_stated_graph_options,
+    &chd_score_options,       &chd_constraint_options, &chd_search_options,
+    &chd_bootstrap_options,   &chd_simulate_options,   &chd_cluster_options,
+    &chd_monte_carlo_options, &chd_run_options,        &chd_picture_options,
 };
 
 static const chd_option *find_option(const char *name) {
@@ -59,9 +60,10 @@ bool chd_parse_option_number(const char *text, double *number) {
     return end != text && *end == '\0' && isfinite(*number);
 }
 
+/* The choices are separated by bars or spaces. */
 static bool is_choice(const char *choices, const char *word) {
     for (const char *choice = choices;; choice++) {
-        size_t length = strcspn(choice, "|");
+        size_t length = strcspn(choice, "| ");
         if (length == strlen(word) && strncmp(choice, word, length) == 0) {
             return true;
         }
@@ -181,6 +183,18 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
     *from = json_string_value(json_array_get(pair, 0));
     *to = json_string_value(json_array_get(pair, 1));
     return pair != NULL;
+}
+
+chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job) {
+    const char *name = NULL;
+    for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
+        if (chd_option_given(context, name) && !is_choice(taken, name) &&
+            !is_choice(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
+            return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
+                            name, job);
+        }
+    }
+    return CHD_OK;
 }
 
 int chd_option_threads(const chd_context *context) {

@@ -36,7 +36,8 @@ typedef struct chd_option_group {
 
 extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
     chd_score_options, chd_constraint_options, chd_search_options, chd_bootstrap_options,
-    chd_stated_graph_options, chd_picture_options, chd_simulate_options;
+    chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options, chd_picture_options,
+    chd_simulate_options;
 
 /* Reading an option that no table has is a fault in the caller. */
 
@@ -54,6 +55,10 @@ const char *chd_option_item(const chd_context *context, const char *name, size_t
 /* Pair `index` from chd_add_edge; false past the last. */
 bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
                      const char **to);
+
+/* Fails if the user gave an option that is not in `taken`: options and groups, with spaces between.
+ */
+chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job);
 
 /* The option "threads", or else the number of cores that this process may use. */
 int chd_option_threads(const chd_context *context);

@@ -121,6 +121,20 @@ CHD_API chd_status chd_score(chd_context *context, const chd_data *data, chd_res
 /* Draws a random model, and rows from it. */
 CHD_API chd_status chd_simulate(chd_context *context, chd_result **result);
 
+/* Divides the rows into Gaussian groups, and chooses how many. */
+CHD_API chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **result);
+
+/* The entropy criterion of the caller's own model, which has `parameters` free parameters and was
+ * fitted to n observations. `draw_parameters` takes the next draw from the posterior, `draw_data`
+ * draws one observation given it, and `log_density` is that observation's under that draw. They
+ * keep what they draw in `user`, run on the calling thread, and return false on failure. */
+typedef bool chd_draw_callback(void *user);
+typedef double chd_log_density_callback(void *user);
+CHD_API chd_status chd_monte_carlo(chd_context *context, chd_draw_callback *draw_parameters,
+                                   chd_draw_callback *draw_data,
+                                   chd_log_density_callback *log_density, void *user, double n,
+                                   double parameters, chd_result **result);
+
 /* ---- Results ---- */
 
 CHD_API void chd_result_free(chd_result *result);

@@ -28,6 +28,16 @@ static const cli_command commands[] = {
         .job_on_data = chd_score,
     },
     {
+        .name = "cluster",
+        .operands = "DATA",
+        .help = "divide the rows into Gaussian groups, and choose how many",
+        .example = "iris.csv --assignments groups.csv --plot groups.svg",
+        .option_groups = "file columns cluster cost chains steps seconds run",
+        .outputs = "assignments plot",
+        .default_output = "summary",
+        .job_on_data = chd_cluster,
+    },
+    {
         .name = "simulate",
         .operands = "",
         .help = "draw a random model, and rows from it",
@@ -44,7 +54,8 @@ static const cli_output outputs[] = {
     {"edges", "the edges, as CSV", NULL},
     {"nodes", "each variable's centrality, community and predictability, as CSV", NULL},
     {"stability", "every pair that --bootstrap chose, and how often, as CSV", NULL},
-    {"plot", "a picture of the graph: .svg, .png or .pdf", "picture"},
+    {"assignments", "each row's group, as CSV", NULL},
+    {"plot", "a picture of the result: .svg, .png or .pdf", "picture"},
     {"dot", "that picture, in Graphviz's language", "picture"},
     {"tree-plot", "a picture of the junction tree: .svg, .png or .pdf", NULL},
     {"tree-dot", "that picture, in Graphviz's language", NULL},
@@ -76,5 +87,6 @@ bool cli_is_listed(const char *list, const char *word) {
 }
 
 bool cli_takes_option(const cli_command *command, size_t option) {
-    return cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_GROUP));
+    return cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_GROUP)) ||
+           cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_NAME));
 }

@@ -16,7 +16,7 @@ typedef struct cli_command {
     const char *operands;
     const char *help;
     const char *example;
-    const char *option_groups;
+    const char *option_groups; /* and single options */
     const char *outputs;
     const char *default_output; /* on standard output, unless another output is there */
 

@@ -81,7 +81,7 @@ static chd_status check_score_applies(chd_context *context, const chd_setup *set
     return CHD_OK;
 }
 
-static chd_status read_cost(chd_context *context, double n, double *cost) {
+chd_status chd_read_cost(chd_context *context, double n, double *cost) {
     const char *text = chd_option_text(context, "cost");
     if (!text) {
         *cost = NAN;
@@ -112,7 +112,7 @@ static chd_status read_score(chd_context *context, chd_purpose purpose, chd_setu
         .limit_sets = purpose == CHD_FOR_SEARCH && !chd_option_given(context, "max-clique"),
     };
     chd_status status = check_score_applies(context, setup);
-    return status ? status : read_cost(context, setup->data->n, &setup->settings.cost);
+    return status ? status : chd_read_cost(context, setup->data->n, &setup->settings.cost);
 }
 
 static chd_status read_constraints(chd_context *context, chd_purpose purpose, chd_setup *setup) {

@@ -37,6 +37,9 @@ chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpos
                           chd_setup *setup);
 void chd_setup_clear(chd_setup *setup);
 
+/* The option "cost" for n observations; NaN if it is not given. */
+chd_status chd_read_cost(chd_context *context, double n, double *cost);
+
 /* Makes setup->evaluator fit for sets of `size` variables. */
 chd_status chd_setup_reserve(chd_setup *setup, int size);
 

@@ -139,21 +139,15 @@ static json_t *trace_of(const chd_outcome *outcome) {
 }
 
 static json_t *search_members(const chd_fit *fit) {
-    static const char *const endings[] = {
-        [CHD_ENDED_FINISHED] = "finished",
-        [CHD_ENDED_STEPS] = "steps",
-        [CHD_ENDED_SECONDS] = "seconds",
-        [CHD_ENDED_CANCELLED] = "interrupted",
-    };
     const chd_outcome *outcome = &fit->outcome;
-    return json_pack("{ss ss sI sf sb si si so sb sb so so}",   //
-                     "strategy", outcome->strategy,             //
-                     "ending", endings[outcome->ending],        //
-                     "steps", (json_int_t)outcome->steps,       //
-                     "search_seconds", outcome->seconds,        //
-                     "proven", outcome->proven,                 //
-                     "chains", outcome->chains,                 //
-                     "chains_at_best", outcome->chains_at_best, //
+    return json_pack("{ss ss sI sf sb si si so sb sb so so}",    //
+                     "strategy", outcome->strategy,              //
+                     "ending", chd_ending_name(outcome->ending), //
+                     "steps", (json_int_t)outcome->steps,        //
+                     "search_seconds", outcome->seconds,         //
+                     "proven", outcome->proven,                  //
+                     "chains", outcome->chains,                  //
+                     "chains_at_best", outcome->chains_at_best,  //
                      "clique_limit",
                      chd_json_number(fit->clique_limit ? (double)fit->clique_limit : NAN), //
                      "clique_limit_binds", fit->limit_binds,                               //

@@ -3,6 +3,7 @@
 #define CHD_ENGINE_WRITE_JSON_H
 
 #include "engine/result.h"
+#include "search/search.h"
 
 /* A new integer if `number` is whole, null if it is not finite; NULL if memory runs out. */
 json_t *chd_json_number(double number);
@@ -10,6 +11,8 @@ json_t *chd_json_number(double number);
 /* Appends `item`, which it takes over. If either is NULL or memory runs out it frees both and
  * returns NULL, so a list is built by assignment and checked once. */
 json_t *chd_json_append(json_t *list, json_t *item);
+
+const char *chd_ending_name(chd_ending ending);
 
 /* Prints the object `body` with a line for each member, and for each record in a list. */
 chd_writer chd_write_json;

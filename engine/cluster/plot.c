@@ -1,0 +1,230 @@
+/* The picture of the groups: scatter plots of the variables that part them best, in pairs, or for
+ * one variable a histogram. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/cluster/clustering.h"
+#include "engine/options.h"
+#include "engine/write/page.h"
+#include "engine/write/picture/gnuplot.h"
+#include "search/random.h"
+
+enum {
+    MOST_AXES = 4,
+    MOST_DRAWN = 2500, /* points, about */
+    LEAST_DRAWN = 25,  /* of a group, about, however small its share */
+    MOST_IN_KEY = 12,
+    OUTLINE_POINTS = 72,
+    BINS = 40
+};
+
+/* In points. */
+static const double left = 58, bottom = 46, top = 12, gap = 9, key_width = 125;
+
+/* The χ² on two degrees of freedom below which lies 95%: −2 log 0.05. */
+static const double outline_level = 5.991464547;
+
+/* Okabe and Ito's colours, which stay apart under colour blindness, less their yellow. With the
+ * shapes, which also serve in grey, they tell 35 groups apart. */
+static const char *const colours[] = {"0072b2", "d55e00", "009e73", "cc79a7",
+                                      "e69f00", "56b4e9", "333333"};
+static const int shapes[] = {7, 9, 5, 13, 11};
+
+typedef struct chart {
+    const chd_clustering *of;
+    int groups, axes, variables[MOST_AXES];
+    double least[MOST_AXES], most[MOST_AXES];
+    double panel, width, height;
+} chart;
+
+static double value_at(const chart *view, int point, int axis) {
+    const chd_cloud *cloud = &view->of->cloud;
+    int v = view->variables[axis];
+    return cloud->centres[v] + cloud->deviations[v] * cloud->points[(size_t)point * cloud->k + v];
+}
+
+static const char *colour_of(int group) {
+    return colours[group % CHD_COUNT_OF(colours)];
+}
+
+static chart lay_out(const chd_clustering *clustering) {
+    chart view = {clustering, .groups = clustering->outcome.best.count};
+    view.axes = chd_telling_variables(clustering, MOST_AXES, view.variables);
+    for (int a = 0; a < view.axes; a++) {
+        double least = INFINITY, most = -INFINITY;
+        for (int i = 0; i < clustering->cloud.count; i++) {
+            least = fmin(least, value_at(&view, i, a));
+            most = fmax(most, value_at(&view, i, a));
+        }
+        view.least[a] = least - 0.08 * (most - least);
+        view.most[a] = most + 0.08 * (most - least);
+    }
+    int side = view.axes > 2 ? view.axes - 1 : 1;
+    double extent = side > 2 ? 420 : side > 1 ? 360 : 280;
+    view.panel = (extent - (side - 1) * gap) / side;
+    view.width = left + extent + (side > 1 ? top : key_width);
+    view.height = bottom + extent + top;
+    return view;
+}
+
+static void write_axis(const chart *view, char name, int axis, bool is_labelled, FILE *stream) {
+    /* The least of 1, 2 or 5 times a power of ten that leaves each figure its room. */
+    double rough = (view->most[axis] - view->least[axis]) * 30 / view->panel;
+    double power = pow(10, floor(log10(rough))), leading = rough / power;
+    double step = power * (leading > 5 ? 10 : leading > 2 ? 5 : 2);
+    fprintf(stream, "set %crange [%.16e:%.16e]\nset %ctics %.0e format '%s'\nset %clabel ", name,
+            view->least[axis], view->most[axis], name, step, is_labelled ? "%.10g" : "", name);
+    const chd_column *column = &view->of->data->columns[view->of->columns[view->variables[axis]]];
+    chd_gnuplot_string(stream, is_labelled ? column->name : "", (size_t)(view->panel / 6));
+    fputc('\n', stream);
+}
+
+static void place_panel(const chart *view, int across, int up, FILE *stream) {
+    double x = left + across * (view->panel + gap), y = bottom + up * (view->panel + gap);
+    fprintf(stream,
+            "set lmargin at screen %f; set rmargin at screen %f\n"
+            "set bmargin at screen %f; set tmargin at screen %f\n",
+            x / view->width, (x + view->panel) / view->width, y / view->height,
+            (y + view->panel) / view->height);
+}
+
+static void write_title(const chart *view, int group, FILE *stream) {
+    if (group < MOST_IN_KEY) {
+        fprintf(stream, " title 'group %d (%s)'", group + 1,
+                CHD_FIGURE(view->of->group_rows[group], 0));
+    } else {
+        fputs(" notitle", stream);
+    }
+}
+
+/* Returns whether any were left out. The choice is a hash, so that it shows no pattern. */
+static bool write_points(const chart *view, int group, FILE *stream) {
+    const chd_grouping *groups = &view->of->outcome.best;
+    int count = view->of->cloud.count;
+    double share = fmax((double)MOST_DRAWN / count,
+                        (double)LEAST_DRAWN / chd_grouping_at(groups, group)->members);
+    fprintf(stream, "$group%d << END\n", group);
+    for (int i = 0; i < count; i++) {
+        if (groups->labels[i] == group && (double)chd_scramble(i) * 0x1p-64 <= share) {
+            for (int a = 0; a < view->axes; a++) {
+                fprintf(stream, "%.15g%c", value_at(view, i, a), a + 1 < view->axes ? ' ' : '\n');
+            }
+        }
+    }
+    fputs("END\n", stream);
+    return share < 1;
+}
+
+/* The ellipse is the unit circle under the Cholesky factor of the group's covariance. */
+static void write_outline(const chart *view, int group, int x, int y, FILE *stream) {
+    int u = view->variables[x], v = view->variables[y];
+    double across = sqrt(outline_level * fmax(chd_group_covariance(view->of, group, u, u), 0));
+    double shear =
+        across > 0 ? outline_level * chd_group_covariance(view->of, group, u, v) / across : 0;
+    double up =
+        sqrt(fmax(outline_level * chd_group_covariance(view->of, group, v, v) - shear * shear, 0));
+    fprintf(stream, "$outline%d << END\n", group);
+    for (int i = 0; i <= OUTLINE_POINTS; i++) {
+        double angle = 2 * M_PI * i / OUTLINE_POINTS;
+        fprintf(stream, "%.15g %.15g\n", chd_group_mean(view->of, group, u) + across * cos(angle),
+                chd_group_mean(view->of, group, v) + shear * cos(angle) + up * sin(angle));
+    }
+    fputs("END\n", stream);
+}
+
+static void write_marker(int group, double size, const char *transparency, FILE *stream) {
+    fprintf(stream, " with points pointtype %d pointsize %.2f linecolor '#%s%s'",
+            shapes[group % CHD_COUNT_OF(shapes)], size, transparency, colour_of(group));
+}
+
+static void write_panel(const chart *view, int x, int y, FILE *stream) {
+    place_panel(view, x, view->axes - 1 - y, stream);
+    write_axis(view, 'x', x, y == view->axes - 1, stream);
+    write_axis(view, 'y', y, x == 0, stream);
+    for (int g = 0; g < view->groups; g++) {
+        write_outline(view, g, x, y, stream);
+    }
+    double crowd = fmin(view->of->cloud.count, MOST_DRAWN) / (view->panel * view->panel);
+    fputs("plot ", stream);
+    for (int g = 0; g < view->groups; g++) {
+        fprintf(stream, "$group%d using %d:%d notitle", g, x + 1, y + 1);
+        write_marker(g, fmin(0.55, 0.125 * pow(crowd, -0.22)), "50", stream);
+        fputs(", ", stream);
+    }
+    for (int g = 0; g < view->groups; g++) {
+        fprintf(stream, "$outline%d notitle with lines linewidth 1.3 linecolor '#%s', NaN", g,
+                colour_of(g));
+        write_title(view, g, stream);
+        write_marker(g, 0.7, "", stream);
+        fputs(g + 1 < view->groups ? ", " : "\nunset key\nunset label\n", stream);
+    }
+}
+
+static void write_scatter(const chart *view, FILE *stream) {
+    bool is_thinned = false;
+    for (int g = 0; g < view->groups; g++) {
+        is_thinned |= write_points(view, g, stream);
+    }
+    int lines = view->groups < MOST_IN_KEY ? view->groups : MOST_IN_KEY;
+    fprintf(stream,
+            "set label \"Ellipses hold 95%%\\nof each group.%s%s\" at screen %f,%f left "
+            "textcolor '#555555'\nset multiplot\n",
+            is_thinned ? "\\nA sample of the\\nrows is drawn." : "",
+            lines < view->groups ? "\\nSmaller groups\\nare not listed." : "",
+            1 - (key_width - 14) / view->width, 1 - (top + 18 + 12.0 * lines) / view->height);
+    for (int y = 1; y < view->axes; y++) {
+        for (int x = 0; x < y; x++) {
+            write_panel(view, x, y, stream);
+        }
+    }
+    fputs("unset multiplot\n", stream);
+}
+
+/* Bars are stacked by drawing each group's running total behind those before it. They span whole
+ * recording steps, or rounded values would make a comb. */
+static void write_histogram(const chart *view, FILE *stream) {
+    const chd_cloud *cloud = &view->of->cloud;
+    double step = cloud->steps[0], heights[BINS + 1] = {0};
+    double width = step * ceil((view->most[0] - view->least[0]) / BINS / step);
+    double start = value_at(view, 0, 0) - step / 2;
+    for (int g = 0; g < view->groups; g++) {
+        for (int i = 0; i < cloud->count; i++) {
+            int bin = (int)fmin((value_at(view, i, 0) - start) / width, BINS);
+            heights[bin] += view->of->outcome.best.labels[i] == g ? cloud->weights[i] : 0;
+        }
+        fprintf(stream, "$group%d << END\n", g);
+        for (int bin = 0; bin <= BINS; bin++) {
+            fprintf(stream, "%.15g %.15g\n", start + (bin + 0.5) * width, heights[bin]);
+        }
+        fputs("END\n", stream);
+    }
+    place_panel(view, 0, 0, stream);
+    write_axis(view, 'x', 0, true, stream);
+    fputs("set ylabel 'rows'\nset yrange [0:*]\nset key invert\n"
+          "set style fill solid border linecolor 'white'\nplot ",
+          stream);
+    for (int g = view->groups; g-- > 0;) {
+        fprintf(stream, "$group%d with boxes linecolor '#%s'", g, colour_of(g));
+        write_title(view, g, stream);
+        fputs(g ? ", " : "\n", stream);
+    }
+}
+
+static chd_status write_script(chd_context *context, const void *body, const char *path,
+                               FILE *stream) {
+    (void)context, (void)path;
+    const chart *view = body;
+    fprintf(stream,
+            "set border 15 linecolor '#888888'\n"
+            "set tics nomirror out scale 0.5 textcolor '#333333'\n"
+            "set key at screen %f,%f left top Left reverse samplen 1\n",
+            1 - (key_width - 8) / view->width, 1 - top / view->height);
+    (view->axes > 1 ? write_scatter : write_histogram)(view, stream);
+    return CHD_OK;
+}
+
+chd_status chd_write_cluster_plot(chd_context *context, const void *body, const char *path,
+                                  FILE *stream) {
+    chart view = lay_out(body);
+    return chd_gnuplot_draw(context, write_script, &view, view.width, view.height, path, stream);
+}

@@ -1,0 +1,200 @@
+/* The cloud is standardised, so Φ = I/10 here, and the units return in chd_partition_term. */
+#include "scoring/groups/group.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "scoring/formula.h"
+
+static const double ridge = 0.1;
+static const double label_ess = 1; /* each of G labels has a prior count of 1/G */
+
+enum {
+    MOST_TABULATED = 1 << 18
+};
+
+/* Where each array starts in a group's numbers, after the mean. Triangles are lower, row by row. */
+typedef struct layout {
+    size_t blur;      /* the diagonal of n_g H */
+    size_t precision; /* the diagonal of M⁻¹ */
+    size_t scatter;   /* A */
+    size_t root;      /* L⁻¹, where M = L Lᵀ */
+    size_t end;
+} layout;
+
+static size_t row_start(int i) {
+    return (size_t)i * (i + 1) / 2;
+}
+
+static layout layout_for(int k) {
+    size_t line = k, triangle = row_start(k);
+    return (layout){line, 2 * line, 3 * line, 3 * line + triangle, 3 * line + 2 * triangle};
+}
+
+size_t chd_group_bytes(int k) {
+    return sizeof(chd_group) + layout_for(k).end * sizeof(double);
+}
+
+static double constant_for(const chd_group_scorer *scorer, double size) {
+    int k = scorer->cloud->k;
+    return size < scorer->tabulated && size == floor(size)
+               ? scorer->constants[(int)size]
+               : chd_entropy_formula.gaussian(size, size + k + 1, k).constant;
+}
+
+chd_status chd_group_scorer_init(const chd_cloud *cloud, double cost, chd_group_scorer *scorer) {
+    int count = (int)fmin(cloud->n + 2, MOST_TABULATED);
+    *scorer = (chd_group_scorer){cloud, cost, calloc(count, sizeof(double)), 0};
+    if (!scorer->constants) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int size = 0; size < count; size++) {
+        scorer->constants[size] = constant_for(scorer, size);
+    }
+    scorer->tabulated = count;
+    return CHD_OK;
+}
+
+void chd_group_scorer_clear(chd_group_scorer *scorer) {
+    free(scorer->constants);
+    *scorer = (chd_group_scorer){0};
+}
+
+/* Pools a weight at `centre` with the group: A gains (n w / (n + w)) d dᵀ, for d = centre − mean.
+ */
+static void pool(int k, chd_group *group, const double *centre, const double *blurs,
+                 double blur_weight, double weight) {
+    layout at = layout_for(k);
+    double *mean = group->numbers, *scatter = group->numbers + at.scatter;
+    double share = weight / (group->size + weight);
+    for (int i = 0; i < k; i++) {
+        double scaled = group->size * share * (centre[i] - mean[i]);
+        for (int j = 0; j <= i; j++) {
+            *scatter++ += scaled * (centre[j] - mean[j]);
+        }
+    }
+    for (int i = 0; i < k; i++) {
+        mean[i] += share * (centre[i] - mean[i]);
+        group->numbers[at.blur + i] += blur_weight * blurs[i];
+    }
+    group->size += weight;
+}
+
+void chd_group_add(const chd_cloud *cloud, chd_group *group, int point, int sign) {
+    size_t start = (size_t)point * cloud->k;
+    double weight = sign * cloud->weights[point];
+    pool(cloud->k, group, cloud->points + start, cloud->blurs + start, weight, weight);
+    group->members += sign;
+}
+
+void chd_group_absorb(int k, chd_group *group, const chd_group *other) {
+    layout at = layout_for(k);
+    pool(k, group, other->numbers, other->numbers + at.blur, 1, other->size);
+    for (size_t i = at.scatter; i < at.root; i++) {
+        group->numbers[i] += other->numbers[i];
+    }
+    group->members += other->members;
+}
+
+/* Builds L⁻¹ row by row, and returns log|M|. With the rows before it known, row i of L is L⁻¹ times
+ * row i of M, and row i of L⁻¹ is minus that times L⁻¹, over the pivot. */
+static double invert_factor(int k, chd_group *group) {
+    layout at = layout_for(k);
+    double *root = group->numbers + at.root, *precision = group->numbers + at.precision;
+    double logarithm = 0;
+    for (int i = 0; i < k; i++) {
+        const double *scatter = group->numbers + at.scatter + row_start(i);
+        double *row = root + row_start(i);
+        double pivot = scatter[i] + ridge + group->numbers[at.blur + i];
+        for (int j = 0; j < i; j++) {
+            const double *earlier = root + row_start(j);
+            double factor = 0;
+            for (int m = 0; m <= j; m++) {
+                factor += earlier[m] * scatter[m];
+            }
+            pivot -= factor * factor;
+            row[j] = 0;
+            for (int m = 0; m <= j; m++) {
+                row[m] -= factor * earlier[m];
+            }
+        }
+        logarithm += log(pivot);
+        double scale = 1 / sqrt(pivot);
+        row[i] = 1;
+        precision[i] = 0;
+        for (int j = 0; j <= i; j++) {
+            row[j] *= scale;
+            precision[j] += row[j] * row[j];
+        }
+    }
+    return logarithm;
+}
+
+void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group) {
+    double size = group->size;
+    group->log_determinant = invert_factor(scorer->cloud->k, group);
+    if (!(size > 0) || !isfinite(group->log_determinant)) {
+        group->fit = group->joining = group->leaving = -INFINITY;
+        return;
+    }
+    /* The labels' term is about Σ n_g log n_g. */
+    double constant = constant_for(scorer, size), label = log(size + 0.5) + 1;
+    double half = group->log_determinant / 2;
+    group->fit = constant - size * half;
+    group->joining = constant_for(scorer, size + 1) - constant - half + label;
+    group->leaving = constant_for(scorer, fmax(size - 1, 0)) - constant + half - label;
+}
+
+double chd_group_forecast(const chd_cloud *cloud, const chd_group *group, int point, int sign) {
+    int k = cloud->k;
+    layout at = layout_for(k);
+    const double *x = cloud->points + (size_t)point * k, *blurs = cloud->blurs + (size_t)point * k;
+    const double *mean = group->numbers, *root = group->numbers + at.root;
+    double distance = 0, trace = 0;
+    for (int i = 0; i < k; i++) {
+        double whitened = 0;
+        for (int j = 0; j <= i; j++) {
+            whitened += *root++ * (x[j] - mean[j]);
+        }
+        distance += whitened * whitened;
+        trace += group->numbers[at.precision + i] * blurs[i];
+    }
+    /* |M + c d dᵀ| = |M| (1 + c dᵀM⁻¹d), and log|M + B| ≈ log|M| + tr(M⁻¹B). */
+    double weight = sign * cloud->weights[point], size = group->size + weight;
+    double growth = log1p(group->size * weight / size * distance) + weight * trace;
+    return fabs(weight) * (sign > 0 ? group->joining : group->leaving) - size / 2 * growth;
+}
+
+double chd_group_scatter(int k, const chd_group *group, int i, int j) {
+    return group->numbers[layout_for(k).scatter + (i > j ? row_start(i) + j : row_start(j) + i)];
+}
+
+double chd_group_precision(int k, const chd_group *group, int i, int j) {
+    const double *root = group->numbers + layout_for(k).root;
+    double sum = 0;
+    for (int m = i > j ? i : j; m < k; m++) {
+        sum += root[row_start(m) + i] * root[row_start(m) + j];
+    }
+    return sum;
+}
+
+double chd_partition_term(const chd_group_scorer *scorer, int count) {
+    const chd_cloud *cloud = scorer->cloud;
+    double lambda = label_ess / count, units = 0;
+    for (int j = 0; j < cloud->k; j++) {
+        units += log(cloud->deviations[j]);
+    }
+    chd_discrete_terms labels = chd_entropy_formula.discrete(cloud->n, count, lambda);
+    double parameters = count * (cloud->k + (double)row_start(cloud->k)) + (count - 1);
+    return labels.constant - count * labels.per_cell_sum * labels.empty_cell - cloud->n * units -
+           scorer->cost * parameters;
+}
+
+double chd_group_term(const chd_group_scorer *scorer, const chd_group *group, int count) {
+    if (group->fit == -INFINITY) {
+        return -INFINITY;
+    }
+    double n = scorer->cloud->n;
+    return group->fit +
+           n / (n + label_ess) * chd_entropy_formula.cell(group->size, label_ess / count);
+}

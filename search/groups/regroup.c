@@ -1,0 +1,125 @@
+#include "search/groups/regroup.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "search/crew.h"
+#include "search/groups/trials.h"
+
+enum {
+    USUAL_CHAINS = 4,
+    FAILURES = 24, /* in a row end a chain that has no stated budget, with… */
+    FAILURES_PER_GROUP = 8
+};
+
+/* What such a chain gets at most, and the part of any budget that is kept for the polish. */
+static const double most_steps = 1.5e7, most_steps_per_point = 300, polish_share = 0.1;
+
+typedef struct regrouping {
+    const chd_group_plan *plan;
+    chd_group_chain *chains;
+    int count;
+    chd_watch watch;
+    double share; /* of the steps, for each chain */
+} regrouping;
+
+static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
+    bool is_budgeted = plan->steps || plan->seconds;
+    return plan->most > 1 && chd_group_chain_may_work(chain) &&
+           (is_budgeted || chain->failures < FAILURES + FAILURES_PER_GROUP * chain->best.count);
+}
+
+static void polish(const regrouping *job, chd_group_chain *chain) {
+    chain->budget = (uint64_t)job->share;
+    chd_group_polish(chain);
+}
+
+/* Without a limit on time each chain runs to its end. With one, they take turns at a trial. */
+static void run_chain(void *user, int index, int worker) {
+    regrouping *job = user;
+    chd_group_chain *chain = &job->chains[index];
+    chain->worker = worker;
+    do {
+        chain->budget = (uint64_t)(job->share * (1 - polish_share));
+        double before = chain->score;
+        chd_group_trial(chain);
+        if (job->plan->seconds && chain->score > before) {
+            polish(job, chain);
+        }
+        if (worker == 0) {
+            job->watch.best_score = fmax(job->watch.best_score, chain->score);
+        }
+    } while (!job->plan->seconds && goes_on(job->plan, chain));
+    if (!job->plan->seconds) {
+        polish(job, chain);
+    }
+}
+
+static void keep_watch(void *user) {
+    regrouping *job = user;
+    chd_watch_allows(&job->watch, 0);
+}
+
+static bool has_turns_left(regrouping *job) {
+    job->watch.done = chd_watch_seconds(&job->watch) / job->watch.limit;
+    job->chains->worker = 0;
+    return job->plan->seconds && goes_on(job->plan, job->chains);
+}
+
+static void collect(regrouping *job, chd_group_outcome *outcome) {
+    chd_group_chain *best = job->chains;
+    bool is_spent = false;
+    for (int i = 0; i < job->count; i++) {
+        best = job->chains[i].score > best->score ? &job->chains[i] : best;
+        outcome->steps += job->chains[i].steps;
+        is_spent |= (double)job->chains[i].steps >= floor(job->share * (1 - polish_share));
+    }
+    for (int i = 0; i < job->count; i++) {
+        outcome->chains_at_best += job->chains[i].score >= best->score - 1e-9 * fabs(best->score);
+    }
+    outcome->best = best->best;
+    best->best = (chd_grouping){0};
+    outcome->score = best->score;
+    outcome->chains = job->count;
+    outcome->seconds = chd_watch_seconds(&job->watch);
+    outcome->ending = job->watch.cancelled                   ? CHD_ENDED_CANCELLED
+                      : outcome->seconds >= job->watch.limit ? CHD_ENDED_SECONDS
+                      : is_spent                             ? CHD_ENDED_STEPS
+                                                             : CHD_ENDED_FINISHED;
+}
+
+static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
+    chd_status status = job->chains ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int i = 0; i < job->count && !status; i++) {
+        chd_group_chain *chain = &job->chains[i];
+        status = chd_group_chain_init(job->plan, &job->watch, i, chain);
+        outcome->one_group_score = status ? NAN : chd_grouping_score(&chain->best);
+    }
+    return status;
+}
+
+chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
+    *outcome = (chd_group_outcome){0};
+    regrouping job = {plan, .count = plan->chains ? plan->chains : USUAL_CHAINS};
+    job.chains = calloc(job.count, sizeof *job.chains);
+    job.share = plan->steps ? (double)plan->steps / job.count
+                : plan->seconds
+                    ? 1e18
+                    : fmax(most_steps, most_steps_per_point * plan->scorer->cloud->count);
+    chd_watch_start(&job.watch, plan->seconds, plan->progress, plan->user);
+    chd_crew *crew = NULL;
+    chd_status status = start_chains(&job, outcome);
+    status = status ? status : chd_crew_new((int)fmin(plan->threads, job.count), &crew);
+    if (!status) {
+        do {
+            chd_crew_run(crew, run_chain, keep_watch, &job, job.count);
+        } while (has_turns_left(&job));
+        collect(&job, outcome);
+    }
+    chd_crew_free(crew);
+    for (int i = 0; job.chains && i < job.count; i++) {
+        chd_group_chain_clear(&job.chains[i]);
+    }
+    free(job.chains);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* The search for the best partition of a cloud, and so for the number of groups. */
+#ifndef CHD_SEARCH_GROUPS_REGROUP_H
+#define CHD_SEARCH_GROUPS_REGROUP_H
+
+#include "search/groups/grouping.h"
+#include "search/search.h"
+
+enum {
+    CHD_MOST_GROUPS = 1000
+};
+
+/* Everything is borrowed. A count or a budget of zero leaves the choice to the search. */
+typedef struct chd_group_plan {
+    const chd_group_scorer *scorer;
+    int least, most; /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
+    uint64_t seed;
+    int chains, threads;
+    uint64_t steps; /* comparisons of a point with a group, over all chains */
+    double seconds;
+    chd_progress_callback *progress;
+    void *user;
+} chd_group_plan;
+
+typedef struct chd_group_outcome {
+    chd_grouping best;
+    double score;
+    double one_group_score;
+    int chains, chains_at_best;
+    uint64_t steps;
+    double seconds;
+    chd_ending ending;
+} chd_group_outcome;
+
+/* Unless the budget is time, the outcome does not depend on the threads. The caller clears
+ * outcome->best, also on failure. */
+chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome);
+
+#endif

@@ -1,0 +1,180 @@
+#include "search/groups/trials.h"
+
+#include <math.h>
+
+/* How thoroughly to settle. */
+typedef struct care {
+    double doubt;      /* a move is scored exactly if its forecast is above minus this */
+    double least_gain; /* a sweep that gains less, for each row, is the last */
+} care;
+
+static const care hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
+
+enum {
+    POINTS_PER_GLANCE = 1024, /* at the clock */
+    FIRST_PARTS = 24          /* at most, beyond the least allowed, when all is split afresh */
+};
+
+chd_status chd_group_chain_init(const chd_group_plan *plan, chd_watch *watch, int index,
+                                chd_group_chain *chain) {
+    *chain = (chd_group_chain){plan, watch, .score = -INFINITY,
+                               .scatterer = chd_scatterer_new(plan->scorer->cloud, plan->most),
+                               .random = chd_random_stream(plan->seed, index)};
+    chd_status status = chd_grouping_init(plan->scorer, plan->most, &chain->best);
+    status = status ? status : chd_grouping_init(plan->scorer, plan->most, &chain->trial);
+    return chain->scatterer ? status : CHD_ERROR_MEMORY;
+}
+
+void chd_group_chain_clear(chd_group_chain *chain) {
+    chd_grouping_clear(&chain->best);
+    chd_grouping_clear(&chain->trial);
+    chd_scatterer_free(chain->scatterer);
+    chain->scatterer = NULL;
+}
+
+bool chd_group_chain_may_work(chd_group_chain *chain) {
+    return chd_watch_allows(chain->watch, chain->worker) && chain->steps < chain->budget;
+}
+
+/* What factorising a group counts as. */
+static uint64_t steps_to_refresh(const chd_group_chain *chain) {
+    return 4 + (uint64_t)chain->plan->scorer->cloud->k / 2;
+}
+
+static void move_if_better(chd_group_chain *chain, int point, int first, double doubt) {
+    chd_grouping *trial = &chain->trial;
+    const chd_cloud *cloud = trial->scorer->cloud;
+    int from = trial->labels[point], to = from;
+    double best = -INFINITY;
+    for (int g = first; g < trial->count; g++) {
+        double gain =
+            g == from ? -INFINITY : chd_group_forecast(cloud, chd_grouping_at(trial, g), point, 1);
+        to = gain > best ? g : to;
+        best = gain > best ? gain : best;
+    }
+    chain->steps += trial->count - first;
+    if (to != from &&
+        best + chd_group_forecast(cloud, chd_grouping_at(trial, from), point, -1) > -doubt) {
+        chd_grouping_try_move(trial, point, to);
+        chain->steps += 2 * steps_to_refresh(chain);
+    }
+}
+
+/* This and the next two work among the groups from `first` on. */
+static void sweep(chd_group_chain *chain, int first, double doubt) {
+    const chd_grouping *trial = &chain->trial;
+    for (int i = 0; i < trial->scorer->cloud->count && trial->count > first + 1; i++) {
+        if (i % POINTS_PER_GLANCE == 0 && !chd_group_chain_may_work(chain)) {
+            return;
+        }
+        if (trial->labels[i] >= first && chd_grouping_at(trial, trial->labels[i])->members > 1) {
+            move_if_better(chain, i, first, doubt);
+        }
+    }
+}
+
+static bool merge_best_pair(chd_group_chain *chain, int first) {
+    chd_grouping *trial = &chain->trial;
+    int best_a = 0, best_b = 0;
+    double best = 0;
+    for (int b = first + 1; b < trial->count && trial->count > chain->plan->least; b++) {
+        for (int a = first; a < b && chd_group_chain_may_work(chain); a++) {
+            double gain = chd_grouping_merge_gain(trial, a, b);
+            chain->steps += steps_to_refresh(chain) + trial->count;
+            if (gain > best) {
+                best = gain, best_a = a, best_b = b;
+            }
+        }
+    }
+    if (best > 0) {
+        chd_grouping_merge(trial, best_a, best_b);
+    }
+    return best > 0;
+}
+
+/* Returns the score. */
+static double settle(chd_group_chain *chain, int first, care how) {
+    double score = chd_grouping_score(&chain->trial), before = 0;
+    do {
+        before = score;
+        sweep(chain, first, how.doubt);
+        while (merge_best_pair(chain, first)) {
+        }
+        score = chd_grouping_score(&chain->trial);
+    } while (score - before > how.least_gain * chain->plan->scorer->cloud->n);
+    return score;
+}
+
+/* Merges the last group with the one that costs least, or now and then with any. */
+static void absorb_neighbour(chd_group_chain *chain) {
+    chd_grouping *trial = &chain->trial;
+    int last = trial->count - 1, nearest = chd_random_below(&chain->random, last);
+    bool takes_any = chd_random_below(&chain->random, 4) == 0;
+    double best = -INFINITY;
+    for (int g = 0; g < last && !takes_any; g++) {
+        double gain = chd_grouping_merge_gain(trial, g, last);
+        nearest = gain > best ? g : nearest;
+        best = fmax(gain, best);
+    }
+    chd_grouping_merge(trial, nearest, last);
+    chd_grouping_swap(trial, nearest, last - 1);
+}
+
+/* Pools some groups as the last, and says how many parts the pool should be split into. Many parts
+ * find what two cannot: halving an even grid of groups gains nothing. */
+static int choose_pool(chd_group_chain *chain) {
+    chd_grouping *trial = &chain->trial;
+    chd_random *random = &chain->random;
+    if (chain->score == -INFINITY || chd_random_below(random, 10) == 0) {
+        int count = trial->count;
+        while (trial->count > 1) {
+            chd_grouping_merge(trial, 0, trial->count - 1);
+        }
+        int most = (int)fmin(FIRST_PARTS, sqrt(trial->scorer->cloud->count));
+        return count + chd_random_below(random, most + 1);
+    }
+    chd_grouping_swap(trial, chd_random_below(random, trial->count), trial->count - 1);
+    int pooled = 1;
+    for (; trial->count > 1 && chd_random_below(random, 2); pooled++) {
+        absorb_neighbour(chain);
+    }
+    int parts = pooled > 1 ? pooled - 1 + chd_random_below(random, 3) : 2;
+    while (chd_random_below(random, 3) == 0) {
+        parts++;
+    }
+    return parts;
+}
+
+static void keep_trial(chd_group_chain *chain) {
+    chd_grouping_tally(&chain->trial, 0); /* sheds the rounding error of the updates */
+    chd_grouping_copy(&chain->best, &chain->trial);
+    chain->score = chd_grouping_score(&chain->best);
+}
+
+void chd_group_trial(chd_group_chain *chain) {
+    const chd_group_plan *plan = chain->plan;
+    chd_grouping *trial = &chain->trial;
+    chd_grouping_copy(trial, &chain->best);
+    int parts = choose_pool(chain), first = trial->count - 1;
+    const chd_group *pool = chd_grouping_at(trial, first);
+    double size = pool->size;
+    parts = (int)fmin(fmax(parts, plan->least - first), fmin(plan->most - first, pool->members));
+    chain->steps += chd_scatter(chain->scatterer, trial, parts, &chain->random);
+
+    /* Only a trial that comes close is worth the time of the other groups. */
+    double score = settle(chain, first, hasty), slack = 3 + 0.02 * size;
+    if (score > chain->score - slack && score != chain->score) {
+        score = settle(chain, 0, steady);
+    }
+    double gain = score - chain->score;
+    if (gain > 1e-11 * fabs(score) || chain->score == -INFINITY) {
+        keep_trial(chain);
+    }
+    chain->failures = gain > 1e-4 * plan->scorer->cloud->n ? 0 : chain->failures + 1;
+}
+
+void chd_group_polish(chd_group_chain *chain) {
+    chd_grouping_copy(&chain->trial, &chain->best);
+    settle(chain, 0, thorough);
+    keep_trial(chain);
+}

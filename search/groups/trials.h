@@ -1,0 +1,39 @@
+/* One chain of the search for groups. A trial merges some neighbouring groups, splits the pool
+ * afresh, and settles the pieces by moves and merges. The chain keeps it if the score rose. */
+#ifndef CHD_SEARCH_GROUPS_TRIALS_H
+#define CHD_SEARCH_GROUPS_TRIALS_H
+
+#include "search/groups/regroup.h"
+#include "search/groups/scatter.h"
+#include "search/watch.h"
+
+/* Borrows the plan and the watch. */
+typedef struct chd_group_chain {
+    const chd_group_plan *plan;
+    chd_watch *watch;
+    int worker;
+    uint64_t steps, budget;
+
+    chd_grouping best, trial;
+    double score; /* of the best; −∞ before the first trial */
+    int failures; /* since the score last rose */
+    chd_scatterer *scatterer;
+    chd_random random;
+} chd_group_chain;
+
+/* The caller clears the chain, also on failure. */
+chd_status chd_group_chain_init(const chd_group_plan *plan, chd_watch *watch, int index,
+                                chd_group_chain *chain);
+void chd_group_chain_clear(chd_group_chain *chain);
+
+/* Whether steps and time remain. */
+bool chd_group_chain_may_work(chd_group_chain *chain);
+
+/* After the first, however soon the budget ends, `best` has a number of groups that the plan
+ * allows. */
+void chd_group_trial(chd_group_chain *chain);
+
+/* Gives `best` the finish that trials are spared: no move or merge then raises its score. */
+void chd_group_polish(chd_group_chain *chain);
+
+#endif
