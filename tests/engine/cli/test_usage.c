@@ -16,15 +16,22 @@
         assert_string_equal(run.out, "");                                                          \
     } while (0)
 
+static const char help_of_every_command[] =
+    "\"$0\" --help | sed -n 's/^  \\([a-z][a-z]*\\).*/\\1/p' | xargs -n 1 \"$0\" help";
+
 static void every_option_strategy_and_setting_is_in_some_help(void **state) {
     (void)state;
     const char *learn = run_chordata("learn", "--help").out, *name = NULL;
     const char *score = run_chordata("help", "score").out;
-    const char *simulate = run_chordata("simulate", "--rows", "none", "-h").out;
+    assert_contains(run_chordata("simulate", "--rows", "none", "-h").out, "\n  --rows");
+    const char *all = run_program("sh", "-c", help_of_every_command, chordata_path()).out;
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
         char flag[64];
         snprintf(flag, sizeof flag, "\n  --%s", name);
-        assert_contains(strstr(score, flag) ? score : strstr(learn, flag) ? learn : simulate, flag);
+        /* That job takes callbacks, so it has no command. */
+        if (strcmp(chd_describe_option(i, CHD_FIELD_GROUP), "monte-carlo") != 0) {
+            assert_contains(all, flag);
+        }
     }
     for (size_t i = 0; (name = chd_describe_strategy(i, CHD_FIELD_NAME)); i++) {
         assert_contains(learn, name);
