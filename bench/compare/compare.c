@@ -98,6 +98,15 @@ static void choose_entrants(const arguments *given, comparison *all) {
     }
 }
 
+/* A setting that a strategy lacks should not come to light only after the others have run. */
+static void check_strategies(const comparison *all) {
+    for (const entrant *who = all->entrants; who < all->entrants + all->entrant_count; who++) {
+        if (who->command.count == 0) {
+            check_search(all->sets, with_words(all->terms.options, who->options), who->name);
+        }
+    }
+}
+
 static rules choose_rules(const arguments *given) {
     bool has_budget = value_of(given->options, "seconds") || value_of(given->options, "steps");
     words defaults = split(has_budget ? "threads=1" : "threads=1 seconds=1", " ");
@@ -144,11 +153,15 @@ static int compare(const arguments *given) {
     const char *csv = value_of(given->flags, "csv");
     const char *plot = value_of(given->flags, "plot");
     words inputs = with_words(given->operands, flag_values(given, "truth"));
+    if (csv && same(csv, plot)) {
+        quit(EXIT_USAGE, "--csv and --plot would both go to %s; give each its own file", csv);
+    }
     check_output(csv, inputs);
     check_plot(plot, inputs);
     choose_targets(given, &all);
     choose_entrants(given, &all);
     choose_sets(given, &all);
+    check_strategies(&all);
 
     all.runs = allocate(all.set_count * all.entrant_count * all.seed_count, sizeof *all.runs);
     bool failed = false;

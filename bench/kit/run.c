@@ -122,6 +122,14 @@ run run_search(const dataset *set, words options) {
                   : failed_run(end, end.status == EXIT_REFUSED);
 }
 
+void check_search(const dataset *set, words options, const char *subject) {
+    ending end;
+    ask_child(search_task, &(job){set, with_word(options, "seconds=0.001"), NULL}, &end);
+    if (end.status == EXIT_USAGE) {
+        quit(EXIT_USAGE, "%s: %s", subject, end.failure);
+    }
+}
+
 run run_from_edges(const dataset *set, words options, const char *path, ending end,
                    double seconds) {
     if (end.failure) {

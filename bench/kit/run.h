@@ -47,6 +47,9 @@ typedef struct run {
 /* chd_learn with the data set's options and then these. */
 run run_search(const dataset *set, words options);
 
+/* Quits if the library takes the options for bad usage, which it finds by a very short search. */
+void check_search(const dataset *set, words options, const char *subject);
+
 /* Judges the edge file of an outside command that searched for `seconds` and ended so. A graph that
  * breaks the constraints among `options` has no score. */
 run run_from_edges(const dataset *set, words options, const char *path, ending end, double seconds);

@@ -103,8 +103,8 @@ static void variants_reach_the_library(void **state) {
     snprintf(variant, sizeof variant, "%s:%s=-1e99", chd_describe_setting(0, CHD_FIELD_GROUP),
              setting);
     run = compare_on_marks("--strategies", variant);
-    assert_int_equal(run.status, 1);
-    assert_contains(strstr(run.out, "runs failed"), setting);
+    assert_int_equal(run.status, 2);
+    assert_contains(strstr(run.err, "--set"), setting);
 }
 
 static void simulated_data_come_with_their_truth(void **state) {
@@ -198,6 +198,8 @@ static void bad_usage_is_named_before_any_run(void **state) {
     } cases[] = {
         {"--strategies", "gredy", 2, "no strategy 'gredy'; choose from"},
         {"--strategies", "anneal:score=bic", 2, "'score' is not a setting"},
+        {"--set", "hot=4", 2, "forest has no setting 'hot'"},
+        {"--chains", "4", 2, "forest: --chains does not apply"},
         {"--strategies", "forest", 2, "entered twice"},
         {"--seeds", "1.5", 2, "whole number"},
         {"--score", "best", 2, "--score takes one of"},
@@ -218,6 +220,7 @@ static void bad_usage_is_named_before_any_run(void **state) {
     }
     const char *copy = scratch_file("copy.csv", file_text(MARKS));
     assert_contains(run_bench("compare", copy, "--csv", copy).err, "is an input too");
+    assert_contains(compare_on_marks("--csv", "a.svg", "--plot", "a.svg").err, "its own file");
 }
 
 static void peers_run_on_the_same_data(void **state) {
