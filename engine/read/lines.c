@@ -23,7 +23,8 @@ static const char byte_order_mark[] = "\ufeff";
 
 static chd_status fail_to_read(const chd_lines *lines) {
     char reason[128];
-    return CHD_FAIL(lines->context, CHD_ERROR_IO, "cannot read %s: %s", lines->name,
+    return CHD_FAIL(lines->context, CHD_ERROR_IO, "cannot read %s: %s",
+                    *lines->name ? lines->name : "a file whose name is empty",
                     strerror_r(errno, reason, sizeof reason));
 }
 

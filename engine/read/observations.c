@@ -76,6 +76,32 @@ static chd_status check_for_totals(const chd_preparation *work) {
     return CHD_OK;
 }
 
+static bool looks_like_counts(const chd_preparation *work, int j) {
+    static const char *const names[] = {"freq", "frequency", "count", "counts"};
+    bool is_like = false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        is_like |= chd_compare_loosely(chd_table_name(work->table, j), names[i]) == 0;
+    }
+    for (size_t i = 0; is_like && i < work->table->rows; i++) {
+        double value = chd_cell_number(&work->table->columns[j], i);
+        is_like = value >= 0 && value == floor(value);
+    }
+    return is_like;
+}
+
+static void check_for_counts(const chd_preparation *work) {
+    for (int j = 0; j < work->table->count && work->weights < 0; j++) {
+        if (chd_is_variable(work->roles[j]) && work->roles[j] != CHD_ROLE_GAUSSIAN &&
+            looks_like_counts(work, j)) {
+            const char *name = chd_table_name(work->table, j);
+            chd_warn(work->context,
+                     "Read '%s' as a variable. If the file is a contingency table, give --counts "
+                     "%s; if not, confirm it with --type %s=gaussian.",
+                     name, name, name);
+        }
+    }
+}
+
 chd_status chd_check_rows_are_observations(const chd_preparation *work) {
     if (is_matrix(work)) {
         return CHD_FAIL(work->context, CHD_ERROR_DATA,
@@ -83,5 +109,6 @@ chd_status chd_check_rows_are_observations(const chd_preparation *work) {
                         "its number of observations with --matrix N",
                         work->table->source);
     }
+    check_for_counts(work);
     return check_for_totals(work);
 }

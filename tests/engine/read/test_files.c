@@ -77,6 +77,7 @@ static void faults_name_their_place_and_cause(void **state) {
         assert_contains(reading_shown(result), refused[i][3]);
     }
     assert_int_equal(reading_of_file(scratch_path("absent"), "")->status, CHD_ERROR_IO);
+    assert_contains(reading_of_file("", "")->said, "name is empty");
 }
 
 static void ambiguous_marks_follow_the_option(void **state) {
