@@ -159,11 +159,7 @@ static void describe_score(chd_page *page, const chd_fit *fit) {
 }
 
 static void describe_graph(chd_page *page, const chd_fit *fit) {
-    int largest = 0;
-    for (int c = 0; c < fit->decomposition.count; c++) {
-        int size = fit->decomposition.parts[c].clique_size;
-        largest = size > largest ? size : largest;
-    }
+    int largest = chd_largest_clique(&fit->decomposition);
     chd_page_heading(page, "Graph");
     chd_page_words(page, "%s edge%s and %s clique%s, the largest of %d variable%s.",
                    CHD_FIGURE((double)fit->edge_count, 0), chd_plural((double)fit->edge_count),
