@@ -60,6 +60,18 @@ static void names_come_out_of_graphviz_as_typed(void **state) {
     free_chain(&chain);
 }
 
+static void a_junction_tree_hangs_from_its_centre(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 6, 0);
+    const char *dot = file_text(chain_output(&chain, "tree-dot", "tree.dot"));
+    const char *links[] = {"clique2 -- clique1", "clique3 -- clique2", "clique3 -- clique4",
+                           "clique4 -- clique5"};
+    for (size_t i = 0; i < sizeof links / sizeof links[0]; i++) {
+        assert_contains(dot, links[i]);
+    }
+    free_chain(&chain);
+}
+
 static void the_ending_picks_the_format_and_the_legend_explains_the_marks(void **state) {
     (void)state;
     fitted_chain chain = fit_chain(NULL, 6, 2);
@@ -171,6 +183,7 @@ static void no_layout_lets_labels_overlap(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_come_out_of_graphviz_as_typed),
+        cmocka_unit_test(a_junction_tree_hangs_from_its_centre),
         cmocka_unit_test(the_ending_picks_the_format_and_the_legend_explains_the_marks),
         cmocka_unit_test(edges_show_sign_and_support_and_lone_variables_stay),
         cmocka_unit_test(a_picture_can_show_the_strongest_edges_or_a_neighbourhood),
