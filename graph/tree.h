@@ -54,7 +54,8 @@ typedef struct chd_tree {
 } chd_tree;
 
 #define CHD_EACH_LINK(end, tree, clique)                                                           \
-    for (int end = (tree)->cliques[clique].first; (end) != CHD_NONE; (end) = (tree)->ends[end].next)
+    for (int(end) = (tree)->cliques[clique].first; (end) != CHD_NONE;                              \
+         (end) = (tree)->ends[end].next)
 
 /* A graph with no edges. chd_tree_clear is safe after a failure, and on all zeros. */
 chd_status chd_tree_init(chd_tree *tree, int vertices);
