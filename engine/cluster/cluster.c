@@ -54,10 +54,9 @@ static void note_ties(const chd_context *context, const chd_clustering *clusteri
     const chd_cloud *cloud = &clustering->cloud;
     if (cloud->copies) {
         chd_note(context,
-                 "%zu rows repeat others, far more than rounding explains, so each of the %d "
-                 "distinct rows counts once. To count every copy, give a column of ones as "
-                 "--counts.",
-                 cloud->copies, cloud->count);
+                 "%zu rows are copies of others, far more than rounding explains, and add no "
+                 "weight. To count every copy, give a column of ones as --counts.",
+                 cloud->copies);
     }
     chd_phrase heaped = {0};
     for (int j = 0; j < cloud->k; j++) {
@@ -141,7 +140,6 @@ static chd_status search(chd_context *context, chd_clustering *clustering) {
     double cost = NAN;
     chd_status status = choose_range(context, cloud, &plan);
     status = status ? status : chd_read_cost(context, cloud->n, &cost);
-    cost = isnan(cost) ? log(log(cloud->n)) : cost;
     status = status ? status : chd_group_scorer_init(cloud, cost, &clustering->scorer);
     status = status ? status : chd_regroup(&plan, &clustering->outcome);
     if (!status && !chd_option_given(context, "max-groups") &&

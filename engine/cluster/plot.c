@@ -56,8 +56,13 @@ static chart lay_out(const chd_clustering *clustering) {
             least = fmin(least, value_at(&view, i, a));
             most = fmax(most, value_at(&view, i, a));
         }
-        view.least[a] = least - 0.08 * (most - least);
-        view.most[a] = most + 0.08 * (most - least);
+        for (int g = 0, v = view.variables[a]; g < view.groups; g++) {
+            double reach = sqrt(outline_level * fmax(chd_group_covariance(clustering, g, v, v), 0));
+            least = fmin(least, chd_group_mean(clustering, g, v) - reach);
+            most = fmax(most, chd_group_mean(clustering, g, v) + reach);
+        }
+        view.least[a] = least - 0.04 * (most - least);
+        view.most[a] = most + 0.04 * (most - least);
     }
     int side = view.axes > 2 ? view.axes - 1 : 1;
     double extent = side > 2 ? 420 : side > 1 ? 360 : 280;
@@ -167,11 +172,11 @@ static void write_scatter(const chart *view, FILE *stream) {
     }
     int lines = view->groups < MOST_IN_KEY ? view->groups : MOST_IN_KEY;
     fprintf(stream,
-            "set label \"Ellipses hold 95%%\\nof each group.%s%s\" at screen %f,%f left "
+            "set label \"Ellipses hold 95%%\\nof each normal.%s%s\" at screen %f,%f left "
             "textcolor '#555555'\nset multiplot\n",
             is_thinned ? "\\nA sample of the\\nrows is drawn." : "",
             lines < view->groups ? "\\nSmaller groups\\nare not listed." : "",
-            1 - (key_width - 14) / view->width, 1 - (top + 18 + 12.0 * lines) / view->height);
+            1 - (key_width - 14) / view->width, 1 - (top + 16 + 13.5 * lines) / view->height);
     for (int y = 1; y < view->axes; y++) {
         for (int x = 0; x < y; x++) {
             write_panel(view, x, y, stream);
@@ -217,7 +222,7 @@ static chd_status write_script(chd_context *context, const void *body, const cha
     fprintf(stream,
             "set border 15 linecolor '#888888'\n"
             "set tics nomirror out scale 0.5 textcolor '#333333'\n"
-            "set key at screen %f,%f left top Left reverse samplen 1\n",
+            "set key at screen %f,%f left top Left reverse samplen 1 spacing 1.2\n",
             1 - (key_width - 8) / view->width, 1 - top / view->height);
     (view->axes > 1 ? write_scatter : write_histogram)(view, stream);
     return CHD_OK;

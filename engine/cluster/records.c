@@ -66,10 +66,11 @@ static json_t *data_members(const chd_clustering *clustering) {
 json_t *chd_clustering_json(const chd_clustering *clustering) {
     const chd_group_outcome *outcome = &clustering->outcome;
     json_t *json = data_members(clustering);
-    json_t *found = json_pack("{si so so so so ss sI sf si si}",                                  //
+    json_t *found = json_pack("{si so so sf so so ss sI sf si si}",                               //
                               "groups", outcome->best.count,                                      //
                               "score", chd_json_number(outcome->score),                           //
                               "gain", chd_json_number(outcome->score - outcome->one_group_score), //
+                              "cost", clustering->scorer.cost,                                    //
                               "components", components_of(clustering),                            //
                               "assignments", assignments_of(clustering),                          //
                               "ending", chd_ending_name(outcome->ending),                         //

@@ -78,9 +78,25 @@ static chd_status count_near_pairs(const chd_cloud *cloud, int j, double *pairs)
     return status;
 }
 
+/* If every row of many comes a multiple of t times, the file has been repeated t times. */
+static void undo_repetition(chd_cloud *cloud) {
+    const int many = 10;
+    int divisor = 0;
+    for (int i = 0; i < cloud->count; i++) {
+        for (int other = (int)cloud->weights[i]; other > 0;) {
+            int remainder = divisor % other;
+            divisor = other;
+            other = remainder;
+        }
+    }
+    for (int i = 0; i < cloud->count && cloud->count >= many; i++) {
+        cloud->weights[i] /= divisor;
+    }
+}
+
 /* Rounding makes about two pairs of rows one step apart, in each column, for each pair of equal
  * rows. Copying makes none, and would let a few rows pass for a dense group. */
-static chd_status discount_copies(chd_cloud *cloud, size_t rows) {
+static chd_status discount_copies(chd_cloud *cloud) {
     const double by_accident = 3;
     double equal = 0, near = 0;
     for (int i = 0; i < cloud->count; i++) {
@@ -90,11 +106,8 @@ static chd_status discount_copies(chd_cloud *cloud, size_t rows) {
     for (int j = 0; j < cloud->k && !status && equal > by_accident + 2 * near; j++) {
         status = count_near_pairs(cloud, j, &near);
     }
-    if (equal > by_accident + 2 * near) {
-        cloud->copies = rows - (size_t)cloud->count;
-        for (int i = 0; i < cloud->count; i++) {
-            cloud->weights[i] = 1;
-        }
+    for (int i = 0; i < cloud->count && equal > by_accident + 2 * near; i++) {
+        cloud->weights[i] = 1;
     }
     return status;
 }
@@ -150,11 +163,13 @@ chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, con
     }
     chd_status status = merge_equal_rows(cloud, variables, rows, weights);
     if (!status && !weights) {
-        status = discount_copies(cloud, rows);
+        undo_repetition(cloud);
+        status = discount_copies(cloud);
     }
     for (int i = 0; i < cloud->count; i++) {
         cloud->n += cloud->weights[i];
     }
+    cloud->copies = weights ? 0 : rows - (size_t)cloud->n;
     for (int j = 0; j < k && !status; j++) {
         status = standardise(cloud, j);
     }

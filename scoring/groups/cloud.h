@@ -20,8 +20,8 @@ typedef struct chd_cloud {
 } chd_cloud;
 
 /* Every variable is continuous and varies. With NULL `weights` each row counts once, unless equal
- * rows are far too common to come from rounding: then each distinct row does. The caller clears the
- * cloud, also on failure. CHD_ERROR_LIMIT is for more than CHD_MOST_ROWS. */
+ * rows are far too common to come from rounding: then the copies do not count. The caller clears
+ * the cloud, also on failure. CHD_ERROR_LIMIT is for more than CHD_MOST_ROWS. */
 chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *weights,
                           chd_cloud *cloud);
 void chd_cloud_clear(chd_cloud *cloud);

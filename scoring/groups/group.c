@@ -42,9 +42,18 @@ static double constant_for(const chd_group_scorer *scorer, double size) {
                : chd_entropy_formula.gaussian(size, size + k + 1, k).constant;
 }
 
+/* With few rows for each variable, log log n lets one normal cloud fall into nearly flat groups.
+ * The floor lies just above the costs at which simulated clouds of 2 to 80 variables stop doing so.
+ */
+static double usual_cost(const chd_cloud *cloud) {
+    bool is_small = cloud->n < 80 + 0.5 * cloud->k * cloud->k;
+    return fmax(log(log(cloud->n)), is_small ? fmax(1.8, 1.25 + log(cloud->k) / 4) : 0);
+}
+
 chd_status chd_group_scorer_init(const chd_cloud *cloud, double cost, chd_group_scorer *scorer) {
     int count = (int)fmin(cloud->n + 2, MOST_TABULATED);
-    *scorer = (chd_group_scorer){cloud, cost, calloc(count, sizeof(double)), 0};
+    *scorer = (chd_group_scorer){cloud, isnan(cost) ? usual_cost(cloud) : cost,
+                                 calloc(count, sizeof(double)), 0};
     if (!scorer->constants) {
         return CHD_ERROR_MEMORY;
     }

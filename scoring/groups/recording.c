@@ -42,12 +42,12 @@ static chd_status find_step(chd_recording *recording) {
     return CHD_OK;
 }
 
-/* The variance of the observations nearest to a heap, as many as it holds itself. */
+/* The variance of the observations nearest to a heap, twice as many as it holds itself. */
 static double variance_around(const chd_recording *recording, size_t heap) {
     const chd_recorded_value *values = recording->values;
     double centre = values[heap].value, weight = 0, sum = 0, squares = 0;
     size_t below = heap, above = heap + 1;
-    while (weight < values[heap].weight && (below > 0 || above < recording->count)) {
+    while (weight < 2 * values[heap].weight && (below > 0 || above < recording->count)) {
         double down = below > 0 ? centre - values[below - 1].value : INFINITY;
         double up = above < recording->count ? values[above].value - centre : INFINITY;
         const chd_recorded_value *next = &values[down < up ? --below : above++];
