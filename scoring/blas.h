@@ -4,7 +4,15 @@
 #ifndef CHD_SCORING_BLAS_H
 #define CHD_SCORING_BLAS_H
 
+#include "chordata.h"
+
 void chd_serial_blas_begin(void);
 void chd_serial_blas_end(void);
+
+/* OpenBLAS maps a large buffer for each thread that is inside it, keeps it for later calls, and
+ * retries for ever if it cannot. So this comes before a job's first call: it has the first buffer
+ * mapped, or fails with CHD_ERROR_MEMORY. If the address space is capped, threads take turns
+ * between the calls above, so that no second buffer is needed. */
+chd_status chd_reserve_blas(void);
 
 #endif

@@ -16,7 +16,7 @@ static chd_status allocate(chd_cross_products *products, int count) {
     products->count = (size_t)count;
     products->moments = calloc(products->count, sizeof *products->moments);
     products->correlations = calloc(products->count * products->count, sizeof(double));
-    return products->moments && products->correlations ? CHD_OK : CHD_ERROR_MEMORY;
+    return products->moments && products->correlations ? chd_reserve_blas() : CHD_ERROR_MEMORY;
 }
 
 /* Finds the mean. The spread is left as the largest distance from the origin: in that unit no

@@ -5,6 +5,7 @@
 #include "engine/options.h"
 #include "engine/read/limits.h"
 #include "engine/read/prepare.h"
+#include "scoring/blas.h"
 
 /* On the scale of correlations: what writing the entries to six decimals can change. */
 static const double rounding = 1e-6;
@@ -64,7 +65,8 @@ static chd_status find_covariance(const chd_preparation *work, int u, int v, dou
 static chd_status check_semidefinite(const chd_preparation *work, const int *chosen, size_t size) {
     const double *covariance = work->data->covariance;
     double *factor = malloc(size * size * sizeof *factor);
-    if (!factor) {
+    if (!factor || chd_reserve_blas()) {
+        free(factor);
         return CHD_ERROR_MEMORY;
     }
     for (size_t u = 0; u < size; u++) {
@@ -74,7 +76,9 @@ static chd_status check_semidefinite(const chd_preparation *work, const int *cho
                 u == v ? 1 + rounding * sqrt((double)size) : covariance[u * size + v] / scale;
         }
     }
+    chd_serial_blas_begin();
     int failed_at = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)size, factor, (int)size);
+    chd_serial_blas_end();
     free(factor);
     if (failed_at <= 0) {
         return CHD_OK;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "engine/simulate/truth.h"
+#include "scoring/blas.h"
 
 /* R is scaled down to this spectral radius, which bounds the condition number of I − R by 19. */
 static const double most_radius = 0.9;
@@ -143,9 +144,11 @@ chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd
     if (!status) {
         status = fill_precision(recipe, random, truth, precision);
     }
-    if (!status) {
+    if (!status && !(status = chd_reserve_blas())) {
         /* No eigenvalue is below 1 − most_radius, so this cannot fail. */
+        chd_serial_blas_begin();
         LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', p, precision, p);
+        chd_serial_blas_end();
         status = read_regressions(precision, p, &truth->network);
     }
     free(precision);
