@@ -60,6 +60,11 @@ static double apply(const chd_gaussian_terms *terms, double log_determinant,
            terms->per_log_determinant * log_determinant;
 }
 
+static bool leaves_only_rounding(chd_continuous *continuous, const chd_block *block) {
+    double share = continuous->scorer->statistics->rounding_share;
+    return share > CHD_LEAST_RESIDUAL && !chd_leaves_share(block, share, continuous->work);
+}
+
 double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
                         int k) {
     const chd_statistics *statistics = continuous->scorer->statistics;
@@ -71,7 +76,7 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
                                    ? *scorer_terms(continuous, k)
                                    : formula->gaussian(statistics->n, statistics->freedom, k);
     double log_determinant = chd_log_determinant(&block, terms.ridge, continuous->work);
-    if (isinf(log_determinant)) {
+    if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
         return -INFINITY;
     }
     return apply(&terms, log_determinant, &statistics->products, set, k);
@@ -104,7 +109,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     chd_within_cells(statistics, set, cells, continuous->within);
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
     double log_determinant = chd_log_determinant(&block, 0, continuous->work);
-    if (isinf(log_determinant)) {
+    if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
         return -INFINITY;
     }
     double effects = 0;
@@ -129,11 +134,12 @@ void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
     chd_gaussian_terms two = possible ? *scorer_terms(continuous, 2) : (chd_gaussian_terms){0};
     double constant =
         two.constant - 2 * (one.constant + one.per_log_determinant * log1p(one.ridge));
+    double least_residual = fmax(CHD_LEAST_RESIDUAL, statistics->rounding_share);
     double diagonal = (1 + two.ridge) * (1 + two.ridge);
     for (int v = u + 1; v < statistics->count; v++) {
         double rho = chd_correlation(products, u, v);
         bool regular =
-            possible && products->moments[v].spread > 0 && 1 - rho * rho >= CHD_LEAST_RESIDUAL;
+            possible && products->moments[v].spread > 0 && 1 - rho * rho >= least_residual;
         gains[v] =
             regular ? constant + two.per_log_determinant * log(diagonal - rho * rho) : -INFINITY;
     }

@@ -150,7 +150,7 @@ static bool surely_leaves_enough_variance(double *factor, size_t size) {
 }
 
 /* Finds the lengths themselves, in cubic time. Destroys the factor. */
-static bool leaves_enough_variance(double *factor, size_t size) {
+static bool leaves_enough_variance(double *factor, size_t size, double share) {
     for (size_t j = 0; j < size; j++) {
         double *column = factor + j * size;
         double diagonal = 1 / column[j];
@@ -165,7 +165,7 @@ static bool leaves_enough_variance(double *factor, size_t size) {
                 column[i] -= solved * factor[m * size + i];
             }
         }
-        if (!(precision * CHD_LEAST_RESIDUAL <= 1)) {
+        if (!(precision * share <= 1)) {
             return false;
         }
     }
@@ -187,7 +187,8 @@ static double regular_log_determinant(const chd_block *block, double *work) {
         return logarithm;
     }
     size_t size = (size_t)block->size;
-    return surely_leaves_enough_variance(work, size) || leaves_enough_variance(work, size)
+    return surely_leaves_enough_variance(work, size) ||
+                   leaves_enough_variance(work, size, CHD_LEAST_RESIDUAL)
                ? logarithm
                : -INFINITY;
 }
@@ -207,6 +208,12 @@ double chd_log_determinant(const chd_block *block, double ridge, double *work) {
     bool regular = (block->size * ridge <= 1 && determinant >= 8 * (ridge + CHD_LEAST_RESIDUAL)) ||
                    !isinf(regular_log_determinant(block, work));
     return regular ? logarithm_of(determinant, block, ridge, work) : -INFINITY;
+}
+
+bool chd_leaves_share(const chd_block *block, double share, double *work) {
+    return inline_determinant(block, 0) >= share ||
+           (!isinf(factorise(block, 0, work)) &&
+            leaves_enough_variance(work, (size_t)block->size, share));
 }
 
 double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work) {

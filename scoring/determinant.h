@@ -2,6 +2,7 @@
 #ifndef CHD_SCORING_DETERMINANT_H
 #define CHD_SCORING_DETERMINANT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,7 +22,10 @@ typedef struct chd_block {
  * below, `work` has room for size² numbers. */
 double chd_log_determinant(const chd_block *block, double ridge, double *work);
 
-/* The same, for any block that is known not to be singular. */
+/* Whether the others leave at least this share of each variable's variance. */
+bool chd_leaves_share(const chd_block *block, double share, double *work);
+
+/* chd_log_determinant for any block that is known not to be singular. */
 double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work);
 
 /* The same, and sets inverse[i · size + j], for j ≥ i, to the entries of (R + ridge · I)⁻¹. */

@@ -79,6 +79,10 @@ chd_status chd_statistics_from_sums(const double *sums, int count, double n, dou
     return hand_over(chd_cross_products_from_sums(&made->products, sums, count), made, statistics);
 }
 
+void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share) {
+    statistics->rounding_share = share;
+}
+
 void chd_statistics_free(chd_statistics *statistics) {
     if (statistics) {
         chd_cross_products_release(&statistics->products);

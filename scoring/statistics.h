@@ -35,6 +35,10 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
 chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
                                     chd_statistics **statistics);
 
+/* Makes singular also the sets that leave less than this share of a variable's variance. Only
+ * before a scorer is made. */
+void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share);
+
 void chd_statistics_free(chd_statistics *statistics);
 
 chd_kind chd_statistics_kind(const chd_statistics *statistics);

@@ -154,7 +154,11 @@ static chd_status make_scorer(chd_context *context, chd_setup *setup) {
                         "%s has a column whose sum of squares overflows; put it in larger units",
                         data->source);
     }
-    status = status ? status : chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
+    if (status) {
+        return status;
+    }
+    chd_statistics_allow_for_rounding(setup->statistics, data->rounding_share);
+    status = chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
     if (status == CHD_ERROR_DATA) {
         return CHD_FAIL(context, status, "%s has fewer than 3 observations, too few to score",
                         data->source);

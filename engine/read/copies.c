@@ -72,17 +72,22 @@ static fingerprint print_values(const chd_relations *relations, int j, const uin
     return (fingerprint){key * 0x1p-31, check * 0x1p-31, j};
 }
 
-/* Whether target = weight × (the sum of the terms), once all are centred. */
-static bool is_multiple_of_sum(const chd_relations *relations, int target, double weight,
+/* Whether target = weight × (the sum of the terms), once all are centred. If so, the residual is
+ * recorded. */
+static bool is_multiple_of_sum(chd_relations *relations, int target, double weight,
                                const int *terms, int count) {
     const chd_column *columns = relations->data->columns;
-    double left = CHD_EXACT_SHARE * relations->norms[target] * relations->norms[target];
+    double squares = relations->norms[target] * relations->norms[target];
+    double allowed = relations->tolerances[target] * squares, left = allowed;
     for (size_t i = 0; i < relations->data->rows && left >= 0; i++) {
         double residual = columns[target].values[i] - relations->means[target];
         for (int k = 0; k < count; k++) {
             residual -= weight * (columns[terms[k]].values[i] - relations->means[terms[k]]);
         }
         left -= residual * residual;
+    }
+    if (left >= 0) {
+        chd_record_residual(relations, target, (allowed - left) / squares);
     }
     return left >= 0;
 }
@@ -117,7 +122,7 @@ static void find_sum(chd_relations *relations, fingerprint target, const fingerp
                      size_t count) {
     int c = target.variable;
     double norm = relations->norms[c], rounding = 1e-6 * sqrt((double)relations->data->rows);
-    double tolerance = 3 * fmin(sqrt(CHD_EXACT_SHARE) * norm, rounding) + 1e-9 * norm;
+    double tolerance = 3 * fmin(sqrt(relations->tolerances[c]) * norm, rounding) + 1e-9 * norm;
     for (size_t low = 0, high = count - 1; low < high;) {
         double excess = sorted[low].key + sorted[high].key - target.key;
         for (size_t k = high; fabs(excess) <= tolerance && k > low && k + 8 > high; k--) {

@@ -47,6 +47,10 @@ struct chd_data {
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
 
+    /* A set that leaves less than this share of a variable's variance leaves only rounding error.
+     * 0 unless some variable is a rounded combination of others. */
+    double rounding_share;
+
     size_t rows_dropped; /* for their gaps, and not counted in `rows` */
     size_t source_rows;  /* all of the source's, also those that weigh nothing; 0 for a matrix */
     bool *is_kept;       /* of each of those; the kept ones, in order, are the data's rows */

@@ -57,8 +57,9 @@ chd_status chd_transform_columns(chd_context *context, chd_data *data);
 /* For --matrix, in place of the steps from chd_check_rows_are_observations on. */
 chd_status chd_take_matrix(chd_preparation *work);
 
-/* Warns of variables that are copies or exact linear combinations of others. */
-chd_status chd_report_relations(const chd_context *context, const chd_data *data);
+/* Warns of variables that are copies or exact linear combinations of others, and sets the data's
+ * `rounding_share`. */
+chd_status chd_report_relations(const chd_context *context, chd_data *data);
 
 /* The label of the level that --missing level makes of gaps. */
 #define CHD_GAP_LABEL "(missing)"

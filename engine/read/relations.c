@@ -9,10 +9,12 @@
 #include <stdlib.h>
 
 #include "engine/read/prepare.h"
+#include "scoring/blas.h"
 
 enum {
     LEAST_ROWS = 5, /* with fewer, columns agree by chance */
     SPARE_ROWS = 8, /* beyond a block's size, so that no relation holds by chance */
+    LEAST_ROUNDED_ROWS = 2 * SPARE_ROWS, /* with fewer, one may hold by chance up to rounding */
     WIDEST_WHOLE = 512,
     WIDEST_BLOCK = 64,
     CHUNK_ROWS = 256,
@@ -51,6 +53,44 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
                            : ", up to units and sign");
 }
 
+/* The margins allow for weights, and for the partners alone leaving more than the whole block. */
+void chd_record_residual(chd_relations *relations, int variable, double share) {
+    relations->rounding_share =
+        fmax(relations->rounding_share, fmin(100 * share, 2 * relations->tolerances[variable]));
+}
+
+/* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
+static double recording_step(const double *values, size_t count, double finest) {
+    double scale = 1;
+    for (size_t i = 0; i < count && scale * finest <= 1;) {
+        double scaled = values[i] * scale;
+        if (fabs(scaled - rint(scaled)) <= 1e-14 * fabs(scaled)) {
+            i++;
+        } else {
+            scale *= 10;
+        }
+    }
+    return scale * finest <= 1 ? 1 / scale : 0;
+}
+
+/* Rounding to a step h adds h² / 12 to a variable's variance, or up to h / 2 to an entry of a
+ * matrix. Twenty times that covers a relation among about ten variables. */
+static double tolerance_of(const chd_relations *relations, int j) {
+    const chd_data *data = relations->data;
+    double squares = relations->norms[j] * relations->norms[j], share = 0;
+    if (data->covariance) {
+        const double *row = data->covariance + (size_t)j * data->count;
+        share =
+            10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;
+    } else if (data->rows >= LEAST_ROUNDED_ROWS) {
+        double unit = sqrt(0.6 * squares / (double)data->rows);
+        double step =
+            recording_step(data->columns[j].values, data->rows, sqrt(CHD_EXACT_SHARE) * unit);
+        share = step / unit * step / unit;
+    }
+    return fmin(fmax(share, CHD_EXACT_SHARE), CHD_ROUNDED_SHARE);
+}
+
 static void measure(chd_relations *relations, int j) {
     const chd_data *data = relations->data;
     const double *values = data->columns[j].values;
@@ -66,7 +106,13 @@ static void measure(chd_relations *relations, int j) {
     relations->norms[j] = sqrt(squares);
 }
 
-/* Fills the upper triangle. Positive weights change no exact relation, so they play no part. */
+/* In this unit, a variable's tolerance is a sum of squares of 1. */
+static double unit_of(const chd_relations *relations, int j) {
+    return relations->norms[j] * sqrt(relations->tolerances[j]);
+}
+
+/* Fills the upper triangle with products in those units. Positive weights change no exact relation,
+ * so they play no part. */
 static void correlate(const chd_relations *relations, block *part) {
     const chd_data *data = relations->data;
     int size = part->size;
@@ -74,7 +120,7 @@ static void correlate(const chd_relations *relations, block *part) {
         for (int b = 0; b <= a; b++) {
             int u = part->variables[a], v = part->variables[b];
             part->factor[a * size + b] = data->covariance[(size_t)u * data->count + v] /
-                                         relations->norms[u] / relations->norms[v];
+                                         unit_of(relations, u) / unit_of(relations, v);
         }
     }
     for (size_t start = 0; start < data->rows; start += CHUNK_ROWS) {
@@ -82,7 +128,7 @@ static void correlate(const chd_relations *relations, block *part) {
         for (int a = 0; a < size; a++) {
             int u = part->variables[a];
             const double *values = data->columns[u].values + start;
-            double mean = relations->means[u], scale = 1 / relations->norms[u];
+            double mean = relations->means[u], scale = 1 / unit_of(relations, u);
             for (int i = 0; i < rows; i++) {
                 part->scratch[a * rows + i] = (values[i] - mean) * scale;
             }
@@ -92,33 +138,42 @@ static void correlate(const chd_relations *relations, block *part) {
     }
 }
 
+static int variable_at(const block *part, int column) {
+    return part->variables[part->pivots[column] - 1];
+}
+
 /* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
- * Returns how many variables it put in the block's `set`. */
-static size_t find_partners(block *part, int rank, int column) {
+ * Returns how many variables it put in the block's `set`, and the share of variance they leave. */
+static size_t find_partners(const double *tolerances, block *part, int rank, int column,
+                            double *residual) {
     double *coefficients = part->factor + column * part->size;
-    double residual = 1 - cblas_ddot(rank, coefficients, 1, coefficients, 1);
+    double tolerance = tolerances[variable_at(part, column)];
+    *residual = fabs(1 - tolerance * cblas_ddot(rank, coefficients, 1, coefficients, 1));
     cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, rank, part->factor,
                 part->size, coefficients, 1);
     size_t count = 0;
     for (int k = 0; k < rank; k++) {
-        if (fabs(coefficients[k]) > 1e-6 + 10 * sqrt(fabs(residual))) {
-            part->set[count++] = part->variables[part->pivots[k] - 1];
+        double standardised = coefficients[k] * sqrt(tolerance / tolerances[variable_at(part, k)]);
+        if (fabs(standardised) > 1e-6 + 5 * sqrt(*residual)) {
+            part->set[count++] = variable_at(part, k);
         }
     }
-    part->set[count] = part->variables[part->pivots[column] - 1];
+    part->set[count] = variable_at(part, column);
     return count + 1;
 }
 
 static void search_block(chd_relations *relations, block *part) {
     int size = part->size, rank = size;
     correlate(relations, part);
-    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', size, part->factor, size, part->pivots, &rank,
-                        CHD_EXACT_SHARE, part->scratch);
+    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', size, part->factor, size, part->pivots, &rank, 1,
+                        part->scratch);
     for (int column = rank; column < size && rank > 0; column++) {
-        size_t count = find_partners(part, rank, column);
+        double residual = 0;
+        size_t count = find_partners(relations->tolerances, part, rank, column, &residual);
         /* Several relations among all of the block mean only that its rows repeat. */
         bool is_telling = count <= FEW_PARTNERS + 1 || (int)count <= rank || rank + 1 == size;
         if (count > 1 && is_telling) {
+            chd_record_residual(relations, variable_at(part, column), residual);
             chd_add_relation(relations, part->set, count);
         }
     }
@@ -128,7 +183,8 @@ static chd_status search_blocks(chd_relations *relations, int width) {
     const chd_data *data = relations->data;
     int *indices = calloc(3 * (size_t)width, sizeof *indices);
     double *numbers = calloc((size_t)width * (width + CHUNK_ROWS), sizeof *numbers);
-    chd_status status = indices && numbers ? CHD_OK : CHD_ERROR_MEMORY;
+    chd_status status = indices && numbers ? chd_reserve_blas() : CHD_ERROR_MEMORY;
+    chd_serial_blas_begin();
     for (int first = 0, j = 0; j < data->count && !status;) {
         block part = {
             0, indices, indices + width, indices + 2 * width, numbers, numbers + width * width};
@@ -143,6 +199,7 @@ static chd_status search_blocks(chd_relations *relations, int width) {
         }
         j = part.size < width || j == data->count ? data->count : first;
     }
+    chd_serial_blas_end();
     free(indices);
     free(numbers);
     return status;
@@ -152,12 +209,16 @@ static chd_status search(chd_relations *relations, double rows) {
     const chd_data *data = relations->data;
     int continuous = 0;
     for (int j = 0; j < data->count; j++) {
-        continuous += !data->columns[j].codes;
+        if (data->columns[j].codes) {
+            continue;
+        }
         if (data->covariance) {
             relations->norms[j] = sqrt(data->covariance[(size_t)j * data->count + j]);
-        } else if (data->columns[j].values) {
+        } else {
             measure(relations, j);
         }
+        relations->tolerances[j] = tolerance_of(relations, j);
+        continuous++;
     }
     double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
     bool is_whole = continuous <= widest;
@@ -170,7 +231,7 @@ static chd_status search(chd_relations *relations, double rows) {
     return status;
 }
 
-chd_status chd_report_relations(const chd_context *context, const chd_data *data) {
+chd_status chd_report_relations(const chd_context *context, chd_data *data) {
     double rows = data->covariance ? data->n : (double)data->rows;
     if (rows < LEAST_ROWS) {
         return CHD_OK;
@@ -180,17 +241,21 @@ chd_status chd_report_relations(const chd_context *context, const chd_data *data
                                .data = data,
                                .means = calloc(count, sizeof *relations.means),
                                .norms = calloc(count, sizeof *relations.norms),
+                               .tolerances = calloc(count, sizeof *relations.tolerances),
                                .is_explained = calloc(count, sizeof *relations.is_explained)};
-    chd_status status = relations.means && relations.norms && relations.is_explained
-                            ? search(&relations, rows)
-                            : CHD_ERROR_MEMORY;
+    chd_status status =
+        relations.means && relations.norms && relations.tolerances && relations.is_explained
+            ? search(&relations, rows)
+            : CHD_ERROR_MEMORY;
     if (relations.found > RELATIONS_SHOWN) {
         size_t more = relations.found - RELATIONS_SHOWN;
         chd_warn(context, "Found %zu more such column%s, and kept %s too.", more, chd_plural(more),
                  more == 1 ? "it" : "them");
     }
+    data->rounding_share = relations.rounding_share;
     free(relations.means);
     free(relations.norms);
+    free(relations.tolerances);
     free(relations.is_explained);
     return status;
 }

@@ -1,24 +1,31 @@
-/* The search for variables that others determine exactly. It only warns; every variable stays. */
+/* The search for variables that others determine exactly. Every variable stays. */
 #ifndef CHD_ENGINE_READ_RELATIONS_H
 #define CHD_ENGINE_READ_RELATIONS_H
 
 #include "engine/read/data.h"
 
-/* A relation is exact if it leaves this share of a variable's variance. Six decimals of a variable
- * with a standard deviation of 0.01 leave a quarter of that. */
+/* A relation is exact if it leaves no more of a variable's variance than rounding would. That
+ * share is taken to be within these bounds; the upper keeps ratings, which are all rounding, out.
+ */
 #define CHD_EXACT_SHARE 1e-8
+#define CHD_ROUNDED_SHARE 1e-4
 
 /* Owns its arrays, which have one item per variable. */
 typedef struct chd_relations {
     const chd_context *context;
     const chd_data *data;
     double *means, *norms; /* of continuous variables; a norm is that of the centred column */
+    double *tolerances;    /* the share of each one's variance that rounding may leave */
     bool *is_explained;    /* by a relation already found, so it takes part in no more */
     size_t found;
+    double rounding_share; /* as in chd_data */
 } chd_relations;
 
 /* Warns of a relation among `count` variables, which it sorts. */
 void chd_add_relation(chd_relations *relations, int *variables, size_t count);
+
+/* Records that a relation leaves this share of the variable's variance. */
+void chd_record_residual(chd_relations *relations, int variable, double share);
 
 /* Copies anywhere among the variables, and if `with_sums` also sums of two. O(rows × variables),
  * beside a bounded search for sums. */

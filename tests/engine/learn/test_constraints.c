@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "tests/support/job.h"
+#include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"
 #include "tests/support/testing.h"
 
@@ -127,24 +128,53 @@ static void a_start_is_continued_and_gains_the_required_edges(void **state) {
                    "the starting graph has the clique [x0 x1 x2]");
 }
 
+/* Columns of each spread are written to each number of decimals. */
 static void a_sum_of_two_columns_wins_no_edge_by_rounding(void **state) {
     job *j = *state;
-    for (int rounded = 0; rounded < 2; rounded++) {
+    const double cases[][2] = {{1, 15}, {1, 6}, {1e-2, 6}, {1e-3, 6}, {1e-4, 6}, {1, 2}, {500, 0}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        double spread = cases[k][0], scale = pow(10, cases[k][1]);
         double columns[4][50];
         chd_random random = chd_random_stream(9, 0);
         for (int i = 0; i < 4 * 50; i++) {
             columns[i / 50][i % 50] = random_normal(&random);
         }
         for (int row = 0; row < 50; row++) {
-            double sum = columns[0][row] + columns[1][row];
-            columns[3][row] = rounded ? round(sum * 1e6) / 1e6 : sum;
+            columns[3][row] = columns[0][row] + columns[1][row];
+            for (int v = 0; v < 4; v++) {
+                columns[v][row] = round(columns[v][row] * spread * scale) / scale;
+            }
         }
         job_load(j, columns[0], 50, 4, NULL);
+        assert_contains(j->notes, "'x3' is an exact sum or linear combination of 'x0' and 'x1'.");
         assert_int_equal(job_learn(j, ""), CHD_OK);
         assert_string_equal(job_model(j), "[x0 x3][x1 x3][x2]");
         assert_refused(j, job_score(j, "graph=[x0 x1 x2 x3]"), CHD_ERROR_GRAPH,
                        "[x0 x1 x2 x3], which is singular: in these data one of x0, x1, x3 is");
     }
+}
+
+static void a_singular_matrix_wins_no_edge_by_rounding(void **state) {
+    job *j = *state;
+    job_read(j, scratch_file("matrix.csv", "a,b,c\n1\n0,1\n.707106,.707106,1\n"), "matrix=50");
+    assert_contains(j->notes, "'c' is an exact sum or linear combination of 'a' and 'b'.");
+    assert_int_equal(job_learn(j, ""), CHD_OK);
+    assert_string_equal(job_model(j), "[a c][b c]");
+}
+
+static void a_close_relation_that_is_no_rounding_is_scored(void **state) {
+    job *j = *state;
+    double columns[3][50];
+    chd_random random = chd_random_stream(9, 0);
+    for (int row = 0; row < 50; row++) {
+        columns[0][row] = random_normal(&random);
+        columns[1][row] = random_normal(&random);
+        columns[2][row] = columns[0][row] + columns[1][row] + 1e-3 * random_normal(&random);
+    }
+    job_load(j, columns[0], 50, 3, NULL);
+    assert_string_equal(j->notes, "");
+    assert_int_equal(job_learn(j, ""), CHD_OK);
+    assert_string_equal(job_model(j), "[x0 x1 x2]");
 }
 
 static void huge_tables_follow_the_rows_and_no_count_wraps(void **state) {
@@ -196,6 +226,8 @@ int main(void) {
         job_test(a_contradiction_is_told_apart_from_none_found),
         job_test(a_start_is_continued_and_gains_the_required_edges),
         job_test(a_sum_of_two_columns_wins_no_edge_by_rounding),
+        job_test(a_singular_matrix_wins_no_edge_by_rounding),
+        job_test(a_close_relation_that_is_no_rounding_is_scored),
         job_test(huge_tables_follow_the_rows_and_no_count_wraps),
         job_test(a_limit_on_cells_that_binds_is_reported),
     };
