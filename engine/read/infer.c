@@ -13,6 +13,7 @@ enum {
     /* By the birthday problem, 40 measurements within a range of 80 all differ less than once in
      * 100,000 times. */
     LEAST_SCATTERED_NUMBERS = 40,
+    LEAST_RISING_NUMBERS = 20,
     LABELS_EXAMINED = 100
 };
 
@@ -172,20 +173,32 @@ static bool has_few_whole_values(const chd_cells *cells) {
     return count >= 2 && 2 * count <= cells->rows - cells->gaps;
 }
 
-/* Days from 1900 as spreadsheets count them, or seconds or milliseconds from 1970, in order and
- * between about 1990 and 2040. Sorted measurements can look the same, so the column stays. */
-static bool may_be_serial_dates(const chd_cells *cells) {
+static bool holds_compact_dates(const chd_cells *cells) {
+    for (size_t i = 0; i < cells->rows; i++) {
+        if (!chd_cell_is_gap(cells, i) && !chd_is_compact_date(chd_cell_number(cells, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whole numbers in order that either never repeat, or could be dates between about 1990 and 2040:
+ * days from 1900 as spreadsheets count them, or seconds or milliseconds from 1970. Sorted
+ * measurements can look the same, so the column stays. */
+static bool may_be_serial_numbers(const chd_cells *cells) {
     static const double spans[][2] = {{32874, 51136}, {6.3e8, 2.2e9}, {6.3e11, 2.2e12}};
     double first = chd_cell_number(cells, 0), last = first;
+    bool all_differ = cells->rows >= LEAST_RISING_NUMBERS;
     for (size_t i = 0; i < cells->rows && !isnan(last); i++) {
         double value = chd_cell_number(cells, i);
+        all_differ = all_differ && (i == 0 || value > last);
         last = value >= last && value == floor(value) ? value : NAN;
     }
     bool is_within = false;
     for (size_t k = 0; k < sizeof spans / sizeof *spans; k++) {
         is_within = is_within || (first >= spans[k][0] && last <= spans[k][1]);
     }
-    return is_within && last > first;
+    return (is_within || all_differ) && last > first;
 }
 
 chd_status chd_infer_types(chd_preparation *work) {
@@ -199,12 +212,14 @@ chd_status chd_infer_types(chd_preparation *work) {
             *role = CHD_ROLE_EMPTY;
         } else if (*role == CHD_ROLE_UNTYPED && (cells->first_text || cells->is_declared_labels)) {
             *role = role_of_labels(work, cells);
+        } else if (*role == CHD_ROLE_UNTYPED && !is_counts && holds_compact_dates(cells)) {
+            *role = CHD_ROLE_DATE;
         } else if (*role == CHD_ROLE_UNTYPED) {
             *role = is_counts ? CHD_ROLE_DISCRETE : CHD_ROLE_GAUSSIAN;
             if (is_counts || has_few_whole_values(cells)) {
                 chd_list_name(&noted, chd_table_name(work->table, j));
             }
-            if (may_be_serial_dates(cells)) {
+            if (may_be_serial_numbers(cells)) {
                 chd_list_name(&serial, chd_table_name(work->table, j));
             }
         }
@@ -212,7 +227,8 @@ chd_status chd_infer_types(chd_preparation *work) {
     }
     if (!status && serial.count > 0) {
         chd_warn(work->context,
-                 "The rising numbers in %s may be dates. They were kept; use --exclude to leave "
+                 "The rising numbers in %s may be dates or identifiers. They were kept; use "
+                 "--exclude to leave "
                  "them out, or --type to confirm them.",
                  chd_listed(&serial).text);
     }

@@ -17,7 +17,7 @@ typedef struct level {
 
 /* Columns to warn of, each with its evidence. */
 typedef struct doubts {
-    chd_listing alike, named_as_label, fine, unused;
+    chd_listing alike, merged, named_as_label, fine, unused;
 } doubts;
 
 static int compare_levels(const void *left, const void *right) {
@@ -33,6 +33,12 @@ static int compare_loosely(const void *left, const void *right) {
     return order ? order : strcmp(a->label, b->label);
 }
 
+static void list_pair(chd_listing *listing, const level pair[2], const chd_column *column) {
+    chd_list(listing, chd_snippet_of("%s and %s in %s", chd_quote(pair[0].label).text,
+                                     chd_quote(pair[1].label).text, chd_quote(column->name).text)
+                          .text);
+}
+
 static void find_doubts(const chd_column *column, size_t rows, level *levels, size_t count,
                         doubts *found) {
     bool is_named_as_label = false;
@@ -41,10 +47,7 @@ static void find_doubts(const chd_column *column, size_t rows, level *levels, si
         bool is_text = isnan(levels[k].value);
         is_named_as_label |= is_text && strcmp(levels[k].label, column->name) == 0;
         if (k > 0 && is_text && chd_compare_loosely(levels[k - 1].label, levels[k].label) == 0) {
-            chd_list(&found->alike,
-                     chd_snippet_of("%s and %s in %s", chd_quote(levels[k - 1].label).text,
-                                    chd_quote(levels[k].label).text, chd_quote(column->name).text)
-                         .text);
+            list_pair(&found->alike, &levels[k - 1], column);
         }
     }
     if (is_named_as_label) {
@@ -53,6 +56,16 @@ static void find_doubts(const chd_column *column, size_t rows, level *levels, si
     if (column->levels > MANY_LEVELS && 10 * (size_t)column->levels > rows) {
         chd_list(&found->fine,
                  chd_snippet_of("%s (%d)", chd_quote(column->name).text, column->levels).text);
+    }
+}
+
+/* Codes such as 01 and 1 may be meant to differ. The levels are in order of value. */
+static void find_merged(const chd_column *column, const level *levels, size_t count,
+                        doubts *found) {
+    for (size_t k = 1; k < count; k++) {
+        if (levels[k].value == levels[k - 1].value) {
+            list_pair(&found->merged, &levels[k - 1], column);
+        }
     }
 }
 
@@ -104,6 +117,7 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
         for (size_t i = 0; i < rows; i++) {
             codes[i] = recoded[codes[i]];
         }
+        find_merged(column, levels, count, found);
         find_doubts(column, work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,
                     levels, count, found);
         if (count < labels) {
@@ -123,9 +137,14 @@ static void report(const chd_context *context, const doubts *found) {
     if (found->alike.count > 0) {
         chd_warn(context,
                  "Labels that differ only in case, spaces, accents or a full stop were kept apart: "
-                 "%s. If "
-                 "they mean the same, spell them the same.",
+                 "%s. If they mean the same, spell them the same.",
                  chd_listed(&found->alike).text);
+    }
+    if (found->merged.count > 0) {
+        chd_warn(context,
+                 "Labels that spell the same number were made one level: %s. If they differ, put a "
+                 "letter before them.",
+                 chd_listed(&found->merged).text);
     }
     if (found->named_as_label.count > 0) {
         chd_warn(context,

@@ -31,19 +31,24 @@ static bool is_matrix(const chd_preparation *work) {
     return true;
 }
 
-static bool ends_in_its_sum(const chd_cells *cells) {
+/* Or if `is_mean` in its mean, which is usually shown rounded. */
+static bool ends_in_its_sum(const chd_cells *cells, bool is_mean) {
     double sum = 0, last = chd_cell_number(cells, cells->rows - 1);
-    size_t terms = 0;
+    size_t terms = 0, filled = 0;
     for (size_t i = 0; i + 1 < cells->rows; i++) {
         double value = chd_cell_number(cells, i);
         sum += isnan(value) ? 0 : value;
         terms += fabs(value) > 0;
+        filled += !isnan(value);
     }
-    return terms >= 3 && last != 0 && fabs(last - sum) <= 1e-4 * fabs(last);
+    return terms >= 3 && last != 0 &&
+           (is_mean ? fabs(last - sum / (double)filled) <= 1e-2 * fabs(last)
+                    : fabs(last - sum) <= 1e-4 * fabs(last));
 }
 
 static bool ends_in_total(const chd_cells *cells) {
-    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum", "all"};
+    static const char *const words[] = {"total", "totals", "total:", "grand total",
+                                        "sum",   "all",    "mean",   "average"};
     int code = cells->codes ? cells->codes[cells->rows - 1] : CHD_CODE_GAP;
     for (size_t i = 0; code < cells->labels.count && i < sizeof words / sizeof *words; i++) {
         if (chd_compare_loosely(cells->labels.words[code], words[i]) == 0) {
@@ -55,18 +60,20 @@ static bool ends_in_total(const chd_cells *cells) {
 
 static chd_status check_for_totals(const chd_preparation *work) {
     const chd_table *table = work->table;
-    int sums = 0, others = 0, label = -1;
+    int sums = 0, means = 0, others = 0, label = -1;
     for (int j = 0; j < table->count; j++) {
         if (!holds_numbers(work, j)) {
             label = ends_in_total(&table->columns[j]) ? j : label;
         } else if (others <= sums + 3 || j == work->weights) {
-            *(ends_in_its_sum(&table->columns[j]) ? &sums : &others) += 1;
+            means += ends_in_its_sum(&table->columns[j], true);
+            *(ends_in_its_sum(&table->columns[j], false) ? &sums : &others) += 1;
         }
     }
-    if (label >= 0 && sums > 0) {
-        return CHD_FAIL(work->context, CHD_ERROR_DATA,
-                        "%s: the last row holds totals, which are no observation; delete it",
-                        chd_table_place(table, label, table->rows - 1).text);
+    if (label >= 0 && sums + means > 0) {
+        return CHD_FAIL(
+            work->context, CHD_ERROR_DATA,
+            "%s: the last row holds totals or means, which are no observation; delete it",
+            chd_table_place(table, label, table->rows - 1).text);
     }
     if (sums >= 2 && sums > others) {
         chd_warn(work->context,

@@ -1,6 +1,7 @@
 #include "engine/read/patterns.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 
 #include "engine/options.h"
@@ -88,6 +89,14 @@ bool chd_looks_like_date(const char *text) {
         }
     }
     return strcmp(shape, "d:d") == 0 && strlen(strchr(text, ':')) == 3; /* not a ratio, 1:2 */
+}
+
+bool chd_is_compact_date(double number) {
+    if (!(number >= 19000101 && number <= 20991231) || number != floor(number)) {
+        return false;
+    }
+    int month = (int)number / 100 % 100, day = (int)number % 100;
+    return month >= 1 && month <= 12 && day >= 1 && day <= 31;
 }
 
 static const char *skip_signs(const char *text) {

@@ -140,14 +140,32 @@ static void on_record_end(int terminator, void *user) {
     ((chd_records *)user)->is_complete = true;
 }
 
-static chd_status fail_for_quotes(chd_records *records) {
+static chd_status fail_for_quotes(chd_records *records, chd_line line) {
     if (csv_error(&records->parser) == CSV_ENOMEM) {
         return CHD_ERROR_MEMORY;
     }
+    bool is_escaped = line.text && memmem(line.text, line.length, "\\\"", 2);
     return CHD_FAIL(records->lines.context, CHD_ERROR_DATA,
                     "%s, field %zu: a quote is left open or out of place; a field that holds a "
-                    "quote goes in quotes, with its own doubled, as in \"5\"\" disk\"",
-                    chd_records_place(records).text, records->count + 1);
+                    "quote goes in quotes, with its own doubled, as in \"5\"\" disk\"%s",
+                    chd_records_place(records).text, records->count + 1,
+                    is_escaped ? ", which R's write.table does with qmethod = \"double\"" : "");
+}
+
+static bool feed(chd_records *records, const char *text, size_t size) {
+    return csv_parse(&records->parser, text, size, on_field, on_record_end, records) == size;
+}
+
+/* Tables of spaces come from R, which writes a quote in a field as \" where CSV has "". */
+static bool feed_line(chd_records *records, chd_line line) {
+    const char *at = line.text, *end = at + line.length + line.ending, *escape = NULL;
+    while (records->separator == ' ' && (escape = memmem(at, (size_t)(end - at), "\\\"", 2))) {
+        if (!feed(records, at, (size_t)(escape - at)) || !feed(records, "\"", 1)) {
+            return false;
+        }
+        at = escape + 1;
+    }
+    return feed(records, at, (size_t)(end - at));
 }
 
 /* Gives libcsv the rest of the record, which may run over several lines. */
@@ -157,12 +175,10 @@ static chd_status parse_quoted(chd_records *records, chd_line line) {
     records->is_complete = false;
     records->status = CHD_OK;
     while (!records->is_complete && !records->status) {
-        size_t size = line.length + line.ending;
-        bool is_valid =
-            line.text ? csv_parse(parser, line.text, size, on_field, on_record_end, records) == size
-                      : csv_fini(parser, on_field, on_record_end, records) == 0;
+        bool is_valid = line.text ? feed_line(records, line)
+                                  : csv_fini(parser, on_field, on_record_end, records) == 0;
         if (!is_valid) {
-            records->status = fail_for_quotes(records);
+            records->status = fail_for_quotes(records, line);
         } else if (csv_get_buffer_size(parser) > CHD_MOST_FIELD_BYTES + PARSER_BLOCK) {
             records->status = fail_for_long_field(records);
         } else if (!records->is_complete && !records->status) {
@@ -195,7 +211,7 @@ static chd_status split(chd_records *records, chd_line line) {
         }
         if (*at == '"') {
             char *close = memchr(at + 1, '"', (size_t)(end - at - 1));
-            if (!close || close[1] != separator) {
+            if (!close || close[1] != separator || close[-1] == '\\') {
                 size_t done = records->text_size = (size_t)(at - records->text);
                 return parse_quoted(records,
                                     (chd_line){line.text + done, line.length - done, line.ending});
@@ -209,6 +225,10 @@ static chd_status split(chd_records *records, chd_line line) {
             break;
         }
         char *start = at;
+        if (separator == ' ' && at == records->text && line.length > 2 &&
+            strncmp(at, "# ", 2) == 0) {
+            at += 2; /* NumPy's mark before a header is no field of its own */
+        }
         while (*at != separator) {
             at++;
         }

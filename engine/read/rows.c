@@ -113,6 +113,25 @@ static bool repeats_header(const chd_rows *rows) {
     return same > 1 && same == rows->width;
 }
 
+/* For a record of the table's width. */
+static chd_status check_row(chd_rows *rows) {
+    const chd_records *records = &rows->records;
+    if (repeats_header(rows)) {
+        return CHD_FAIL(records->lines.context, CHD_ERROR_DATA,
+                        "%s repeats the header; delete it, or if line %zu is a row of data use "
+                        "--no-header",
+                        chd_records_place(records).text, rows->first_line);
+    }
+    if (!rows->has_doubted_comment && strncmp(chd_field_text(records, 0), "# ", 2) == 0) {
+        rows->has_doubted_comment = true;
+        chd_warn(records->lines.context,
+                 "Read line %zu, %s, as a row, since it has the width of one. If it is a comment, "
+                 "delete it and any others like it.",
+                 records->line, chd_records_quote(records).text);
+    }
+    return CHD_OK;
+}
+
 chd_status chd_rows_next(chd_rows *rows) {
     chd_records *records = &rows->records;
     chd_context *context = records->lines.context;
@@ -126,12 +145,7 @@ chd_status chd_rows_next(chd_rows *rows) {
             break;
         }
         if (records->count >= rows->width && chd_records_reach(records) <= rows->width) {
-            return repeats_header(rows)
-                       ? CHD_FAIL(context, CHD_ERROR_DATA,
-                                  "%s repeats the header; delete it, or if line %zu is a row of "
-                                  "data use --no-header",
-                                  chd_records_place(records).text, rows->first_line)
-                       : CHD_OK;
+            return check_row(rows);
         }
         if (*chd_field_text(records, 0) != '#') {
             return fail_for_width(rows);

@@ -13,7 +13,8 @@ typedef struct chd_rows {
     char **names; /* "" where the header gives none; NULL if the file is transposed */
     size_t width;
     size_t first_line, comments;
-    bool is_pending; /* the record in hand is a row that has not been given yet */
+    bool has_doubted_comment; /* so no more rows that start like a comment are reported */
+    bool is_pending;          /* the record in hand is a row that has not been given yet */
 } chd_rows;
 
 /* Reads up to the first row. Close the rows even if this fails. */

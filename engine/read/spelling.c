@@ -56,7 +56,7 @@ static chd_status detect_notation(chd_records *records, chd_notation *notation) 
         chd_note(context, "Read the %s in numbers such as %s as a thousands separator.",
                  is_comma ? "point" : "comma", grouped);
     }
-    if (records->separator == ';' && found.for_point + found.for_comma == 0 &&
+    if (records->separator != ',' && found.for_point + found.for_comma == 0 &&
         *found.open_point.text) {
         chd_warn(context,
                  "Read the point in %s as a decimal point. If it separates thousands, use "

@@ -29,6 +29,7 @@ static const char *const same[][3] = {
     {"Title,,\nExported,today,\n,,\na,b,c\n" ROWS, "", "Skipped 2 lines"},
     {"First,,Second\na,b,c\n" ROWS, "", "starts on line 2"},
     {"# made by hand\n# a,b,c\n" ROWS "# the end\n", "", "1 comment line"},
+    {"# a b c\n1.5 x 10\n-2 \"y z\" 7\n1234.5 x 9\n", "", ""},
     {"a,1.5,-2,1234.5\nb,x,y z,x\nc,10,7,9\n", "transpose=true", ""},
     {",s,t,u\na,1.5,-2,1234.5\nb,x,y z,x\nc,10,7,9\n", "transpose=true", "observations"},
     {"s,t,u\na,1.5,-2,1234.5\nb,x,y z,x\nc,10,7,9\n", "transpose=true", "observations"},
@@ -44,6 +45,7 @@ static const char *const refused[][4] = {
     {"a,b,c\n" ROWS "1,5,x,3\n", "", "line 5", "has 4 fields"},
     {"a,b,c\n" ROWS "a,b,c\n" ROWS, "", "line 5", "repeats the header"},
     {"a,b,c\n" ROWS "1,\"x,3\n" ROWS, "", "line 5, field 2", "quote"},
+    {"a\tb\n1\t\"5\\\" disk\"\n2\tx\n", "", "line 2, field 2", "qmethod"},
     {"a,b,c\n1,\"x\ny\",2\n" ROWS "oops,x,1\n", "", "line 7, column 'a'", "'oops'"},
     {"a,b,c\n" ROWS "1,caf\xe9,3\n", "", "line 5", "--encoding"},
     {"a,b,c\n" ROWS "1,caf\xe9,3\n", "encoding=ascii", "line 5", "not ascii text"},
@@ -85,6 +87,15 @@ static void ambiguous_marks_follow_the_option(void **state) {
     const char *text = "a;b\n1.234;1\n2.500;3\n7;2\n";
     assert_contains(reading_of_text(text, "")->said, "--decimal comma");
     assert_contains(reading_shown(reading_of_text(text, "decimal=comma")), "a: 1234 2500 7");
+}
+
+static void a_backslash_escapes_a_quote_only_in_tables_of_spaces(void **state) {
+    (void)state;
+    const char *text = "\"a\" \"b\"\n\"5\\\" disk\" 1\n\"\\\"x\\\"\" 2.5\n\"y\" 7\n";
+    assert_string_equal(reading_shown(reading_of_text(text, "")),
+                        "a: <5\" disk> <\"x\"> <y> | b: 1 2.5 7");
+    assert_string_equal(reading_shown(reading_of_text("a,b\n\"C:\\\",1\nx,2.5\nx,7\n", "")),
+                        "a: <C:\\> <x> <x> | b: 1 2.5 7");
 }
 
 static void encodings_are_converted(void **state) {
@@ -159,6 +170,7 @@ int main(void) {
         cmocka_unit_test(variants_give_the_clean_result),
         cmocka_unit_test(faults_name_their_place_and_cause),
         cmocka_unit_test(ambiguous_marks_follow_the_option),
+        cmocka_unit_test(a_backslash_escapes_a_quote_only_in_tables_of_spaces),
         cmocka_unit_test(encodings_are_converted),
         cmocka_unit_test(compressed_files_and_standard_input_are_read),
         cmocka_unit_test(long_files_keep_their_values_and_lines),
