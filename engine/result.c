@@ -8,6 +8,7 @@
 #include "engine/options.h"
 #include "engine/write/destination.h"
 #include "engine/write/json.h"
+#include "engine/write/picture/gnuplot.h"
 #include "engine/write/picture/graphviz.h"
 #include "engine/write/text.h"
 
@@ -103,6 +104,9 @@ const char *chd_result_item_string(const chd_result *result, const char *list, s
 chd_status chd_check_output(chd_context *context, const char *output, const char *path) {
     bool is_drawn = strcmp(output, "plot") == 0 || strcmp(output, "tree-plot") == 0;
     chd_status status = is_drawn ? chd_graphviz_check(context, path) : CHD_OK;
+    if (strcmp(output, "heat-map") == 0 || strcmp(output, "trace-plot") == 0) {
+        status = chd_gnuplot_check(context, path);
+    }
     return status ? status : chd_destination_check(context, path);
 }
 

@@ -28,6 +28,17 @@ static const cli_command commands[] = {
         .job_on_data = chd_score,
     },
     {
+        .name = "sample",
+        .operands = "DATA",
+        .help = "find each edge's probability, and the most probable graphs",
+        .example = "marks.csv --score bayes --heat-map marks.svg",
+        .option_groups =
+            "file columns score constraints sample top chains steps seconds run picture",
+        .outputs = "edges nodes graphs adjacency plot dot positions heat-map trace trace-plot",
+        .default_output = "summary",
+        .job_on_data = chd_sample,
+    },
+    {
         .name = "cluster",
         .operands = "DATA",
         .help = "divide the rows into Gaussian groups, and choose how many",
@@ -64,7 +75,10 @@ static const cli_output outputs[] = {
     {"adjacency", "the adjacency matrix, as CSV", NULL},
     {"precision", "the fitted precision matrix of Gaussian data, as CSV", NULL},
     {"partial-correlations", "the fitted partial correlations of Gaussian data, as CSV", NULL},
-    {"trace", "the best score against time, as CSV", NULL},
+    {"graphs", "the random graphs that were kept, as CSV", "keep"},
+    {"heat-map", "a picture of the edges' probabilities: .svg, .png or .pdf", NULL},
+    {"trace", "the score as the run went on, as CSV", NULL},
+    {"trace-plot", "a picture of the chains' traces: .svg, .png or .pdf", NULL},
 };
 
 const cli_command *cli_command_at(size_t index) {

@@ -34,3 +34,12 @@ char *chd_brackets(const chd_data *data, const chd_decomposition *decomposition)
     }
     return chd_string_close(&string);
 }
+
+char *chd_brackets_of_edges(const chd_data *data, const chd_edges *edges) {
+    chd_decomposition decomposition = {0};
+    char *text = chd_decompose(data->count, edges, &decomposition)
+                     ? NULL
+                     : chd_brackets(data, &decomposition);
+    chd_decomposition_clear(&decomposition);
+    return text;
+}

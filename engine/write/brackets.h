@@ -14,4 +14,7 @@ void chd_bracket_name(FILE *stream, const char *name);
 /* A new string; NULL if memory runs out. */
 char *chd_brackets(const chd_data *data, const chd_decomposition *decomposition);
 
+/* The same for a chordal graph. */
+char *chd_brackets_of_edges(const chd_data *data, const chd_edges *edges);
+
 #endif

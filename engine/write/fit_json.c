@@ -38,7 +38,7 @@ static json_t *left_out_of(const chd_data *data) {
     return list;
 }
 
-static json_t *data_members(const chd_data *data) {
+json_t *chd_data_members(const chd_data *data) {
     return json_pack("{ss so sI so so so}", "data", data->source, //
                      "n", chd_json_number(data->n),               //
                      "rows_dropped", (json_int_t)data->rows_dropped, "variables",
@@ -87,39 +87,42 @@ static json_t *edges_of(const chd_fit *fit) {
     return list;
 }
 
-static json_t *model_of(const chd_data *data, const chd_decomposition *decomposition) {
-    char *text = chd_brackets(data, decomposition);
-    json_t *model = json_string(text);
+/* Takes over the text, which may be NULL. */
+static json_t *string_of(char *text) {
+    json_t *string = json_string(text);
     free(text);
-    return model;
+    return string;
+}
+
+json_t *chd_model_members(const chd_data *data, const chd_decomposition *decomposition) {
+    json_t *cliques = json_array(), *separators = json_array();
+    for (int c = 0; c < decomposition->count; c++) {
+        const chd_part *part = &decomposition->parts[c];
+        cliques = chd_json_append(cliques, names_of(data, part->clique, part->clique_size));
+        separators =
+            chd_json_append(separators, names_of(data, part->separator, part->separator_size));
+    }
+    return json_pack("{so so so}", "model", string_of(chd_brackets(data, decomposition)), "cliques",
+                     cliques, "separators", separators);
 }
 
 static json_t *graph_members(const chd_fit *fit) {
-    json_t *cliques = json_array(), *separators = json_array();
-    for (int c = 0; c < fit->decomposition.count; c++) {
-        const chd_part *part = &fit->decomposition.parts[c];
-        cliques = chd_json_append(cliques, names_of(fit->data, part->clique, part->clique_size));
-        separators =
-            chd_json_append(separators, names_of(fit->data, part->separator, part->separator_size));
+    json_t *members = chd_model_members(fit->data, &fit->decomposition);
+    if (json_object_set_new(members, "edges", edges_of(fit)) != 0) {
+        json_decref(members);
+        return NULL;
     }
-    return json_pack("{so so so so so}", "model", model_of(fit->data, &fit->decomposition), "edges",
-                     edges_of(fit), "cliques", cliques, "separators", separators, "nodes",
-                     chd_nodes_json(fit->data, fit->nodes));
+    return members;
 }
 
-static json_t *graphs_of(const chd_fit *fit) {
+json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, const double *shares,
+                        size_t count) {
     json_t *list = json_array();
-    for (size_t g = 0; list && g < fit->outcome.graph_count; g++) {
-        const chd_scored_graph *graph = &fit->outcome.graphs[g];
-        chd_decomposition decomposition;
-        json_t *model = NULL;
-        if (!chd_decompose(fit->data->count, &graph->edges, &decomposition)) {
-            model = model_of(fit->data, &decomposition);
-            chd_decomposition_clear(&decomposition);
-        }
-        list = chd_json_append(list,
-                               json_pack("{so so so}", "score", chd_json_number(graph->score),
-                                         "share", chd_json_number(fit->shares[g]), "model", model));
+    for (size_t g = 0; list && g < count; g++) {
+        json_t *model = string_of(chd_brackets_of_edges(data, &graphs[g].edges));
+        list =
+            chd_json_append(list, json_pack("{so so so}", "score", chd_json_number(graphs[g].score),
+                                            "share", chd_json_number(shares[g]), "model", model));
     }
     return list;
 }
@@ -140,24 +143,25 @@ static json_t *trace_of(const chd_outcome *outcome) {
 
 static json_t *search_members(const chd_fit *fit) {
     const chd_outcome *outcome = &fit->outcome;
-    return json_pack("{ss ss sI sf sb si si so sb sb so so}",    //
-                     "strategy", outcome->strategy,              //
-                     "ending", chd_ending_name(outcome->ending), //
-                     "steps", (json_int_t)outcome->steps,        //
-                     "search_seconds", outcome->seconds,         //
-                     "proven", outcome->proven,                  //
-                     "chains", outcome->chains,                  //
-                     "chains_at_best", outcome->chains_at_best,  //
-                     "clique_limit",
-                     chd_json_number(fit->clique_limit ? (double)fit->clique_limit : NAN), //
-                     "clique_limit_binds", fit->limit_binds,                               //
-                     "shares_exact", !isnan(outcome->log_total),                           //
-                     "graphs", graphs_of(fit),                                             //
-                     "trace", trace_of(outcome));
+    return json_pack(
+        "{ss ss sI sf sb si si so sb sb so so}",    //
+        "strategy", outcome->strategy,              //
+        "ending", chd_ending_name(outcome->ending), //
+        "steps", (json_int_t)outcome->steps,        //
+        "search_seconds", outcome->seconds,         //
+        "proven", outcome->proven,                  //
+        "chains", outcome->chains,                  //
+        "chains_at_best", outcome->chains_at_best,  //
+        "clique_limit",
+        chd_json_number(fit->clique_limit ? (double)fit->clique_limit : NAN),                     //
+        "clique_limit_binds", fit->limit_binds,                                                   //
+        "shares_exact", !isnan(outcome->log_total),                                               //
+        "graphs", chd_graphs_json(fit->data, outcome->graphs, fit->shares, outcome->graph_count), //
+        "trace", trace_of(outcome));
 }
 
 json_t *chd_fit_json(const chd_fit *fit) {
-    json_t *json = data_members(fit->data);
+    json_t *json = chd_data_members(fit->data);
     if (json_object_update_new(json, score_members(fit)) != 0 ||
         json_object_update_new(json, graph_members(fit)) != 0 ||
         (fit->bootstrap && json_object_update_new(json, chd_bootstrap_members(fit)) != 0) ||

@@ -4,6 +4,7 @@
 
 #include "engine/learn/fit.h"
 #include "engine/result.h"
+#include "engine/write/page.h"
 
 chd_writer chd_write_summary;
 chd_writer chd_write_edges, chd_write_nodes, chd_write_trace, chd_write_graphml;
@@ -13,6 +14,18 @@ chd_writer chd_write_adjacency, chd_write_precision, chd_write_partial_correlati
 
 /* A new object; NULL if memory runs out. */
 json_t *chd_fit_json(const chd_fit *fit);
+
+/* Parts of those outputs that `sample` shares. Each json_t is new, or NULL if memory runs out. */
+void chd_summarise_data(chd_page *page, const chd_fit *fit);
+json_t *chd_data_members(const chd_data *data);
+json_t *chd_model_members(const chd_data *data, const chd_decomposition *decomposition);
+json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, const double *shares,
+                        size_t count);
+
+/* As R's write.csv lays it out: names along the top and down the side, and an empty corner. */
+typedef double chd_matrix_entry(const void *body, int row, int column);
+void chd_write_matrix(const chd_data *data, chd_matrix_entry *entry, const void *body,
+                      FILE *stream);
 
 /* The matrices of a Gaussian model exist for no other data. */
 chd_status chd_check_gaussian(chd_context *context, const char *output, const chd_data *data);

@@ -4,6 +4,7 @@
 
 #include "engine/context.h"
 #include "engine/options.h"
+#include "engine/sample/report.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/picture/picture.h"
 #include "engine/write/stability.h"
@@ -47,6 +48,7 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
         {"precision", chd_check_gaussian},
         {"partial-correlations", chd_check_gaussian},
         {"stability", chd_check_resampled},
+        {"trace-plot", chd_check_traced},
         {"dot", check_picture},
         {"plot", check_picture},
         {"positions", check_picture},

@@ -71,7 +71,14 @@ static int compare_edges(const void *first, const void *second) {
     return a->u != b->u ? a->u - b->u : a->v - b->v;
 }
 
-static double entry(const chd_fit *fit, matrix which, int row, int column) {
+typedef struct fit_matrix {
+    const chd_fit *fit;
+    matrix which;
+} fit_matrix;
+
+static double fit_entry(const void *body, int row, int column) {
+    const chd_fit *fit = ((const fit_matrix *)body)->fit;
+    matrix which = ((const fit_matrix *)body)->which;
     if (row == column) {
         return which == PRECISION ? fit->precision_diagonal[row] : which == PARTIAL_CORRELATIONS;
     }
@@ -85,9 +92,8 @@ static double entry(const chd_fit *fit, matrix which, int row, int column) {
     return which == PRECISION ? edge->precision : edge->strength;
 }
 
-/* As R's write.csv lays it out: names along the top and down the side, and an empty corner. */
-static chd_status write_matrix(const chd_fit *fit, matrix which, FILE *stream) {
-    const chd_data *data = fit->data;
+void chd_write_matrix(const chd_data *data, chd_matrix_entry *entry, const void *body,
+                      FILE *stream) {
     chd_csv_text(stream, "");
     for (int column = 0; column < data->count; column++) {
         fputc(',', stream);
@@ -97,7 +103,7 @@ static chd_status write_matrix(const chd_fit *fit, matrix which, FILE *stream) {
     for (int row = 0; row < data->count && !ferror(stream); row++) {
         chd_csv_text(stream, data->columns[row].name);
         for (int column = 0; column < data->count; column++) {
-            double value = entry(fit, which, row, column);
+            double value = entry(body, row, column);
             if (value == 0) {
                 fputs(",0", stream); /* nearly all of a wide matrix */
             } else {
@@ -106,6 +112,10 @@ static chd_status write_matrix(const chd_fit *fit, matrix which, FILE *stream) {
         }
         fputc('\n', stream);
     }
+}
+
+static chd_status write_matrix(const chd_fit *fit, matrix which, FILE *stream) {
+    chd_write_matrix(fit->data, fit_entry, &(fit_matrix){fit, which}, stream);
     return CHD_OK;
 }
 

@@ -31,13 +31,7 @@ static bool list_changes(chd_page *page, const chd_data *data, const chd_edges *
 
 /* A short model is shown whole, and a long one by how it differs from the best. */
 static chd_status describe_rival(chd_page *page, const chd_fit *fit, const chd_edges *edges) {
-    chd_decomposition decomposition;
-    chd_status status = chd_decompose(fit->data->count, edges, &decomposition);
-    if (status) {
-        return status;
-    }
-    char *model = chd_brackets(fit->data, &decomposition);
-    chd_decomposition_clear(&decomposition);
+    char *model = chd_brackets_of_edges(fit->data, edges);
     if (!model) {
         return CHD_ERROR_MEMORY;
     }

@@ -245,18 +245,22 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
     }
 }
 
+void chd_summarise_data(chd_page *page, const chd_fit *fit) {
+    describe_sample(page, fit->data);
+    if (fit->data->rows_dropped) {
+        describe_gaps(page, fit);
+    }
+    list_type(page, fit->data, false);
+    list_type(page, fit->data, true);
+    list_left_out(page, fit->data);
+}
+
 chd_status chd_write_summary(chd_context *context, const void *body, const char *path,
                              FILE *stream) {
     (void)context, (void)path;
     const chd_fit *fit = body;
     chd_page page = {.stream = stream};
-    describe_sample(&page, fit->data);
-    if (fit->data->rows_dropped) {
-        describe_gaps(&page, fit);
-    }
-    list_type(&page, fit->data, false);
-    list_type(&page, fit->data, true);
-    list_left_out(&page, fit->data);
+    chd_summarise_data(&page, fit);
     if (fit->searched) {
         describe_search(&page, &fit->outcome);
     }

@@ -1,0 +1,217 @@
+/* The job `sample`: pose the problem, enumerate or run chains, and describe what was found. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/context.h"
+#include "engine/learn/allowed.h"
+#include "engine/learn/cautions.h"
+#include "engine/learn/phrase.h"
+#include "engine/sample/report.h"
+#include "search/exact/enumeration.h"
+
+enum {
+    USUAL_TOP = 10
+};
+
+static const char *const required_subject = "the graph of the required edges";
+
+static bool enumerates(const chd_context *context, const chd_data *data) {
+    return chd_option_is(context, "method", "exact") ||
+           (chd_option_is(context, "method", "auto") &&
+            data->count <= CHD_ENUMERATION_MOST_VARIABLES);
+}
+
+chd_status chd_refuse_trace(chd_context *context) {
+    return CHD_FAIL(context, CHD_ERROR_OPTION,
+                    "every graph is enumerated here, so there is no chain to trace; give --method "
+                    "chain to run chains");
+}
+
+chd_status chd_check_traced(chd_context *context, const char *output, const chd_data *data) {
+    (void)output;
+    return enumerates(context, data) ? chd_refuse_trace(context) : CHD_OK;
+}
+
+static const char *first_given(const chd_context *context, const char *const names[static 3]) {
+    for (int i = 0; i < 3; i++) {
+        if (chd_option_given(context, names[i])) {
+            return names[i];
+        }
+    }
+    return NULL;
+}
+
+static chd_status check_options(chd_context *context, const chd_data *data) {
+    const char *for_search = first_given(context, (const char *[]){"strategy", "set", "start"});
+    const char *for_chains = first_given(context, (const char *[]){"chains", "steps", "seconds"});
+    if (for_search) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to sample; leave it out",
+                        for_search);
+    }
+    if (chd_option_is(context, "method", "exact")) {
+        if (data->count > CHD_ENUMERATION_MOST_VARIABLES) {
+            return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                            "%d variables are too many for --method exact, which manages %d; "
+                            "choose fewer with --columns, or use --method chain",
+                            data->count, CHD_ENUMERATION_MOST_VARIABLES);
+        }
+        if (for_chains) {
+            return CHD_FAIL(context, CHD_ERROR_OPTION,
+                            "--%s does not apply to --method exact; leave one of them out",
+                            for_chains);
+        }
+    } else if (for_chains && enumerates(context, data)) {
+        chd_note(context,
+                 "so few variables are enumerated exactly, which needs no --%s; give --method "
+                 "chain to run chains",
+                 for_chains);
+    }
+    chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "sample");
+    return status ? status : chd_refuse_options(context, &chd_bootstrap_options, "sample");
+}
+
+static chd_status suggest_chords(chd_context *context, const chd_setup *setup,
+                                 const chd_edges *completed) {
+    chd_phrase chords = {0};
+    for (size_t i = 0; i < completed->count; i++) {
+        chd_edge edge = completed->items[i];
+        if (chd_edges_find(&setup->required, edge.u, edge.v) < 0) {
+            chd_phrase_add(&chords, ", ", "%s -- %s", setup->data->columns[edge.u].name,
+                           setup->data->columns[edge.v].name);
+        }
+    }
+    return CHD_FAIL(context, CHD_ERROR_GRAPH,
+                    "%s. A chain might then not reach every allowed graph; %salso require chords, "
+                    "such as %s",
+                    chd_message(context),
+                    setup->data->count <= CHD_ENUMERATION_MOST_VARIABLES ? "use --method exact, or "
+                                                                         : "",
+                    chords.text);
+}
+
+/* Chains reach every allowed graph by way of that of the required edges, so it must be allowed. */
+static chd_status check_required(chd_context *context, chd_setup *setup) {
+    const char *subject = setup->required.count ? required_subject : "every graph";
+    chd_status status = chd_check_decomposable(context, setup, &setup->required, subject);
+    if (status != CHD_ERROR_GRAPH) {
+        return status ? status : chd_check_cliques(context, setup, &setup->required, subject);
+    }
+    chd_completions completions;
+    status = chd_find_completions(context, setup, &setup->required, &completions);
+    if (!status && !enumerates(context, setup->data)) {
+        status = suggest_chords(context, setup, completions.graphs);
+    }
+    chd_completions_clear(&completions);
+    return status;
+}
+
+static double number_or(const chd_context *context, const char *name, double fallback) {
+    return chd_option_given(context, name) ? chd_option_number(context, name) : fallback;
+}
+
+static chd_status find_distribution(chd_context *context, const chd_setup *setup,
+                                    chd_sample_report *report) {
+    chd_sampling_plan plan = {
+        .problem = chd_setup_problem(setup),
+        .seed = (uint64_t)chd_option_number(context, "seed"),
+        .chains = (int)number_or(context, "chains", 0),
+        .threads = chd_option_threads(context),
+        .steps = (uint64_t)number_or(context, "steps", 0),
+        .seconds = number_or(context, "seconds", 0),
+        .top = (int)number_or(context, "top", USUAL_TOP),
+        .draws = (int)chd_option_number(context, "keep"),
+        .progress = context->on_progress,
+        .user = context->progress_user,
+    };
+    report->has_budget = plan.steps || plan.seconds;
+    chd_caution_score(context, setup);
+    chd_status status = enumerates(context, setup->data)
+                            ? chd_sample_exactly(&plan, &report->distribution)
+                            : chd_sample_by_chains(&plan, &report->distribution);
+    return status && status != CHD_ERROR_MEMORY
+               ? CHD_FAIL(context, status, "no graph is allowed; relax the constraints")
+               : status;
+}
+
+static chd_status describe_median(chd_setup *setup, chd_sample_report *report) {
+    const chd_distribution *distribution = &report->distribution;
+    double *weights = calloc(distribution->pair_count + 1, sizeof *weights);
+    chd_status status = weights ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t i = 0; i < distribution->pair_count && !status; i++) {
+        const chd_pair_estimate *estimate = &distribution->pairs[i];
+        if (estimate->probability > 0.5) {
+            weights[report->median.count] = estimate->probability;
+            status = chd_edges_add(&report->median, estimate->pair.u, estimate->pair.v);
+        }
+    }
+    status = status ? status : chd_measure_nodes(setup, &report->median, weights, &report->nodes);
+    free(weights);
+    chd_decomposition decomposition = {0};
+    status = status ? status : chd_decompose(setup->data->count, &report->median, &decomposition);
+    chd_decomposition_clear(&decomposition);
+    report->median_is_chordal = status == CHD_OK;
+    return status == CHD_ERROR_GRAPH ? CHD_OK : status;
+}
+
+static chd_status caution(chd_context *context, chd_setup *setup, chd_sample_report *report) {
+    const chd_distribution *distribution = &report->distribution;
+    chd_status status = chd_fit_graph(setup, &distribution->graphs->edges, &report->best);
+    if (status) {
+        return status;
+    }
+    if (!distribution->is_exact && !distribution->diagnosis.agree) {
+        chd_warn(context, "the chains do not agree yet, so the probabilities are not to be "
+                          "trusted; run longer, with --seconds or --steps");
+    }
+    report->best->outcome.ending = distribution->ending;
+    chd_caution_rounding(context, report->best);
+    return chd_caution_limits(context, setup, report->best);
+}
+
+static void free_report(void *body) {
+    chd_sample_report *report = body;
+    if (report) {
+        chd_distribution_clear(&report->distribution);
+        chd_fit_free(report->best);
+        chd_edges_clear(&report->median);
+        free(report->nodes);
+        free(report);
+    }
+}
+
+static const chd_output outputs[] = {
+    {"summary", chd_write_sample_summary},
+    {"edges", chd_write_sample_edges},
+    {"nodes", chd_write_sample_nodes},
+    {"adjacency", chd_write_sample_adjacency},
+    {"graphs", chd_write_sample_graphs},
+    {"trace", chd_write_sample_trace},
+    {"dot", chd_write_sample_dot},
+    {"plot", chd_write_sample_plot},
+    {"positions", chd_write_sample_positions},
+    {"heat-map", chd_write_heat_map},
+    {"trace-plot", chd_write_trace_plot},
+};
+
+chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result) {
+    static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_report};
+    *result = NULL;
+    chd_sample_report *report = calloc(1, sizeof *report);
+    if (!report) {
+        return chd_finish(context, CHD_ERROR_MEMORY);
+    }
+    chd_setup setup = {0};
+    chd_status status = check_options(context, data);
+    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, &setup);
+    report->data = setup.data;
+    status = status ? status : check_required(context, &setup);
+    status = status ? status : find_distribution(context, &setup, report);
+    status = status ? status : describe_median(&setup, report);
+    status = status ? status : caution(context, &setup, report);
+    chd_setup_clear(&setup);
+    if (status) {
+        free_report(report);
+        return chd_finish(context, status);
+    }
+    return chd_result_new(context, &kind, report, chd_sample_json(report), result);
+}

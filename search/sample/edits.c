@@ -1,0 +1,255 @@
+#include "search/sample/edits.h"
+
+#include <math.h>
+
+/* A set of vertices in no order, with room for a few more than a clique. */
+typedef struct group {
+    chd_key key;
+    int size;
+    uint16_t members[CHD_CLIQUE_CAPACITY + 4];
+} group;
+
+static inline void enlist(const chd_chain *chain, group *set, int v) {
+    set->key = chd_chain_toggle(chain, set->key, v);
+    set->members[set->size++] = (uint16_t)v;
+}
+
+/* The vertices in both rows; false if they are more than any clique holds. */
+static inline bool gather(const chd_walker *walker, const uint64_t *row, const uint64_t *other,
+                          group *set) {
+    chd_key key = {{0}};
+    int size = 0;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        for (uint64_t word = row[w] & other[w]; word; word &= word - 1) {
+            if (size == CHD_CLIQUE_CAPACITY) {
+                return false;
+            }
+            int v = (int)(64 * w) + chd_mask_first(word);
+            key = chd_chain_toggle(walker->chain, key, v);
+            set->members[size++] = (uint16_t)v;
+        }
+    }
+    set->key = key;
+    set->size = size;
+    return true;
+}
+
+/* f of the first `size` members, whose key is given. */
+static inline double score_of(chd_chain *chain, const group *set, chd_key key, int size) {
+    return chd_chain_lookup(chain, key, size, (chd_subset){NULL, 0, set->members, size});
+}
+
+/* f(set + u + v) − f(set + u) */
+static inline double score_given(chd_chain *chain, group *set, int u, int v) {
+    set->members[set->size] = (uint16_t)u;
+    set->members[set->size + 1] = (uint16_t)v;
+    chd_key key = chd_chain_toggle(chain, set->key, u);
+    return score_of(chain, set, chd_chain_toggle(chain, key, v), set->size + 2) -
+           score_of(chain, set, key, set->size + 1);
+}
+
+/* gain(u, v | set), less the prior. */
+static inline double pair_gain(chd_chain *chain, group *set, int u, int v) {
+    double given_u = score_given(chain, set, u, v);
+    set->members[set->size] = (uint16_t)v;
+    return given_u - score_of(chain, set, chd_chain_toggle(chain, set->key, v), set->size + 1) +
+           score_of(chain, set, set->key, set->size);
+}
+
+static inline chd_edge pair_of(int u, int v) {
+    return (chd_edge){(uint16_t)u, (uint16_t)v};
+}
+
+/* Counts, up to two, the pairs among the common neighbours of a and b that are not joined, and
+ * leaves the first in `gap`. */
+static inline int count_gaps(const chd_walker *walker, int a, int b, chd_edge *gap) {
+    const uint64_t *of_a = chd_walker_row(walker, a), *of_b = chd_walker_row(walker, b);
+    int gaps = 0;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        for (uint64_t word = of_a[w] & of_b[w]; word;) {
+            int u = (int)(64 * w) + chd_mask_first(word);
+            const uint64_t *of_u = chd_walker_row(walker, u);
+            word &= word - 1;
+            for (size_t x = w; x < walker->adjacent.row_words; x++) {
+                uint64_t apart = (x == w ? word : of_a[x] & of_b[x]) & ~of_u[x];
+                if (apart && (gaps++ || apart & (apart - 1))) {
+                    return 2;
+                }
+                if (apart) {
+                    *gap = pair_of(u, (int)(64 * x) + chd_mask_first(apart));
+                }
+            }
+        }
+    }
+    return gaps;
+}
+
+bool chd_edit_flip(chd_walker *walker, int u, int v, chd_edit *edit) {
+    chd_chain *chain = walker->chain;
+    bool is_edge = chd_walker_joins(walker, u, v);
+    chd_site site;
+    chd_edge gap;
+    group common;
+    if (u == v ||
+        (is_edge ? count_gaps(walker, u, v, &gap) : !chd_tree_locate(&chain->tree, u, v, &site)) ||
+        !gather(walker, chd_walker_row(walker, u), chd_walker_row(walker, v), &common) ||
+        common.size + 2 > chain->space->largest_clique) {
+        return false;
+    }
+    edit->edge_change = is_edge ? -1 : 1;
+    edit->gain = edit->edge_change * (pair_gain(chain, &common, u, v) + chain->space->edge_prior);
+    edit->count = 1;
+    edit->flips[0] = pair_of(u, v);
+    return true;
+}
+
+/* With R the other common neighbours, the cliques R+a+b+u and R+a+b+v become R+u+v+a and R+u+v+b.
+ */
+bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit) {
+    chd_chain *chain = walker->chain;
+    chd_edge gap = {0};
+    group common, rest;
+    if (count_gaps(walker, a, b, &gap) != 1 ||
+        !gather(walker, chd_walker_row(walker, a), chd_walker_row(walker, b), &common) ||
+        common.size + 2 > CHD_CLIQUE_CAPACITY) {
+        return false;
+    }
+    rest.key = (chd_key){{0}};
+    rest.size = 0;
+    for (int i = 0; i < common.size; i++) {
+        if (common.members[i] != gap.u && common.members[i] != gap.v) {
+            enlist(chain, &rest, common.members[i]);
+        }
+    }
+    enlist(chain, &rest, a);
+    double before = score_given(chain, &rest, b, gap.u);
+    enlist(chain, &rest, b);
+    enlist(chain, &rest, gap.v);
+    before += score_of(chain, &rest, rest.key, rest.size);
+
+    common.members[common.size] = (uint16_t)a;
+    double after =
+        score_of(chain, &common, chd_chain_toggle(chain, common.key, a), common.size + 1);
+    common.members[common.size] = (uint16_t)b;
+    after += score_of(chain, &common, chd_chain_toggle(chain, common.key, b), common.size + 1) -
+             score_of(chain, &common, common.key, common.size);
+
+    edit->gain = after - before;
+    edit->edge_change = 0;
+    edit->count = 2;
+    edit->flips[0] = gap;
+    edit->flips[1] = pair_of(a, b);
+    return true;
+}
+
+static inline void toggle_bit(uint64_t *row, int v) {
+    row[(unsigned)v / 64] ^= (uint64_t)1 << (v & 63);
+}
+
+/* Lists the branch breadth first, and returns its size, or 0 if that would pass `most`. */
+static int find_branch(chd_walker *walker, int u, int giver, int taker, int most, int *branch) {
+    const uint64_t *of_giver = chd_walker_row(walker, giver),
+                   *of_taker = chd_walker_row(walker, taker);
+    uint64_t *unseen = walker->scratch;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        unseen[w] = of_giver[w] & ~of_taker[w];
+    }
+    toggle_bit(unseen, u); /* `taker` may be left: no vertex of the branch is joined to it */
+    int size = 0;
+    branch[size++] = u;
+    for (int head = 0; head < size; head++) {
+        const uint64_t *row = chd_walker_row(walker, branch[head]);
+        for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+            for (uint64_t word = row[w] & unseen[w]; word; word &= word - 1) {
+                if (size == most) {
+                    return 0;
+                }
+                branch[size++] = (int)(64 * w) + chd_mask_first(word);
+            }
+            unseen[w] &= ~row[w];
+        }
+    }
+    return size;
+}
+
+/* The new edges close no chordless cycle if every path from the branch to `taker` passes `giver` or
+ * one of their common neighbours. Any other path would cross the separator by which the junction
+ * tree leaves `giver` for `taker`. */
+static bool is_cut_off(chd_walker *walker, int giver, int taker, const int *branch, int size) {
+    chd_tree *tree = &walker->chain->tree;
+    chd_site site;
+    if (chd_walker_joins(walker, giver, taker) || chd_tree_locate(tree, giver, taker, &site)) {
+        return true;
+    }
+    chd_mask inside = 0;
+    for (int i = 0; i < size; i++) {
+        inside |= chd_clique_find(&tree->cliques[site.near_u], branch[i]);
+    }
+    return !(inside & tree->ends[site.exit].separator);
+}
+
+static int count_common(const chd_walker *walker, const uint64_t *row, const uint64_t *other) {
+    int count = 0;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        for (uint64_t word = row[w] & other[w]; word; word &= word - 1) {
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Maximum cardinality search, onwards from the vertices `placed`, gives a perfect ordering. */
+static void order_branch(const chd_walker *walker, const uint64_t *placed, int *branch, int size) {
+    int counts[CHD_LARGEST_BRANCH];
+    for (int i = 0; i < size; i++) {
+        counts[i] = count_common(walker, chd_walker_row(walker, branch[i]), placed);
+    }
+    for (int first = 0; first < size - 1; first++) {
+        int best = first;
+        for (int i = first + 1; i < size; i++) {
+            best = counts[i] > counts[best] ? i : best;
+        }
+        int v = branch[best];
+        branch[best] = branch[first];
+        counts[best] = counts[first];
+        branch[first] = v;
+        for (int i = first + 1; i < size; i++) {
+            counts[i] += chd_walker_joins(walker, v, branch[i]);
+        }
+    }
+}
+
+/* Along a perfect ordering each vertex of the branch has `giver` among its parents, and then
+ * `taker` in its place. Nothing else in the score changes. */
+bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, int most, chd_edit *edit) {
+    if (u == taker || !chd_walker_joins(walker, u, giver) || chd_walker_joins(walker, u, taker)) {
+        return false;
+    }
+    int branch[CHD_LARGEST_BRANCH];
+    int size = find_branch(walker, u, giver, taker, most, branch);
+    if (size == 0 || !is_cut_off(walker, giver, taker, branch, size)) {
+        return false;
+    }
+    uint64_t *placed = walker->scratch;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        placed[w] = chd_walker_row(walker, giver)[w] & chd_walker_row(walker, taker)[w];
+    }
+    if (size > 1) {
+        order_branch(walker, placed, branch, size);
+    }
+    edit->gain = 0;
+    for (int i = 0; i < size; i++) {
+        group parents;
+        if (!gather(walker, chd_walker_row(walker, branch[i]), placed, &parents)) {
+            return false;
+        }
+        edit->gain += score_given(walker->chain, &parents, taker, branch[i]) -
+                      score_given(walker->chain, &parents, giver, branch[i]);
+        toggle_bit(placed, branch[i]);
+        edit->flips[size - 1 - i] = pair_of(giver, branch[i]);
+        edit->flips[size + i] = pair_of(taker, branch[i]);
+    }
+    edit->edge_change = 0;
+    edit->count = 2 * size;
+    return true;
+}

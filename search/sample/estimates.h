@@ -1,0 +1,18 @@
+/* From the tallies of independent chains to probabilities, their errors and a diagnosis. */
+#ifndef CHD_SEARCH_SAMPLE_ESTIMATES_H
+#define CHD_SEARCH_SAMPLE_ESTIMATES_H
+
+#include "search/sample/sample.h"
+#include "search/sample/tally.h"
+
+/* Chains agree while neither figure of the diagnosis is above its bound. */
+#define CHD_MOST_DISAGREEMENT 0.1
+#define CHD_MOST_R_HAT 1.05
+
+/* A single chain is compared with itself, half against half. */
+chd_diagnosis chd_diagnose(const chd_tally *tallies, int count);
+
+/* Fills in the pairs, the sizes, `graphs_seen` and the diagnosis. Every tally has a draw. */
+chd_status chd_estimate(const chd_tally *tallies, int count, chd_distribution *distribution);
+
+#endif

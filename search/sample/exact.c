@@ -1,0 +1,118 @@
+/* The whole distribution of a tiny problem: one pass finds the total, and a second shares it out.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "search/exact/enumeration.h"
+#include "search/random.h"
+#include "search/sample/shortlist.h"
+#include "search/watch.h"
+
+enum {
+    MOST = CHD_ENUMERATION_MOST_VARIABLES,
+    MOST_PAIRS = MOST * (MOST - 1) / 2
+};
+
+/* A draw is the graph at which the running sum of probabilities passes its point. */
+typedef struct dart {
+    double point;
+    size_t draw;
+} dart;
+
+typedef struct census {
+    chd_distribution *found;
+    chd_shortlist best;
+    double peak, total; /* Σ exp(score − peak) */
+    double running;
+    double probabilities[MOST][MOST];
+    dart *darts; /* ascending */
+    size_t landed;
+} census;
+
+static chd_status add_up(void *user, const chd_edges *edges, double score) {
+    census *all = user;
+    if (score > all->peak) {
+        all->total *= exp(all->peak - score);
+        all->peak = score;
+    }
+    all->total += exp(score - all->peak);
+    all->found->graphs_seen++;
+    return chd_shortlist_offer(&all->best, edges, score, 1);
+}
+
+static chd_status share_out(void *user, const chd_edges *edges, double score) {
+    census *all = user;
+    double share = exp(score - all->peak) / all->total;
+    for (size_t i = 0; i < edges->count; i++) {
+        all->probabilities[edges->items[i].u][edges->items[i].v] += share;
+    }
+    all->found->sizes[edges->count] += share;
+    all->running += share;
+    chd_status status = CHD_OK;
+    while (!status && all->landed < all->found->draw_count &&
+           all->darts[all->landed].point < all->running) {
+        chd_draw *draw = &all->found->draws[all->darts[all->landed++].draw];
+        draw->score = score;
+        status = chd_edges_append(&draw->edges, edges);
+    }
+    return status;
+}
+
+static int compare_darts(const void *left, const void *right) {
+    const dart *a = left, *b = right;
+    return (a->point > b->point) - (a->point < b->point);
+}
+
+static chd_status prepare(census *all, const chd_sampling_plan *plan) {
+    chd_distribution *found = all->found;
+    all->darts = calloc(plan->draws, sizeof *all->darts);
+    found->draws = calloc(plan->draws, sizeof *found->draws);
+    found->sizes = calloc(MOST_PAIRS + 1, sizeof *found->sizes);
+    found->pairs = calloc(MOST_PAIRS, sizeof *found->pairs);
+    if (!all->darts || !found->draws || !found->sizes || !found->pairs) {
+        return CHD_ERROR_MEMORY;
+    }
+    found->draw_count = (size_t)plan->draws;
+    found->size_count = MOST_PAIRS + 1;
+    chd_random random = chd_random_stream(plan->seed, 0);
+    for (size_t i = 0; i < found->draw_count; i++) {
+        /* Rounding may leave the running sum just short of 1. */
+        all->darts[i] = (dart){chd_random_unit(&random) * (1 - 1e-9), i};
+    }
+    qsort(all->darts, found->draw_count, sizeof *all->darts, compare_darts);
+    return CHD_OK;
+}
+
+static void list_pairs(const census *all) {
+    chd_distribution *found = all->found;
+    for (int u = 0; u < MOST; u++) {
+        for (int v = u + 1; v < MOST; v++) {
+            /* Over the sum as it was added up, so that a required edge gets exactly 1. */
+            double probability = all->probabilities[u][v] / all->running;
+            if (probability >= CHD_LEAST_PROBABILITY) {
+                found->pairs[found->pair_count++] =
+                    (chd_pair_estimate){{(uint16_t)u, (uint16_t)v}, probability, 0};
+            }
+        }
+    }
+}
+
+chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution) {
+    *distribution = (chd_distribution){.is_exact = true};
+    census all = {.found = distribution, .best.capacity = (size_t)plan->top, .peak = -INFINITY};
+    chd_watch watch;
+    chd_watch_start(&watch, 0, NULL, NULL);
+    chd_status status = prepare(&all, plan);
+    status = status ? status : chd_enumerate_graphs(&plan->problem, add_up, &all);
+    status = status || distribution->graphs_seen ? status : CHD_ERROR_GRAPH;
+    status = status ? status : chd_enumerate_graphs(&plan->problem, share_out, &all);
+    if (!status) {
+        list_pairs(&all);
+        status = chd_shortlist_publish(&all.best, (size_t)plan->top, all.peak + log(all.total),
+                                       distribution);
+    }
+    distribution->seconds = chd_watch_seconds(&watch);
+    chd_shortlist_clear(&all.best);
+    free(all.darts);
+    return status;
+}

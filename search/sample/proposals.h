@@ -1,0 +1,39 @@
+/* Metropolis–Hastings on graphs: the kinds of proposal, each reversible by itself, and the test. */
+#ifndef CHD_SEARCH_SAMPLE_PROPOSALS_H
+#define CHD_SEARCH_SAMPLE_PROPOSALS_H
+
+#include "search/sample/edits.h"
+
+enum {
+    CHD_PROPOSAL_CYCLE = 32
+};
+
+/* The distribution proportional to exp(coldness · score − price · edges). The target is {1, 0}. */
+typedef struct chd_level {
+    double coldness, price;
+} chd_level;
+
+typedef struct chd_proposal {
+    double hastings; /* the chance of the draws that would undo it, over that of its own */
+    chd_edit edit;
+} chd_proposal;
+
+/* Returns false if its draws name no edit, which counts as a rejection. */
+typedef bool chd_proposer(chd_walker *walker, chd_proposal *proposal);
+
+typedef struct chd_proposal_kind {
+    const char *name;
+    chd_proposer *propose;
+    int share; /* of each cycle */
+} chd_proposal_kind;
+
+/* NULL past the last kind. */
+const chd_proposal_kind *chd_proposal_kind_at(size_t index);
+
+/* Accepts and makes the edit, or does not, and says which. */
+bool chd_decide(chd_walker *walker, chd_level level, const chd_proposal *proposal);
+
+/* Makes that many proposals of all kinds, and returns how many were accepted. */
+uint64_t chd_metropolis(chd_walker *walker, chd_level level, uint64_t steps);
+
+#endif

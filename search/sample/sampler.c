@@ -1,0 +1,176 @@
+#include "search/sample/sampler.h"
+
+#include <math.h>
+
+#include "search/partners.h"
+
+enum {
+    USUAL_CHAINS = 4,
+    LONGEST_TURN = 1 << 17,
+    LEAST_ROUNDS = 100,
+    STEPS_BETWEEN_LOOKS = 256 /* at the clock */
+};
+
+/* The cap on a run with no budget. Counting rows makes a step several times slower. */
+static const double gaussian_cap = 4e8, counting_cap = 1e8;
+static const double steps_per_second = 1e7;
+
+static void choose_budget(chd_sampler *sampler) {
+    const chd_sampling_plan *plan = sampler->plan;
+    bool is_gaussian =
+        chd_statistics_kind(chd_scorer_statistics(plan->problem.scorer)) == CHD_GAUSSIAN;
+    sampler->most_steps = plan->steps     ? plan->steps
+                          : plan->seconds ? UINT64_MAX
+                                          : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
+    sampler->expected_steps =
+        fmin((double)sampler->most_steps, sampler->watch.limit * steps_per_second);
+}
+
+chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan) {
+    int chains = plan->chains ? plan->chains : USUAL_CHAINS;
+    int workers = (int)fmax(fmin(plan->threads, chains), 1);
+    *sampler = (chd_sampler){.plan = plan,
+                             .workers = workers,
+                             .caches = calloc(workers, sizeof *sampler->caches),
+                             .chains = chains,
+                             .ladder = {.count = 1, .levels = {{.coldness = 1}}},
+                             .stacks = calloc(chains, sizeof *sampler->stacks),
+                             .tallies = calloc(chains, sizeof *sampler->tallies),
+                             .albums = calloc(chains, sizeof *sampler->albums),
+                             .statuses = calloc(chains, sizeof *sampler->statuses)};
+    chd_watch_start(&sampler->watch, plan->seconds, plan->progress, plan->user);
+    choose_budget(sampler);
+    if (!sampler->caches || !sampler->stacks || !sampler->tallies || !sampler->albums ||
+        !sampler->statuses) {
+        return CHD_ERROR_MEMORY;
+    }
+    chd_status status = chd_space_init(&sampler->space, &plan->problem);
+    status = status ? status : chd_crew_new(workers, &sampler->crew);
+    for (int i = 0; i < workers && !status; i++) {
+        status = chd_space_cache(&sampler->space, workers, &sampler->caches[i]);
+    }
+    for (int c = 0; c < chains && !status; c++) {
+        sampler->stacks[c].random = chd_random_stream(plan->seed, (uint64_t)c);
+        status = chd_album_init(&sampler->albums[c], plan, chains);
+    }
+    sampler->watch.stage = "screening pairs";
+    return status ? status
+                  : chd_find_partners(&sampler->space, sampler->crew, sampler->caches, workers,
+                                      &sampler->watch);
+}
+
+void chd_sampler_clear(chd_sampler *sampler) {
+    chd_crew_free(sampler->crew);
+    for (int c = 0; sampler->stacks && sampler->tallies && sampler->albums && c < sampler->chains;
+         c++) {
+        chd_stack_clear(&sampler->stacks[c]);
+        chd_tally_clear(&sampler->tallies[c]);
+        chd_album_clear(&sampler->albums[c]);
+    }
+    for (int i = 0; sampler->caches && i < sampler->workers; i++) {
+        chd_cache_clear(&sampler->caches[i]);
+    }
+    free(sampler->caches);
+    free(sampler->stacks);
+    free(sampler->tallies);
+    free(sampler->albums);
+    free(sampler->statuses);
+    chd_space_clear(&sampler->space);
+}
+
+chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping) {
+    const chd_stack *stack = &sampler->stacks[chain];
+    const chd_walker *walker = &stack->rungs[stack->lowest].walker;
+    chd_edges edges = chd_walker_graph(walker);
+    double score = walker->chain->score;
+    chd_status status = walker->chain->status;
+    if (!status && keeping >= CHD_KEEP_TALLIES) {
+        status = chd_tally_add(&sampler->tallies[chain], &edges, score);
+    }
+    if (!status && keeping == CHD_KEEP_ALL) {
+        chd_trace_mark mark = {chain, (int)edges.count, stack->steps, score};
+        status = chd_album_add(&sampler->albums[chain], &edges, mark);
+    }
+    return status;
+}
+
+typedef struct shared_job {
+    chd_sampler *sampler;
+    chd_task *task;
+    void *job;
+} shared_job;
+
+static void do_share(void *argument, int chain, int worker) {
+    const shared_job *shared = argument;
+    chd_stack_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
+    shared->task(shared->job, chain, worker);
+}
+
+static void keep_watch(void *argument) {
+    chd_watch_allows(&((shared_job *)argument)->sampler->watch, 0);
+}
+
+chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job) {
+    chd_crew_run(sampler->crew, do_share, keep_watch, &(shared_job){sampler, task, job},
+                 sampler->chains);
+    chd_status status = CHD_OK;
+    for (int c = 0; c < sampler->chains && !status; c++) {
+        status = sampler->statuses[c];
+    }
+    return status;
+}
+
+typedef struct round_of_steps {
+    chd_sampler *sampler;
+    uint64_t steps;
+    chd_keeping keeping;
+} round_of_steps;
+
+static void take_turn(void *job, int chain, int worker) {
+    const round_of_steps *round = job;
+    chd_sampler *sampler = round->sampler;
+    chd_stack *stack = &sampler->stacks[chain];
+    uint64_t chains = (uint64_t)sampler->chains, next_look = stack->steps;
+    uint64_t end = stack->steps + round->steps / chains + ((uint64_t)chain < round->steps % chains);
+    chd_status status = CHD_OK;
+    while (!status && stack->steps < end) {
+        if (stack->steps >= next_look) {
+            next_look = stack->steps + STEPS_BETWEEN_LOOKS;
+            if (!chd_watch_allows(&sampler->watch, worker)) {
+                break;
+            }
+        }
+        if (chd_stack_advance(stack, &sampler->ladder, sampler->stride, end - stack->steps)) {
+            status = chd_sampler_draw(sampler, chain, round->keeping);
+        }
+    }
+    sampler->statuses[chain] = status ? status : chd_stack_settle(stack);
+}
+
+chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping) {
+    uint64_t left = sampler->most_steps - sampler->steps;
+    round_of_steps round = {sampler, steps < left ? steps : left, keeping};
+    chd_status status = chd_sampler_share(sampler, take_turn, &round);
+    sampler->steps = 0;
+    for (int c = 0; c < sampler->chains; c++) {
+        sampler->steps += sampler->stacks[c].steps;
+    }
+    return status;
+}
+
+double chd_sampler_spent(chd_sampler *sampler) {
+    chd_watch *watch = &sampler->watch;
+    watch->done = fmin(fmax((double)sampler->steps / (double)sampler->most_steps,
+                            chd_watch_seconds(watch) / watch->limit),
+                       1);
+    return chd_watch_allows(watch, 0) ? watch->done : 1;
+}
+
+double chd_sampler_round(const chd_sampler *sampler) {
+    double whole = (double)sampler->most_steps;
+    if (sampler->plan->seconds) {
+        double rate = (double)sampler->steps / chd_watch_seconds(&sampler->watch);
+        whole = fmin(whole, rate * sampler->plan->seconds);
+    }
+    return floor(fmin(whole / LEAST_ROUNDS / sampler->chains + 1, LONGEST_TURN)) * sampler->chains;
+}

@@ -1,0 +1,63 @@
+/* The state of a run of chains, which advances in counted rounds. Chains meet only between rounds,
+ * and only during burn-in, to choose their ladder. So nothing depends on the threads. */
+#ifndef CHD_SEARCH_SAMPLE_SAMPLER_H
+#define CHD_SEARCH_SAMPLE_SAMPLER_H
+
+#include "search/crew.h"
+#include "search/sample/album.h"
+#include "search/sample/stack.h"
+#include "search/sample/tally.h"
+#include "search/watch.h"
+
+typedef enum chd_keeping {
+    CHD_KEEP_NOTHING,
+    CHD_KEEP_TALLIES,
+    CHD_KEEP_ALL
+} chd_keeping;
+
+/* Owns everything it points to, but for the plan. */
+typedef struct chd_sampler {
+    const chd_sampling_plan *plan;
+    chd_space space;
+    chd_watch watch;
+    chd_crew *crew;
+    int workers;
+    chd_cache *caches; /* one per worker */
+
+    uint64_t most_steps;   /* UINT64_MAX if there is no limit on them */
+    double expected_steps; /* a guess, for a budget of time */
+    uint64_t steps;
+
+    int chains;
+    chd_ladder ladder;
+    uint64_t stride; /* a walker's steps in one sweep */
+    chd_stack *stacks;
+    chd_tally *tallies;
+    chd_album *albums;
+    chd_status *statuses;
+} chd_sampler;
+
+/* The chains have no walkers yet. chd_sampler_clear is safe after a failure. */
+chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan);
+void chd_sampler_clear(chd_sampler *sampler);
+
+/* Runs a task for each chain, and returns the first failure that any left in `statuses`. */
+chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job);
+
+/* Makes `steps` steps over all chains, or as many as the budget has left. At the end of each sweep
+ * the coldest walker that moves gives a draw. */
+chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping);
+
+/* How many steps suit the next round: few enough that chains stopped by the clock are level. */
+double chd_sampler_round(const chd_sampler *sampler);
+
+/* Takes a draw from the chain as it stands. */
+chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping);
+
+/* The part of the budget that is used: 1 once the run must stop. */
+double chd_sampler_spent(chd_sampler *sampler);
+
+/* Gives each chain a start, chooses the ladder, and lets the walkers settle on it. */
+chd_status chd_burn_in(chd_sampler *sampler);
+
+#endif

@@ -1,0 +1,94 @@
+#include "search/sample/shortlist.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "search/chain.h"
+
+static uint64_t fingerprint_of(const chd_edges *edges) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        sum += chd_scramble((uint64_t)edges->items[i].u << 16 | edges->items[i].v);
+    }
+    return sum;
+}
+
+/* How many graphs score at least this. */
+static size_t count_above(const chd_shortlist *list, double score) {
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (list->graphs[middle].score >= score) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static chd_status insert(chd_shortlist *list, const chd_edges *edges, chd_listed_graph graph) {
+    if (!list->graphs) {
+        list->graphs = calloc(list->capacity, sizeof *list->graphs);
+    }
+    if (!list->graphs || chd_edges_append(&graph.edges, edges)) {
+        chd_edges_clear(&graph.edges);
+        return CHD_ERROR_MEMORY;
+    }
+    chd_edges_sort(&graph.edges);
+    if (list->count == list->capacity) {
+        chd_edges_clear(&list->graphs[--list->count].edges);
+    }
+    size_t place = count_above(list, graph.score);
+    memmove(&list->graphs[place + 1], &list->graphs[place], (list->count++ - place) * sizeof graph);
+    list->graphs[place] = graph;
+    return CHD_OK;
+}
+
+chd_status chd_shortlist_offer(chd_shortlist *list, const chd_edges *edges, double score,
+                               uint64_t visits) {
+    double bar = list->count == list->capacity ? list->graphs[list->count - 1].score : -INFINITY;
+    /* One graph's score differs by rounding from visit to visit. */
+    double slack = CHD_SAME_SCORE + 1e-12 * fabs(score);
+    if (score < bar - slack) {
+        return CHD_OK;
+    }
+    uint64_t fingerprint = fingerprint_of(edges);
+    for (size_t i = count_above(list, score + slack);
+         i < list->count && list->graphs[i].score >= score - slack; i++) {
+        if (list->graphs[i].fingerprint == fingerprint) {
+            list->graphs[i].visits += visits;
+            return CHD_OK;
+        }
+    }
+    return score > bar + CHD_NEGLIGIBLE
+               ? insert(list, edges, (chd_listed_graph){{0}, score, fingerprint, visits})
+               : CHD_OK;
+}
+
+void chd_shortlist_clear(chd_shortlist *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        chd_edges_clear(&list->graphs[i].edges);
+    }
+    free(list->graphs);
+    *list = (chd_shortlist){0};
+}
+
+chd_status chd_shortlist_publish(chd_shortlist *list, size_t top, double log_total,
+                                 chd_distribution *distribution) {
+    size_t count = list->count < top ? list->count : top;
+    distribution->graphs = calloc(count + 1, sizeof *distribution->graphs);
+    distribution->shares = calloc(count + 1, sizeof *distribution->shares);
+    if (!distribution->graphs || !distribution->shares) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        chd_listed_graph *graph = &list->graphs[i];
+        distribution->graphs[i] = (chd_scored_graph){graph->edges, graph->score};
+        distribution->shares[i] = fmin(exp(graph->score - log_total), 1);
+        graph->edges = (chd_edges){0};
+    }
+    distribution->graph_count = count;
+    return CHD_OK;
+}
