@@ -51,7 +51,8 @@ struct trial {
     goal goals[3];
 };
 
-experiment measure_search, measure_command, measure_threads, measure_exactness, measure_reading;
+experiment measure_search, measure_command, measure_threads, measure_exactness, measure_cluster,
+    measure_reading;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

@@ -58,6 +58,10 @@ static const trial trials[] = {
     {"exact/discrete", measure_exactness, "variables=6 rows=200 levels=2", "threads=1",
      {{SCORE_ERROR, 1e-9}}},
 
+    {"cluster/one",  measure_cluster, "variables=10 rows=10000 clouds=1",  "", {{WALL_SECONDS, 10}}},
+    {"cluster/five", measure_cluster, "variables=10 rows=10000 clouds=5",  "", {{WALL_SECONDS, 10}}},
+    {"cluster/ten",  measure_cluster, "variables=10 rows=10000 clouds=10", "", {{WALL_SECONDS, 10}}},
+
     /* Ten times the rows should take "about ten times as long". */
     {"reading/gaussian", measure_reading, "variables=100 rows=15000", "threads=1",
      {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},

@@ -19,7 +19,7 @@ enum {
 };
 
 /* In points. */
-static const double left = 58, bottom = 46, top = 12, gap = 9, key_width = 125;
+static const double left = 58, bottom = 50, top = 12, gap = 9, key_width = 135;
 
 /* The χ² on two degrees of freedom below which lies 95%: −2 log 0.05. */
 static const double outline_level = 5.991464547;
@@ -102,8 +102,8 @@ static void write_title(const chart *view, int group, FILE *stream) {
     }
 }
 
-/* Returns whether any were left out. The choice is a hash, so that it shows no pattern. */
-static bool write_points(const chart *view, int group, FILE *stream) {
+/* A large cloud is thinned by a hash, which shows no pattern. */
+static void write_points(const chart *view, int group, FILE *stream) {
     const chd_grouping *groups = &view->of->outcome.best;
     int count = view->of->cloud.count;
     double share = fmax((double)MOST_DRAWN / count,
@@ -117,7 +117,6 @@ static bool write_points(const chart *view, int group, FILE *stream) {
         }
     }
     fputs("END\n", stream);
-    return share < 1;
 }
 
 /* The ellipse is the unit circle under the Cholesky factor of the group's covariance. */
@@ -161,22 +160,24 @@ static void write_panel(const chart *view, int x, int y, FILE *stream) {
                 colour_of(g));
         write_title(view, g, stream);
         write_marker(g, 0.7, "", stream);
-        fputs(g + 1 < view->groups ? ", " : "\nunset key\nunset label\n", stream);
+        fputs(", ", stream);
     }
+    if (view->groups > MOST_IN_KEY) {
+        fprintf(stream, "keyentry with points pointtype 1 pointsize 0 title 'and %d more', ",
+                view->groups - MOST_IN_KEY);
+    }
+    if (view->of->cloud.count > MOST_DRAWN) {
+        fputs("keyentry with points pointtype 1 pointsize 0 title 'a sample is drawn', ", stream);
+    }
+    fputs("NaN title '95% ellipse' with lines linewidth 1.3 linecolor '#555555'\nunset key\n",
+          stream);
 }
 
 static void write_scatter(const chart *view, FILE *stream) {
-    bool is_thinned = false;
     for (int g = 0; g < view->groups; g++) {
-        is_thinned |= write_points(view, g, stream);
+        write_points(view, g, stream);
     }
-    int lines = view->groups < MOST_IN_KEY ? view->groups : MOST_IN_KEY;
-    fprintf(stream,
-            "set label \"Ellipses hold 95%%\\nof each normal.%s%s\" at screen %f,%f left "
-            "textcolor '#555555'\nset multiplot\n",
-            is_thinned ? "\\nA sample of the\\nrows is drawn." : "",
-            lines < view->groups ? "\\nSmaller groups\\nare not listed." : "",
-            1 - (key_width - 14) / view->width, 1 - (top + 16 + 13.5 * lines) / view->height);
+    fputs("set multiplot\n", stream);
     for (int y = 1; y < view->axes; y++) {
         for (int x = 0; x < y; x++) {
             write_panel(view, x, y, stream);
