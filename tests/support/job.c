@@ -83,8 +83,8 @@ void job_load(job *j, const double *columns, size_t rows, int count, const bool 
     chd_table_free(table);
 }
 
-static chd_status run(job *j, chd_status task(chd_context *, const chd_data *, chd_result **),
-                      const char *options) {
+chd_status job_run(job *j, chd_status task(chd_context *, const chd_data *, chd_result **),
+                   const char *options) {
     if (j->result) {
         j->notes[0] = '\0';
     }
@@ -96,11 +96,11 @@ static chd_status run(job *j, chd_status task(chd_context *, const chd_data *, c
 }
 
 chd_status job_learn(job *j, const char *options) {
-    return run(j, chd_learn, options);
+    return job_run(j, chd_learn, options);
 }
 
 chd_status job_score(job *j, const char *options) {
-    return run(j, chd_score, options);
+    return job_run(j, chd_score, options);
 }
 
 double job_number(const job *j, const char *key) {
