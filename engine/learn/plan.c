@@ -159,3 +159,9 @@ void chd_chosen_plan_clear(chd_chosen_plan *chosen) {
     free(chosen->settings);
     *chosen = (chd_chosen_plan){0};
 }
+
+/* Enough to leave greedy search far behind. */
+uint64_t chd_short_steps(int variables) {
+    const uint64_t per_variable = 3000, least = 100000;
+    return per_variable * variables > least ? per_variable * variables : least;
+}

@@ -166,6 +166,26 @@ static chd_status make_scorer(chd_context *context, chd_setup *setup) {
     return status;
 }
 
+chd_status chd_refuse_gaps(chd_context *context, const chd_data *data) {
+    return !data->gaps ? CHD_OK
+                       : CHD_FAIL(context, CHD_ERROR_OPTION,
+                                  "--missing em is for learn, score and cross-validate, and %s has "
+                                  "gaps; leave it out to drop their rows",
+                                  data->source);
+}
+
+chd_status chd_setup_renew(chd_context *context, chd_setup *setup) {
+    chd_evaluator_free(setup->evaluator);
+    chd_scorer_free(setup->scorer);
+    chd_statistics_free(setup->statistics);
+    setup->evaluator = NULL;
+    setup->scorer = NULL;
+    setup->statistics = NULL;
+    setup->evaluator_room = 0;
+    chd_status status = make_scorer(context, setup);
+    return status ? status : chd_setup_reserve(setup, CHD_SEARCH_MAX_CLIQUE + 1);
+}
+
 chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpose purpose,
                           chd_setup *setup) {
     *setup = (chd_setup){.data = data, .is_discrete = calloc(data->count, sizeof(bool))};
@@ -175,14 +195,12 @@ chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpos
     for (int v = 0; v < data->count; v++) {
         setup->is_discrete[v] = data->columns[v].levels > 0;
     }
-    chd_status status = read_score(context, purpose, setup);
+    chd_status status = chd_refuse_gaps(context, data);
+    status = status ? status : read_score(context, purpose, setup);
     if (!status) {
         status = read_constraints(context, purpose, setup);
     }
-    if (!status) {
-        status = make_scorer(context, setup);
-    }
-    return status ? status : chd_setup_reserve(setup, CHD_SEARCH_MAX_CLIQUE + 1);
+    return status ? status : chd_setup_renew(context, setup);
 }
 
 void chd_setup_clear(chd_setup *setup) {

@@ -37,6 +37,12 @@ chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpos
                           chd_setup *setup);
 void chd_setup_clear(chd_setup *setup);
 
+/* Takes in a change to the values of the set-up's data. */
+chd_status chd_setup_renew(chd_context *context, chd_setup *setup);
+
+/* Fails if the data have gaps. */
+chd_status chd_refuse_gaps(chd_context *context, const chd_data *data);
+
 /* The option "cost" for n observations; NaN if it is not given. */
 chd_status chd_read_cost(chd_context *context, double n, double *cost);
 

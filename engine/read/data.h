@@ -1,10 +1,16 @@
-/* Data ready to be modelled: every variable is typed, varies, and has no gaps. */
+/* Data ready to be modelled: every variable is typed and varies. There are gaps only under
+ * --missing em, and a job that cannot use them must refuse them. */
 #ifndef CHD_ENGINE_READ_DATA_H
 #define CHD_ENGINE_READ_DATA_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "chordata.h"
+
+enum {
+    CHD_GAP_CODE = UINT16_MAX /* a gap among codes; among values it is NaN */
+};
 
 /* How a column of numbers was changed, so that new rows can be changed alike. */
 typedef struct chd_transform {
@@ -51,12 +57,25 @@ struct chd_data {
      * 0 unless some variable is a rounded combination of others. */
     double rounding_share;
 
+    size_t gaps;         /* cells without a value, in the rows that are kept */
     size_t rows_dropped; /* for their gaps, and not counted in `rows` */
     size_t source_rows;  /* all of the source's, also those that weigh nothing; 0 for a matrix */
     bool *is_kept;       /* of each of those; the kept ones, in order, are the data's rows */
     chd_left_out *left_out;
     int left_out_count;
 };
+
+/* The value or the code, and NaN for a gap. */
+static inline double chd_cell_of(const chd_column *column, size_t row) {
+    if (column->values) {
+        return column->values[row];
+    }
+    return column->codes[row] == CHD_GAP_CODE ? NAN : (double)column->codes[row];
+}
+
+static inline double chd_weight_of(const chd_data *data, size_t row) {
+    return data->weights ? data->weights[row] : 1;
+}
 
 /* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);

@@ -56,7 +56,8 @@ static chd_status keep_weighty_rows(chd_preparation *work) {
 
 static bool drops_rows(const chd_preparation *work, int j) {
     return work->roles[j] <= CHD_ROLE_WEIGHTS && work->table->columns[j].gaps > 0 &&
-           !has_gap_level(work, j);
+           !has_gap_level(work, j) &&
+           (j == work->weights || !chd_option_is(work->context, "missing", "em"));
 }
 
 /* The columns with the most gaps, most first. */

@@ -2,6 +2,7 @@
  * numbers by value, then text, then gaps. */
 #include <stdlib.h>
 
+#include "engine/options.h"
 #include "engine/read/characters.h"
 #include "engine/read/prepare.h"
 
@@ -107,15 +108,16 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
     level *levels = malloc((labels + 1) * sizeof *levels);
     column->labels = calloc(labels + 1, sizeof *column->labels);
     chd_status status = recoded && levels && column->labels ? CHD_OK : CHD_ERROR_MEMORY;
+    bool keeps_gaps = chd_option_is(work->context, "missing", "em");
     for (size_t i = 0; i < cells->rows && !status; i++) {
         if (work->is_kept[i]) {
             uint16_t code = codes[i] < labels ? codes[i] : (uint16_t)labels;
-            recoded[codes[rows++] = code] = 1;
+            recoded[codes[rows++] = code] = code < labels || !keeps_gaps;
         }
     }
     if (!status && !(status = number_levels(cells, column, recoded, levels, &count))) {
         for (size_t i = 0; i < rows; i++) {
-            codes[i] = recoded[codes[i]];
+            codes[i] = keeps_gaps && codes[i] == labels ? CHD_GAP_CODE : recoded[codes[i]];
         }
         find_merged(column, levels, count, found);
         find_doubts(column, work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,

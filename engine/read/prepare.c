@@ -98,12 +98,23 @@ static chd_status move_values(chd_preparation *work) {
     return CHD_OK;
 }
 
+static void count_gaps(chd_data *data) {
+    for (int v = 0; v < data->count; v++) {
+        for (size_t row = 0; row < data->rows; row++) {
+            data->gaps += isnan(chd_cell_of(&data->columns[v], row)) != 0;
+        }
+    }
+}
+
 static chd_status prepare_rows(chd_preparation *work) {
     chd_status status = CHD_OK;
     if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work)) ||
         (status = chd_keep_rows(work)) || (status = name_columns(work)) ||
         (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
+    }
+    if (chd_option_is(work->context, "missing", "em")) {
+        count_gaps(work->data);
     }
     work->data->source_rows = work->table->rows;
     work->data->is_kept = work->is_kept;
@@ -134,7 +145,7 @@ chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data) 
     if (!status) {
         status = chd_option_given(context, "matrix") ? prepare_matrix(&work) : prepare_rows(&work);
     }
-    status = status ? status : chd_report_relations(context, work.data);
+    status = status || work.data->gaps ? status : chd_report_relations(context, work.data);
     free(work.roles);
     free(work.is_kept);
     if (status) {

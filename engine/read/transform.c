@@ -67,7 +67,8 @@ static chd_status to_normal_scores(const chd_data *data, chd_column *column, tal
     }
     transform->count = count;
     for (size_t i = 0; i < data->rows; i++) {
-        column->values[i] = transform->scores[place_of(transform, column->values[i])];
+        double value = column->values[i];
+        column->values[i] = isnan(value) ? NAN : transform->scores[place_of(transform, value)];
     }
     return CHD_OK;
 }
@@ -100,7 +101,8 @@ static chd_snippet label_of_bin(const chd_transform *edges, size_t bin) {
                           chd_numeral_of(edges->values[bin]).text);
 }
 
-static chd_status to_bins(const chd_data *data, chd_column *column, tally *tallies, int bins) {
+static chd_status to_bins(const chd_data *data, chd_column *column, tally *tallies, int bins,
+                          bool keeps_gaps) {
     chd_transform *edges = &column->transform;
     edges->values = calloc((size_t)bins, sizeof *edges->values);
     column->codes = malloc(data->rows * sizeof *column->codes);
@@ -112,10 +114,11 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
     size_t count = tally_values(data, column->values, tallies, &total);
     find_edges(tallies, count, total, bins, edges);
     bool has_gap = false;
+    size_t gap = keeps_gaps ? CHD_GAP_CODE : edges->count + 1;
     for (size_t i = 0; i < data->rows; i++) {
         double value = column->values[i];
-        has_gap = has_gap || isnan(value);
-        column->codes[i] = (uint16_t)(isnan(value) ? edges->count + 1 : place_of(edges, value));
+        has_gap = has_gap || (isnan(value) && !keeps_gaps);
+        column->codes[i] = (uint16_t)(isnan(value) ? gap : place_of(edges, value));
     }
     free(column->values);
     column->values = NULL;
@@ -139,8 +142,9 @@ chd_status chd_transform_columns(chd_context *context, chd_data *data) {
         if (status || !column->values) {
             continue;
         }
-        status =
-            bins ? to_bins(data, column, tallies, bins) : to_normal_scores(data, column, tallies);
+        status = bins
+                     ? to_bins(data, column, tallies, bins, chd_option_is(context, "missing", "em"))
+                     : to_normal_scores(data, column, tallies);
         chd_list_name(&changed, column->name);
         if (column->transform.count + 1 < (size_t)bins) {
             chd_list_name(&tied, column->name);

@@ -32,13 +32,10 @@ static double binomial(chd_random *random, double trials, double chance) {
            (chance < 1 ? gsl_ran_binomial(&generator, chance, (unsigned)trials) : trials);
 }
 
-static double weight_of(const chd_data *data, size_t row) {
-    return data->weights ? data->weights[row] : 1;
-}
-
 /* How much of the sample a row is: rows of no weight, as in a fold's view, are no part of it. */
 static double observations_in(const chd_data *data, size_t row) {
-    return data->layout == CHD_LAYOUT_COUNTS ? weight_of(data, row) : weight_of(data, row) > 0;
+    return data->layout == CHD_LAYOUT_COUNTS ? chd_weight_of(data, row)
+                                             : chd_weight_of(data, row) > 0;
 }
 
 /* A multinomial draw, as a binomial one for each row out of what the earlier rows left. */
@@ -52,7 +49,7 @@ void chd_draw_resample(const chd_data *data, chd_random *random, double *weights
         double own = observations_in(data, row);
         double drawn = own > 0 ? binomial(random, draws, own / weights[row]) : 0;
         draws -= drawn;
-        weights[row] = data->layout == CHD_LAYOUT_COUNTS ? drawn : drawn * weight_of(data, row);
+        weights[row] = data->layout == CHD_LAYOUT_COUNTS ? drawn : drawn * chd_weight_of(data, row);
         total += weights[row];
     }
     for (size_t row = 0; data->layout == CHD_LAYOUT_WEIGHTED && row < data->rows; row++) {
@@ -82,7 +79,7 @@ static void deal_rows(const chd_data *data, uint64_t seed, int fold, int folds, 
         weights[other] = (double)(row % (size_t)folds);
     }
     for (size_t row = 0; row < data->rows; row++) {
-        weights[row] = weights[row] == fold ? weight_of(data, row) : 0;
+        weights[row] = weights[row] == fold ? chd_weight_of(data, row) : 0;
     }
 }
 

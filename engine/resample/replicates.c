@@ -10,9 +10,6 @@
 #include "search/random.h"
 #include "search/watch.h"
 
-/* Enough to leave greedy search far behind; the noise of resampling outweighs what more gains. */
-static const double short_steps_per_variable = 3000, least_short_steps = 1e5;
-
 static chd_status hold_edges(chd_context *context, const char *name, const chd_data *data,
                              const chd_edges *edges) {
     chd_status status = chd_set(context, name, NULL);
@@ -44,8 +41,7 @@ chd_status chd_shorten_search(chd_context *context, int variables) {
     chd_chosen_plan chosen;
     chd_status status = chd_choose_plan(context, &chosen);
     if (!status && chosen.strategy->is_random && !chosen.plan.steps && !chosen.plan.seconds) {
-        double steps = fmax(least_short_steps, short_steps_per_variable * variables);
-        status = chd_set_whole(context, "steps", (uint64_t)steps);
+        status = chd_set_whole(context, "steps", chd_short_steps(variables));
     }
     chd_chosen_plan_clear(&chosen);
     return status;
