@@ -60,7 +60,7 @@ double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, cons
             return chd_fit_of_counts(&discrete->terms, cells, discrete->counter.counts, counted);
         }
     }
-    chd_partition_by(&discrete->partition, set, size);
+    chd_partition_count(&discrete->partition, set, size);
     return chd_table_fit(discrete, formula, discrete->partition.counts,
                          discrete->partition.occupied, cells);
 }

@@ -5,6 +5,11 @@
 
 #include "scoring/sample.h"
 
+enum {
+    BLOCK_ROWS = 256,
+    LANES = 4 /* sums for each cell, so that rows of one cell need not wait for each other */
+};
+
 chd_status chd_partition_init(chd_partition *partition, const chd_statistics *statistics) {
     size_t rows = statistics->rows;
     partition->statistics = statistics;
@@ -88,4 +93,47 @@ void chd_partition_by(chd_partition *partition, const uint16_t *set, int size) {
         range *= levels;
     }
     number_cells(partition, range);
+}
+
+/* Inlined with a constant height, its loops are vectorised. */
+static inline __attribute__((always_inline)) void sum_block(const chd_statistics *statistics,
+                                                            const uint16_t *set, int size,
+                                                            size_t first, size_t height,
+                                                            double *sums) {
+    uint16_t keys[BLOCK_ROWS] = {0};
+    for (int i = 0; i < size; i++) {
+        const uint16_t *codes = statistics->variables[set[i]].codes + first;
+        uint16_t levels = (uint16_t)statistics->variables[set[i]].levels;
+        for (size_t row = 0; row < height; row++) {
+            keys[row] = (uint16_t)(keys[row] * levels + codes[row]);
+        }
+    }
+    const double *weights = statistics->weights + first;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < height; row++) {
+        sums[(size_t)LANES * keys[row] + row % LANES] += weights[row];
+    }
+}
+
+void chd_partition_count(chd_partition *partition, const uint16_t *set, int size) {
+    const chd_statistics *statistics = partition->statistics;
+    size_t rows = statistics->rows, cells = 1, first = 0;
+    for (int i = 0; i < size && cells <= UINT16_MAX; i++) {
+        cells *= (size_t)statistics->variables[set[i]].levels;
+    }
+    if (!statistics->weights || cells > UINT16_MAX || LANES * cells > rows) {
+        chd_partition_by(partition, set, size);
+        return;
+    }
+    double *sums = memset(partition->counts, 0, LANES * cells * sizeof *sums);
+    for (; first + BLOCK_ROWS <= rows; first += BLOCK_ROWS) {
+        sum_block(statistics, set, size, first, BLOCK_ROWS, sums);
+    }
+    sum_block(statistics, set, size, first, rows - first, sums);
+    partition->occupied = 0;
+    for (const double *lanes = sums; lanes < sums + LANES * cells; lanes += LANES) {
+        double count = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+        sums[partition->occupied] = count;
+        partition->occupied += count > 0;
+    }
 }

@@ -24,4 +24,8 @@ void chd_partition_release(chd_partition *partition);
 
 void chd_partition_by(chd_partition *partition, const uint16_t *set, int size);
 
+/* Sets `occupied` and `counts` alone, with the cells in any order, which is several times faster.
+ */
+void chd_partition_count(chd_partition *partition, const uint16_t *set, int size);
+
 #endif

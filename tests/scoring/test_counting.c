@@ -99,6 +99,29 @@ static void kernels_count_weighted_tables_of_many_levels(void **state) {
     check_kernels(2500, (int[]){2, 3, 1, 4, 2, 9}, 6, WHOLE_WEIGHTS);
 }
 
+static void sums_of_weights_agree_with_sorting(void **state) {
+    (void)state;
+    static uint64_t expected[MOST_COUNTS], actual[MOST_COUNTS];
+    synthetic *sample = synthetic_new(24, 1000, (int[]){2, 3, 1, 4, 2, 9}, 6, WHOLE_WEIGHTS);
+    synthetic_score_with(sample, default_settings("bic"));
+    chd_partition partition = {0};
+    require(chd_partition_init(&partition, sample->statistics) == CHD_OK);
+    for (int trial = 0; trial < 80; trial++) {
+        uint16_t set[8];
+        int size = 1 + trial % 8;
+        synthetic_draw_set(sample, size, set);
+        chd_partition_count(&partition, set, size);
+        assert_int_equal(partition.occupied, count_by_sorting(sample, set, size, expected));
+        for (size_t i = 0; i < partition.occupied; i++) {
+            actual[i] = (uint64_t)partition.counts[i];
+        }
+        assert_int_equal(sort_nonzero(actual, partition.occupied), partition.occupied);
+        assert_memory_equal(actual, expected, partition.occupied * sizeof *actual);
+    }
+    chd_partition_release(&partition);
+    synthetic_free(sample);
+}
+
 static void the_last_kernels_are_portable(void **state) {
     (void)state;
     size_t last = 0;
@@ -142,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_count_binary_tables),
         cmocka_unit_test(kernels_count_weighted_tables_of_many_levels),
+        cmocka_unit_test(sums_of_weights_agree_with_sorting),
         cmocka_unit_test(the_last_kernels_are_portable),
         cmocka_unit_test(neither_method_nor_history_changes_a_bit),
     };
