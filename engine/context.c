@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/write/text.h"
+
 const char *chd_version(void) {
     return CHD_VERSION;
 }
@@ -52,7 +54,10 @@ void chd_on_progress(chd_context *context, chd_progress_callback *callback, void
 /* A message too long for its buffer ends in dots, cut between characters. */
 __attribute__((format(printf, 2, 0))) static void compose(char text[static CHD_MESSAGE_SIZE],
                                                           const char *format, va_list arguments) {
-    if (vsnprintf(text, CHD_MESSAGE_SIZE, format, arguments) >= CHD_MESSAGE_SIZE) {
+    locale_t previous = chd_locale_plain();
+    int length = vsnprintf(text, CHD_MESSAGE_SIZE, format, arguments);
+    chd_locale_restore(previous);
+    if (length >= CHD_MESSAGE_SIZE) {
         size_t end = CHD_MESSAGE_SIZE - sizeof "...";
         while (end > 0 && ((unsigned char)text[end] & 0xc0) == 0x80) {
             end--;
