@@ -35,7 +35,10 @@ void chd_record_failure(chd_context *context, const char *format, ...) CHD_PRINT
 /* Passes on a status, giving CHD_ERROR_MEMORY its message. Code below a public function returns
  * that status bare; the public function returns through here. */
 static inline chd_status chd_finish(chd_context *context, chd_status status) {
-    return status == CHD_ERROR_MEMORY ? CHD_FAIL(context, status, "out of memory") : status;
+    return status == CHD_ERROR_MEMORY ? CHD_FAIL(context, status,
+                                                 "out of memory; use fewer columns or --threads, "
+                                                 "or raise any limit set by ulimit")
+                                      : status;
 }
 
 void chd_note(const chd_context *context, const char *format, ...) CHD_PRINTF(2);
