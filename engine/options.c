@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <math.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,10 +19,10 @@ static const chd_option run_options[] = {
 const chd_option_group chd_run_options = {"run", run_options, CHD_COUNT_OF(run_options)};
 
 static const chd_option_group *const groups[] = {
-    &chd_file_options,       &chd_column_options,  &chd_stated_graph_options, &chd_score_options,
-    &chd_constraint_options, &chd_search_options,  &chd_bootstrap_options,    &chd_sample_options,
-    &chd_simulate_options,   &chd_cluster_options, &chd_monte_carlo_options,  &chd_run_options,
-    &chd_picture_options,
+    &chd_file_options,         &chd_column_options, &chd_regress_options,    &chd_adjust_options,
+    &chd_stated_graph_options, &chd_score_options,  &chd_constraint_options, &chd_search_options,
+    &chd_bootstrap_options,    &chd_sample_options, &chd_simulate_options,   &chd_cluster_options,
+    &chd_monte_carlo_options,  &chd_run_options,    &chd_picture_options,
 };
 
 static const chd_option *find_option(const char *name) {
@@ -188,7 +189,9 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
 chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job) {
     const char *name = NULL;
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
-        if (chd_option_given(context, name) && !is_choice(taken, name) &&
+        char flag[64];
+        snprintf(flag, sizeof flag, "--%s", name);
+        if (chd_option_given(context, name) && !is_choice(taken, name) && !is_choice(taken, flag) &&
             !is_choice(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
             return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
                             name, job);

@@ -35,9 +35,9 @@ typedef struct chd_option_group {
 #define CHD_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
 extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
-    chd_score_options, chd_constraint_options, chd_search_options, chd_bootstrap_options,
-    chd_sample_options, chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options,
-    chd_picture_options, chd_simulate_options;
+    chd_adjust_options, chd_regress_options, chd_score_options, chd_constraint_options,
+    chd_search_options, chd_bootstrap_options, chd_sample_options, chd_stated_graph_options,
+    chd_cluster_options, chd_monte_carlo_options, chd_picture_options, chd_simulate_options;
 
 /* Reading an option that no table has is a fault in the caller. */
 
@@ -57,6 +57,7 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
                      const char **to);
 
 /* Fails if the user gave an option that is not in `taken`: options and groups, with spaces between.
+ * An option that has the name of a group is written with its dashes.
  */
 chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job);
 

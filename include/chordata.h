@@ -121,6 +121,9 @@ CHD_API chd_status chd_score(chd_context *context, const chd_data *data, chd_res
 /* Finds each edge's probability and the most probable graphs, exactly or by Markov chains. */
 CHD_API chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result);
 
+/* Chooses predictors for the columns in the option "response", and fits them. */
+CHD_API chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **result);
+
 /* Draws a random model, and rows from it. */
 CHD_API chd_status chd_simulate(chd_context *context, chd_result **result);
 

@@ -1,5 +1,6 @@
 #include "engine/cli/commands.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define FIT_OUTPUTS                                                                                \
@@ -12,7 +13,7 @@ static const cli_command commands[] = {
         .operands = "DATA",
         .help = "find the best decomposable graph for the data",
         .example = "marks.csv --plot marks.svg",
-        .option_groups = "file columns score constraints search bootstrap run picture",
+        .option_groups = "file columns adjust score constraints search bootstrap run picture",
         .outputs = FIT_OUTPUTS " trace stability",
         .default_output = "summary",
         .job_on_data = chd_learn,
@@ -22,7 +23,7 @@ static const cli_command commands[] = {
         .operands = "DATA --graph EDGES",
         .help = "score and fit a graph that you state",
         .example = "marks.csv --graph '[mechanics vectors algebra][algebra analysis]'",
-        .option_groups = "file columns graph score constraints run picture",
+        .option_groups = "file columns adjust graph score constraints run picture",
         .outputs = FIT_OUTPUTS,
         .default_output = "summary",
         .job_on_data = chd_score,
@@ -33,10 +34,21 @@ static const cli_command commands[] = {
         .help = "find each edge's probability, and the most probable graphs",
         .example = "marks.csv --score bayes --heat-map marks.svg",
         .option_groups =
-            "file columns score constraints sample top chains steps seconds run picture",
+            "file columns adjust score constraints sample top chains steps seconds run picture",
         .outputs = "edges nodes graphs adjacency plot dot positions heat-map trace trace-plot",
         .default_output = "summary",
         .job_on_data = chd_sample,
+    },
+    {
+        .name = "regress",
+        .operands = "DATA --response Y",
+        .help = "choose the predictors of one or several responses",
+        .example = "cement.csv --response y",
+        .option_groups =
+            "file columns regress covariates --score cost top chains steps seconds run",
+        .outputs = "coefficients",
+        .default_output = "summary",
+        .job_on_data = chd_regress,
     },
     {
         .name = "cluster",
@@ -65,6 +77,7 @@ static const cli_output outputs[] = {
     {"edges", "the edges, as CSV", NULL},
     {"nodes", "each variable's centrality, community and predictability, as CSV", NULL},
     {"stability", "every pair that --bootstrap chose, and how often, as CSV", NULL},
+    {"coefficients", "the best subset's coefficients, as CSV", NULL},
     {"assignments", "each row's group, as CSV", NULL},
     {"plot", "a picture of the result: .svg, .png or .pdf", "picture"},
     {"dot", "that picture, in Graphviz's language", "picture"},
@@ -101,6 +114,9 @@ bool cli_is_listed(const char *list, const char *word) {
 }
 
 bool cli_takes_option(const cli_command *command, size_t option) {
-    return cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_GROUP)) ||
+    char flag[64]; /* for an option that has the name of a group */
+    snprintf(flag, sizeof flag, "--%s", chd_describe_option(option, CHD_FIELD_NAME));
+    return cli_is_listed(command->option_groups, flag) ||
+           cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_GROUP)) ||
            cli_is_listed(command->option_groups, chd_describe_option(option, CHD_FIELD_NAME));
 }

@@ -79,13 +79,18 @@ static chd_status blame_singular(chd_context *context, const chd_setup *setup, c
         subject, clique, culprits.text);
 }
 
+static const char *after_regression(const chd_setup *setup) {
+    return setup->adjustment.rank ? " less those that the regression takes" : "";
+}
+
 static chd_status check_clique(chd_context *context, chd_setup *setup, const chd_part *part,
                                const char *subject) {
     int size = part->clique_size, continuous = 0;
     for (int i = 0; i < size; i++) {
         continuous += !setup->is_discrete[part->clique[i]];
     }
-    bool fits = size <= setup->most_clique && continuous <= setup->data->n - 1;
+    bool fits =
+        size <= setup->most_clique && continuous <= chd_statistics_freedom(setup->statistics);
     if (fits && chd_setup_reserve(setup, size)) {
         return CHD_ERROR_MEMORY;
     }
@@ -104,16 +109,16 @@ static chd_status check_clique(chd_context *context, chd_setup *setup, const chd
     if (!fits) {
         return CHD_FAIL(context, CHD_ERROR_GRAPH,
                         "%s has the clique [%s], which is singular: %d continuous variables need "
-                        "more than %.10g observations; leave out some of its edges",
-                        subject, clique.text, continuous, setup->data->n);
+                        "more than %.10g observations%s; leave out some of its edges",
+                        subject, clique.text, continuous, setup->data->n, after_regression(setup));
     }
     if (setup->settings.limit_sets &&
         !chd_set_within_limits(setup->evaluator, part->clique, size)) {
         return CHD_FAIL(
             context, CHD_ERROR_GRAPH,
-            "%s has the clique [%s], which is too large for %.10g observations and would "
+            "%s has the clique [%s], which is too large for %.10g observations%s and would "
             "fit anything; leave out an edge, or lift this limit with --max-clique %d",
-            subject, clique.text, setup->data->n, size);
+            subject, clique.text, setup->data->n, after_regression(setup), size);
     }
     if (continuous == 0) {
         return CHD_FAIL(

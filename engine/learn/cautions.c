@@ -138,9 +138,10 @@ chd_status chd_caution_limits(const chd_context *context, const chd_setup *setup
     } else if (fit->limit_binds && setup->settings.limit_sets) {
         chd_warn(
             context,
-            "the limit on cliques binds: with %.10g observations, one of more than %d variables "
+            "the limit on cliques binds: with %.10g observations%s, one of more than %d variables "
             "would fit anything; --max-clique sets another limit",
-            fit->data->n, limit);
+            fit->data->n, fit->adjustment.rank ? " less those that the regression takes" : "",
+            limit);
     }
     bool counts_cells =
         chd_statistics_kind(fit->statistics) == CHD_MIXED || setup->traits->discrete_only;

@@ -47,7 +47,9 @@ static chd_status compare_with_saturated(chd_setup *setup, chd_fit *fit) {
     if (log_likelihood > -INFINITY) {
         fit->deviance = fmax(0, 2 * (log_likelihood - fit->log_likelihood));
         fit->deviance_freedom = parameters - fit->parameters;
-        fit->deviance_p = deviance_p(setup->data, fit->deviance, fit->deviance_freedom);
+        /* After r columns, the residual sums are distributed as those of n − r observations. */
+        double shrinkage = 1 - setup->adjustment.rank / setup->data->n;
+        fit->deviance_p = deviance_p(setup->data, shrinkage * fit->deviance, fit->deviance_freedom);
     }
     free(all);
     return status;
@@ -82,7 +84,9 @@ chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit
     made->data = setup->data;
     made->score_traits = setup->traits;
     made->statistics = setup->statistics;
+    made->adjustment = setup->adjustment;
     setup->statistics = NULL;
+    setup->adjustment = (chd_adjustment){0};
     *fit = made;
     return CHD_OK;
 }
@@ -104,6 +108,7 @@ chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit) {
 void chd_fit_free(chd_fit *fit) {
     if (fit) {
         chd_statistics_free(fit->statistics);
+        chd_adjustment_clear(&fit->adjustment);
         chd_decomposition_clear(&fit->decomposition);
         chd_outcome_clear(&fit->outcome);
         free(fit->edges);

@@ -19,6 +19,7 @@ typedef struct chd_fitted_edge {
 typedef struct chd_fit {
     const chd_data *data;
     chd_statistics *statistics;
+    chd_adjustment adjustment;
     const chd_score_traits *score_traits;
 
     chd_decomposition decomposition;
@@ -42,7 +43,8 @@ typedef struct chd_fit {
 } chd_fit;
 
 /* Fits an allowed graph, whose edges are sorted, and fills in all that `score` reports. On success
- * the fit has taken over the set-up's statistics, so it must outlive any use of the scorer. */
+ * the fit has taken over the set-up's statistics and adjustment, so it must outlive any use of the
+ * scorer. */
 chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
 
 /* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */

@@ -6,6 +6,7 @@
 
 #include "engine/context.h"
 #include "engine/read/stated.h"
+#include "scoring/regression.h"
 
 static chd_status statistics_of_matrix(const chd_data *data, chd_statistics **statistics) {
     size_t entries = (size_t)data->count * data->count;
@@ -138,7 +139,7 @@ static chd_status read_constraints(chd_context *context, chd_purpose purpose, ch
     return status;
 }
 
-static chd_status make_scorer(chd_context *context, chd_setup *setup) {
+static chd_status statistics_of_data(chd_context *context, chd_setup *setup) {
     const chd_data *data = setup->data;
     chd_status status = data->layout == CHD_LAYOUT_MATRIX
                             ? statistics_of_matrix(data, &setup->statistics)
@@ -154,6 +155,29 @@ static chd_status make_scorer(chd_context *context, chd_setup *setup) {
                         "%s has a column whose sum of squares overflows; put it in larger units",
                         data->source);
     }
+    return status;
+}
+
+static chd_status statistics_of_residuals(chd_context *context, chd_setup *setup) {
+    const chd_data *data = setup->data;
+    chd_adjustment_clear(&setup->adjustment);
+    chd_status status = chd_adjust(context, data, &setup->adjustment, &setup->statistics);
+    int columns = 1 + setup->adjustment.rank;
+    if (!status && setup->settings.limit_sets &&
+        columns > chd_most_regression_columns(data->n, 2)) {
+        return CHD_FAIL(
+            context, CHD_ERROR_LIMIT,
+            "%s: the regression takes %d of %.10g observations, and a graph needs over half to be "
+            "left; give fewer covariates or lags, or set your own limit with --max-clique",
+            data->source, columns, data->n);
+    }
+    return status;
+}
+
+static chd_status make_scorer(chd_context *context, chd_setup *setup) {
+    const chd_data *data = setup->data;
+    chd_status status = data->regressor_count ? statistics_of_residuals(context, setup)
+                                              : statistics_of_data(context, setup);
     if (status) {
         return status;
     }
@@ -196,6 +220,7 @@ chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpos
         setup->is_discrete[v] = data->columns[v].levels > 0;
     }
     chd_status status = chd_refuse_gaps(context, data);
+    status = status ? status : chd_check_regressors_read(context, data);
     status = status ? status : read_score(context, purpose, setup);
     if (!status) {
         status = read_constraints(context, purpose, setup);
@@ -207,6 +232,7 @@ void chd_setup_clear(chd_setup *setup) {
     chd_evaluator_free(setup->evaluator);
     chd_scorer_free(setup->scorer);
     chd_statistics_free(setup->statistics);
+    chd_adjustment_clear(&setup->adjustment);
     chd_edges_clear(&setup->required);
     chd_edges_clear(&setup->forbidden);
     free(setup->is_discrete);

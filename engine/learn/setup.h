@@ -5,6 +5,7 @@
 
 #include "engine/options.h"
 #include "engine/read/data.h"
+#include "engine/regress/adjustment.h"
 #include "graph/decomposition.h"
 #include "search/search.h"
 
@@ -12,7 +13,8 @@
 typedef struct chd_setup {
     const chd_data *data;
     chd_statistics *statistics;
-    bool *is_discrete; /* of each variable */
+    chd_adjustment adjustment; /* on the data's regressors; the statistics are of its residuals */
+    bool *is_discrete;         /* of each variable */
 
     const chd_score_traits *traits;
     chd_score_settings settings;

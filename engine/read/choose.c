@@ -1,39 +1,21 @@
-/* The options that name columns: --columns, --exclude, --type, --counts and --weights. */
+/* The options that name columns: --columns, --exclude, --type, --counts, --weights, --covariates
+ * and --response. */
 #include <stdlib.h>
 
 #include "engine/options.h"
+#include "engine/read/column_names.h"
 #include "engine/read/prepare.h"
 
-static chd_status find_column(const chd_preparation *work, const char *option, const char *name,
-                              int *column) {
-    const chd_table *table = work->table;
-    if ((*column = chd_dictionary_index(&table->names, name)) >= 0) {
-        return CHD_OK;
-    }
-    chd_snippet hint = chd_suggest(name, table->names.words, (size_t)table->count);
-    if (!*hint.text) {
-        chd_listing names = {0};
-        for (int j = 0; j < table->count; j++) {
-            chd_list_name(&names, chd_table_name(table, j));
-        }
-        hint = chd_snippet_of("; it has %s", chd_listed(&names).text);
-    }
-    return CHD_FAIL(work->context, CHD_ERROR_DATA, "--%s: %s has no column %s%s", option,
-                    table->source, chd_quote(name).text, hint.text);
+static chd_column_names names_of(const chd_preparation *work, const char *option) {
+    return (chd_column_names){work->context, option, work->table->source, &work->table->names};
 }
 
-static chd_status assign(chd_preparation *work, const char *option, const char *name,
-                         chd_role role) {
-    int column = -1;
-    chd_status status = find_column(work, option, name, &column);
-    if (status) {
-        return status;
-    }
+static chd_status assign(chd_preparation *work, int column, chd_role role) {
     chd_role before = work->roles[column];
     bool is_type = role == CHD_ROLE_GAUSSIAN || role == CHD_ROLE_DISCRETE;
     if (is_type && before != CHD_ROLE_UNTYPED && before != role) {
         return CHD_FAIL(work->context, CHD_ERROR_OPTION, "--type does not apply to %s, which %s",
-                        chd_quote(name).text,
+                        chd_quote(chd_table_name(work->table, column)).text,
                         chd_is_variable(before)      ? "already has the other type"
                         : before == CHD_ROLE_WEIGHTS ? "holds the counts or weights"
                                                      : "--columns or --exclude leaves out");
@@ -42,30 +24,15 @@ static chd_status assign(chd_preparation *work, const char *option, const char *
     return CHD_OK;
 }
 
-static char *trim(char *text) {
-    text += strspn(text, " ");
-    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';) {
-        text[--length] = '\0';
-    }
-    return text;
-}
-
-/* The first `length` bytes of `list` are one whole name, or else names between commas. */
 static chd_status assign_list(chd_preparation *work, const char *option, const char *list,
                               size_t length, chd_role role) {
-    char *copy = strndup(list, length), *rest = copy;
-    if (!copy) {
-        return CHD_ERROR_MEMORY;
+    bool *marks = calloc((size_t)work->table->count, sizeof *marks);
+    chd_status status =
+        marks ? chd_mark_list(names_of(work, option), list, length, marks) : CHD_ERROR_MEMORY;
+    for (int j = 0; j < work->table->count && !status; j++) {
+        status = marks[j] ? assign(work, j, role) : CHD_OK;
     }
-    chd_status status = CHD_OK;
-    if (chd_dictionary_index(&work->table->names, copy) >= 0) {
-        status = assign(work, option, copy, role);
-    } else {
-        while (rest && !status) {
-            status = assign(work, option, trim(strsep(&rest, ",")), role);
-        }
-    }
-    free(copy);
+    free(marks);
     return status;
 }
 
@@ -74,6 +41,21 @@ static chd_status assign_all(chd_preparation *work, const char *option, chd_role
     const char *list = NULL;
     for (size_t i = 0; !status && (list = chd_option_item(work->context, option, i)); i++) {
         status = assign_list(work, option, list, strlen(list), role);
+    }
+    return status;
+}
+
+/* The columns of a regression need not be repeated in --columns, but cannot be taken away. */
+static chd_status mark_regression(chd_preparation *work, const char *option, bool *marks) {
+    chd_status status = chd_mark_option(names_of(work, option), marks);
+    for (int j = 0; j < work->table->count && !status; j++) {
+        if (marks[j] && !chd_is_variable(work->roles[j])) {
+            status =
+                CHD_FAIL(work->context, CHD_ERROR_OPTION,
+                         "%s is in --%s, but it also %s; take it out of one",
+                         chd_quote(chd_table_name(work->table, j)).text, option,
+                         j == work->weights ? "holds the counts or weights" : "is in --exclude");
+        }
     }
     return status;
 }
@@ -87,7 +69,8 @@ static void replace_roles(chd_preparation *work, chd_role from, chd_role to) {
 static chd_status choose_weights(chd_preparation *work) {
     const char *option = chd_option_given(work->context, "counts") ? "counts" : "weights";
     const char *name = chd_option_text(work->context, option);
-    chd_status status = name ? find_column(work, option, name, &work->weights) : CHD_OK;
+    chd_status status =
+        name ? chd_find_column(names_of(work, option), name, &work->weights) : CHD_OK;
     if (work->weights >= 0) {
         work->roles[work->weights] = CHD_ROLE_WEIGHTS;
         work->data->layout = *option == 'c' ? CHD_LAYOUT_COUNTS : CHD_LAYOUT_WEIGHTED;
@@ -130,8 +113,12 @@ chd_status chd_choose_columns(chd_preparation *work) {
     }
     chd_status status = CHD_OK;
     if ((status = assign_all(work, "columns", CHD_ROLE_UNTYPED)) ||
+        (status = assign_all(work, "covariates", CHD_ROLE_UNTYPED)) ||
+        (status = assign_all(work, "response", CHD_ROLE_UNTYPED)) ||
         (status = assign_all(work, "exclude", CHD_ROLE_EXCLUDED)) ||
-        (status = choose_weights(work))) {
+        (status = choose_weights(work)) ||
+        (status = mark_regression(work, "covariates", work->is_covariate)) ||
+        (status = mark_regression(work, "response", work->is_response))) {
         return status;
     }
     return choose_types(work);

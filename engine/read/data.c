@@ -15,11 +15,27 @@ static chd_status refuse_options(chd_context *context, const char *const *names,
     return CHD_OK;
 }
 
+static chd_status check_regression(chd_context *context) {
+    if (chd_option_given(context, "lags") && chd_option_given(context, "counts")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--lags does not apply to a contingency table (--counts), whose rows have "
+                        "no order in time");
+    }
+    const char *option = chd_option_given(context, "lags") ? "lags" : "covariates";
+    if (chd_option_given(context, option) && chd_option_is(context, "missing", "em")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--%s does not work with --missing em, since the regression needs complete "
+                        "rows; leave out --missing em, and rows with gaps are dropped",
+                        option);
+    }
+    return CHD_OK;
+}
+
 static chd_status check_options(chd_context *context, bool is_file) {
     static const char *const of_files[] = {"separator", "decimal", "encoding", "no-header",
                                            "transpose"};
-    static const char *const of_rows[] = {"counts",  "weights", "transpose",
-                                          "missing", "bins",    "normal-scores"};
+    static const char *const of_rows[] = {"counts", "weights",       "transpose", "missing",
+                                          "bins",   "normal-scores", "lags"};
     static const char *const rivals[][2] = {{"counts", "weights"}, {"bins", "normal-scores"}};
     for (size_t i = 0; i < CHD_COUNT_OF(rivals); i++) {
         if (chd_option_given(context, rivals[i][0]) && chd_option_given(context, rivals[i][1])) {
@@ -27,9 +43,13 @@ static chd_status check_options(chd_context *context, bool is_file) {
                             rivals[i][1]);
         }
     }
-    chd_status status =
-        is_file ? CHD_OK
-                : refuse_options(context, of_files, CHD_COUNT_OF(of_files), "a table in memory");
+    chd_status status = check_regression(context);
+    if (status) {
+        return status;
+    }
+    status = is_file
+                 ? CHD_OK
+                 : refuse_options(context, of_files, CHD_COUNT_OF(of_files), "a table in memory");
     if (!status && chd_option_given(context, "matrix")) {
         status = refuse_options(context, of_rows, CHD_COUNT_OF(of_rows),
                                 "a covariance or correlation matrix (--matrix)");
@@ -85,6 +105,11 @@ void chd_data_free(chd_data *data) {
     for (int j = 0; j < data->left_out_count; j++) {
         free(data->left_out[j].name);
     }
+    for (int j = 0; j < data->regressor_count; j++) {
+        clear_column(&data->regressors[j]);
+    }
+    free(data->regressors);
+    free(data->joint_covariance);
     free(data->columns);
     free(data->left_out);
     free(data->is_kept);

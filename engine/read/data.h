@@ -41,6 +41,17 @@ typedef enum chd_layout {
     CHD_LAYOUT_MATRIX    /* no rows, only `covariance` */
 } chd_layout;
 
+enum {
+    CHD_LONGEST_AUTO_ORDER = 12
+};
+
+/* The orders of autoregression that --lags auto compared, from 0 up. */
+typedef struct chd_orders {
+    int count;
+    double n; /* of the rows that they share */
+    double scores[CHD_LONGEST_AUTO_ORDER + 1], shares[CHD_LONGEST_AUTO_ORDER + 1];
+} chd_orders;
+
 /* Owns everything it points to. */
 struct chd_data {
     char *source; /* what to call it in messages; valid UTF-8 */
@@ -52,6 +63,16 @@ struct chd_data {
     char *weight_name;  /* the column they came from, or NULL */
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
+    bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
+
+    /* What the variables are regressed on before they are modelled: the covariates, then every
+     * variable at lag 1, then at lag 2, and so on. */
+    chd_column *regressors;
+    int regressor_count, covariate_count, lags;
+    double *joint_covariance; /* like `covariance`, of the variables and then the regressors */
+    size_t rows_as_history;   /* lack earlier rows, so are only lags, and not counted in `rows` */
+    size_t breaks;            /* in the series, where rows are missing */
+    chd_orders orders;
 
     /* A set that leaves less than this share of a variable's variance leaves only rounding error.
      * 0 unless some variable is a rounded combination of others. */
@@ -64,6 +85,11 @@ struct chd_data {
     chd_left_out *left_out;
     int left_out_count;
 };
+
+/* The variables are numbered first, and then the regressors. */
+static inline const chd_column *chd_data_column(const chd_data *data, int index) {
+    return index < data->count ? &data->columns[index] : &data->regressors[index - data->count];
+}
 
 /* The value or the code, and NaN for a gap. */
 static inline double chd_cell_of(const chd_column *column, size_t row) {
@@ -79,5 +105,11 @@ static inline double chd_weight_of(const chd_data *data, size_t row) {
 
 /* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);
+
+/* Fails, naming the option that asked for a regression, unless every variable is continuous. */
+chd_status chd_check_adjustable(chd_context *context, const chd_data *data, const char *option);
+
+/* Fails if --covariates or --lags was set too late for the data to have them. */
+chd_status chd_check_regressors_read(chd_context *context, const chd_data *data);
 
 #endif

@@ -130,12 +130,14 @@ static chd_status is_numbering(const chd_cells *cells, bool *answer) {
     return CHD_OK;
 }
 
-/* One such column is an identifier in any order; several are ranks. */
+/* One such column is an identifier in any order; several are ranks. One that the user gave a part
+ * in a regression, such as a year, is a number. */
 static chd_status find_row_numbers(chd_preparation *work) {
     int numberings = 0, last = -1;
     for (int j = 0; j < work->table->count; j++) {
         const chd_cells *cells = &work->table->columns[j];
-        if (work->roles[j] != CHD_ROLE_UNTYPED || cells->first_text) {
+        if (work->roles[j] != CHD_ROLE_UNTYPED || cells->first_text || work->is_covariate[j] ||
+            work->is_response[j]) {
             continue;
         }
         bool is_one = false;
@@ -219,7 +221,7 @@ chd_status chd_infer_types(chd_preparation *work) {
             if (is_counts || has_few_whole_values(cells)) {
                 chd_list_name(&noted, chd_table_name(work->table, j));
             }
-            if (may_be_serial_numbers(cells)) {
+            if (may_be_serial_numbers(cells) && !work->is_covariate[j]) {
                 chd_list_name(&serial, chd_table_name(work->table, j));
             }
         }

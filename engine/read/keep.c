@@ -141,6 +141,16 @@ static void scale_to_effective_size(chd_data *data) {
     }
 }
 
+void chd_measure_sample(chd_data *data) {
+    if (data->layout == CHD_LAYOUT_WEIGHTED) {
+        scale_to_effective_size(data);
+    }
+    data->n = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        data->n += chd_weight_of(data, i);
+    }
+}
+
 static chd_status take_weights(chd_preparation *work) {
     chd_data *data = work->data;
     chd_cells *cells = &work->table->columns[work->weights];
@@ -153,13 +163,7 @@ static chd_status take_weights(chd_preparation *work) {
             data->weights[kept++] = data->weights[i];
         }
     }
-    if (data->layout == CHD_LAYOUT_WEIGHTED) {
-        scale_to_effective_size(data);
-    }
-    data->n = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        data->n += data->weights[i];
-    }
+    chd_measure_sample(data);
     if (data->n > CHD_LARGEST_SAMPLE) {
         return CHD_FAIL(work->context, CHD_ERROR_LIMIT,
                         "%s: the counts add up to more than the limit of 1e15; if they are survey "

@@ -135,18 +135,25 @@ chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data) 
     chd_preparation work = {.context = context,
                             .table = table,
                             .roles = calloc((size_t)table->count, sizeof *work.roles),
+                            .is_covariate = calloc((size_t)table->count, sizeof(bool)),
+                            .is_response = calloc((size_t)table->count, sizeof(bool)),
                             .weights = -1,
                             .is_kept = malloc(table->rows * sizeof *work.is_kept),
                             .data = calloc(1, sizeof *work.data)};
     chd_status status = CHD_ERROR_MEMORY;
-    if (work.roles && work.is_kept && work.data && (work.data->source = strdup(table->source))) {
+    if (work.roles && work.is_covariate && work.is_response && work.is_kept && work.data &&
+        (work.data->source = strdup(table->source))) {
         status = chd_choose_columns(&work);
     }
     if (!status) {
         status = chd_option_given(context, "matrix") ? prepare_matrix(&work) : prepare_rows(&work);
     }
     status = status || work.data->gaps ? status : chd_report_relations(context, work.data);
+    status = status ? status : chd_take_covariates(&work);
+    status = status ? status : chd_take_lags(&work);
     free(work.roles);
+    free(work.is_covariate);
+    free(work.is_response);
     free(work.is_kept);
     if (status) {
         chd_data_free(work.data);

@@ -20,9 +20,10 @@ typedef enum chd_role {
 typedef struct chd_preparation {
     chd_context *context;
     chd_table *table;
-    chd_role *roles; /* one per column of the table */
-    int weights;     /* the column with that role, or -1 */
-    bool *is_kept;   /* one per row of the table */
+    chd_role *roles;                  /* one per column of the table */
+    bool *is_covariate, *is_response; /* likewise */
+    int weights;                      /* the column with that role, or -1 */
+    bool *is_kept;                    /* one per row of the table */
     chd_data *data;
 } chd_preparation;
 
@@ -48,6 +49,9 @@ chd_status chd_infer_types(chd_preparation *work);
  * rows, weights and sample size. */
 chd_status chd_keep_rows(chd_preparation *work);
 
+/* Sets the sample size from the rows and weights. */
+void chd_measure_sample(chd_data *data);
+
 /* Makes the levels and codes of the data's discrete columns. */
 chd_status chd_make_levels(chd_preparation *work);
 
@@ -60,6 +64,12 @@ chd_status chd_take_matrix(chd_preparation *work);
 /* Warns of variables that are copies or exact linear combinations of others, and sets the data's
  * `rounding_share`. */
 chd_status chd_report_relations(const chd_context *context, chd_data *data);
+
+/* Moves the covariates from the data's variables to its regressors. */
+chd_status chd_take_covariates(chd_preparation *work);
+
+/* Applies --lags: adds the lagged variables to the regressors, and drops the rows that lack any. */
+chd_status chd_take_lags(chd_preparation *work);
 
 /* The label of the level that --missing level makes of gaps. */
 #define CHD_GAP_LABEL "(missing)"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/sample/report.h"
+#include "engine/write/about_data.h"
 #include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/json.h"

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "engine/sample/report.h"
+#include "engine/write/about_data.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/page.h"
 #include "engine/write/rivals.h"
@@ -192,7 +193,7 @@ chd_status chd_write_sample_summary(chd_context *context, const void *body, cons
     if (!report->distribution.is_exact && !report->distribution.diagnosis.agree) {
         warn_of_disagreement(&page, report);
     }
-    chd_summarise_data(&page, report->best);
+    chd_summarise_data(&page, report->data);
     describe_method(&page, report);
     describe_sizes(&page, report);
     chd_status status = list_graphs(&page, report);

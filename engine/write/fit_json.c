@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/write/about_data.h"
 #include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/json.h"
@@ -14,37 +15,9 @@ enum {
 static json_t *names_of(const chd_data *data, const uint16_t *set, int size) {
     json_t *list = json_array();
     for (int i = 0; i < size; i++) {
-        list = chd_json_append(list, json_string(data->columns[set ? set[i] : i].name));
+        list = chd_json_append(list, json_string(data->columns[set[i]].name));
     }
     return list;
-}
-
-static json_t *types_of(const chd_data *data) {
-    json_t *list = json_array();
-    for (int v = 0; v < data->count; v++) {
-        list =
-            chd_json_append(list, json_string(data->columns[v].levels ? "discrete" : "gaussian"));
-    }
-    return list;
-}
-
-static json_t *left_out_of(const chd_data *data) {
-    json_t *list = json_array();
-    for (int i = 0; i < data->left_out_count; i++) {
-        const chd_left_out *column = &data->left_out[i];
-        list = chd_json_append(
-            list, json_pack("{ss ss}", "name", column->name, "reason", column->reason));
-    }
-    return list;
-}
-
-json_t *chd_data_members(const chd_data *data) {
-    return json_pack("{ss so sI so so so}", "data", data->source, //
-                     "n", chd_json_number(data->n),               //
-                     "rows_dropped", (json_int_t)data->rows_dropped, "variables",
-                     names_of(data, NULL, data->count), //
-                     "types", types_of(data),           //
-                     "left_out", left_out_of(data));
 }
 
 static json_t *score_members(const chd_fit *fit) {

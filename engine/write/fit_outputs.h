@@ -16,8 +16,6 @@ chd_writer chd_write_adjacency, chd_write_precision, chd_write_partial_correlati
 json_t *chd_fit_json(const chd_fit *fit);
 
 /* Parts of those outputs that `sample` shares. Each json_t is new, or NULL if memory runs out. */
-void chd_summarise_data(chd_page *page, const chd_fit *fit);
-json_t *chd_data_members(const chd_data *data);
 json_t *chd_model_members(const chd_data *data, const chd_decomposition *decomposition);
 json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, const double *shares,
                         size_t count);

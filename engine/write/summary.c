@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/write/about_data.h"
 #include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/page.h"
@@ -11,87 +12,9 @@
 #include "engine/write/text.h"
 
 enum {
-    NAME_COLUMNS = 28, /* for the name of a file */
     MODEL_LINES = 3,
     FEWEST_EDGES = 5
 };
-
-static void describe_sample(chd_page *page, const chd_data *data) {
-    const char *n = CHD_FIGURE(data->n, data->n == floor(data->n) ? 0 : 1);
-    const char *rows = CHD_FIGURE((double)data->rows, 0);
-    chd_page_heading(page, "Data");
-    const char *slash = strrchr(data->source, '/');
-    bool is_long = slash && strlen(data->source) > NAME_COLUMNS;
-    chd_page_text(page, is_long ? slash + 1 : data->source, CHD_PAGE_WIDTH / 2);
-    chd_page_text(page, ":", 1);
-    chd_page_words(page, "%s variable%s,", CHD_FIGURE(data->count, 0), chd_plural(data->count));
-    switch (data->layout) {
-    case CHD_LAYOUT_ROWS:
-        chd_page_words(page, "%s rows", rows);
-        break;
-    case CHD_LAYOUT_COUNTS:
-        chd_page_words(page, "counts with n~=~%s", n);
-        break;
-    case CHD_LAYOUT_WEIGHTED:
-        chd_page_words(page, "%s weighted rows, effective sample size %s", rows, n);
-        break;
-    case CHD_LAYOUT_MATRIX:
-        chd_page_words(page, "a matrix with n~=~%s", n);
-        break;
-    }
-}
-
-static void describe_gaps(chd_page *page, const chd_fit *fit) {
-    double used = (double)fit->data->rows, dropped = (double)fit->data->rows_dropped;
-    chd_page_heading(page, "Dropped");
-    chd_page_words(page, "%s of %s rows, for their gaps, so only %s were used. %s",
-                   CHD_FIGURE(dropped, 0), CHD_FIGURE(used + dropped, 0), CHD_FIGURE(used, 0),
-                   chd_statistics_kind(fit->statistics) == CHD_DISCRETE
-                       ? "To keep them, make a gap a level with --missing~level."
-                       : "To keep more, --exclude the columns with the most gaps.");
-}
-
-static void list_type(chd_page *page, const chd_data *data, bool discrete) {
-    size_t remaining = 0;
-    for (int v = 0; v < data->count; v++) {
-        remaining += (data->columns[v].levels > 0) == discrete;
-    }
-    if (!remaining) {
-        return;
-    }
-    chd_page_heading(page, discrete ? "Discrete" : "Gaussian");
-    chd_page_list(page, 2);
-    for (int v = 0; v < data->count; v++) {
-        const chd_column *column = &data->columns[v];
-        if ((column->levels > 0) != discrete) {
-            continue;
-        }
-        char levels[CHD_NUMBER_SIZE] = "", item[CHD_ITEM_SIZE];
-        if (discrete) {
-            snprintf(levels, sizeof levels, " (%d levels)", column->levels);
-        }
-        snprintf(item, sizeof item, "%s%s%s", column->name, levels, remaining > 1 ? "," : "");
-        if (!chd_page_item(page, " ", item, remaining--)) {
-            break;
-        }
-    }
-}
-
-static void list_left_out(chd_page *page, const chd_data *data) {
-    if (data->left_out_count) {
-        chd_page_heading(page, "Left out");
-        chd_page_list(page, 1);
-    }
-    for (int i = 0; i < data->left_out_count; i++) {
-        int remaining = data->left_out_count - i;
-        char item[CHD_ITEM_SIZE];
-        snprintf(item, sizeof item, "%s (%s)%s", data->left_out[i].name, data->left_out[i].reason,
-                 remaining > 1 ? "," : "");
-        if (!chd_page_item(page, " ", item, (size_t)remaining)) {
-            break;
-        }
-    }
-}
 
 static bool is_random(const char *name) {
     const chd_strategy_traits *strategy = NULL;
@@ -245,22 +168,12 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
     }
 }
 
-void chd_summarise_data(chd_page *page, const chd_fit *fit) {
-    describe_sample(page, fit->data);
-    if (fit->data->rows_dropped) {
-        describe_gaps(page, fit);
-    }
-    list_type(page, fit->data, false);
-    list_type(page, fit->data, true);
-    list_left_out(page, fit->data);
-}
-
 chd_status chd_write_summary(chd_context *context, const void *body, const char *path,
                              FILE *stream) {
     (void)context, (void)path;
     const chd_fit *fit = body;
     chd_page page = {.stream = stream};
-    chd_summarise_data(&page, fit);
+    chd_summarise_data(&page, fit->data);
     if (fit->searched) {
         describe_search(&page, &fit->outcome);
     }

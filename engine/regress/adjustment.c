@@ -1,0 +1,101 @@
+#include "engine/regress/adjustment.h"
+
+#include <stdlib.h>
+
+#include "engine/read/relations.h"
+#include "engine/read/snippet.h"
+#include "engine/regress/least_squares.h"
+
+static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
+                                 chd_statistics **residuals) {
+    const chd_design *design = fit->design;
+    const chd_data *data = design->data;
+    double freedom = data->n - 1 - fit->rank, *sums = chd_least_squares_residual(fit);
+    if (freedom < 2) {
+        return CHD_FAIL(context, CHD_ERROR_DATA,
+                        "%s: the covariates and lags make %d columns, which leave nothing of %.10g "
+                        "observations for a graph; name fewer, or merge a factor's levels",
+                        data->source, design->columns, data->n);
+    }
+    for (int u = 0; u < data->count; u++) {
+        double *row = sums + (size_t)u * data->count;
+        if (row[u] < CHD_EXACT_SHARE) {
+            return CHD_FAIL(context, CHD_ERROR_DATA,
+                            "%s: nothing remains of %s, which the %s exactly; leave it out with "
+                            "--exclude, or name it in --covariates",
+                            data->source, chd_quote(data->columns[u].name).text,
+                            data->lags ? "earlier rows and any covariates determine"
+                                       : "covariates determine");
+        }
+        for (int v = 0; v <= u; v++) {
+            row[v] *= chd_statistics_spread(design->statistics, design->columns + u) *
+                      chd_statistics_spread(design->statistics, design->columns + v);
+            sums[(size_t)v * data->count + u] = row[v];
+        }
+    }
+    return chd_statistics_from_sums(sums, data->count, data->n, freedom, residuals);
+}
+
+static chd_status take_slopes(chd_least_squares *fit, chd_adjustment *adjustment) {
+    const chd_design *design = fit->design;
+    size_t columns = design->columns;
+    *adjustment = (chd_adjustment){
+        .variables = design->responses,
+        .columns = design->columns,
+        .rank = fit->rank,
+        .centres = calloc(columns + 1, sizeof *adjustment->centres),
+        .slopes = calloc(columns * design->responses + 1, sizeof *adjustment->slopes),
+    };
+    if (!adjustment->centres || !adjustment->slopes) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int c = 0; c < design->columns; c++) {
+        adjustment->centres[c] = chd_statistics_mean(design->statistics, c);
+    }
+    for (int v = 0; v < design->responses; v++) {
+        chd_least_squares_slopes(fit, v, 0, adjustment->slopes + v * columns);
+    }
+    return CHD_OK;
+}
+
+chd_status chd_adjust(chd_context *context, const chd_data *data, chd_adjustment *adjustment,
+                      chd_statistics **residuals) {
+    *adjustment = (chd_adjustment){0};
+    *residuals = NULL;
+    chd_design design = {0};
+    chd_least_squares fit = {0};
+    chd_status status = chd_check_adjustable(context, data, "covariates");
+    status = status ? status : chd_design_of_regressors(context, data, &design);
+    status = status ? status : chd_least_squares_init(&fit, &design);
+    for (int t = 0; t < design.terms && !status; t++) {
+        chd_least_squares_push(&fit, t);
+    }
+    status = status ? status : take_slopes(&fit, adjustment);
+    status = status ? status : make_residuals(context, &fit, residuals);
+    if (!status) {
+        chd_warn_of_aliases(context, &fit);
+    }
+    chd_least_squares_clear(&fit);
+    chd_design_clear(&design);
+    return status;
+}
+
+void chd_adjustment_clear(chd_adjustment *adjustment) {
+    free(adjustment->centres);
+    free(adjustment->slopes);
+    *adjustment = (chd_adjustment){0};
+}
+
+void chd_adjustment_shifts(const chd_adjustment *adjustment, const chd_column *regressors,
+                           int count, const double *row, double *shifts) {
+    for (int v = 0; v < adjustment->variables; v++) {
+        const double *slopes = adjustment->slopes + (size_t)v * adjustment->columns;
+        shifts[v] = 0;
+        for (int r = 0, c = 0; r < count; r++) {
+            for (int level = 1; level <= chd_term_width(&regressors[r]); level++, c++) {
+                double value = regressors[r].levels ? (double)(row[r] == level) : row[r];
+                shifts[v] += slopes[c] * (value - adjustment->centres[c]);
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+#include "engine/regress/design.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/read/snippet.h"
+
+enum {
+    MOST_INDICATORS = 2000, /* each is a number for every row */
+    MOST_COLUMNS = 20000    /* their cross products then fill 3.2 GB */
+};
+
+static chd_status number_columns(chd_context *context, chd_design *design) {
+    const chd_column *widest = NULL;
+    for (int t = 0, indicators = 0; t < design->terms; t++) {
+        const chd_column *column = chd_design_source(design, t);
+        widest = widest && widest->levels >= column->levels ? widest : column;
+        indicators += column->levels ? chd_term_width(column) : 0;
+        design->columns = design->first[t + 1] = design->first[t] + chd_term_width(column);
+        if (indicators > MOST_INDICATORS) {
+            return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                            "the factors of a regression may have %d levels in all, and %s alone "
+                            "has %d; merge levels, or leave factors out",
+                            MOST_INDICATORS, chd_quote(widest->name).text, widest->levels);
+        }
+    }
+    if (design->columns + design->responses > MOST_COLUMNS) {
+        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                        "a regression may have %d columns with its responses, and this one has %d; "
+                        "choose fewer with --columns",
+                        MOST_COLUMNS, design->columns + design->responses);
+    }
+    return CHD_OK;
+}
+
+static chd_status statistics_of_matrix(chd_design *design) {
+    const chd_data *data = design->data;
+    const double *covariance = data->regressor_count ? data->joint_covariance : data->covariance;
+    size_t size = (size_t)design->terms + design->responses;
+    size_t stride = (size_t)data->count + data->regressor_count;
+    double *sums = malloc(size * size * sizeof *sums);
+    if (!sums) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t u = 0; u < size; u++) {
+        for (size_t v = 0; v < size; v++) {
+            sums[u * size + v] =
+                covariance[design->sources[u] * stride + design->sources[v]] * (data->n - 1);
+        }
+    }
+    chd_status status =
+        chd_statistics_from_sums(sums, (int)size, data->n, data->n - 1, &design->statistics);
+    free(sums);
+    return status;
+}
+
+/* Continuous statistics never return to their rows, so the indicators need not outlive them. */
+static chd_status statistics_of_rows(chd_design *design) {
+    const chd_data *data = design->data;
+    int count = design->columns + design->responses, sources = design->terms + design->responses;
+    size_t indicator_count = 0;
+    for (int t = 0; t < design->terms; t++) {
+        const chd_column *column = chd_design_source(design, t);
+        indicator_count += column->levels ? chd_term_width(column) : 0;
+    }
+    chd_variable *variables = calloc(count, sizeof *variables);
+    double *indicators = calloc(indicator_count * data->rows + 1, sizeof *indicators);
+    chd_status status = CHD_ERROR_MEMORY;
+    if (variables && indicators) {
+        double *next = indicators;
+        for (int t = 0, c = 0; t < sources; t++) {
+            const chd_column *column = chd_design_source(design, t);
+            if (!column->levels) {
+                variables[c++].values = column->values;
+            }
+            for (int level = 1; level < column->levels; level++) {
+                variables[c++].values = next;
+                for (size_t row = 0; row < data->rows; row++) {
+                    *next++ = column->codes[row] == level;
+                }
+            }
+        }
+        status = chd_statistics_from_rows(variables, count, data->rows, data->weights,
+                                          &design->statistics);
+    }
+    free(variables);
+    free(indicators);
+    return status;
+}
+
+chd_status chd_design_init(chd_context *context, const chd_data *data, const int *sources,
+                           int terms, int responses, chd_design *design) {
+    size_t count = (size_t)terms + responses;
+    *design = (chd_design){.data = data,
+                           .terms = terms,
+                           .responses = responses,
+                           .sources = calloc(count, sizeof *design->sources),
+                           .first = calloc((size_t)terms + 1, sizeof *design->first)};
+    if (!design->sources || !design->first) {
+        return CHD_ERROR_MEMORY;
+    }
+    memcpy(design->sources, sources, count * sizeof *sources);
+    chd_status status = number_columns(context, design);
+    if (status) {
+        return status;
+    }
+    status = data->layout == CHD_LAYOUT_MATRIX ? statistics_of_matrix(design)
+                                               : statistics_of_rows(design);
+    if (status && status != CHD_ERROR_MEMORY) {
+        return CHD_FAIL(context, status,
+                        "%s has too many rows, or values too large, for their sums of squares; "
+                        "take a sample, or use larger units",
+                        data->source);
+    }
+    return status;
+}
+
+chd_status chd_design_of_regressors(chd_context *context, const chd_data *data,
+                                    chd_design *design) {
+    *design = (chd_design){0};
+    int count = data->regressor_count + data->count;
+    int *sources = calloc(count, sizeof *sources);
+    if (!sources) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int i = 0; i < count; i++) {
+        sources[i] = (data->count + i) % count;
+    }
+    chd_status status =
+        chd_design_init(context, data, sources, data->regressor_count, data->count, design);
+    free(sources);
+    return status;
+}
+
+void chd_design_clear(chd_design *design) {
+    chd_statistics_free(design->statistics);
+    free(design->sources);
+    free(design->first);
+    *design = (chd_design){0};
+}

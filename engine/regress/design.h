@@ -1,0 +1,38 @@
+/* The columns of a regression, and their cross products. */
+#ifndef CHD_ENGINE_REGRESS_DESIGN_H
+#define CHD_ENGINE_REGRESS_DESIGN_H
+
+#include "engine/read/data.h"
+#include "scoring/statistics.h"
+
+/* A term is a column of the data, numbered as for chd_data_column. A number makes one column of the
+ * design, and a factor an indicator for each level but its first. Owns all but `data`. */
+typedef struct chd_design {
+    const chd_data *data;
+    int terms, responses;
+    int *sources; /* the terms, then the responses */
+    int *first;   /* term t has the columns from first[t] to before first[t + 1] */
+    int columns;
+    chd_statistics *statistics; /* of those columns, then of the responses */
+} chd_design;
+
+/* Copies `sources`. The responses must be continuous. The caller clears `design`, also on failure.
+ */
+chd_status chd_design_init(chd_context *context, const chd_data *data, const int *sources,
+                           int terms, int responses, chd_design *design);
+
+/* The design of every variable on every regressor. */
+chd_status chd_design_of_regressors(chd_context *context, const chd_data *data, chd_design *design);
+
+void chd_design_clear(chd_design *design);
+
+static inline int chd_term_width(const chd_column *column) {
+    return column->levels ? column->levels - 1 : 1;
+}
+
+/* Past the terms come the responses. */
+static inline const chd_column *chd_design_source(const chd_design *design, int term) {
+    return chd_data_column(design->data, design->sources[term]);
+}
+
+#endif

@@ -1,0 +1,293 @@
+/* Markov chains on subsets. A chain visits the candidates in turn. It draws each from its
+ * distribution given the others (Gibbs), and then offers to flip it together with a second one
+ * (Metropolis), which exchanges a predictor for its proxy, and brings in two that matter only
+ * together. The second is drawn without regard to the subset, so the proposal is symmetric.
+ *
+ * A chain begins hot and cools. From then on it averages the Gibbs probabilities into shares. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/regress/choice.h"
+#include "search/budget.h"
+#include "search/crew.h"
+#include "search/random.h"
+
+enum {
+    DEFAULT_CHAINS = 4,
+    PARTNERS = 4,
+    OPERATIONS_PER_STEP = 500 /* so that a budget takes much the same time on large subsets */
+};
+
+static const double cooling_share = 0.3; /* of the budget */
+
+typedef struct chain {
+    const chd_choice *choice;
+    const int *partners; /* for each candidate, those most correlated with it */
+    chd_random random;
+    uint64_t *subset;
+    double score, temperature;
+    chd_least_squares fit, trial; /* `fit` holds the subset */
+    int next;
+    double *sums, *visits; /* by candidate: of its Gibbs probabilities, and their number */
+    chd_ranking ranking;
+    bool met_exact_fit;
+} chain;
+
+/* Owns its arrays. */
+typedef struct team {
+    chain *chains;
+    chd_turn *turns;
+    int count;
+    int *partners;
+    chd_watch watch;
+} team;
+
+static double score_of(chain *c, chd_least_squares *fit) {
+    int size = fit->depth - c->choice->fixed;
+    if (!chd_choice_admits(c->choice, size, fit->rank)) {
+        return -INFINITY;
+    }
+    double log_determinant = chd_least_squares_log_determinant(fit);
+    c->met_exact_fit |= log_determinant == -INFINITY;
+    return chd_choice_score(c->choice, size, fit->rank, log_determinant);
+}
+
+static double score_in_order(chain *c, chd_least_squares *fit) {
+    return chd_choice_fit(c->choice, c->subset, fit) ? score_of(c, fit) : -INFINITY;
+}
+
+/* Here and below, `other` may be −1 for none. */
+static void flip(chain *c, int j, int other) {
+    chd_subset_flip(c->subset, j);
+    if (other >= 0) {
+        chd_subset_flip(c->subset, other);
+    }
+}
+
+/* Most proposals only add, and those cost O(rank²) on top of the present fit. */
+static double score_flipped(chain *c, int j, int other) {
+    if (chd_subset_has(c->subset, j) || (other >= 0 && chd_subset_has(c->subset, other))) {
+        flip(c, j, other);
+        double score = score_in_order(c, &c->trial);
+        flip(c, j, other);
+        return score;
+    }
+    int depth = c->fit.depth, fixed = c->choice->fixed;
+    bool adds = chd_least_squares_push(&c->fit, fixed + j) > 0 &&
+                (other < 0 || chd_least_squares_push(&c->fit, fixed + other) > 0);
+    double score = adds ? score_of(c, &c->fit) : -INFINITY;
+    chd_least_squares_cut(&c->fit, depth);
+    return score;
+}
+
+/* Above a temperature of 1, a further cost per candidate keeps noise out of the subset. */
+static double log_odds_of_flip(chain *c, int j, int other) {
+    int growth = (chd_subset_has(c->subset, j) ? -1 : 1) +
+                 (other < 0 ? 0 : (chd_subset_has(c->subset, other) ? -1 : 1));
+    double gain = score_flipped(c, j, other) - c->score;
+    return c->temperature == 1
+               ? gain
+               : (gain - (c->temperature - 1) * log(c->choice->candidates) * growth) /
+                     c->temperature;
+}
+
+/* Only in its own order has a subset its one score, and is it known not to be refused. */
+static void move(chain *c, int j, int other) {
+    flip(c, j, other);
+    double score = score_in_order(c, &c->fit);
+    if (score == -INFINITY) {
+        flip(c, j, other);
+        score = score_in_order(c, &c->fit);
+    }
+    c->score = score;
+    chd_ranking_offer(&c->ranking, c->subset, score);
+}
+
+static void visit_candidate(chain *c, int j) {
+    double change = 1 / (1 + exp(-log_odds_of_flip(c, j, -1)));
+    if (c->temperature == 1) {
+        c->sums[j] += chd_subset_has(c->subset, j) ? 1 - change : change;
+        c->visits[j]++;
+    }
+    if (chd_random_unit(&c->random) < change) {
+        move(c, j, -1);
+    }
+    int draw = chd_random_below(&c->random, 2 * PARTNERS);
+    int other = draw < PARTNERS ? c->partners[j * PARTNERS + draw]
+                                : chd_random_below(&c->random, c->choice->candidates);
+    if (other != j && log(chd_random_unit(&c->random)) < log_odds_of_flip(c, j, other)) {
+        move(c, j, other);
+    }
+}
+
+static void advance(void *job, int task, int worker) {
+    team *t = job;
+    chain *c = &t->chains[task];
+    chd_turn *turn = &t->turns[task];
+    turn->worker = worker;
+    double hottest = sqrt(chd_statistics_n(c->choice->design->statistics));
+    c->temperature = pow(hottest, fmax(0, 1 - turn->to / cooling_share));
+    while (chd_turn_continues(turn)) {
+        for (int i = 0; i < 16 && turn->used < turn->steps; i++) {
+            c->fit.operations = c->trial.operations = 0;
+            visit_candidate(c, c->next);
+            c->next = (c->next + 1) % c->choice->candidates;
+            turn->used += 2 + (c->fit.operations + c->trial.operations) / OPERATIONS_PER_STEP;
+        }
+    }
+}
+
+/* The largest correlation between a column of one candidate and a column of the other. */
+static double likeness(const chd_choice *choice, int j, int other) {
+    const int *first = choice->design->first + choice->fixed;
+    double most = 0;
+    for (int u = first[j]; u < first[j + 1]; u++) {
+        for (int v = first[other]; v < first[other + 1]; v++) {
+            most = fmax(most, fabs(chd_statistics_correlation(choice->design->statistics, u, v)));
+        }
+    }
+    return most;
+}
+
+static void find_partners(const chd_choice *choice, int j, int *partners) {
+    double best[PARTNERS];
+    for (int i = 0; i < PARTNERS; i++) {
+        partners[i] = j;
+        best[i] = -1;
+    }
+    for (int other = 0; other < choice->candidates; other++) {
+        double value = other == j ? -1 : likeness(choice, j, other);
+        for (int i = PARTNERS - 1; i >= 0 && value > best[i]; i--) {
+            if (i + 1 < PARTNERS) {
+                partners[i + 1] = partners[i];
+                best[i + 1] = best[i];
+            }
+            partners[i] = other;
+            best[i] = value;
+        }
+    }
+}
+
+static chd_status start_chain(chain *c, size_t ranked) {
+    const chd_choice *choice = c->choice;
+    if (chd_ranking_init(&c->ranking, ranked, choice->candidates) ||
+        chd_least_squares_init(&c->fit, choice->design) ||
+        chd_least_squares_init(&c->trial, choice->design) ||
+        !(c->subset = calloc(c->ranking.words, sizeof *c->subset)) ||
+        !(c->sums = calloc(2 * (size_t)choice->candidates, sizeof *c->sums))) {
+        return CHD_ERROR_MEMORY;
+    }
+    c->visits = c->sums + choice->candidates;
+    c->next = chd_random_below(&c->random, choice->candidates);
+    c->score = score_in_order(c, &c->fit);
+    chd_ranking_offer(&c->ranking, c->subset, c->score);
+    return CHD_OK;
+}
+
+static void clear_team(team *t) {
+    for (int i = 0; t->chains && i < t->count; i++) {
+        chain *c = &t->chains[i];
+        chd_ranking_clear(&c->ranking);
+        chd_least_squares_clear(&c->fit);
+        chd_least_squares_clear(&c->trial);
+        free(c->subset);
+        free(c->sums);
+    }
+    free(t->chains);
+    free(t->turns);
+    free(t->partners);
+}
+
+static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
+    chd_plan budgeted = *plan;
+    if (!plan->steps && !plan->seconds) {
+        budgeted.steps = (uint64_t)fmin(fmax(2e4 * t->chains->choice->candidates, 2e6), 4e7);
+    }
+    chd_budget budget = chd_budget_of(&budgeted, false);
+    while (budget.used < budget.steps && chd_watch_allows(&t->watch, 0)) {
+        chd_budget_deal(&budget, &t->watch, t->turns, t->count);
+        chd_crew_run(crew, advance, NULL, t, t->count);
+        for (int i = 0; i < t->count; i++) {
+            budget.used += t->turns[i].used;
+            t->watch.best_score = fmax(t->watch.best_score, t->chains[i].ranking.scores[0]);
+        }
+        t->watch.done = budget.progress;
+    }
+    return budget.used;
+}
+
+static void pool_shares(const team *t, chd_selection *selection) {
+    selection->disagreement = NAN;
+    for (int j = 0; j < t->chains->choice->candidates; j++) {
+        double sum = 0, visits = 0, least = NAN, most = NAN;
+        for (const chain *c = t->chains; c < t->chains + t->count; c++) {
+            sum += c->sums[j];
+            visits += c->visits[j];
+            least = fmin(least, c->sums[j] / c->visits[j]);
+            most = fmax(most, c->sums[j] / c->visits[j]);
+        }
+        selection->shares[j] = sum / visits;
+        selection->disagreement = t->count > 1 ? fmax(selection->disagreement, most - least) : NAN;
+    }
+}
+
+/* Ranks the neighbours of the best subset, which a chain need not have visited, until none is
+ * better. */
+static void polish(chain *c, chd_ranking *ranking, chd_watch *watch) {
+    size_t size = ranking->words * sizeof *c->subset;
+    do {
+        memcpy(c->subset, chd_ranked(ranking, 0), size);
+        for (int j = 0; j < c->choice->candidates && chd_watch_allows(watch, 0); j++) {
+            flip(c, j, -1);
+            chd_ranking_offer(ranking, c->subset, score_in_order(c, &c->trial));
+            flip(c, j, -1);
+        }
+    } while (memcmp(c->subset, chd_ranked(ranking, 0), size) != 0);
+}
+
+static void gather(team *t, chd_selection *selection) {
+    for (const chain *c = t->chains; c < t->chains + t->count; c++) {
+        for (size_t place = 0; place < c->ranking.count; place++) {
+            chd_ranking_offer(&selection->ranking, chd_ranked(&c->ranking, place),
+                              c->ranking.scores[place]);
+        }
+        selection->met_exact_fit |= c->met_exact_fit;
+    }
+    selection->ending = t->watch.cancelled                               ? CHD_ENDED_CANCELLED
+                        : chd_watch_seconds(&t->watch) >= t->watch.limit ? CHD_ENDED_SECONDS
+                                                                         : CHD_ENDED_STEPS;
+    polish(t->chains, &selection->ranking, &t->watch);
+    pool_shares(t, selection);
+    selection->log_total = NAN;
+    selection->chains = t->count;
+    selection->seconds = chd_watch_seconds(&t->watch);
+}
+
+chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
+                                chd_selection *selection) {
+    int count = plan->chains ? plan->chains : DEFAULT_CHAINS;
+    team t = {.chains = calloc(count, sizeof *t.chains),
+              .turns = calloc(count, sizeof *t.turns),
+              .count = count,
+              .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *t.partners)};
+    chd_watch_start(&t.watch, plan->seconds, plan->progress, plan->user);
+    chd_crew *crew = NULL;
+    chd_status status = t.chains && t.turns && t.partners
+                            ? chd_crew_new(plan->threads < count ? plan->threads : count, &crew)
+                            : CHD_ERROR_MEMORY;
+    for (int i = 0; i < count && !status; i++) {
+        t.chains[i] = (chain){
+            .choice = choice, .partners = t.partners, .random = chd_random_stream(plan->seed, i)};
+        status = start_chain(&t.chains[i], selection->ranking.room);
+    }
+    if (!status) {
+        for (int j = 0; j < choice->candidates; j++) {
+            find_partners(choice, j, t.partners + j * PARTNERS);
+        }
+        selection->steps = run_rounds(&t, plan, crew);
+        gather(&t, selection);
+    }
+    chd_crew_free(crew);
+    clear_team(&t);
+    return status;
+}
