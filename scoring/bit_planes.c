@@ -11,13 +11,13 @@ enum {
     WEIGHT_DIGITS = 31
 };
 
-static bool counts_are_whole(const chd_statistics *statistics) {
+static bool counts_are_whole(const chd_statistics *statistics, double parts) {
     for (size_t row = 0; statistics->weights && row < statistics->rows; row++) {
-        if (statistics->weights[row] != floor(statistics->weights[row])) {
+        if (parts * statistics->weights[row] != floor(parts * statistics->weights[row])) {
             return false;
         }
     }
-    return statistics->n >= 1 && statistics->n <= INT32_MAX;
+    return statistics->n >= 1 && parts * statistics->n <= INT32_MAX;
 }
 
 uint64_t *chd_planes_alloc(const chd_bit_planes *planes, size_t count) {
@@ -128,7 +128,8 @@ static chd_status fill(chd_bit_planes *planes, const chd_statistics *statistics,
 }
 
 chd_status chd_bit_planes_init(chd_bit_planes *planes, const chd_statistics *statistics) {
-    if (!counts_are_whole(statistics)) {
+    planes->parts = counts_are_whole(statistics, 1) ? 1 : CHD_COUNT_PARTS;
+    if (!counts_are_whole(statistics, planes->parts)) {
         return CHD_OK;
     }
     planes->first = calloc((size_t)statistics->count + 1, sizeof *planes->first);
@@ -145,6 +146,9 @@ chd_status chd_bit_planes_init(chd_bit_planes *planes, const chd_statistics *sta
     chd_partition distinct = {0};
     chd_status status = find_distinct_rows(statistics, &distinct);
     if (status == CHD_OK) {
+        for (size_t i = 0; i < distinct.occupied; i++) {
+            distinct.counts[i] *= planes->parts;
+        }
         status = fill(planes, statistics, &distinct);
     }
     chd_partition_release(&distinct);

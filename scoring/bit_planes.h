@@ -18,6 +18,7 @@ enum {
 
 typedef struct chd_bit_planes {
     size_t words;      /* in each plane; 0 if there are no planes */
+    double parts;      /* of an observation that weights and counts are in: 1 or CHD_COUNT_PARTS */
     uint64_t *weights; /* of each word; the planes follow it in one allocation */
     uint64_t *used;    /* a plane with a bit for each place in use */
     uint64_t *planes;
@@ -25,7 +26,7 @@ typedef struct chd_bit_planes {
 } chd_bit_planes;
 
 /* Fills a zeroed struct, which is to be released even on failure. It makes no planes unless the
- * weights are whole numbers whose sum fits in 31 bits. */
+ * weights are whole numbers of parts whose sum fits in 31 bits. */
 chd_status chd_bit_planes_init(chd_bit_planes *planes, const chd_statistics *statistics);
 void chd_bit_planes_release(chd_bit_planes *planes);
 

@@ -39,14 +39,16 @@ static chd_cell_terms *slot_for(const chd_term_store *store, double cells) {
     return &store->slots[slot];
 }
 
+/* Counts here are in the parts of an observation that the bit planes use. */
 static double term(const chd_scorer *scorer, const chd_cell_terms *terms, double count) {
-    return scorer->formula->cell(count, terms->lambda) - terms->coefficients.empty_cell;
+    return scorer->formula->cell(count / scorer->statistics->planes.parts, terms->lambda) -
+           terms->coefficients.empty_cell;
 }
 
 /* A term is convex and 0 at 0, so term(count) / count lies between its values at 1 and at n. That
  * bounds every sum, and the unit is the power of two that puts the bound near 2⁶¹. */
 static double choose_unit(const chd_scorer *scorer, const chd_cell_terms *terms) {
-    double n = scorer->statistics->n;
+    double n = scorer->statistics->planes.parts * scorer->statistics->n;
     double bound = n + n * fabs(term(scorer, terms, 1)) + fabs(term(scorer, terms, n));
     return isfinite(bound) ? ldexp(1, ilogb(bound) - 60) : 0;
 }
@@ -55,7 +57,8 @@ static double choose_unit(const chd_scorer *scorer, const chd_cell_terms *terms)
 static chd_cell_terms *add_terms(chd_term_store *store, double cells) {
     const chd_scorer *scorer = store->scorer;
     double n = scorer->statistics->n;
-    uint32_t length = (uint32_t)fmin(n + 1, cells <= FEW_CELLS ? LONG_TABLE : SHORT_TABLE);
+    uint32_t length = (uint32_t)fmin(scorer->statistics->planes.parts * n + 1,
+                                     cells <= FEW_CELLS ? LONG_TABLE : SHORT_TABLE);
     if (store->slots_used == SLOTS / 2 || store->arena_used + length > ARENA_TERMS) {
         memset(store->slots, 0, SLOTS * sizeof *store->slots);
         store->slots_used = store->arena_used = 0;

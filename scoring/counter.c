@@ -16,7 +16,7 @@ chd_status chd_counter_init(chd_counter *counter, const chd_statistics *statisti
     size_t words = statistics->planes.words;
     counter->rows = &statistics->planes;
     counter->kernels = kernels;
-    counter->n = (uint32_t)statistics->n;
+    counter->n = (uint32_t)(statistics->planes.parts * statistics->n);
     size_t cell_time = (size_t)kernels->tile_time * (words + TILE_OVERHEAD);
     counter->most_tiled = CHD_TILE_PLANES;
     while (cell_time << (counter->most_tiled + 1) <= (size_t)kernels->index_time * words) {

@@ -37,7 +37,7 @@ double chd_table_fit(chd_discrete *discrete, const chd_formula *formula, const d
     const chd_scorer *scorer = discrete->scorer;
     if (is_tabulated(discrete, formula)) {
         for (size_t i = 0; i < occupied; i++) {
-            discrete->whole_counts[i] = (uint32_t)counts[i];
+            discrete->whole_counts[i] = (uint32_t)(scorer->statistics->planes.parts * counts[i]);
         }
         return chd_fit_of_counts(&discrete->terms, cells, discrete->whole_counts, occupied);
     }

@@ -23,6 +23,11 @@ typedef struct chd_statistics chd_statistics;
 
 #define CHD_MOST_ROWS ((size_t)1 << 30)
 
+enum {
+    CHD_COUNT_PARTS =
+        8 /* tables are counted fastest if weights are whole, or multiples of 1/this */
+};
+
 /* `weights` says how many observations each row stands for; NULL means one. They may be zero or
  * fractional, and n is their sum. The rows and weights are borrowed, and must outlive the
  * statistics. CHD_ERROR_LIMIT is for more than CHD_MOST_ROWS, and CHD_ERROR_DATA for a column
