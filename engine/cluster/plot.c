@@ -13,7 +13,7 @@ enum {
     MOST_AXES = 4,
     MOST_DRAWN = 2500, /* points, about */
     LEAST_DRAWN = 25,  /* of a group, about, however small its share */
-    MOST_IN_KEY = 12,
+    MOST_IN_KEY = 7,
     OUTLINE_POINTS = 72,
     BINS = 40
 };
@@ -93,15 +93,6 @@ static void place_panel(const chart *view, int across, int up, FILE *stream) {
             (y + view->panel) / view->height);
 }
 
-static void write_title(const chart *view, int group, FILE *stream) {
-    if (group < MOST_IN_KEY) {
-        fprintf(stream, " title 'group %d (%s)'", group + 1,
-                CHD_FIGURE(view->of->group_rows[group], 0));
-    } else {
-        fputs(" notitle", stream);
-    }
-}
-
 /* A large cloud is thinned by a hash, which shows no pattern. */
 static void write_points(const chart *view, int group, FILE *stream) {
     const chd_grouping *groups = &view->of->outcome.best;
@@ -156,20 +147,30 @@ static void write_panel(const chart *view, int x, int y, FILE *stream) {
         fputs(", ", stream);
     }
     for (int g = 0; g < view->groups; g++) {
-        fprintf(stream, "$outline%d notitle with lines linewidth 1.3 linecolor '#%s', NaN", g,
-                colour_of(g));
-        write_title(view, g, stream);
+        fprintf(stream, "$outline%d notitle with lines linewidth 1.3 linecolor '#%s'%s", g,
+                colour_of(g), g + 1 < view->groups ? ", " : "\n");
+    }
+}
+
+/* In an empty plot of its own, as gnuplot cuts a key to the height of its plot. */
+static void write_key(const chart *view, FILE *stream) {
+    static const char remark[] = "keyentry with points pointtype 1 pointsize 0 title";
+    fputs("unset border; unset tics; unset xlabel; unset ylabel\n"
+          "set tmargin at screen 1; set bmargin at screen 0\nplot [0:1][0:1] ",
+          stream);
+    for (int g = 0; g < view->groups && g < MOST_IN_KEY; g++) {
+        fprintf(stream, "NaN title 'group %d (%s)'", g + 1, CHD_FIGURE(view->of->group_rows[g], 0));
         write_marker(g, 0.7, "", stream);
         fputs(", ", stream);
     }
     if (view->groups > MOST_IN_KEY) {
-        fprintf(stream, "keyentry with points pointtype 1 pointsize 0 title 'and %d more', ",
-                view->groups - MOST_IN_KEY);
+        fprintf(stream, "%s 'and %d more', ", remark, view->groups - MOST_IN_KEY);
     }
-    if (view->of->cloud.count > MOST_DRAWN) {
-        fputs("keyentry with points pointtype 1 pointsize 0 title 'a sample is drawn', ", stream);
+    if (view->axes > 1 && view->of->cloud.count > MOST_DRAWN) {
+        fprintf(stream, "%s 'a sample is drawn', ", remark);
     }
-    fputs("NaN title '95% ellipse' with lines linewidth 1.3 linecolor '#555555'\nunset key\n",
+    fputs(view->axes > 1 ? "NaN title '95% ellipse' with lines linewidth 1.3 linecolor '#555555'\n"
+                         : "NaN notitle\n",
           stream);
 }
 
@@ -177,13 +178,11 @@ static void write_scatter(const chart *view, FILE *stream) {
     for (int g = 0; g < view->groups; g++) {
         write_points(view, g, stream);
     }
-    fputs("set multiplot\n", stream);
     for (int y = 1; y < view->axes; y++) {
         for (int x = 0; x < y; x++) {
             write_panel(view, x, y, stream);
         }
     }
-    fputs("unset multiplot\n", stream);
 }
 
 /* Bars are stacked by drawing each group's running total behind those before it. They span whole
@@ -206,13 +205,12 @@ static void write_histogram(const chart *view, FILE *stream) {
     }
     place_panel(view, 0, 0, stream);
     write_axis(view, 'x', 0, true, stream);
-    fputs("set ylabel 'rows'\nset yrange [0:*]\nset key invert\n"
+    fputs("set ylabel 'rows'\nset yrange [0:*]\n"
           "set style fill solid border linecolor 'white'\nplot ",
           stream);
     for (int g = view->groups; g-- > 0;) {
-        fprintf(stream, "$group%d with boxes linecolor '#%s'", g, colour_of(g));
-        write_title(view, g, stream);
-        fputs(g ? ", " : "\n", stream);
+        fprintf(stream, "$group%d notitle with boxes linecolor '#%s'%s", g, colour_of(g),
+                g ? ", " : "\n");
     }
 }
 
@@ -223,9 +221,12 @@ static chd_status write_script(chd_context *context, const void *body, const cha
     fprintf(stream,
             "set border 15 linecolor '#888888'\n"
             "set tics nomirror out scale 0.5 textcolor '#333333'\n"
-            "set key at screen %f,%f left top Left reverse samplen 1 spacing 1.2\n",
+            "set key at screen %f,%f left top Left reverse samplen 1 spacing 1.05\n"
+            "set xtics offset 0,0.2; set xlabel offset 0,0.5\nset multiplot\n",
             1 - (key_width - 8) / view->width, 1 - top / view->height);
     (view->axes > 1 ? write_scatter : write_histogram)(view, stream);
+    write_key(view, stream);
+    fputs("unset multiplot\n", stream);
     return CHD_OK;
 }
 
