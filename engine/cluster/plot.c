@@ -154,7 +154,7 @@ static void write_panel(const chart *view, int x, int y, FILE *stream) {
 
 /* In an empty plot of its own, as gnuplot cuts a key to the height of its plot. */
 static void write_key(const chart *view, FILE *stream) {
-    static const char remark[] = "keyentry with points pointtype 1 pointsize 0 title";
+    static const char remark[] = "keyentry with points pointtype 0 linecolor 'white' title";
     fputs("unset border; unset tics; unset xlabel; unset ylabel\n"
           "set tmargin at screen 1; set bmargin at screen 0\nplot [0:1][0:1] ",
           stream);

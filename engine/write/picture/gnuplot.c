@@ -18,7 +18,7 @@ typedef struct format {
 static const format formats[] = {
     {".svg", "svg font 'Helvetica,14'", 1.25},
     {".png", "pngcairo font 'Helvetica,10' fontscale 2 linewidth 2 pointscale 2.8", 2.5},
-    {".pdf", "pdfcairo font 'Helvetica,10' fontscale 0.78 linewidth 0.8 pointscale 1.1", 1.0 / 72},
+    {".pdf", "pdfcairo font 'Helvetica,10' fontscale 1.6 linewidth 2.2 pointscale 2.6", 2.0 / 72},
 };
 
 static const format *format_of(const char *path) {
