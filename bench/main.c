@@ -8,13 +8,13 @@
 #include "bench/kit/study.h"
 #include "chordata.h"
 
-static const study *const studies[] = {&compare_study, &targets_study, &errors_study,
-                                       &recovery_study};
+static const study *const studies[] = {&compare_study,  &targets_study,     &errors_study,
+                                       &recovery_study, &calibration_study, &mixing_study};
 
 static void print_help(FILE *stream) {
     fputs("Usage: chordata-bench STUDY [OPTION]...\n\n", stream);
     for (size_t i = 0; i < COUNT_OF(studies); i++) {
-        fprintf(stream, "  %-10s %s\n", studies[i]->name, studies[i]->help);
+        fprintf(stream, "  %-12s %s\n", studies[i]->name, studies[i]->help);
     }
     fputs("\nchordata-bench STUDY --help lists a study's options.\n", stream);
 }

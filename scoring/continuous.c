@@ -20,7 +20,7 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
     if (!continuous->terms || !continuous->work) {
         return CHD_ERROR_MEMORY;
     }
-    if (statistics->kind != CHD_MIXED) {
+    if (statistics->kind != CHD_MIXED && !scorer->phi) {
         return CHD_OK;
     }
     continuous->within = malloc(k * k * sizeof *continuous->within);
@@ -65,6 +65,24 @@ static bool leaves_only_rounding(chd_continuous *continuous, const chd_block *bl
     return share > CHD_LEAST_RESIDUAL && !chd_leaves_share(block, share, continuous->work);
 }
 
+/* The terms of `bayes` hold a log|Φ| − b log|Φ + A| for Φ = D (I/ν) D. With Φ = φ I in its place,
+ * Φ + A is D (R + φ D⁻²) D. */
+static double fit_with_fixed_phi(chd_continuous *continuous, const chd_gaussian_terms *terms,
+                                 const uint16_t *set, int k) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    double phi = continuous->scorer->phi, log_spreads = 0;
+    chd_within_cells(statistics, set, &(chd_cell_means){.k = k}, continuous->within);
+    for (int i = 0; i < k; i++) {
+        double log_spread = statistics->products.moments[set[i]].log_spread;
+        continuous->within[i * k + i] += phi * exp(-2 * log_spread);
+        log_spreads += log_spread;
+    }
+    chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
+    double b = -terms->per_log_determinant, a = b - statistics->freedom / 2;
+    return terms->constant + a * k * log(statistics->freedom * phi) -
+           b * (chd_unchecked_log_determinant(&block, 0, continuous->work) + 2 * log_spreads);
+}
+
 double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
                         int k) {
     const chd_statistics *statistics = continuous->scorer->statistics;
@@ -79,7 +97,9 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
     if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
         return -INFINITY;
     }
-    return apply(&terms, log_determinant, &statistics->products, set, k);
+    return continuous->scorer->phi && formula == continuous->scorer->formula
+               ? fit_with_fixed_phi(continuous, &terms, set, k)
+               : apply(&terms, log_determinant, &statistics->products, set, k);
 }
 
 /* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */

@@ -10,7 +10,7 @@ typedef struct chd_continuous {
     const chd_scorer *scorer;
     chd_gaussian_terms *terms; /* the scorer's, by k; each is filled when first needed */
     double *work;
-    double *within; /* this and the next serve mixed data only */
+    double *within; /* this and the next serve only mixed data, or a fixed Φ */
     uint16_t *identity;
 } chd_continuous;
 

@@ -209,7 +209,7 @@ double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, i
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
     const chd_scorer *scorer = evaluator->scorer;
     int count = evaluator->statistics->count;
-    if (evaluator->statistics->kind == CHD_GAUSSIAN) {
+    if (evaluator->statistics->kind == CHD_GAUSSIAN && !scorer->phi) {
         bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2}, 0);
         chd_gaussian_pair_fits(&evaluator->continuous, u, gains);
         for (int v = u + 1; v < count; v++) {
@@ -231,7 +231,8 @@ void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
 void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, double *gains) {
     const chd_scorer *scorer = evaluator->scorer;
     double whole = chd_set_score(evaluator, set, size);
-    bool by_inverse = evaluator->statistics->kind == CHD_GAUSSIAN && isfinite(whole);
+    bool by_inverse =
+        evaluator->statistics->kind == CHD_GAUSSIAN && !scorer->phi && isfinite(whole);
     if (by_inverse && size >= 2) {
         chd_gaussian_clique_fits(&evaluator->continuous, set, size, gains);
     }

@@ -67,6 +67,7 @@ struct chd_scorer {
     const chd_formula *formula;
     double cost, edge_prior;
     double ess;
+    double phi; /* 0 unless Φ is fixed */
     bool jeffreys, limit_sets;
 };
 

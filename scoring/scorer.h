@@ -15,6 +15,7 @@ typedef struct chd_score_settings {
     double cost;             /* per parameter */
     double ess;              /* equivalent sample size of the prior on a table */
     bool jeffreys;           /* half a count per cell in the entropy fit, in place of `ess` */
+    double phi;              /* if above 0, Φ = phi · I in `bayes`; for Gaussian data only */
     double edge_probability; /* replaces the score's graph prior */
     bool limit_sets;         /* refuse sets too large for the sample */
 } chd_score_settings;

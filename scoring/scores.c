@@ -137,6 +137,7 @@ chd_status chd_scorer_new(const chd_statistics *statistics, const chd_score_sett
         .edge_prior =
             edge_prior_of(chosen, settings->edge_probability, chd_statistics_variables(statistics)),
         .ess = isnan(settings->ess) ? 1 : settings->ess,
+        .phi = chosen->traits.is_posterior && settings->phi > 0 ? settings->phi : 0,
         .jeffreys = chosen->traits.takes_jeffreys && settings->jeffreys,
         .limit_sets = settings->limit_sets,
     };

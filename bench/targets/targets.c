@@ -33,6 +33,9 @@ static const struct {
     [SCORE_ERROR] = {"relative error", false, -1},
     [MEGABYTES_PER_SECOND] = {"MB/s", true, -1},
     [TIME_RATIO] = {"time at 10x rows", false, 1},
+    [EDGE_DIFFERENCE] = {"edge difference", false, 3},
+    [MILLION_STEPS_PER_SECOND] = {"million steps/s", true, 2},
+    [MEMORY_RATIO] = {"memory at 10x steps", false, 2},
 };
 
 typedef struct tally {

@@ -17,6 +17,9 @@ typedef enum quantity {
     SCORE_ERROR,
     MEGABYTES_PER_SECOND,
     TIME_RATIO,
+    EDGE_DIFFERENCE,
+    MILLION_STEPS_PER_SECOND,
+    MEMORY_RATIO,
     QUANTITY_COUNT
 } quantity;
 
@@ -52,7 +55,7 @@ struct trial {
 };
 
 experiment measure_search, measure_command, measure_threads, measure_exactness, measure_cluster,
-    measure_reading;
+    measure_reading, measure_agreement, measure_sampling;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

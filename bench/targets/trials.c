@@ -58,6 +58,14 @@ static const trial trials[] = {
     {"exact/discrete", measure_exactness, "variables=6 rows=200 levels=2", "threads=1",
      {{SCORE_ERROR, 1e-9}}},
 
+    {"sample/bfi25", measure_agreement, "large/bfi25", "seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
+    {"sample/gene_expression", measure_agreement, "classic/gene_expression", "seconds=20",
+     {{EDGE_DIFFERENCE, 0.05}}},
+    {"sample/sp100", measure_sampling, "large/sp100", "threads=1 steps=2e6",
+     {{MILLION_STEPS_PER_SECOND, 2}}},
+    {"sample/memory", measure_sampling, "classic/carcass", "method=chain steps=4e6",
+     {{MEMORY_RATIO, 1.1}}},
+
     {"cluster/one",  measure_cluster, "variables=10 rows=10000 clouds=1",  "", {{WALL_SECONDS, 10}}},
     {"cluster/five", measure_cluster, "variables=10 rows=10000 clouds=5",  "", {{WALL_SECONDS, 10}}},
     {"cluster/ten",  measure_cluster, "variables=10 rows=10000 clouds=10", "", {{WALL_SECONDS, 10}}},

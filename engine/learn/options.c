@@ -9,6 +9,9 @@ static const chd_option score_options[] = {
      1e9},
     {"jeffreys", CHD_OPTION_SWITCH, NULL, NULL,
      "half a count per cell in the entropy criterion, in place of --ess", 0, 0},
+    {"phi", CHD_OPTION_NUMBER, "X", NULL,
+     "the scale matrix of the prior of bayes is X times the identity (default: the variances)",
+     1e-100, 1e100},
     {"edge-prior", CHD_OPTION_NUMBER, "Q", NULL,
      "each edge has prior probability Q (default: the score's own prior)", 1e-100, 1 - 1e-9},
 };

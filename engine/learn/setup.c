@@ -57,6 +57,10 @@ static chd_status check_score_applies(chd_context *context, const chd_setup *set
     } options[] = {{"cost", score->takes_cost, false},
                    {"ess", score->takes_ess, true},
                    {"jeffreys", score->takes_jeffreys, true}};
+    if (chd_option_given(context, "phi") && (!score->is_posterior || discrete >= 0)) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--phi applies only to --score bayes on Gaussian data; leave it out");
+    }
     for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
         if (!chd_option_given(context, options[i].name)) {
             continue;
@@ -109,6 +113,7 @@ static chd_status read_score(chd_context *context, chd_purpose purpose, chd_setu
         .name = setup->traits->name,
         .ess = chd_option_given(context, "ess") ? chd_option_number(context, "ess") : NAN,
         .jeffreys = chd_option_given(context, "jeffreys"),
+        .phi = chd_option_number(context, "phi"),
         .edge_probability = chd_option_number(context, "edge-prior"),
         .limit_sets = purpose == CHD_FOR_SEARCH && !chd_option_given(context, "max-clique"),
     };
