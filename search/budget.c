@@ -20,11 +20,11 @@ static double default_steps(const chd_plan *plan) {
 
 chd_budget chd_budget_of(const chd_plan *plan, bool is_endless) {
     chd_budget budget = {.steps = plan->steps ? plan->steps : UINT64_MAX};
-    if (!plan->steps && !plan->seconds && is_endless) {
+    if (!plan->steps && plan->seconds == 0 && is_endless) {
         budget.steps = (uint64_t)default_steps(plan);
     }
-    budget.expected_steps =
-        fmin((double)budget.steps, plan->seconds ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);
+    budget.expected_steps = fmin(
+        (double)budget.steps, plan->seconds > 0 ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);
     return budget;
 }
 

@@ -8,6 +8,7 @@ chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rul
     *climb = (chd_climb){
         .chain = chain,
         .rule = rule,
+        .most_queued = 64 * n + (1 << 18),
         .least = CHD_NEGLIGIBLE,
         .near = malloc(n * sizeof(uint16_t)),
         .farther = malloc(n * sizeof(uint16_t)),
@@ -60,6 +61,9 @@ static void offer(chd_climb *climb, int u, int v, double gain) {
     if (gain > climb->least && chd_queue_push(&climb->queue, u, v, gain)) {
         climb->chain->status = CHD_ERROR_MEMORY;
     }
+    if (climb->queue.count == climb->most_queued) {
+        climb->least = chd_queue_halve(&climb->queue);
+    }
 }
 
 static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
@@ -72,7 +76,8 @@ static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
 /* A legal flip is of an edge, of a pair with a common neighbour, or between two components. */
 static void scan_variable(chd_climb *climb, int u, chd_turn *turn) {
     chd_tree *tree = &climb->chain->tree;
-    int variables = climb->chain->space->variables;
+    int variables =
+        climb->chain->space->problem->max_clique > 1 ? climb->chain->space->variables : 0;
     for (int i = chd_tree_neighbours(tree, u, climb->near); i-- > 0;) {
         consider(climb, u, climb->near[i], turn);
         for (int j = chd_tree_neighbours(tree, climb->near[i], climb->farther); j-- > 0;) {
@@ -86,7 +91,9 @@ static void scan_variable(chd_climb *climb, int u, chd_turn *turn) {
                 chd_marginal_gains(climb->chain->cache->evaluator, u, climb->gains);
                 screened = true;
             }
-            offer(climb, u, v, climb->gains[v]);
+            if (climb->gains[v] > climb->least && chd_space_is_free(climb->chain->space, u, v)) {
+                offer(climb, u, v, climb->gains[v]);
+            }
             turn->used++;
         }
     }
@@ -135,10 +142,22 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn) {
             for (uint64_t until = turn->used + 64; climb->queue.count > 0 && turn->used < until;) {
                 take_best(climb, turn);
             }
-        } else if (climb->has_moved && climb->rule == CHD_CLIMB_BOTH_WAYS) {
+        } else if (climb->has_moved &&
+                   (climb->rule == CHD_CLIMB_BOTH_WAYS || climb->least > CHD_NEGLIGIBLE)) {
+            climb->least = CHD_NEGLIGIBLE;
             climb->scanned = 0;
         } else {
             climb->is_finished = true;
+        }
+    }
+}
+
+void chd_climb_salvage(chd_climb *climb) {
+    chd_turn uncounted = {0};
+    if (climb->scanned < climb->chain->space->variables) {
+        climb->rule = CHD_CLIMB_FOREST;
+        while (climb->queue.count > 0) {
+            take_best(climb, &uncounted);
         }
     }
 }

@@ -20,9 +20,10 @@ typedef struct chd_climb {
     chd_chain *chain; /* borrowed */
     chd_climb_rule rule;
     chd_queue queue;
-    double least;   /* the gain that a flip must exceed to be queued */
-    int scanned;    /* how many variables the present scan has covered */
-    bool has_moved; /* since that scan */
+    size_t most_queued; /* when the queue is this long, `least` rises until the next scan */
+    double least;       /* the gain that a flip must exceed to be queued */
+    int scanned;        /* how many variables the present scan has covered */
+    bool has_moved;     /* since that scan */
     bool is_finished;
 
     uint16_t *near, *farther; /* scratch, one per vertex */
@@ -36,6 +37,9 @@ void chd_climb_clear(chd_climb *climb);
 
 /* A step is one pair looked at. */
 void chd_climb_advance(chd_climb *climb, chd_turn *turn);
+
+/* For a climb stopped during a scan: joins the components that the scan found worth joining. */
+void chd_climb_salvage(chd_climb *climb);
 
 /* Scans once, without moving, and leaves in the queue every flip that may gain more than `least`.
  */

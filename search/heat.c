@@ -46,9 +46,9 @@ double chd_usual_edges(chd_chain *chain) {
 
 double chd_melting_temperature(chd_chain *chain) {
     double gain = chain->best.score - chain->space->empty_score;
-    return fmax(gain / chd_usual_edges(chain) / 6, 2.5);
+    return fmax(gain / chd_usual_edges(chain) / 8, 3);
 }
 
 double chd_freezing_temperature(double melting) {
-    return fmax(melting / 25, 0.4);
+    return fmax(melting / 25, 0.5);
 }

@@ -43,6 +43,18 @@ chd_candidate chd_queue_pop(chd_queue *queue) {
     return top;
 }
 
+static int in_order(const void *left, const void *right) {
+    const chd_candidate *a = left, *b = right;
+    return comes_before(*b, *a) - comes_before(*a, *b);
+}
+
+/* A sorted array is a heap. */
+double chd_queue_halve(chd_queue *queue) {
+    qsort(queue->heap, queue->count, sizeof *queue->heap, in_order);
+    queue->count -= queue->count / 2;
+    return queue->heap[queue->count - 1].gain;
+}
+
 void chd_queue_clear(chd_queue *queue) {
     free(queue->heap);
     *queue = (chd_queue){0};

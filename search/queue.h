@@ -20,6 +20,9 @@ chd_status chd_queue_push(chd_queue *queue, int u, int v, double gain);
 /* The queue must not be empty. */
 chd_candidate chd_queue_pop(chd_queue *queue);
 
+/* Drops the worse half, and returns the least gain that is left. */
+double chd_queue_halve(chd_queue *queue);
+
 void chd_queue_clear(chd_queue *queue);
 
 #endif

@@ -80,20 +80,21 @@ static chd_status prepare(driver *search, const chd_plan *plan) {
     search->run = (chd_run){.plan = plan,
                             .space = &search->space,
                             .done = NAN,
-                            .may_end_early = !plan->steps && !plan->seconds};
+                            .may_end_early = !plan->steps && plan->seconds == 0};
     search->run.chain_count = count_chains(search);
+    search->run.chain_steps = search->budget.expected_steps / search->run.chain_count;
     status = make_workers(search);
     if (!status) {
         chd_space_score_empty(&search->space, search->caches);
     }
     status = status ? status : make_chains(search);
     status = status ? status : search->strategy->make(&search->run, &search->state);
-    if (!status && is_random) {
+    if (!status && (is_random || plan->top > 1)) {
         search->watch.stage = "screening pairs";
         status = chd_find_partners(&search->space, search->crew, search->caches, search->workers,
                                    &search->watch);
         search->watch.stage = "searching";
-        search->run.finished |= search->space.variables < 2;
+        search->run.finished = is_random && search->space.variables < 2;
     }
     return status;
 }
@@ -107,13 +108,11 @@ static chd_chain *leader(const chd_run *run) {
     return best;
 }
 
-static chd_status extend_trace(driver *search, bool always) {
+/* The trace has a point for each better score, and one for the end. */
+static chd_status extend_trace(driver *search, double score) {
     chd_outcome *outcome = search->outcome;
-    double score = search->watch.best_score = leader(&search->run)->best.score;
     size_t count = outcome->trace_count;
-    if (!always && score <= outcome->trace[count - 1].score) {
-        return CHD_OK;
-    }
+    search->watch.best_score = score;
     if ((count & (count - 1)) == 0) { /* room doubles at each power of two */
         chd_trace_point *trace = realloc(outcome->trace, (2 * count + 1) * sizeof *trace);
         if (!trace) {
@@ -154,11 +153,12 @@ static chd_status run_round(driver *search) {
     }
     search->watch.done = search->strategy->traits.is_random ? search->budget.progress : run->done;
     chd_status status = first_failure(run);
-    return status ? status : extend_trace(search, false);
+    double best = leader(run)->best.score;
+    return status || best <= search->watch.best_score ? status : extend_trace(search, best);
 }
 
 static chd_status run_rounds(driver *search) {
-    chd_status status = extend_trace(search, true);
+    chd_status status = extend_trace(search, leader(&search->run)->best.score);
     chd_ending *ending = &search->outcome->ending;
     while (!status && !search->run.finished) {
         if (!chd_watch_allows(&search->watch, 0)) {
@@ -200,16 +200,17 @@ static chd_status conclude(driver *search) {
     search->watch.limit *= 1.05;
     chd_status status = first_failure(run);
     status = status || !search->strategy->traits.is_random ? status : polish(search);
-    status = status ? status : extend_trace(search, true);
+    status = status ? status : chd_collect_graphs(run, leader(run), &search->watch, outcome);
+    status = status ? status : extend_trace(search, outcome->graphs[0].score);
     outcome->strategy = search->strategy->traits.name;
-    outcome->proven = run->proven;
+    outcome->proven |= run->proven;
     outcome->steps = search->budget.used;
     outcome->seconds = chd_watch_seconds(&search->watch);
     outcome->chains = run->chain_count;
-    for (int i = 0; i < run->chain_count; i++) {
+    for (int i = 0; i < run->chain_count && outcome->steps > 0; i++) {
         outcome->chains_at_best += run->attempts[i] >= search->watch.best_score - CHD_SAME_SCORE;
     }
-    return status ? status : chd_collect_graphs(run, leader(run), &search->watch, outcome);
+    return status;
 }
 
 static void dismiss(driver *search) {

@@ -22,6 +22,7 @@ typedef struct chd_setting {
     const char *name, *help;
     const char *fallback; /* NULL if the strategy works it out */
     double usual;         /* the same as a number, or NaN */
+    bool is_whole;
     double least, most;
 } chd_setting;
 

@@ -29,7 +29,7 @@ static bool proof_is_quick(const chd_plan *plan) {
     double rows =
         chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics);
     return steps <= most_steps_of_a_proof && (!plan->steps || 2 * steps <= (double)plan->steps) &&
-           (!plan->seconds || 2 * steps <= plan->seconds * CHD_STEPS_PER_SECOND) &&
+           (plan->seconds == 0 || 2 * steps <= plan->seconds * CHD_STEPS_PER_SECOND) &&
            ldexp(rows, chd_statistics_variables(statistics)) <= most_cells_of_a_proof;
 }
 

@@ -18,6 +18,7 @@ typedef struct chd_run {
     const chd_space *space;
     chd_chain *chains; /* each on a starting graph; the driver collects their records */
     int chain_count;
+    double chain_steps; /* the budget of each; an estimate if it is time */
     bool may_end_early; /* the user set no budget */
 
     bool finished; /* the rest is for the strategy to set */
@@ -71,6 +72,10 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 /* The default in a row of settings. */
 #define CHD_USUALLY(value) #value, value
 #define CHD_WORKED_OUT NULL, NAN
+
+/* The range in a row of settings. */
+#define CHD_NUMBER(least, most) false, least, most
+#define CHD_WHOLE(least, most) true, least, most
 
 /* For each setting, the value that the user gave or else its default. */
 void chd_read_settings(const chd_run *run, const chd_setting *settings, int count, double *values);

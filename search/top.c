@@ -144,7 +144,7 @@ chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_watch *watch,
     } else if (!status && wanted > 1) {
         watch->stage = "ranking graphs";
         watch->done = NAN;
-        watch->limit = INFINITY;
+        watch->limit = fmax(1.25 * watch->limit, chd_watch_seconds(watch) + 0.2);
         status = grow_best_first(&list, run, watch);
     }
     for (size_t i = 0; !status && i < list.count; i++) {

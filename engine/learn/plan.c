@@ -82,10 +82,11 @@ static chd_status read_setting(chd_context *context, const char *text, chd_chose
     }
     double value = 0;
     if (!chd_parse_option_number(text + length + 1, &value) || value < setting->least ||
-        value > setting->most) {
+        value > setting->most || (setting->is_whole && value != floor(value))) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
-                        "--set %s takes a number from %g to %g, not '%s'", setting->name,
-                        setting->least, setting->most, text + length + 1);
+                        "--set %s takes a %snumber from %g to %g, not '%s'", setting->name,
+                        setting->is_whole ? "whole " : "", setting->least, setting->most,
+                        text + length + 1);
     }
     /* As with any option, the last value stands. */
     size_t place = 0;

@@ -10,6 +10,7 @@
 static chd_move_kind *const mix[] = {
     FIVE_TIMES(chd_delete_edge),
     TWICE(chd_approach_partner),
+    chd_approach_partner,
     chd_approach_stranger,
     FIVE_TIMES(chd_add_nearby_edge),
     TWICE(chd_turn_diagonal),
@@ -21,7 +22,7 @@ static chd_move_kind *const mix[] = {
 
 enum {
     MIX_SIZE = sizeof mix / sizeof mix[0],
-    WITHOUT_LINKS = 8
+    WITHOUT_LINKS = 9
 };
 
 bool chd_propose(chd_chain *chain, chd_demand demand, chd_move *move) {

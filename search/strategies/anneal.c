@@ -13,13 +13,13 @@
 #include "search/strategies/strategies.h"
 
 /* Shares of the budget. */
+static const double earliest_agreement = 0.04;
+static const double longest_short_cycle = 0.08;
 static const double long_cycle_start = 0.08;
 static const double pooling_start = 0.7;
-static const double longest_short_cycle = 0.08;
-static const double earliest_agreement = 0.04;
 
 /* The share of a cycle that takes it from its freezing temperature to nothing. */
-static const double tail = 0.08;
+static const double tail = 0.1;
 
 enum {
     HOT,
@@ -32,19 +32,22 @@ enum {
 
 static const chd_setting settings[SETTING_COUNT] = {
     [HOT] = {"hot", "the highest temperature (default: from the mean gain per edge)",
-             CHD_WORKED_OUT, 0.01, 1e9},
-    [COLD] = {"cold", "where slow cooling ends (default: from the highest temperature)",
-              CHD_WORKED_OUT, 0.01, 1e9},
-    [CYCLE] = {"cycle", "the usual steps per variable of a short cycle", CHD_USUALLY(1500), 1, 1e9},
-    [LONG] = {"long", "the share of the budget for the one long cycle", CHD_USUALLY(0.45), 0, 0.9},
+             CHD_WORKED_OUT, CHD_NUMBER(0.01, 1e9)},
+    [COLD] = {"cold", "where slow cooling ends, if below hot (default: from hot)", CHD_WORKED_OUT,
+              CHD_NUMBER(0.01, 1e9)},
+    [CYCLE] = {"cycle", "the least steps per variable of a short cycle", CHD_USUALLY(250),
+               CHD_WHOLE(1, 1e9)},
+    [LONG] = {"long", "the most of the budget that the one long cycle may take", CHD_USUALLY(0.45),
+              CHD_NUMBER(0, 0.9)},
     [RECOMBINE] = {"recombine", "1 keeps the better parts of two graphs, 0 the better graph",
-                   CHD_USUALLY(1), 0, 1},
+                   CHD_USUALLY(1), CHD_WHOLE(0, 1)},
 };
 
 /* It ends when its steps are taken or its share of the budget is spent, whichever is first. */
 typedef struct cycle {
     double hot, cold;
     double edges, surplus; /* the thermostat's target starts at edges · (1 + surplus) */
+    double nudge;          /* leverage that the thermostat starts with, beyond that of the heat */
     double from, to;
     double steps, taken;
 } cycle;
@@ -64,14 +67,29 @@ typedef struct annealing {
     annealer annealers[];
 } annealing;
 
-/* Term `index` of an additive recurrence, which covers [0, 1) evenly from its first terms on. All
- * chains follow the same sequence of cycles, so their turns take equally long. */
-static double evenly(int index, double irrational) {
-    return fmod(0.5 + index * irrational, 1);
-}
-
 static double between(double low, double high, double share) {
     return low * pow(high / low, share);
+}
+
+/* A graph takes about 30 p² steps to settle, and a large budget can spare it more. */
+static void plan_long_cycle(const annealing *all, cycle *next) {
+    double variables = all->run->space->variables;
+    next->hot = between(next->cold, next->hot, all->run->plan->keep_start ? 0.6 : 1);
+    next->surplus = 0.15;
+    next->steps = fmax(30 * variables * variables, all->values[LONG] / 3 * all->run->chain_steps);
+    next->to = next->from + all->values[LONG];
+}
+
+/* All chains draw the same cycles, so that their turns take equally long. Lengths have a density
+ * proportional to 1/length², which gives each octave the same time. */
+static void plan_short_cycle(const annealing *all, int index, cycle *next) {
+    chd_random random = chd_random_stream(~all->run->plan->seed, (uint64_t)index);
+    next->hot = between(next->cold, next->hot, 0.3 + 0.7 * chd_random_unit(&random));
+    next->surplus = between(0.12, 1, chd_random_unit(&random));
+    next->nudge = 4 * next->cold;
+    next->steps =
+        all->values[CYCLE] * all->run->space->variables / (1 - 0.95 * chd_random_unit(&random));
+    next->to = next->from + longest_short_cycle;
 }
 
 static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, double progress) {
@@ -81,18 +99,11 @@ static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, d
         .hot = hot, .cold = fmin(cold, hot), .edges = chd_usual_edges(chain), .from = progress};
     if (!own->has_run_long && progress >= long_cycle_start && all->values[LONG] > 0) {
         own->has_run_long = true;
-        next.hot = all->run->plan->keep_start ? between(next.cold, hot, 0.6) : hot;
-        next.surplus = 0.15;
-        next.to = fmin(progress + all->values[LONG], 1);
-        next.steps = INFINITY;
-        return next;
+        plan_long_cycle(all, &next);
+    } else {
+        plan_short_cycle(all, own->cycles, &next);
     }
-    int index = own->cycles;
-    next.hot = between(next.cold, hot, 0.25 + (1 - 0.25) * evenly(index, 0.8191725134));
-    next.surplus = between(0.06, 0.8, evenly(index, 0.6710436067));
-    next.steps = all->values[CYCLE] * chain->space->variables *
-                 between(1.0 / 3, 3, evenly(index, 0.5497004779));
-    next.to = fmin(progress + longest_short_cycle, 1);
+    next.to = fmin(next.to, 1);
     return next;
 }
 
@@ -130,7 +141,8 @@ static void set_heat(annealer *own, double phase) {
     chd_heat *heat = &own->heat;
     heat->temperature = phase < 1 - tail ? between(now->hot, now->cold, phase / (1 - tail))
                                          : now->cold * pow((1 - phase) / tail, 2);
-    heat->leverage = fmax(heat->temperature - now->cold, 0);
+    heat->leverage =
+        fmax(heat->temperature - now->cold, 0) + now->nudge * fmax(1 - phase / (1 - tail), 0);
     heat->edges = now->edges * (1 + now->surplus * (1 - 0.7 * phase));
 }
 

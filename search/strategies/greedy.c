@@ -49,6 +49,13 @@ static void exchange(void *state, double progress) {
     }
 }
 
+static void conclude(void *state) {
+    climbers *all = state;
+    for (int i = 0; i < all->run->chain_count; i++) {
+        chd_climb_salvage(&all->climbs[i]);
+    }
+}
+
 static void free_climbers(void *state) {
     climbers *all = state;
     for (int i = 0; all && i < all->run->chain_count; i++) {
@@ -62,6 +69,7 @@ const chd_strategy chd_forest_strategy = {
     .make = make_forest,
     .advance = advance,
     .exchange = exchange,
+    .conclude = conclude,
     .free = free_climbers,
 };
 
@@ -70,6 +78,7 @@ const chd_strategy chd_forward_strategy = {
     .make = make_forward,
     .advance = advance,
     .exchange = exchange,
+    .conclude = conclude,
     .free = free_climbers,
 };
 
@@ -78,5 +87,6 @@ const chd_strategy chd_greedy_strategy = {
     .make = make_greedy,
     .advance = advance,
     .exchange = exchange,
+    .conclude = conclude,
     .free = free_climbers,
 };

@@ -1,6 +1,6 @@
 /* Tabu search. It takes the first move that gains or else the least bad of a sample, and then may
  * not flip those pairs back for a while, unless that would beat its best graph. After a long time
- * without a better graph it goes back to the best. */
+ * without a better graph it goes back to the best, and takes a few moves at random. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,20 +15,23 @@ enum {
 };
 
 static const chd_setting settings[SETTING_COUNT] = {
-    [TENURE] = {"tenure",
-                "for how many moves, at most, a flipped pair stays tabu (default: the number of "
-                "variables)",
-                CHD_WORKED_OUT, 1, 1e6},
-    [SAMPLE] = {"sample", "how many proposals to choose a losing move from", CHD_USUALLY(40), 1,
-                1e9},
+    [TENURE] = {"tenure", "for how many moves, at most, a flipped pair stays tabu", CHD_USUALLY(10),
+                CHD_WHOLE(1, 1e6)},
+    [SAMPLE] = {"sample", "how many proposals to choose a losing move from", CHD_USUALLY(60),
+                CHD_WHOLE(1, 1e9)},
     [STALL] = {"stall", "moves per variable without a better graph before going back",
-               CHD_USUALLY(200), 1, 1e9},
+               CHD_USUALLY(30), CHD_WHOLE(1, 1e9)},
+};
+
+enum {
+    MOST_KICKS = 20
 };
 
 typedef struct searcher {
     uint64_t *tabu_until; /* by the hash of a pair; pairs that collide share their fate */
     uint64_t moves, last_record;
     int sampled;
+    int kicks; /* how many of the next moves to take whatever they lose */
     bool has_choice;
     chd_move choice;
 } searcher;
@@ -69,6 +72,7 @@ static void take(const tabu *all, searcher *own, chd_chain *chain, const chd_mov
                all->values[STALL] * chain->space->variables) {
         chd_chain_assign(chain, chd_chain_best(chain));
         own->last_record = own->moves;
+        own->kicks = 1 + chd_random_below(&chain->random, MOST_KICKS);
     }
 }
 
@@ -78,7 +82,8 @@ static void step(const tabu *all, searcher *own, chd_chain *chain) {
     if (chd_propose(chain, demand, &move) &&
         (chain->score + move.gain > chain->best.score + CHD_NEGLIGIBLE ||
          !is_tabu(all, own, &move))) {
-        if (move.gain > 0) {
+        if (move.gain > 0 || own->kicks > 0) {
+            own->kicks -= own->kicks > 0;
             take(all, own, chain, &move);
             return;
         }
@@ -106,9 +111,6 @@ static chd_status make(chd_run *run, void **state) {
     }
     all->run = run;
     chd_read_settings(run, settings, SETTING_COUNT, all->values);
-    if (isnan(all->values[TENURE])) {
-        all->values[TENURE] = run->space->variables;
-    }
     all->slots = 64 * (size_t)run->space->variables + 1021;
     for (int i = 0; i < run->chain_count; i++) {
         all->searchers[i].tabu_until = calloc(all->slots, sizeof(uint64_t));

@@ -77,7 +77,7 @@ static void each_setting_is_checked_against_its_own_strategy(void **state) {
         const char *fallback = chd_describe_setting(i, CHD_FIELD_DEFAULT);
         char options[128];
         snprintf(options, sizeof options, "strategy=%s;set=%s=-1e300", strategy, name);
-        assert_refused(j, job_learn(j, options), CHD_ERROR_OPTION, "takes a number from");
+        assert_refused(j, job_learn(j, options), CHD_ERROR_OPTION, "number from");
         snprintf(options, sizeof options, "set=%s=1", name);
         assert_refused(j, job_learn(j, options), CHD_ERROR_OPTION, strategy);
         if (fallback) {
@@ -87,6 +87,8 @@ static void each_setting_is_checked_against_its_own_strategy(void **state) {
         }
     }
     assert_true(i > 0);
+    assert_refused(j, job_learn(j, "strategy=tempering;set=levels=2.5"), CHD_ERROR_OPTION,
+                   "whole number");
 }
 
 static void a_covariance_matrix_gives_the_result_of_its_rows(void **state) {
