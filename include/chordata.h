@@ -141,6 +141,31 @@ CHD_API chd_status chd_monte_carlo(chd_context *context, chd_draw_callback *draw
                                    chd_log_density_callback *log_density, void *user, double n,
                                    double parameters, chd_result **result);
 
+/* ---- Models. They never change, so threads may share them, and must outlive their results. ----
+ */
+
+typedef struct chd_model chd_model;
+
+/* From a result of chd_learn, chd_score or chd_sample, or from a file of its output "model". */
+CHD_API chd_status chd_model_new(chd_context *context, const chd_result *result, chd_model **model);
+CHD_API chd_status chd_model_read(chd_context *context, const char *path, chd_model **model);
+CHD_API void chd_model_free(chd_model *model);
+
+/* Each scores rows, and predicts their gaps and the option "target". A file is read in constant
+ * memory, and the answers for its rows go to the files that the options "predictions", "filled"
+ * and "gaps" name. The result for a table also has them, in the lists "predictions" and "gaps". */
+CHD_API chd_status chd_predict(chd_context *context, const chd_model *model, const char *path,
+                               chd_result **result);
+CHD_API chd_status chd_predict_table(chd_context *context, const chd_model *model,
+                                     const chd_table *table, chd_result **result);
+
+/* The distribution of the variables in the option "query", at the values in "given". */
+CHD_API chd_status chd_query(chd_context *context, const chd_model *model, chd_result **result);
+
+/* Draws rows from the model. */
+CHD_API chd_status chd_simulate_model(chd_context *context, const chd_model *model,
+                                      chd_result **result);
+
 /* ---- Results ---- */
 
 CHD_API void chd_result_free(chd_result *result);

@@ -51,6 +51,9 @@ static bool names_a_file(const cli_flag *option) {
 }
 
 static const char *input_under(const cli_request *request, const char *path) {
+    if (request->model_path && lands_on(path, request->model_path, STDIN_FILENO)) {
+        return request->model_path;
+    }
     if (request->data_path && lands_on(path, request->data_path, STDIN_FILENO)) {
         return request->data_path;
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define FIT_OUTPUTS                                                                                \
-    "edges nodes plot dot tree-plot tree-dot positions graphml adjacency precision "               \
+    "edges nodes model plot dot tree-plot tree-dot positions graphml adjacency precision "         \
     "partial-correlations"
 
 static const cli_command commands[] = {
@@ -40,6 +40,19 @@ static const cli_command commands[] = {
         .job_on_data = chd_sample,
     },
     {
+        .name = "predict",
+        .operands = "MODEL [DATA]",
+        .help = "score, classify or fill in rows with a saved model, or query it",
+        .example = "marks.json new.csv --target algebra --predictions -",
+        .option_groups = "separator decimal encoding no-header transpose na counts weights predict "
+                         "predictive ess run",
+        .outputs = "predictions filled gaps",
+        .default_output = "summary",
+        .streamed_outputs = "predictions filled gaps",
+        .job_on_model = chd_query,
+        .job_on_rows = chd_predict,
+    },
+    {
         .name = "regress",
         .operands = "DATA --response Y",
         .help = "choose the predictors of one or several responses",
@@ -62,13 +75,14 @@ static const cli_command commands[] = {
     },
     {
         .name = "simulate",
-        .operands = "",
-        .help = "draw a random model, and rows from it",
+        .operands = "[MODEL]",
+        .help = "draw rows from a saved model, or from a random one",
         .example = "--variables 50 --data rows.csv --edges truth.csv",
-        .option_groups = "simulate run",
+        .option_groups = "simulate predictive ess run",
         .outputs = "data edges",
         .default_output = "data",
         .job = chd_simulate,
+        .job_on_model = chd_simulate_model,
     },
 };
 
@@ -79,6 +93,10 @@ static const cli_output outputs[] = {
     {"stability", "every pair that --bootstrap chose, and how often, as CSV", NULL},
     {"coefficients", "the best subset's coefficients, as CSV", NULL},
     {"assignments", "each row's group, as CSV", NULL},
+    {"model", "the fitted model, for predict and simulate", NULL},
+    {"predictions", "each row's log-likelihood and prediction, as CSV", NULL},
+    {"filled", "the rows with their gaps filled, as CSV", NULL},
+    {"gaps", "each gap's value and uncertainty, as CSV", NULL},
     {"plot", "a picture of the result: .svg, .png or .pdf", "picture"},
     {"dot", "that picture, in Graphviz's language", "picture"},
     {"tree-plot", "a picture of the junction tree: .svg, .png or .pdf", NULL},

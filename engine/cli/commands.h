@@ -20,9 +20,14 @@ typedef struct cli_command {
     const char *outputs;
     const char *default_output; /* on standard output, unless another output is there */
 
-    /* Exactly one is set. A job on data takes the operand DATA. */
+    const char *streamed_outputs; /* written by the job as it goes, and so set as options */
+
+    /* The operands pick the job: DATA, none, MODEL, or MODEL DATA. */
     chd_status (*job_on_data)(chd_context *context, const chd_data *data, chd_result **result);
     chd_status (*job)(chd_context *context, chd_result **result);
+    chd_status (*job_on_model)(chd_context *context, const chd_model *model, chd_result **result);
+    chd_status (*job_on_rows)(chd_context *context, const chd_model *model, const char *path,
+                              chd_result **result);
 } cli_command;
 
 /* Each returns NULL past the last. */

@@ -75,7 +75,8 @@ static void print_commands(void) {
          "Usage: chordata COMMAND [OPTIONS]\n\nCommands:");
     const cli_command *command = NULL;
     for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        print_entry("", command->name, command->job_on_data ? "DATA" : NULL, command->help, NULL);
+        print_entry("", command->name, command->job_on_data ? "DATA" : command->operands,
+                    command->help, NULL);
     }
     puts("\n'chordata COMMAND --help' lists its options; --version prints the version.");
 }
@@ -88,7 +89,10 @@ void cli_print_help(const cli_command *command) {
     printf("Usage: chordata %s %s%s[OPTIONS]\n\n%c%s.\n", command->name, command->operands,
            *command->operands ? " " : "", toupper((unsigned char)command->help[0]),
            command->help + 1);
-    if (command->job_on_data) {
+    if (command->job_on_model) {
+        puts("MODEL is a file that --model wrote.");
+    }
+    if (command->job_on_data || command->job_on_rows) {
         puts("DATA is a file such as CSV, perhaps gzipped; - is standard input.");
     }
     printf("\n  chordata %s %s\n", command->name, command->example);

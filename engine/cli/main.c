@@ -21,12 +21,23 @@ static bool on_progress(void *user, const char *stage, double done, double best_
     return !cli_is_interrupted();
 }
 
-static chd_status prepare(chd_context *context, const cli_request *request, chd_data **data) {
+static bool is_streamed(const cli_request *request, const cli_flag *output) {
+    return cli_is_listed(request->command->streamed_outputs, output->name);
+}
+
+static chd_status prepare(chd_context *context, const cli_request *request, chd_model **model,
+                          chd_data **data) {
     chd_status status = CHD_OK;
     for (size_t i = 0; !status && i < request->output_count; i++) {
-        status = chd_check_output(context, request->outputs[i].name, request->outputs[i].value);
+        const cli_flag *output = &request->outputs[i];
+        status = chd_check_output(context, output->name, output->value);
+        if (!status && is_streamed(request, output)) {
+            status = chd_set(context, output->name, output->value);
+        }
     }
-    if (!status && request->data_path) {
+    if (!status && request->model_path) {
+        status = chd_model_read(context, request->model_path, model);
+    } else if (!status && request->data_path) {
         status = chd_data_read(context, request->data_path, data);
     }
     for (size_t i = 0; !status && *data && i < request->output_count; i++) {
@@ -56,6 +67,9 @@ static cli_exit write_outputs(chd_context *context, const cli_request *request,
                               const chd_result *result) {
     cli_exit verdict = CLI_SUCCESS;
     for (size_t i = 0; i < request->output_count; i++) {
+        if (is_streamed(request, &request->outputs[i])) {
+            continue;
+        }
         cli_clear_progress();
         chd_status status = write_output(context, result, &request->outputs[i]);
         verdict = cli_report(context, status) ? CLI_FAILURE : verdict;
@@ -67,23 +81,33 @@ static cli_exit write_outputs(chd_context *context, const cli_request *request,
     return verdict;
 }
 
-static cli_exit run_job(chd_context *context, const cli_request *request) {
+static chd_status start_job(chd_context *context, const cli_request *request,
+                            const chd_model *model, const chd_data *data, chd_result **result) {
     const cli_command *command = request->command;
+    if (model) {
+        return request->data_path ? command->job_on_rows(context, model, request->data_path, result)
+                                  : command->job_on_model(context, model, result);
+    }
+    return data ? command->job_on_data(context, data, result) : command->job(context, result);
+}
+
+static cli_exit run_job(chd_context *context, const cli_request *request) {
+    chd_model *model = NULL;
     chd_data *data = NULL;
     chd_result *result = NULL;
     chd_on_note(context, on_note, NULL);
     chd_on_progress(context, on_progress, NULL);
-    chd_status status = prepare(context, request, &data);
+    chd_status status = prepare(context, request, &model, &data);
     if (!status) {
         cli_catch_interrupts();
-        status =
-            data ? command->job_on_data(context, data, &result) : command->job(context, &result);
+        status = start_job(context, request, model, data, &result);
         cli_forget_interrupt();
     }
     cli_exit verdict =
         status ? cli_report(context, status) : write_outputs(context, request, result);
     chd_result_free(result);
     chd_data_free(data);
+    chd_model_free(model);
     return verdict;
 }
 

@@ -141,7 +141,11 @@ static cli_exit take_flag(chd_context *context, cli_request *request, char ***wo
 
 static cli_exit take_operand(cli_request *request, const char *word) {
     const char *command = request->command->name;
-    if (!request->command->job_on_data) {
+    if (request->command->job_on_model && !request->model_path) {
+        request->model_path = word;
+        return CLI_SUCCESS;
+    }
+    if (!request->command->job_on_data && !request->command->job_on_rows) {
         return BAD_USAGE("'%s' reads no data, but was given '%s'; see 'chordata %s --help'",
                          command, word, command);
     }
@@ -176,6 +180,35 @@ static cli_exit check_applies(const cli_request *request, const cli_flag *option
                  : CLI_SUCCESS;
 }
 
+static cli_exit check_operands(const cli_request *request) {
+    const cli_command *command = request->command;
+    if (command->job_on_data && !request->data_path) {
+        return BAD_USAGE("name the data file, as in: chordata %s %s", command->name,
+                         command->example);
+    }
+    if (command->job_on_rows && !request->model_path) {
+        return BAD_USAGE("name the model file, as in: chordata %s %s", command->name,
+                         command->example);
+    }
+    if (request->model_path && request->data_path && strcmp(request->model_path, "-") == 0 &&
+        strcmp(request->data_path, "-") == 0) {
+        return BAD_USAGE("the model and the data cannot both come from standard input");
+    }
+    if (request->model_path && find_flag(request->outputs, request->output_count, "edges")) {
+        return BAD_USAGE("--edges does not apply to a saved model; 'learn' writes its edges");
+    }
+    for (size_t i = 0; command->job_on_model && !request->data_path && i < request->option_count;
+         i++) {
+        const cli_flag *option = &request->options[i];
+        const char *group = chd_describe_option(option->option, CHD_FIELD_GROUP);
+        if (cli_is_listed(request->model_path ? "file" : "predictive score", group)) {
+            return BAD_USAGE("--%s does not apply without a %s file", option->name,
+                             request->model_path ? "data" : "model");
+        }
+    }
+    return CLI_SUCCESS;
+}
+
 static void add_default_output(cli_request *request) {
     const char *name = request->command->default_output;
     for (size_t i = 0; i < request->output_count; i++) {
@@ -206,10 +239,7 @@ static cli_exit parse_arguments(chd_context *context, char **words, cli_request 
             verdict = take_flag(context, request, &words);
         }
     }
-    if (!verdict && request->command->job_on_data && !request->data_path) {
-        return BAD_USAGE("name the data file, as in: chordata %s %s", request->command->name,
-                         request->command->example);
-    }
+    verdict = verdict ? verdict : check_operands(request);
     for (size_t i = 0; !verdict && i < request->option_count; i++) {
         verdict = check_applies(request, &request->options[i]);
     }

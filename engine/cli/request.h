@@ -20,7 +20,7 @@ typedef struct cli_flag {
 typedef struct cli_request {
     const cli_command *command; /* NULL for the general help and the version */
     bool wants_help, wants_version;
-    const char *data_path;
+    const char *model_path, *data_path;
     cli_flag *options, *outputs; /* the outputs include the command's default */
     size_t option_count, output_count;
 } cli_request;

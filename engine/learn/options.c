@@ -38,6 +38,8 @@ static const chd_option search_options[] = {
 static const chd_option stated_graph_options[] = {
     {"graph", CHD_OPTION_EDGES, "EDGES", NULL, "the graph, as an edge file or in bracket form", 0,
      0},
+    {"naive-bayes", CHD_OPTION_TEXT, "CLASS", NULL,
+     "in place of --graph: join CLASS to every other variable", 0, 0},
     {"triangulate", CHD_OPTION_SWITCH, NULL, NULL,
      "add the few edges that make the graph decomposable", 0, 0},
 };

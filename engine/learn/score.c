@@ -2,6 +2,7 @@
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
 #include "engine/learn/phrase.h"
+#include "engine/read/naming.h"
 #include "engine/read/stated.h"
 #include "engine/write/fit_result.h"
 
@@ -83,9 +84,33 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
     return status;
 }
 
+static chd_status make_star(chd_context *context, const chd_data *data, chd_edges *edges) {
+    if (chd_option_given(context, "graph")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "give --graph or --naive-bayes, not both");
+    }
+    chd_naming naming;
+    int centre = 0;
+    chd_status status = chd_naming_init(&naming, context, data);
+    status = status ? status
+                    : chd_name_variable(&naming, "--naive-bayes",
+                                        chd_option_text(context, "naive-bayes"), &centre);
+    chd_dictionary_clear(&naming.names);
+    if (!status && data->columns[centre].levels == 0) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--naive-bayes needs a discrete class, and %s is continuous; use --type "
+                        "COLUMN=discrete",
+                        chd_quote(data->columns[centre].name).text);
+    }
+    for (int v = 0; !status && v < data->count; v++) {
+        status = v == centre ? CHD_OK : chd_edges_add(edges, centre, v);
+    }
+    return status;
+}
+
 chd_status chd_score(chd_context *context, const chd_data *data, chd_result **result) {
     *result = NULL;
-    if (!chd_option_given(context, "graph")) {
+    bool is_star = chd_option_given(context, "naive-bayes");
+    if (!is_star && !chd_option_given(context, "graph")) {
         return CHD_FAIL(
             context, CHD_ERROR_OPTION,
             "score needs a graph: give --graph with an edge file, or in bracket form as "
@@ -96,7 +121,9 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_search_options, "score");
     status = status ? status : chd_refuse_options(context, &chd_bootstrap_options, "score");
-    status = status ? status : chd_stated_edges(context, data, "graph", &edges);
+    status = status    ? status
+             : is_star ? make_star(context, data, &edges)
+                       : chd_stated_edges(context, data, "graph", &edges);
     status = status ? status : chd_setup_init(context, data, CHD_FOR_STATED_GRAPH, &setup);
     status = status ? status : fit_stated(context, &setup, &edges, &fit);
     chd_setup_clear(&setup);

@@ -15,11 +15,11 @@ chd_status chd_make_room(double **numbers, size_t *room, size_t count) {
     return *numbers ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-/* Lists a node's gaps in `scope`, and returns its number of cells. */
-static double open_node(chd_inference *inference, const chd_model_graph *graph,
-                        const chd_family *family, uint16_t *scope) {
-    chd_node *node = &inference->nodes[family->variable];
-    *node = (chd_node){.family = family, .scope = scope};
+/* Lists a bucket's gaps in `scope`, and returns its number of cells. */
+static double open_bucket(chd_inference *inference, const chd_model_graph *graph,
+                          const chd_family *family, uint16_t *scope) {
+    chd_bucket *bucket = &inference->buckets[family->variable];
+    *bucket = (chd_bucket){.family = family, .scope = scope};
     double cells = 1;
     int size = 0;
     for (int j = 0; j <= family->parents; j++) {
@@ -27,33 +27,33 @@ static double open_node(chd_inference *inference, const chd_model_graph *graph,
         if (inference->is_gap[u]) {
             inference->is_needed[u] = true;
             scope[size++] = (uint16_t)u;
-            node->discrete += levels > 0;
+            bucket->discrete += levels > 0;
             cells *= levels > 0 ? levels : 1;
         }
     }
-    node->continuous = size - node->discrete;
-    node->cells = cells <= CHD_MOST_GAP_CELLS ? (size_t)cells : 0;
-    node->receiver = chd_latest_of(graph, scope, size - inference->is_gap[family->variable]);
+    bucket->continuous = size - bucket->discrete;
+    bucket->cells = cells <= CHD_MOST_GAP_CELLS ? (size_t)cells : 0;
+    bucket->receiver = chd_latest_of(graph, scope, size - inference->is_gap[family->variable]);
     return cells;
 }
 
-static size_t potential_size(const chd_node *node) {
-    size_t k = (size_t)node->continuous;
-    return node->cells * (k + 1) + k * k;
+static size_t potential_size(const chd_bucket *bucket) {
+    size_t k = (size_t)bucket->continuous;
+    return bucket->cells * (k + 1) + k * k;
 }
 
-static double *place_potential(const chd_node *node, chd_potential *potential, double *next) {
-    *potential = (chd_potential){next, next + node->cells,
-                                 next + node->cells * ((size_t)node->continuous + 1)};
-    return next + potential_size(node);
+static double *place_potential(const chd_bucket *bucket, chd_potential *potential, double *next) {
+    *potential = (chd_potential){next, next + bucket->cells,
+                                 next + bucket->cells * ((size_t)bucket->continuous + 1)};
+    return next + potential_size(bucket);
 }
 
 static chd_status give_room(chd_inference *inference) {
     size_t total = 0, most_cells = 0;
     for (int i = 0; i < inference->active_count; i++) {
-        const chd_node *node = &inference->nodes[inference->active[i]];
-        total += 2 * potential_size(node);
-        most_cells = node->cells > most_cells ? node->cells : most_cells;
+        const chd_bucket *bucket = &inference->buckets[inference->active[i]];
+        total += 2 * potential_size(bucket);
+        most_cells = bucket->cells > most_cells ? bucket->cells : most_cells;
     }
     if (most_cells > inference->map_room) {
         free(inference->map);
@@ -66,16 +66,16 @@ static chd_status give_room(chd_inference *inference) {
     }
     double *next = memset(inference->numbers, 0, total * sizeof *next);
     for (int i = 0; i < inference->active_count; i++) {
-        chd_node *node = &inference->nodes[inference->active[i]];
-        next = place_potential(node, &node->canonical, next);
-        next = place_potential(node, &node->moments, next);
-        node->message = node->canonical.scalars;
+        chd_bucket *bucket = &inference->buckets[inference->active[i]];
+        next = place_potential(bucket, &bucket->canonical, next);
+        next = place_potential(bucket, &bucket->moments, next);
+        bucket->message = bucket->canonical.scalars;
     }
     return CHD_OK;
 }
 
-/* Opens the nodes, and sums the families that have no gap. A gap that is not wanted and has no
- * observed descendant integrates to one, and gets no node. */
+/* Opens the buckets, and sums the families that have no gap. A gap that is not wanted and has no
+ * observed descendant integrates to one, and gets no bucket. */
 static chd_status plan(chd_inference *inference, int g, bool wants_gaps, const bool *wanted,
                        double *log_density) {
     const chd_predictive *predictive = inference->predictive;
@@ -92,10 +92,11 @@ static chd_status plan(chd_inference *inference, int g, bool wants_gaps, const b
         if (!isnan(inference->terms[f])) {
             sum += inference->terms[f];
         } else if (!inference->is_gap[v] || inference->is_needed[v]) {
-            const chd_node *node = &inference->nodes[v];
-            double more = open_node(inference, &model->graphs[g], &predictive->families[f], scope);
-            cells += more * (node->continuous + 1);
-            scope += node->discrete + node->continuous;
+            const chd_bucket *bucket = &inference->buckets[v];
+            double more =
+                open_bucket(inference, &model->graphs[g], &predictive->families[f], scope);
+            cells += more * (bucket->continuous + 1);
+            scope += bucket->discrete + bucket->continuous;
             inference->active[inference->active_count++] = (uint16_t)v;
         }
     }
@@ -103,10 +104,10 @@ static chd_status plan(chd_inference *inference, int g, bool wants_gaps, const b
     return cells > CHD_MOST_GAP_CELLS ? CHD_ERROR_LIMIT : give_room(inference);
 }
 
-/* Steps the codes of a node's discrete gaps to its next cell, and from the last to the first. */
-static void next_cell(chd_inference *inference, const chd_node *node) {
-    for (int j = node->discrete - 1; j >= 0; j--) {
-        int v = node->scope[j];
+/* Steps the codes of a bucket's discrete gaps to its next cell, and from the last to the first. */
+static void next_cell(chd_inference *inference, const chd_bucket *bucket) {
+    for (int j = bucket->discrete - 1; j >= 0; j--) {
+        int v = bucket->scope[j];
         if (++inference->codes[v] < inference->predictive->levels[v]) {
             return;
         }
@@ -114,26 +115,26 @@ static void next_cell(chd_inference *inference, const chd_node *node) {
     }
 }
 
-static void add_table(chd_inference *inference, chd_node *node) {
-    for (size_t q = 0; q < node->cells; q++, next_cell(inference, node)) {
-        node->canonical.scalars[q] += chd_family_log_probability(
-            node->family, inference->predictive->levels, inference->codes);
+static void add_table(chd_inference *inference, chd_bucket *bucket) {
+    for (size_t q = 0; q < bucket->cells; q++, next_cell(inference, bucket)) {
+        bucket->canonical.scalars[q] += chd_family_log_probability(
+            bucket->family, inference->predictive->levels, inference->codes);
     }
 }
 
 /* The residual is d(q) + c·z over the gaps z, and the log density is constant − τ · residual²/2. */
-static void add_regression(chd_inference *inference, chd_node *node) {
-    const chd_family *family = node->family;
-    chd_potential *to = &node->canonical;
-    size_t k = (size_t)node->continuous, place = 0;
-    double *c = node->moments.vectors, tau = family->precision;
+static void add_regression(chd_inference *inference, chd_bucket *bucket) {
+    const chd_family *family = bucket->family;
+    chd_potential *to = &bucket->canonical;
+    size_t k = (size_t)bucket->continuous, place = 0;
+    double *c = bucket->moments.vectors, tau = family->precision;
     for (int j = family->discrete_parents; j <= family->parents; j++) {
         if (inference->is_gap[family->members[j]]) {
             c[place++] = -family->slopes[j - family->discrete_parents];
         }
     }
     double known = inference->z[family->variable] - chd_family_trend(family, inference->z);
-    for (size_t q = 0; q < node->cells; q++, next_cell(inference, node)) {
+    for (size_t q = 0; q < bucket->cells; q++, next_cell(inference, bucket)) {
         double d =
             known - chd_look_up(&family->table, inference->predictive->levels, inference->codes);
         to->scalars[q] += family->constant - tau * d * d / 2;
@@ -150,10 +151,10 @@ static void add_regression(chd_inference *inference, chd_node *node) {
 }
 
 /* The message goes where the moments will be, as the canonical part becomes P(x | q). */
-static void sum_out(chd_node *node, size_t levels) {
-    node->message = node->moments.scalars;
-    for (size_t q = 0; q * levels < node->cells; q++) {
-        double *g = node->canonical.scalars + q * levels, most = -INFINITY, sum = 0;
+static void sum_out(chd_bucket *bucket, size_t levels) {
+    bucket->message = bucket->moments.scalars;
+    for (size_t q = 0; q * levels < bucket->cells; q++) {
+        double *g = bucket->canonical.scalars + q * levels, most = -INFINITY, sum = 0;
         for (size_t x = 0; x < levels; x++) {
             most = g[x] > most ? g[x] : most;
         }
@@ -163,17 +164,17 @@ static void sum_out(chd_node *node, size_t levels) {
         for (size_t x = 0; x < levels; x++) {
             g[x] /= sum;
         }
-        node->message[q] = most + log(sum);
+        bucket->message[q] = most + log(sum);
     }
 }
 
 /* The last row of K and the last entry of h stay, as the variable's distribution given the rest. */
-static void integrate_out(chd_node *node) {
-    chd_potential *form = &node->canonical;
-    size_t k = (size_t)node->continuous, last = k - 1;
+static void integrate_out(chd_bucket *bucket) {
+    chd_potential *form = &bucket->canonical;
+    size_t k = (size_t)bucket->continuous, last = k - 1;
     const double *row = form->matrix + last * k;
     double constant = log(2 * M_PI / row[last]) / 2;
-    for (size_t q = 0; q < node->cells; q++) {
+    for (size_t q = 0; q < bucket->cells; q++) {
         double *h = form->vectors + q * k, mean = h[last] / row[last];
         form->scalars[q] += constant + mean * h[last] / 2;
         for (size_t i = 0; i < last; i++) {
@@ -187,16 +188,16 @@ static void integrate_out(chd_node *node) {
     }
 }
 
-void chd_map_cells(chd_inference *inference, const chd_node *node) {
-    const chd_node *receiver = &inference->nodes[node->receiver];
+void chd_map_cells(chd_inference *inference, const chd_bucket *bucket) {
+    const chd_bucket *receiver = &inference->buckets[bucket->receiver];
     const int *levels = inference->predictive->levels;
     int *strides = inference->places;
     for (int j = 0; j < receiver->discrete + receiver->continuous; j++) {
         inference->places[receiver->scope[j]] = j < receiver->discrete ? 0 : j - receiver->discrete;
     }
-    for (int j = chd_discrete_parents(inference, node) - 1, stride = 1; j >= 0; j--) {
-        strides[node->scope[j]] = stride;
-        stride *= levels[node->scope[j]];
+    for (int j = chd_discrete_parents(inference, bucket) - 1, stride = 1; j >= 0; j--) {
+        strides[bucket->scope[j]] = stride;
+        stride *= levels[bucket->scope[j]];
     }
     uint32_t *map = inference->map;
     size_t filled = 1;
@@ -210,17 +211,17 @@ void chd_map_cells(chd_inference *inference, const chd_node *node) {
     }
 }
 
-static void send(chd_inference *inference, const chd_node *node) {
-    chd_node *receiver = &inference->nodes[node->receiver];
-    const chd_potential *from = &node->canonical, *to = &receiver->canonical;
-    const uint16_t *scope = node->scope + node->discrete;
+static void send(chd_inference *inference, const chd_bucket *bucket) {
+    chd_bucket *receiver = &inference->buckets[bucket->receiver];
+    const chd_potential *from = &bucket->canonical, *to = &receiver->canonical;
+    const uint16_t *scope = bucket->scope + bucket->discrete;
     const int *places = inference->places;
-    size_t k = (size_t)node->continuous, wide = (size_t)receiver->continuous;
-    size_t shared = (size_t)chd_continuous_parents(inference, node);
-    chd_map_cells(inference, node);
+    size_t k = (size_t)bucket->continuous, wide = (size_t)receiver->continuous;
+    size_t shared = (size_t)chd_continuous_parents(inference, bucket);
+    chd_map_cells(inference, bucket);
     for (size_t cell = 0; cell < receiver->cells; cell++) {
         size_t q = inference->map[cell];
-        to->scalars[cell] += node->message[q];
+        to->scalars[cell] += bucket->message[q];
         for (size_t i = 0; i < shared; i++) {
             to->vectors[cell * wide + places[scope[i]]] += from->vectors[q * k + i];
         }
@@ -237,17 +238,17 @@ chd_status chd_collect(chd_inference *inference, int graph, bool wants_gaps, con
     chd_status status = plan(inference, graph, wants_gaps, wanted, log_density);
     for (int i = 0; !status && i < inference->active_count; i++) {
         int v = inference->active[i], levels = inference->predictive->levels[v];
-        chd_node *node = &inference->nodes[v];
-        (levels > 0 ? add_table : add_regression)(inference, node);
+        chd_bucket *bucket = &inference->buckets[v];
+        (levels > 0 ? add_table : add_regression)(inference, bucket);
         if (inference->is_gap[v] && levels > 0) {
-            sum_out(node, (size_t)levels);
+            sum_out(bucket, (size_t)levels);
         } else if (inference->is_gap[v]) {
-            integrate_out(node);
+            integrate_out(bucket);
         }
-        if (node->receiver >= 0) {
-            send(inference, node);
+        if (bucket->receiver >= 0) {
+            send(inference, bucket);
         } else {
-            *log_density += node->message[0];
+            *log_density += bucket->message[0];
         }
     }
     /* A value so far out that its square overflows has a density that rounds to zero. */

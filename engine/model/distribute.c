@@ -8,27 +8,27 @@
 
 #include "engine/model/messages.h"
 
-static const double *last_row(const chd_node *node) {
-    size_t k = (size_t)node->continuous;
-    return node->canonical.matrix + (k - 1) * k;
+static const double *last_row(const chd_bucket *bucket) {
+    size_t k = (size_t)bucket->continuous;
+    return bucket->canonical.matrix + (k - 1) * k;
 }
 
-/* Sets the moments of a node's parents from those of its receiver. Their probabilities take the
+/* Sets the moments of a bucket's parents from those of its receiver. Their probabilities take the
  * first `cells` scalars. */
-static void receive(chd_inference *inference, chd_node *node, size_t cells) {
-    chd_potential *to = &node->moments;
+static void receive(chd_inference *inference, chd_bucket *bucket, size_t cells) {
+    chd_potential *to = &bucket->moments;
     memset(to->scalars, 0, cells * sizeof *to->scalars);
-    if (node->receiver < 0) {
+    if (bucket->receiver < 0) {
         to->scalars[0] = 1;
         return;
     }
-    const chd_node *receiver = &inference->nodes[node->receiver];
+    const chd_bucket *receiver = &inference->buckets[bucket->receiver];
     const chd_potential *from = &receiver->moments;
-    const uint16_t *scope = node->scope + node->discrete;
+    const uint16_t *scope = bucket->scope + bucket->discrete;
     const int *places = inference->places;
-    size_t k = (size_t)node->continuous, wide = (size_t)receiver->continuous;
-    size_t shared = (size_t)chd_continuous_parents(inference, node);
-    chd_map_cells(inference, node);
+    size_t k = (size_t)bucket->continuous, wide = (size_t)receiver->continuous;
+    size_t shared = (size_t)chd_continuous_parents(inference, bucket);
+    chd_map_cells(inference, bucket);
     for (size_t cell = 0; cell < receiver->cells; cell++) {
         size_t q = inference->map[cell];
         to->scalars[q] += from->scalars[cell];
@@ -47,29 +47,29 @@ static void receive(chd_inference *inference, chd_node *node, size_t cells) {
     }
 }
 
-/* Cov(a(q), z_i) over the cells, for the node's i-th continuous variable. */
-static double with_intercept(const chd_node *node, size_t i) {
-    size_t k = (size_t)node->continuous;
-    const double *p = node->moments.scalars, *h = node->canonical.vectors + k - 1;
-    const double *z = node->moments.vectors + i;
+/* Cov(a(q), z_i) over the cells, for the bucket's i-th continuous variable. */
+static double with_intercept(const chd_bucket *bucket, size_t i) {
+    size_t k = (size_t)bucket->continuous;
+    const double *p = bucket->moments.scalars, *h = bucket->canonical.vectors + k - 1;
+    const double *z = bucket->moments.vectors + i;
     double mean_h = 0, mean_z = 0, sum = 0;
-    for (size_t q = 0; q < node->cells; q++) {
+    for (size_t q = 0; q < bucket->cells; q++) {
         mean_h += p[q] * h[q * k];
         mean_z += p[q] * z[q * k];
     }
-    for (size_t q = 0; q < node->cells; q++) {
+    for (size_t q = 0; q < bucket->cells; q++) {
         sum += p[q] * (h[q * k] - mean_h) * (z[q * k] - mean_z);
     }
-    return sum / last_row(node)[k - 1];
+    return sum / last_row(bucket)[k - 1];
 }
 
-/* Adds the node's own variable to the moments of its parents. */
-static void extend_moments(chd_node *node) {
-    size_t k = (size_t)node->continuous, last = k - 1;
-    const double *row = last_row(node);
-    double *matrix = node->moments.matrix;
-    for (size_t q = 0; q < node->cells; q++) {
-        double *z = node->moments.vectors + q * k, sum = node->canonical.vectors[q * k + last];
+/* Adds the bucket's own variable to the moments of its parents. */
+static void extend_moments(chd_bucket *bucket) {
+    size_t k = (size_t)bucket->continuous, last = k - 1;
+    const double *row = last_row(bucket);
+    double *matrix = bucket->moments.matrix;
+    for (size_t q = 0; q < bucket->cells; q++) {
+        double *z = bucket->moments.vectors + q * k, sum = bucket->canonical.vectors[q * k + last];
         for (size_t j = 0; j < last; j++) {
             sum -= row[j] * z[j];
         }
@@ -80,7 +80,7 @@ static void extend_moments(chd_node *node) {
         for (size_t j = 0; j < last; j++) {
             sum -= row[j] * matrix[i * k + j];
         }
-        matrix[i * k + last] = matrix[last * k + i] = sum / row[last] + with_intercept(node, i);
+        matrix[i * k + last] = matrix[last * k + i] = sum / row[last] + with_intercept(bucket, i);
     }
 }
 
@@ -88,18 +88,18 @@ void chd_distribute(chd_inference *inference) {
     for (int i = inference->active_count - 1; i >= 0; i--) {
         int v = inference->active[i];
         size_t levels = (size_t)inference->predictive->levels[v];
-        chd_node *node = &inference->nodes[v];
+        chd_bucket *bucket = &inference->buckets[v];
         if (!inference->is_gap[v]) {
             continue;
         }
-        receive(inference, node, levels > 0 ? node->cells / levels : node->cells);
+        receive(inference, bucket, levels > 0 ? bucket->cells / levels : bucket->cells);
         if (levels == 0) {
-            extend_moments(node);
+            extend_moments(bucket);
             continue;
         }
-        for (size_t cell = node->cells; cell-- > 0;) {
-            node->moments.scalars[cell] =
-                node->moments.scalars[cell / levels] * node->canonical.scalars[cell];
+        for (size_t cell = bucket->cells; cell-- > 0;) {
+            bucket->moments.scalars[cell] =
+                bucket->moments.scalars[cell / levels] * bucket->canonical.scalars[cell];
         }
     }
 }
@@ -110,7 +110,7 @@ chd_status chd_covary(chd_inference *inference, size_t *size) {
     for (int i = inference->active_count - 1; i >= 0; i--) {
         int v = inference->active[i];
         if (inference->is_gap[v] && inference->predictive->levels[v] == 0) {
-            if (inference->nodes[v].discrete > 0) {
+            if (inference->buckets[v].discrete > 0) {
                 return CHD_OK;
             }
             inference->places[v] = (int)count++;
@@ -125,13 +125,13 @@ chd_status chd_covary(chd_inference *inference, size_t *size) {
         if (!inference->is_gap[v] || inference->predictive->levels[v] > 0) {
             continue;
         }
-        const chd_node *node = &inference->nodes[v];
-        const double *row = last_row(node);
-        size_t own = (size_t)inference->places[v], last = (size_t)node->continuous - 1;
+        const chd_bucket *bucket = &inference->buckets[v];
+        const double *row = last_row(bucket);
+        size_t own = (size_t)inference->places[v], last = (size_t)bucket->continuous - 1;
         for (size_t other = 0; other <= own; other++) {
             double sum = other == own ? 1 : 0;
             for (size_t j = 0; j < last; j++) {
-                sum -= row[j] * matrix[inference->places[node->scope[j]] * count + other];
+                sum -= row[j] * matrix[inference->places[bucket->scope[j]] * count + other];
             }
             matrix[own * count + other] = matrix[other * count + own] = sum / row[last];
         }
@@ -140,25 +140,25 @@ chd_status chd_covary(chd_inference *inference, size_t *size) {
     return CHD_OK;
 }
 
-/* The cell of a node's parents, once they have been drawn. */
-static size_t drawn_cell(const chd_inference *inference, const chd_node *node) {
+/* The cell of a bucket's parents, once they have been drawn. */
+static size_t drawn_cell(const chd_inference *inference, const chd_bucket *bucket) {
     size_t cell = 0;
-    for (int j = 0; j < chd_discrete_parents(inference, node); j++) {
-        int u = node->scope[j];
+    for (int j = 0; j < chd_discrete_parents(inference, bucket); j++) {
+        int u = bucket->scope[j];
         cell = cell * inference->predictive->levels[u] + inference->codes[u];
     }
     return cell;
 }
 
-/* A gap without a node follows its family as it is. */
+/* A gap without a bucket follows its family as it is. */
 static void draw_level(chd_inference *inference, const chd_family *family, double unit) {
     int v = family->variable, *codes = inference->codes, chosen = 0;
     const int *levels = inference->predictive->levels;
-    const chd_node *node = inference->is_needed[v] ? &inference->nodes[v] : NULL;
-    size_t first = node ? drawn_cell(inference, node) * levels[v] : 0;
+    const chd_bucket *bucket = inference->is_needed[v] ? &inference->buckets[v] : NULL;
+    size_t first = bucket ? drawn_cell(inference, bucket) * levels[v] : 0;
     for (codes[v] = 0; codes[v] < levels[v] && unit > 0; codes[v]++) {
-        double probability = node ? node->canonical.scalars[first + codes[v]]
-                                  : exp(chd_family_log_probability(family, levels, codes));
+        double probability = bucket ? bucket->canonical.scalars[first + codes[v]]
+                                    : exp(chd_family_log_probability(family, levels, codes));
         chosen = probability > 0 ? codes[v] : chosen;
         unit -= probability;
     }
@@ -173,12 +173,12 @@ static void draw_value(chd_inference *inference, const chd_family *family, doubl
                chd_family_trend(family, z) + normal / sqrt(family->precision);
         return;
     }
-    const chd_node *node = &inference->nodes[v];
-    const double *row = last_row(node);
-    size_t k = (size_t)node->continuous, last = k - 1;
-    double sum = node->canonical.vectors[drawn_cell(inference, node) * k + last];
+    const chd_bucket *bucket = &inference->buckets[v];
+    const double *row = last_row(bucket);
+    size_t k = (size_t)bucket->continuous, last = k - 1;
+    double sum = bucket->canonical.vectors[drawn_cell(inference, bucket) * k + last];
     for (size_t j = 0; j < last; j++) {
-        sum -= row[j] * z[node->scope[node->discrete + j]];
+        sum -= row[j] * z[bucket->scope[bucket->discrete + j]];
     }
     z[v] = sum / row[last] + normal / sqrt(row[last]);
 }

@@ -32,7 +32,7 @@ chd_status chd_inference_new(const chd_predictive *predictive, chd_inference **i
         .codes = calloc(count, sizeof *made->codes),
         .z = calloc(count, sizeof *made->z),
         .terms = calloc((size_t)predictive->family_count, sizeof *made->terms),
-        .nodes = calloc(count, sizeof *made->nodes),
+        .buckets = calloc(count, sizeof *made->buckets),
         .is_needed = calloc(count, sizeof *made->is_needed),
         .active = calloc(count, sizeof *made->active),
         .scopes = calloc(most_members(predictive), sizeof *made->scopes),
@@ -42,7 +42,7 @@ chd_status chd_inference_new(const chd_predictive *predictive, chd_inference **i
                       .probabilities = calloc(count, sizeof(double *))},
         .probabilities = calloc(levels, sizeof *made->probabilities),
     };
-    if (!made->is_gap || !made->codes || !made->z || !made->terms || !made->nodes ||
+    if (!made->is_gap || !made->codes || !made->z || !made->terms || !made->buckets ||
         !made->is_needed || !made->active || !made->scopes || !made->places ||
         !made->posterior.means || !made->posterior.variances || !made->posterior.probabilities ||
         !made->probabilities) {
@@ -64,7 +64,7 @@ void chd_inference_free(chd_inference *inference) {
     free(inference->codes);
     free(inference->z);
     free(inference->terms);
-    free(inference->nodes);
+    free(inference->buckets);
     free(inference->is_needed);
     free(inference->active);
     free(inference->scopes);
@@ -167,12 +167,12 @@ chd_status chd_infer(chd_inference *inference, const double *row, double *log_li
 }
 
 /* The mean of a continuous gap in the graph in hand, in its own units. */
-static double node_mean(const chd_inference *inference, int v) {
-    const chd_node *node = &inference->nodes[v];
-    size_t k = (size_t)node->continuous;
+static double bucket_mean(const chd_inference *inference, int v) {
+    const chd_bucket *bucket = &inference->buckets[v];
+    size_t k = (size_t)bucket->continuous;
     double mean = 0;
-    for (size_t q = 0; q < node->cells; q++) {
-        mean += node->moments.scalars[q] * node->moments.vectors[q * k + k - 1];
+    for (size_t q = 0; q < bucket->cells; q++) {
+        mean += bucket->moments.scalars[q] * bucket->moments.vectors[q * k + k - 1];
     }
     return inference->predictive->model->means[v] + inference->predictive->scales[v] * mean;
 }
@@ -183,21 +183,21 @@ static double mix_covariance(double before, double added, double product, double
 }
 
 static void mix_margin(chd_inference *inference, int v, double share) {
-    const chd_node *node = &inference->nodes[v];
+    const chd_bucket *bucket = &inference->buckets[v];
     chd_posterior *mixture = &inference->posterior;
-    size_t levels = (size_t)inference->predictive->levels[v], k = (size_t)node->continuous;
+    size_t levels = (size_t)inference->predictive->levels[v], k = (size_t)bucket->continuous;
     for (size_t x = 0; x < levels; x++) {
         double *mixed = &mixture->probabilities[v][x], probability = 0;
-        for (size_t cell = x; cell < node->cells; cell += levels) {
-            probability += node->moments.scalars[cell];
+        for (size_t cell = x; cell < bucket->cells; cell += levels) {
+            probability += bucket->moments.scalars[cell];
         }
         *mixed = share < 1 ? *mixed + share * (probability - *mixed) : probability;
     }
     if (levels == 0) {
-        double scale = inference->predictive->scales[v], mean = node_mean(inference, v);
+        double scale = inference->predictive->scales[v], mean = bucket_mean(inference, v);
         double shift = mean - mixture->means[v];
         mixture->variances[v] =
-            mix_covariance(mixture->variances[v], node->moments.matrix[k * k - 1] * scale * scale,
+            mix_covariance(mixture->variances[v], bucket->moments.matrix[k * k - 1] * scale * scale,
                            shift * shift, share);
         mixture->means[v] = share < 1 ? mixture->means[v] + share * shift : mean;
     }
@@ -212,11 +212,11 @@ static chd_status mix_matrix(chd_inference *inference, const int *gaps, size_t m
     chd_status status = chd_covary(inference, &size);
     for (size_t i = 0; !status && i < m; i++) {
         int u = gaps[i];
-        double shift = node_mean(inference, u) - means[u];
+        double shift = bucket_mean(inference, u) - means[u];
         for (size_t j = 0; j < i; j++) {
             int v = gaps[j];
             double added = size ? inference->covariance[places[u] * size + places[v]] : NAN;
-            double product = share < 1 ? shift * (node_mean(inference, v) - means[v]) : 0;
+            double product = share < 1 ? shift * (bucket_mean(inference, v) - means[v]) : 0;
             matrix[i * m + j] = matrix[j * m + i] = mix_covariance(
                 share < 1 ? matrix[i * m + j] : 0, added * scales[u] * scales[v], product, share);
         }

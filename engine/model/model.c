@@ -6,7 +6,7 @@ void chd_model_free(chd_model *model) {
     if (!model) {
         return;
     }
-    for (int v = 0; v < model->count; v++) {
+    for (int v = 0; v < model->count + model->covariate_count; v++) {
         chd_column *column = &model->columns[v];
         for (int level = 0; level < column->levels; level++) {
             free(column->labels[level]);
@@ -28,6 +28,7 @@ void chd_model_free(chd_model *model) {
         free(model->graphs[g].positions);
         free(model->graphs[g].homes);
     }
+    chd_adjustment_clear(&model->adjustment);
     chd_edges_clear(&model->pairs);
     free(model->source);
     free(model->columns);
@@ -44,14 +45,15 @@ double chd_model_product(const chd_model *model, int u, int v) {
     return u == v ? model->squares[u] : model->products[chd_edges_find(&model->pairs, u, v)];
 }
 
-chd_status chd_model_reserve(chd_model *model, size_t variables) {
-    model->columns = calloc(variables, sizeof *model->columns);
+chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates) {
+    model->columns = calloc(variables + covariates, sizeof *model->columns);
     model->means = calloc(variables, sizeof *model->means);
     model->squares = calloc(variables, sizeof *model->squares);
     if (!model->columns || !model->means || !model->squares) {
         return CHD_ERROR_MEMORY;
     }
     model->count = (int)variables;
+    model->covariate_count = (int)covariates;
     return CHD_OK;
 }
 

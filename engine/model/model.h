@@ -8,6 +8,7 @@
 
 #include "engine/model/margin.h"
 #include "engine/read/data.h"
+#include "engine/regress/adjustment.h"
 #include "graph/edges.h"
 
 /* A chordal graph as a DAG: the parents of v are the earlier members of its clique homes[v]. */
@@ -22,9 +23,10 @@ typedef struct chd_model_graph {
 
 /* Owns everything it points to. */
 struct chd_model {
-    char *source;        /* what to call it in messages */
-    chd_column *columns; /* names, levels and transforms, without rows */
-    int count;
+    char *source; /* what to call it in messages */
+    chd_column
+        *columns; /* names, levels and transforms, without rows: variables, then covariates */
+    int count, covariate_count;
     chd_kind kind;
     double n, freedom;
     char **gap_codes; /* those of --na when it was fitted */
@@ -35,13 +37,15 @@ struct chd_model {
     chd_edges pairs;         /* sorted: the continuous pairs that some graph joins */
     double *products;        /* of each pair: Σ (x − x̄)(y − ȳ) */
 
+    /* With covariates or lags, the sums above are those of the residuals. */
+    int lags;
+    chd_adjustment adjustment;
+
     chd_margin *cliques; /* of all the graphs, each once */
     int clique_count;
     chd_model_graph *graphs;
     int graph_count;
 };
-
-typedef struct chd_model chd_model;
 
 typedef struct chd_weighted_graph {
     const chd_edges *edges;
@@ -61,14 +65,13 @@ typedef struct chd_model_source {
 /* Equal graphs are merged, and those of no weight dropped. CHD_ERROR_GRAPH is for a graph that is
  * not decomposable. O(rows · total size of the distinct cliques). */
 chd_status chd_model_fit(chd_context *context, const chd_model_source *source, chd_model **model);
-void chd_model_free(chd_model *model);
 
 /* Each prints a model file; the second is all that a result's output "model" has to call. */
 chd_status chd_model_print(const chd_model *model, FILE *stream);
 chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
 
-/* For whoever makes a model: room for its variables, and its kind once they are typed. */
-chd_status chd_model_reserve(chd_model *model, size_t variables);
+/* For whoever makes a model: room for its columns, and its kind once they are typed. */
+chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates);
 void chd_model_settle(chd_model *model);
 
 /* The centred sum of products of two continuous variables that are equal or share a clique. */

@@ -42,8 +42,8 @@ static chd_status renumber(const chd_model *model, const chd_edges *edges, int f
 /* Maximum cardinality search starts at vertex 0, so that is a parent of every discrete variable,
  * and their other parents must be discrete too. It breaks ties towards hubs, so on a graph without
  * an induced path of four every parent set holds its own ancestors, as Jeffreys' prior needs. */
-chd_status chd_choose_order(const chd_model *model, const chd_edges *edges, int first,
-                            uint16_t *order) {
+chd_status chd_order_variables(const chd_model *model, const chd_edges *edges, int first,
+                               uint16_t *order) {
     candidate *ranked = calloc((size_t)model->count, sizeof *ranked);
     int *ranks = calloc((size_t)model->count, sizeof *ranks);
     chd_edges renumbered = {0};

@@ -6,8 +6,8 @@
 
 /* Writes a perfect ordering in which no discrete variable has a continuous parent. It begins with
  * `first` (or -1) if that allows, and takes hubs early. CHD_ERROR_GRAPH if there is none. */
-chd_status chd_choose_order(const chd_model *model, const chd_edges *edges, int first,
-                            uint16_t *order);
+chd_status chd_order_variables(const chd_model *model, const chd_edges *edges, int first,
+                               uint16_t *order);
 
 /* Makes a graph's positions and homes from its cliques and its order. CHD_ERROR_GRAPH if the order
  * repeats a variable, leaves one in no clique or is not as above; `culprit` is then that one. */

@@ -8,6 +8,7 @@
 #include "engine/options.h"
 #include "engine/read/dictionary.h"
 #include "engine/read/snippet.h"
+#include "scoring/blas.h"
 
 static const struct {
     const char *name;
@@ -199,6 +200,13 @@ chd_status chd_predictive_new(chd_context *context, const chd_model *model, cons
         *made = (chd_predictive){.model = model, .ess = ess};
         status = choose_rule(context, model, name, &made->rule);
     }
+    if (!status && made->rule == CHD_EVIDENCE && model->adjustment.slopes) {
+        status =
+            CHD_FAIL(context, CHD_ERROR_OPTION,
+                     "--predictive evidence does not apply to a model with covariates or lags, as "
+                     "it would ignore the errors of their slopes; use --predictive half");
+    }
+    status = status || model->kind == CHD_DISCRETE ? status : chd_reserve_blas();
     status = status ? status : standardise(context, made);
     status = status ? status : add_graphs(context, made);
     if (status) {

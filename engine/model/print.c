@@ -61,7 +61,7 @@ static void print_variable(printer *out, size_t v) {
     print_text(out, "{\"name\": ", column->name);
     if (column->levels > 0) {
         print_texts(out, ", \"levels\": ", column->labels, (size_t)column->levels);
-    } else {
+    } else if (v < (size_t)model->count) {
         if (!model->lacks_means) {
             print_number(out, ", \"mean\": ", model->means[v]);
         }
@@ -141,6 +141,24 @@ static void print_list(printer *out, const char *key, size_t count,
     fputs(count ? "\n  ]" : "]", out->stream);
 }
 
+static void print_covariate(printer *out, size_t c) {
+    print_variable(out, (size_t)out->model->count + c);
+}
+
+static void print_slopes(printer *out, size_t v) {
+    size_t columns = (size_t)out->model->adjustment.columns;
+    print_numbers(out, "", out->model->adjustment.slopes + v * columns, columns);
+}
+
+static void print_regression(printer *out) {
+    const chd_model *model = out->model;
+    print_list(out, "covariates", (size_t)model->covariate_count, print_covariate);
+    fprintf(out->stream, ",\n  \"lags\": %d,\n  \"rank\": %d", model->lags, model->adjustment.rank);
+    print_numbers(out, ",\n  \"centres\": ", model->adjustment.centres,
+                  (size_t)model->adjustment.columns);
+    print_list(out, "slopes", (size_t)model->count, print_slopes);
+}
+
 chd_status chd_model_print(const chd_model *model, FILE *stream) {
     printer out = {stream, model, false};
     fprintf(stream, "{\n  \"format\": \"%s\",\n  \"version\": %d", CHD_MODEL_FORMAT,
@@ -148,6 +166,9 @@ chd_status chd_model_print(const chd_model *model, FILE *stream) {
     print_number(&out, ",\n  \"n\": ", model->n);
     print_texts(&out, ",\n  \"na\": ", model->gap_codes, model->gap_code_count);
     print_list(&out, "variables", (size_t)model->count, print_variable);
+    if (model->adjustment.slopes) {
+        print_regression(&out);
+    }
     print_list(&out, "products", model->pairs.count, print_product);
     print_list(&out, "cliques", (size_t)model->clique_count, print_clique);
     print_list(&out, "graphs", (size_t)model->graph_count, print_graph);

@@ -51,10 +51,16 @@ static chd_status describe_data(const chd_context *context, const chd_data *data
     for (size_t i = 0; done && i < codes; i++, model->gap_code_count++) {
         done = (model->gap_codes[i] = strdup(chd_option_item(context, "na", i))) != NULL;
     }
-    chd_status status = done ? chd_model_reserve(model, (size_t)data->count) : CHD_ERROR_MEMORY;
+    chd_status status =
+        done ? chd_model_reserve(model, (size_t)data->count, (size_t)data->covariate_count)
+             : CHD_ERROR_MEMORY;
     for (int v = 0; !status && v < data->count; v++) {
         status = describe_column(&data->columns[v], &model->columns[v]);
     }
+    for (int c = 0; !status && c < data->covariate_count; c++) {
+        status = describe_column(&data->regressors[c], &model->columns[data->count + c]);
+    }
+    model->lags = data->lags;
     model->n = data->n;
     model->freedom = data->n - 1;
     chd_model_settle(model);
@@ -119,6 +125,32 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
     return CHD_OK;
 }
 
+/* Replaces the sums by those of the residuals. The job has already said what there is to say of
+ * the regression, so this is done in silence. */
+static chd_status take_residuals(const chd_context *context, const chd_data *data,
+                                 chd_model *model) {
+    chd_context *silent = chd_context_copy(context);
+    chd_statistics *residuals = NULL;
+    chd_status status =
+        silent ? chd_adjust(silent, data, &model->adjustment, &residuals) : CHD_ERROR_MEMORY;
+    for (int v = 0; !status && v < model->count; v++) {
+        model->squares[v] = pow(chd_statistics_spread(residuals, v), 2);
+    }
+    for (size_t i = 0; !status && i < model->pairs.count; i++) {
+        int u = model->pairs.items[i].u, v = model->pairs.items[i].v;
+        model->products[i] = chd_statistics_correlation(residuals, u, v) *
+                             chd_statistics_spread(residuals, u) *
+                             chd_statistics_spread(residuals, v);
+    }
+    for (int c = 0; !status && data->covariance && c < model->adjustment.columns; c++) {
+        model->adjustment.centres[c] = 0;
+    }
+    model->freedom -= model->adjustment.rank;
+    chd_statistics_free(residuals);
+    chd_context_free(silent);
+    return status;
+}
+
 static chd_status find_clique(fitting *work, const chd_part *part, int *index) {
     chd_model *model = work->model;
     const char *word = chd_set_word(part->clique, part->clique_size, work->word);
@@ -172,7 +204,7 @@ static chd_status add_graph(fitting *work, const chd_edges *edges, double weight
     graph->order = calloc((size_t)model->count, sizeof *graph->order);
     status = graph->order ? status : CHD_ERROR_MEMORY;
     status = status ? status : chd_dictionary_add(&work->graphs, work->word);
-    status = status ? status : chd_choose_order(model, edges, work->first, graph->order);
+    status = status ? status : chd_order_variables(model, edges, work->first, graph->order);
     return status ? status : chd_direct_graph(model, graph, &culprit);
 }
 
@@ -206,9 +238,14 @@ chd_status chd_model_fit(chd_context *context, const chd_model_source *source, c
     chd_status status = made ? describe_data(context, source->data, made) : CHD_ERROR_MEMORY;
     if (!status) {
         take_moments(source, made);
-        status = add_graphs(source, -1, made);
+        const char *class_name = chd_option_text(context, "naive-bayes");
+        status =
+            add_graphs(source, class_name ? chd_data_find(source->data, class_name) : -1, made);
     }
     status = status ? status : take_products(source->data, made);
+    if (!status && source->data->regressor_count > 0) {
+        status = take_residuals(context, source->data, made);
+    }
     if (status) {
         chd_model_free(made);
     }

@@ -58,6 +58,9 @@ chd_status chd_make_levels(chd_preparation *work);
 /* Applies --normal-scores or --bins to the data's continuous columns. */
 chd_status chd_transform_columns(chd_context *context, chd_data *data);
 
+/* How many of the rising numbers lie below `value`: its bin, or its rank. */
+size_t chd_count_below(const double *numbers, size_t count, double value);
+
 /* For --matrix, in place of the steps from chd_check_rows_are_observations on. */
 chd_status chd_take_matrix(chd_preparation *work);
 

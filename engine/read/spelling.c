@@ -70,7 +70,7 @@ static chd_status add_gap(chd_spelling *spelling, const char *code) {
     return chd_is_gap_text(spelling, code) ? CHD_OK : chd_dictionary_add(&spelling->gaps, code);
 }
 
-static chd_status add_stated_gap(chd_spelling *spelling, const char *code) {
+chd_status chd_spelling_add_gap(chd_spelling *spelling, const char *code) {
     double number = chd_read_number(code, (chd_notation){spelling->notation.decimal, 0});
     number = isnan(number) ? chd_read_number(code, CHD_PLAIN_NOTATION) : number;
     if (!isnan(number)) {
@@ -98,7 +98,7 @@ chd_status chd_spelling_init(chd_spelling *spelling, chd_context *context, chd_r
     }
     const char *code = NULL;
     for (size_t i = 0; !status && (code = chd_option_item(context, "na", i)); i++) {
-        status = add_stated_gap(spelling, code);
+        status = chd_spelling_add_gap(spelling, code);
     }
     return status;
 }

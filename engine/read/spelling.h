@@ -19,6 +19,9 @@ typedef struct chd_spelling {
 chd_status chd_spelling_init(chd_spelling *spelling, chd_context *context, chd_records *records);
 void chd_spelling_clear(chd_spelling *spelling);
 
+/* Does what --na does with one more code. */
+chd_status chd_spelling_add_gap(chd_spelling *spelling, const char *code);
+
 static inline bool chd_is_gap_text(const chd_spelling *spelling, const char *text) {
     return chd_dictionary_index(&spelling->gaps, text) >= 0;
 }

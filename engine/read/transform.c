@@ -36,12 +36,11 @@ static size_t tally_values(const chd_data *data, const double *values, tally *ta
     return distinct;
 }
 
-/* How many of the transform's values lie below `value`. */
-static size_t place_of(const chd_transform *transform, double value) {
-    size_t low = 0, high = transform->count;
+size_t chd_count_below(const double *numbers, size_t count, double value) {
+    size_t low = 0, high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (transform->values[middle] < value) {
+        if (numbers[middle] < value) {
             low = middle + 1;
         } else {
             high = middle;
@@ -68,7 +67,10 @@ static chd_status to_normal_scores(const chd_data *data, chd_column *column, tal
     transform->count = count;
     for (size_t i = 0; i < data->rows; i++) {
         double value = column->values[i];
-        column->values[i] = isnan(value) ? NAN : transform->scores[place_of(transform, value)];
+        column->values[i] =
+            isnan(value)
+                ? NAN
+                : transform->scores[chd_count_below(transform->values, transform->count, value)];
     }
     return CHD_OK;
 }
@@ -118,7 +120,8 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
     for (size_t i = 0; i < data->rows; i++) {
         double value = column->values[i];
         has_gap = has_gap || (isnan(value) && !keeps_gaps);
-        column->codes[i] = (uint16_t)(isnan(value) ? gap : place_of(edges, value));
+        column->codes[i] =
+            (uint16_t)(isnan(value) ? gap : chd_count_below(edges->values, edges->count, value));
     }
     free(column->values);
     column->values = NULL;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/model/of_fit.h"
 #include "engine/options.h"
 #include "engine/sample/report.h"
 #include "engine/write/fit_outputs.h"
@@ -14,6 +15,7 @@ static const chd_output outputs[] = {
     {"edges", chd_write_edges},
     {"nodes", chd_write_nodes},
     {"stability", chd_write_stability},
+    {"model", chd_write_fit_model},
     {"dot", chd_write_dot},
     {"plot", chd_write_plot},
     {"positions", chd_write_positions},

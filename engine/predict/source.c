@@ -1,0 +1,212 @@
+#include "engine/predict/source.h"
+
+#include <stdlib.h>
+
+#include "engine/options.h"
+#include "engine/read/limits.h"
+
+enum {
+    MOST_NAMED = 10 /* unseen levels */
+};
+
+static chd_status open_rows(chd_source *source, const char *path) {
+    chd_context *context = source->predictor->context;
+    chd_status status = CHD_OK;
+    if (!source->table && chd_option_given(context, "transpose")) {
+        status = chd_table_read(context, path, &source->transposed);
+        source->table = source->transposed;
+    }
+    if (status) {
+        return status;
+    }
+    if (source->table) {
+        source->name = source->table->source;
+        source->names = source->table->names.words;
+        source->width = (size_t)source->table->count;
+        return chd_spelling_init(&source->rows.spelling, context, NULL);
+    }
+    status = chd_rows_open(&source->rows, context, path);
+    source->name = source->rows.records.lines.name;
+    source->names = source->rows.names;
+    source->width = source->rows.width;
+    return status;
+}
+
+static chd_status match_names(chd_source *source) {
+    const chd_predictor *predictor = source->predictor;
+    chd_context *context = predictor->context;
+    const char *option = chd_option_given(context, "counts") ? "counts" : "weights";
+    const char *weights = chd_option_text(context, option);
+    if (chd_option_given(context, "counts") && chd_option_given(context, "weights")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "give --counts or --weights, not both");
+    }
+    for (int j = 0; j < predictor->width; j++) {
+        source->fields[j] = -1;
+    }
+    for (size_t field = 0; field < source->width; field++) {
+        const char *name = source->names[field];
+        int j = chd_dictionary_index(&predictor->names, name);
+        int *found = weights && strcmp(name, weights) == 0 ? &source->weight_field
+                     : j >= 0                              ? &source->fields[j]
+                                                           : &(int){-1};
+        if (*found >= 0) {
+            return CHD_FAIL(context, CHD_ERROR_DATA, "%s has two columns named %s; rename one",
+                            source->name, chd_quote(name).text);
+        }
+        *found = (int)field;
+    }
+    if (weights && source->weight_field < 0) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s names %s, which is no column of %s%s",
+                        option, chd_quote(weights).text, source->name,
+                        chd_suggest(weights, source->names, source->width).text);
+    }
+    return CHD_OK;
+}
+
+static chd_status report_unmatched(const chd_source *source, int target) {
+    const chd_predictor *predictor = source->predictor;
+    chd_listing absent = {0}, unused = {0};
+    int matched = 0;
+    for (int j = 0; j < predictor->width; j++) {
+        const char *name = predictor->names.words[j];
+        matched += source->fields[j] >= 0;
+        if (source->fields[j] < 0 && j >= predictor->model->count) {
+            return CHD_FAIL(predictor->context, CHD_ERROR_DATA,
+                            "%s lacks the model's covariate %s%s", source->name,
+                            chd_quote(name).text,
+                            chd_suggest(name, source->names, source->width).text);
+        }
+        if (source->fields[j] < 0 && j != target) {
+            chd_list_name(&absent, name);
+        }
+    }
+    for (size_t field = 0; field < source->width; field++) {
+        const char *name = source->names[field];
+        if (*name && (int)field != source->weight_field &&
+            chd_dictionary_index(&predictor->names, name) < 0) {
+            chd_list_name(&unused, name);
+        }
+    }
+    if (matched == 0) {
+        return CHD_FAIL(predictor->context, CHD_ERROR_DATA,
+                        "%s has none of the model's variables, such as %s; check its header, "
+                        "--separator, --no-header and --transpose",
+                        source->name, chd_quote(predictor->names.words[0]).text);
+    }
+    if (unused.count > 0) {
+        chd_note(predictor->context, "The model has no use for %s.", chd_listed(&unused).text);
+    }
+    if (absent.count > 0) {
+        chd_warn(predictor->context,
+                 "%s lacks the model's %s, taken as unknown in every row. Columns are matched by "
+                 "their exact names.",
+                 source->name, chd_listed(&absent).text);
+    }
+    return CHD_OK;
+}
+
+chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const char *path,
+                           const chd_table *table, int target) {
+    const chd_model *model = predictor->model;
+    *source = (chd_source){.predictor = predictor,
+                           .table = table,
+                           .weight_field = -1,
+                           .weight = 1,
+                           .fields = calloc((size_t)predictor->width, sizeof *source->fields)};
+    chd_status status = source->fields ? open_rows(source, path) : CHD_ERROR_MEMORY;
+    for (size_t i = 0; !status && i < model->gap_code_count; i++) {
+        status = chd_spelling_add_gap(&source->rows.spelling, model->gap_codes[i]);
+    }
+    status = status ? status : match_names(source);
+    return status ? status : report_unmatched(source, target);
+}
+
+void chd_source_close(chd_source *source) {
+    if (source->rows.records.lines.context) {
+        chd_rows_close(&source->rows);
+    } else {
+        chd_spelling_clear(&source->rows.spelling);
+    }
+    chd_table_free(source->transposed);
+    free(source->fields);
+}
+
+chd_cell chd_source_cell(const chd_source *source, size_t field) {
+    if (!source->table) {
+        const chd_records *records = &source->rows.records;
+        return (chd_cell){chd_field_text(records, field), records->fields[field].length, NAN};
+    }
+    const chd_cells *cells = &source->table->columns[field];
+    size_t row = source->row - 1;
+    if (cells->values || cells->codes[row] == CHD_CODE_GAP) {
+        return (chd_cell){.number = chd_cell_number(cells, row)};
+    }
+    const char *label = cells->codes[row] < cells->labels.count
+                            ? cells->labels.words[cells->codes[row]]
+                            : "(too many labels)";
+    if (source->transposed && !isnan(chd_cell_number(cells, row))) { /* in the file's notation */
+        return (chd_cell){.number = chd_cell_number(cells, row)};
+    }
+    return (chd_cell){label, strlen(label), NAN};
+}
+
+chd_snippet chd_source_place(const chd_source *source) {
+    return source->table ? chd_snippet_of("%s, row %zu", source->name, source->row)
+                         : chd_snippet_of("%s, row %zu (line %zu)", source->name, source->row,
+                                          source->rows.records.line);
+}
+
+static chd_status object(chd_source *source, size_t field, chd_reading reading) {
+    chd_context *context = source->predictor->context;
+    if (reading == CHD_UNSEEN_LEVEL && ++source->unseen > MOST_NAMED) {
+        return CHD_OK;
+    }
+    chd_snippet cell = chd_snippet_of("%s, column %s: %s", chd_source_place(source).text,
+                                      chd_quote(source->names[field]).text,
+                                      chd_quote_cell(chd_source_cell(source, field)).text);
+    if (reading == CHD_UNSEEN_LEVEL) {
+        chd_warn(context, "%s is a level that training never saw, and is taken as a gap.",
+                 cell.text);
+        return CHD_OK;
+    }
+    return CHD_FAIL(
+        context, CHD_ERROR_DATA,
+        "%s is not a number from %s; mend it, or if it stands for a missing value use --na",
+        cell.text, (int)field == source->weight_field ? "0 to 1e15" : "-1e100 to 1e100");
+}
+
+static chd_status take_weight(chd_source *source) {
+    bool is_gap = false;
+    size_t field = (size_t)source->weight_field;
+    double weight = chd_cell_value(&source->rows.spelling, chd_source_cell(source, field), &is_gap);
+    source->weight = is_gap ? 0 : weight;
+    return source->weight >= 0 && source->weight <= CHD_LARGEST_SAMPLE
+               ? CHD_OK
+               : object(source, field, CHD_NOT_A_NUMBER);
+}
+
+chd_status chd_source_next(chd_source *source) {
+    chd_predictor *predictor = source->predictor;
+    chd_status status = source->table ? CHD_OK : chd_rows_next(&source->rows);
+    source->has_ended =
+        source->table ? source->row == source->table->rows : source->rows.records.count == 0;
+    if (status || source->has_ended) {
+        if (source->unseen > MOST_NAMED) {
+            chd_warn(predictor->context, "In all, %zu cells have a level that training never saw.",
+                     source->unseen);
+        }
+        return status;
+    }
+    source->row++;
+    for (int j = 0; !status && j < predictor->width; j++) {
+        if (source->fields[j] < 0) {
+            predictor->row[j] = NAN;
+            continue;
+        }
+        size_t field = (size_t)source->fields[j];
+        chd_reading reading =
+            chd_take_cell(predictor, &source->rows.spelling, j, chd_source_cell(source, field));
+        status = reading == CHD_READ ? CHD_OK : object(source, field, reading);
+    }
+    return status || source->weight_field < 0 ? status : take_weight(source);
+}
