@@ -19,7 +19,7 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
     }
     for (int u = 0; u < data->count; u++) {
         double *row = sums + (size_t)u * data->count;
-        if (row[u] < CHD_EXACT_SHARE) {
+        if (row[u] < fmax(CHD_EXACT_SHARE, design->least_residual)) {
             return CHD_FAIL(context, CHD_ERROR_DATA,
                             "%s: nothing remains of %s, which the %s exactly; leave it out with "
                             "--exclude, or name it in --covariates",

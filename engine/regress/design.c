@@ -94,6 +94,7 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
     *design = (chd_design){.data = data,
                            .terms = terms,
                            .responses = responses,
+                           .least_residual = fmax(CHD_LEAST_RESIDUAL, data->rounding_share),
                            .sources = calloc(count, sizeof *design->sources),
                            .first = calloc((size_t)terms + 1, sizeof *design->first)};
     if (!design->sources || !design->first) {
@@ -137,4 +138,11 @@ void chd_design_clear(chd_design *design) {
     free(design->sources);
     free(design->first);
     *design = (chd_design){0};
+}
+
+double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work) {
+    double log_determinant = chd_log_determinant(sums, 0, work);
+    bool is_rounding = log_determinant > -INFINITY && design->least_residual > CHD_LEAST_RESIDUAL &&
+                       !chd_leaves_share(sums, design->least_residual, work);
+    return is_rounding ? -INFINITY : log_determinant;
 }

@@ -3,6 +3,7 @@
 #define CHD_ENGINE_REGRESS_DESIGN_H
 
 #include "engine/read/data.h"
+#include "scoring/determinant.h"
 #include "scoring/statistics.h"
 
 /* A term is a column of the data, numbered as for chd_data_column. A number makes one column of the
@@ -13,6 +14,7 @@ typedef struct chd_design {
     int *sources; /* the terms, then the responses */
     int *first;   /* term t has the columns from first[t] to before first[t + 1] */
     int columns;
+    double least_residual; /* a column that keeps less of its variance is determined by others */
     chd_statistics *statistics; /* of those columns, then of the responses */
 } chd_design;
 
@@ -34,5 +36,9 @@ static inline int chd_term_width(const chd_column *column) {
 static inline const chd_column *chd_design_source(const chd_design *design, int term) {
     return chd_data_column(design->data, design->sources[term]);
 }
+
+/* Of the responses' residual sums, on the scale of correlations; −∞ if they are singular or hold
+ * only rounding error. `work` has room for responses² numbers. */
+double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work);
 
 #endif

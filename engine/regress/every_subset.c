@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "engine/regress/choice.h"
-#include "scoring/determinant.h"
 #include "search/watch.h"
 
 typedef struct walk {
@@ -31,7 +30,7 @@ static int eliminate(const walk *w, int term, const double *from, double *to) {
     int rank = 0;
     for (size_t c = first; c < (size_t)w->choice->design->first[term + 1]; c++) {
         double left = from[c * size + c];
-        if (!(left >= CHD_LEAST_RESIDUAL)) {
+        if (!(left >= w->choice->design->least_residual)) {
             continue;
         }
         for (size_t u = c + 1; u < size; u++) {
@@ -50,7 +49,7 @@ static int eliminate(const walk *w, int term, const double *from, double *to) {
 static double score_subset(walk *w, const double *sums, uint64_t subset, int size, int rank) {
     chd_selection *selection = w->selection;
     chd_block block = {sums, w->size, w->responses, w->choice->design->responses};
-    double log_determinant = chd_log_determinant(&block, 0, w->work);
+    double log_determinant = chd_residual_log_determinant(w->choice->design, &block, w->work);
     double score = chd_choice_score(w->choice, size, rank, log_determinant);
     selection->met_exact_fit |= log_determinant == -INFINITY;
     chd_ranking_offer(&selection->ranking, &subset, score);

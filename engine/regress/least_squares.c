@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "engine/read/snippet.h"
-#include "scoring/determinant.h"
 
 chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *design) {
     size_t room = (size_t)fmin(design->columns, chd_statistics_n(design->statistics));
@@ -86,7 +85,7 @@ static void push_column(chd_least_squares *fit, int column) {
     fit->operations += (uint64_t)rank * (rank / 2 + design->responses);
     double left =
         chd_statistics_correlation(design->statistics, column, column) - dot(row, row, rank);
-    if (!(left >= CHD_LEAST_RESIDUAL)) {
+    if (!(left >= design->least_residual)) {
         return;
     }
     row[rank] = sqrt(left);
@@ -132,7 +131,7 @@ double *chd_least_squares_residual(chd_least_squares *fit) {
 double chd_least_squares_log_determinant(chd_least_squares *fit) {
     int k = fit->design->responses;
     chd_block block = {chd_least_squares_residual(fit), (size_t)k, fit->identity, k};
-    return chd_log_determinant(&block, 0, fit->work);
+    return chd_residual_log_determinant(fit->design, &block, fit->work);
 }
 
 void chd_least_squares_slopes(chd_least_squares *fit, int response, double absent, double *slopes) {

@@ -3,7 +3,7 @@
  *
  *     L Lᵀ = R[S, S],   Z = L⁻¹ R[S, Y],   residual sums = R[Y, Y] − Zᵀ Z,   slopes = L⁻ᵀ Z
  *
- * A column is aliased, and passed over, if those before it leave less than CHD_LEAST_RESIDUAL of
+ * A column is aliased, and passed over, if those before it leave less than `least_residual` of
  * its variance. What is computed depends on the stack alone, never on how it came about. */
 #ifndef CHD_ENGINE_REGRESS_LEAST_SQUARES_H
 #define CHD_ENGINE_REGRESS_LEAST_SQUARES_H

@@ -170,6 +170,10 @@ chd_status chd_write_regression_summary(chd_context *context, const void *body, 
     chd_page page = {.stream = stream};
     chd_summarise_data(&page, regression->design.data);
     describe_search(&page, regression);
+    if (regression->limit_binds) {
+        chd_page_heading(&page, "Limit");
+        chd_page_words(&page, "binds: a larger subset would score higher");
+    }
     list_subsets(&page, regression);
     list_shares(&page, regression);
     int responses = regression->design.responses;
