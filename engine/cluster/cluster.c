@@ -19,6 +19,9 @@ static void free_clustering(void *body) {
 }
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
+    if (data->gaps) {
+        return chd_refuse_gaps(context, data);
+    }
     if (data->layout == CHD_LAYOUT_MATRIX) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--matrix does not apply to cluster, which groups rows; give the rows");

@@ -115,6 +115,7 @@ void chd_fit_free(chd_fit *fit) {
         free(fit->precision_diagonal);
         free(fit->shares);
         free(fit->nodes);
+        chd_imputation_free(fit->imputation);
         chd_bootstrap_free(fit->bootstrap);
         free(fit);
     }

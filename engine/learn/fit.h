@@ -2,6 +2,7 @@
 #ifndef CHD_ENGINE_LEARN_FIT_H
 #define CHD_ENGINE_LEARN_FIT_H
 
+#include "engine/learn/imputation.h"
 #include "engine/learn/nodes.h"
 #include "engine/resample/bootstrap.h"
 
@@ -18,6 +19,7 @@ typedef struct chd_fitted_edge {
 /* Owns everything it points to, but for `data` and `score_traits`. */
 typedef struct chd_fit {
     const chd_data *data;
+    chd_imputation *imputation; /* if the data have gaps: what the statistics and score are of */
     chd_statistics *statistics;
     chd_adjustment adjustment;
     const chd_score_traits *score_traits;

@@ -7,7 +7,7 @@
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
-#include "engine/learn/plan.h"
+#include "engine/learn/em.h"
 #include "engine/write/fit_result.h"
 
 static chd_status refuse_size(chd_context *context, const chd_strategy_traits *strategy,
@@ -18,13 +18,29 @@ static chd_status refuse_size(chd_context *context, const chd_strategy_traits *s
                     count, strategy->name, strategy->most_variables);
 }
 
+static bool stop_at_once(void *user, const char *stage, double done, double best_score) {
+    (void)user, (void)stage, (void)done, (void)best_score;
+    return false;
+}
+
 static chd_status search(chd_context *context, chd_setup *setup, const chd_chosen_plan *chosen,
-                         chd_outcome *outcome) {
+                         chd_imputation *imputation, chd_outcome *outcome) {
     chd_completions starts;
     chd_status status = chd_find_starts(context, setup, &starts);
     if (!status) {
         chd_caution_score(context, setup);
         chd_plan plan = chosen->plan;
+        if (imputation) {
+            status = chd_run_em(context, chosen, setup, imputation, &starts);
+        }
+        if (status == CHD_ERROR_CANCELLED) { /* a search that ends at once returns its start */
+            plan.progress = stop_at_once;
+            plan.strategy = "greedy";
+            plan.setting_count = 0;
+        } else if (status) {
+            chd_completions_clear(&starts);
+            return status;
+        }
         plan.problem = chd_setup_problem(setup);
         plan.starts = starts.graphs;
         plan.start_count = starts.count;
@@ -80,11 +96,17 @@ chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *
     *fit = NULL;
     chd_chosen_plan chosen = {0};
     chd_outcome outcome = {0};
+    chd_imputation *imputation = NULL;
     chd_status status = chd_choose_plan(context, &chosen);
     status = status ? status : chd_check_bootstrap(context, data);
-    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, setup);
-    status = status ? status : search(context, setup, &chosen, &outcome);
+    status =
+        status ? status : chd_setup_with_gaps(context, data, CHD_FOR_SEARCH, setup, &imputation);
+    status = status ? status : search(context, setup, &chosen, imputation, &outcome);
     status = status ? status : fit_best(context, setup, &outcome, fit);
+    if (!status && imputation) {
+        status = chd_adopt_imputation(context, &(*fit)->outcome.graphs[0].edges, *fit, &imputation);
+    }
+    chd_imputation_free(imputation);
     chd_outcome_clear(&outcome);
     chd_chosen_plan_clear(&chosen);
     if (status || !chd_option_given(context, "bootstrap")) {

@@ -89,11 +89,12 @@ static chd_snippet blame(const chd_preparation *work) {
 static const char *cure_for_gaps(const chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
         if (drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN) {
-            return "leave columns out with --exclude, or cut them into levels and make a gap one "
-                   "more with --bins K --missing level";
+            return "use --missing em, leave columns out with --exclude, or cut them into levels "
+                   "and make a gap one more with --bins K --missing level";
         }
     }
-    return "leave columns out with --exclude, or make a gap a level with --missing level";
+    return "use --missing em, leave columns out with --exclude, or make a gap a level with "
+           "--missing level";
 }
 
 static void drop_rows_with_gaps(chd_preparation *work) {

@@ -133,10 +133,16 @@ static json_t *search_members(const chd_fit *fit) {
         "trace", trace_of(outcome));
 }
 
+static json_t *em_members(const chd_fit *fit) {
+    return json_pack("{sI si sb}", "gaps", (json_int_t)fit->data->gaps, "em_rounds",
+                     fit->imputation->rounds, "em_settled", fit->imputation->settled);
+}
+
 json_t *chd_fit_json(const chd_fit *fit) {
     json_t *json = chd_data_members(fit->data);
     if (json_object_update_new(json, score_members(fit)) != 0 ||
         json_object_update_new(json, graph_members(fit)) != 0 ||
+        (fit->imputation && json_object_update_new(json, em_members(fit)) != 0) ||
         (fit->bootstrap && json_object_update_new(json, chd_bootstrap_members(fit)) != 0) ||
         json_object_update_new(json, fit->searched ? search_members(fit)
                                                    : json_pack("{sI}", "fill_edges",

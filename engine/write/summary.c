@@ -44,7 +44,8 @@ static void describe_doubt(chd_page *page, const chd_outcome *outcome) {
     }
 }
 
-static void describe_search(chd_page *page, const chd_outcome *outcome) {
+static void describe_search(chd_page *page, const chd_fit *fit) {
+    const chd_outcome *outcome = &fit->outcome;
     chd_page_heading(page, "Search");
     chd_page_words(page, "%s, %s step%s in %.2f~s%s", outcome->strategy,
                    CHD_FIGURE((double)outcome->steps, 0), chd_plural((double)outcome->steps),
@@ -52,11 +53,27 @@ static void describe_search(chd_page *page, const chd_outcome *outcome) {
                    outcome->ending == CHD_ENDED_SECONDS ? ", stopped by the time limit." : ".");
     if (outcome->ending == CHD_ENDED_CANCELLED) {
         chd_page_words(page, "Interrupted: this is the best graph so far.");
+    } else if (fit->imputation) {
+        chd_page_words(page, "It went on from the graph that filled the gaps.");
     } else if (outcome->proven) {
         chd_page_words(page, "This graph is proven the best.");
     } else {
         describe_doubt(page, outcome);
     }
+}
+
+static void describe_em(chd_page *page, const chd_fit *fit) {
+    double gaps = (double)fit->data->gaps;
+    chd_page_heading(page, "Gaps");
+    chd_page_words(page, "%s cell%s (%.2g%%), filled by EM", CHD_FIGURE(gaps, 0), chd_plural(gaps),
+                   100 * gaps / (double)fit->data->rows / fit->data->count);
+    if (fit->imputation->rounds) {
+        chd_page_words(page, "in %d round%s", fit->imputation->rounds,
+                       chd_plural(fit->imputation->rounds));
+    }
+    chd_page_text(page, ".", 1);
+    chd_page_words(page, "Score and support are of the filled data, and overstate the evidence; "
+                         "the log-likelihood is of the observed cells.");
 }
 
 static void describe_score(chd_page *page, const chd_fit *fit) {
@@ -174,8 +191,11 @@ chd_status chd_write_summary(chd_context *context, const void *body, const char 
     const chd_fit *fit = body;
     chd_page page = {.stream = stream};
     chd_summarise_data(&page, fit->data);
+    if (fit->imputation) {
+        describe_em(&page, fit);
+    }
     if (fit->searched) {
-        describe_search(&page, &fit->outcome);
+        describe_search(&page, fit);
     }
     describe_score(&page, fit);
     describe_graph(&page, fit);
