@@ -55,7 +55,7 @@ struct trial {
 };
 
 experiment measure_search, measure_command, measure_threads, measure_exactness, measure_cluster,
-    measure_reading, measure_agreement, measure_sampling;
+    measure_regress, measure_reading, measure_agreement, measure_sampling;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

@@ -66,6 +66,11 @@ static const trial trials[] = {
     {"sample/memory", measure_sampling, "classic/carcass", "method=chain steps=4e6",
      {{MEMORY_RATIO, 1.1}}},
 
+    {"regress/20",  measure_regress, "candidates=20 true=4 rows=200",     "", {{WALL_SECONDS, 1}}},
+    {"regress/500", measure_regress, "candidates=500 true=5 rows=200",    "", {{WALL_SECONDS, 10}}},
+    {"regress/dense", measure_regress, "candidates=500 true=50 rows=1000", "",
+     {{WALL_SECONDS, 10}, {F1, 0.95}}},
+
     {"cluster/one",  measure_cluster, "variables=10 rows=10000 clouds=1",  "", {{WALL_SECONDS, 10}}},
     {"cluster/five", measure_cluster, "variables=10 rows=10000 clouds=5",  "", {{WALL_SECONDS, 10}}},
     {"cluster/ten",  measure_cluster, "variables=10 rows=10000 clouds=10", "", {{WALL_SECONDS, 10}}},

@@ -160,6 +160,9 @@ static chd_status statistics_of_data(chd_context *context, chd_setup *setup) {
                         "%s has a column whose sum of squares overflows; put it in larger units",
                         data->source);
     }
+    if (!status) {
+        chd_statistics_allow_for_rounding(setup->statistics, data->rounding_share);
+    }
     return status;
 }
 
@@ -186,7 +189,6 @@ static chd_status make_scorer(chd_context *context, chd_setup *setup) {
     if (status) {
         return status;
     }
-    chd_statistics_allow_for_rounding(setup->statistics, data->rounding_share);
     status = chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
     if (status == CHD_ERROR_DATA) {
         return CHD_FAIL(context, status, "%s has fewer than 3 observations, too few to score",

@@ -17,6 +17,7 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
                         "observations for a graph; name fewer, or merge a factor's levels",
                         data->source, design->columns, data->n);
     }
+    double least_left = 1;
     for (int u = 0; u < data->count; u++) {
         double *row = sums + (size_t)u * data->count;
         if (row[u] < fmax(CHD_EXACT_SHARE, design->least_residual)) {
@@ -27,13 +28,20 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
                             data->lags ? "earlier rows and any covariates determine"
                                        : "covariates determine");
         }
+        least_left = fmin(least_left, row[u]);
         for (int v = 0; v <= u; v++) {
             row[v] *= chd_statistics_spread(design->statistics, design->columns + u) *
                       chd_statistics_spread(design->statistics, design->columns + v);
             sums[(size_t)v * data->count + u] = row[v];
         }
     }
-    return chd_statistics_from_sums(sums, data->count, data->n, freedom, residuals);
+    chd_status status = chd_statistics_from_sums(sums, data->count, data->n, freedom, residuals);
+    if (!status) {
+        /* Rounding error is a larger share of a residual than of its variable. */
+        chd_statistics_allow_for_rounding(
+            *residuals, fmin(data->rounding_share / least_left, 10 * CHD_ROUNDED_SHARE));
+    }
+    return status;
 }
 
 static chd_status take_slopes(chd_least_squares *fit, chd_adjustment *adjustment) {

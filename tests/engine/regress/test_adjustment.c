@@ -131,6 +131,21 @@ static void counts_and_a_matrix_give_the_score_of_their_rows(void **state) {
     }
 }
 
+static void rounding_error_wins_no_edge_among_residuals(void **state) {
+    job *j = *state;
+    double x[4][ROWS];
+    chd_random random = chd_random_stream(3, 0);
+    for (int row = 0; row < ROWS; row++) {
+        x[3][row] = random_normal(&random);
+        x[0][row] = 20 * x[3][row] + random_normal(&random);
+        x[1][row] = 10 * x[3][row] + random_normal(&random);
+        x[2][row] = round(100 * (x[0][row] + x[1][row])) / 100;
+    }
+    load_with(j, (double *)x, ROWS, 4, NULL, "covariates", "x3");
+    assert_int_equal(job_learn(j, ""), CHD_OK);
+    assert_int_equal(chd_result_length(j->result, "edges"), 2);
+}
+
 static void the_regression_counts_against_the_limit_on_sets(void **state) {
     job *j = *state;
     double x[9][12];
@@ -270,6 +285,7 @@ int main(void) {
         job_test(a_redundant_column_takes_no_degree_of_freedom),
         job_test(shifts_give_the_fitted_values),
         job_test(counts_and_a_matrix_give_the_score_of_their_rows),
+        job_test(rounding_error_wins_no_edge_among_residuals),
         job_test(the_regression_counts_against_the_limit_on_sets),
         job_test(an_autoregression_gets_its_order_and_its_graph),
         job_test(no_lag_reaches_across_a_gap),
