@@ -2,9 +2,12 @@
 
 #include <math.h>
 
-static const double rounds = 400;        /* in a whole budget, unless they would be too… */
-static const double least_turn = 512;    /* …short to repay waking the threads, or too… */
-static const double most_turn = 1 << 18; /* …long to trace and report progress */
+/* Threads wait for each other after every round, and long turns even out their luck. So rounds of
+ * counted work grow with the work done, up to a share of the budget. Rounds by the clock stay
+ * short, because the schedule is only corrected between them. */
+static const double growth = 0.25;
+static const double counted_rounds = 30, timed_rounds = 200;
+static const double least_turn = 512, most_turn = 1 << 20;
 
 /* More chains are worth having only while each gets this many steps per variable. */
 static const double least_sweeps = 4e4;
@@ -47,7 +50,7 @@ static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, int
         double span = watch->limit - budget->first_dealt;
         double done = (double)(budget->used - budget->last_used);
         double rate = done / fmax(now - budget->last_dealt, 1e-6);
-        steps = fmax(fmin(fmin(rate * span / rounds, 4 * done), most_turn * count), count);
+        steps = fmax(fmin(fmin(rate * span / timed_rounds, 4 * done), most_turn * count), count);
         *to = (now + steps / rate - budget->first_dealt) / span;
     }
     budget->last_dealt = now;
@@ -56,8 +59,8 @@ static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, int
 }
 
 void chd_budget_deal(chd_budget *budget, chd_watch *watch, chd_turn *turns, int count) {
-    double steps =
-        fmin(fmax((double)budget->steps / rounds, least_turn * count), most_turn * count);
+    double steps = fmin(growth * (double)budget->used, (double)budget->steps / counted_rounds);
+    steps = fmin(fmax(steps, least_turn * count), most_turn * count);
     double to = 0;
     if (isfinite(watch->limit)) {
         steps = fmin(steps, steps_by_the_clock(budget, watch, count, &to));

@@ -90,8 +90,14 @@ static void step(const tabu *all, searcher *own, chd_chain *chain) {
         own->choice = move;
         own->has_choice = true;
     }
-    if (own->has_choice && ++own->sampled >= all->values[SAMPLE]) {
+    if (++own->sampled < all->values[SAMPLE]) {
+        return;
+    }
+    if (own->has_choice) {
         take(all, own, chain, &own->choice);
+    } else { /* everything is tabu, so time must pass without a move */
+        own->moves++;
+        own->sampled = 0;
     }
 }
 
