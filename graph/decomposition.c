@@ -82,6 +82,13 @@ static int list_earlier(const chd_adjacency *graph, const visit *visits, int v, 
     return size;
 }
 
+bool chd_set_holds(const uint16_t *set, int size, int vertex) {
+    while (size > 0 && set[size - 1] != vertex) {
+        size--;
+    }
+    return size > 0;
+}
+
 int chd_insert_vertex(uint16_t *set, int size, int vertex) {
     int place = size;
     for (; place > 0 && set[place - 1] > vertex; place--) {

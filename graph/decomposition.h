@@ -24,6 +24,8 @@ typedef struct chd_decomposition {
 chd_status chd_decompose(int vertices, const chd_edges *edges, chd_decomposition *decomposition);
 void chd_decomposition_clear(chd_decomposition *decomposition);
 
+bool chd_set_holds(const uint16_t *set, int size, int vertex);
+
 /* Adds a vertex to an ascending set that has room for it, and returns the new size. */
 int chd_insert_vertex(uint16_t *set, int size, int vertex);
 

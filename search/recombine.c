@@ -29,18 +29,10 @@ typedef struct crossing {
     membership *memberships;
 } crossing;
 
-static bool holds(const uint16_t *set, int size, int v) {
-    int i = 0;
-    while (i < size && set[i] < v) {
-        i++;
-    }
-    return i < size && set[i] == v;
-}
-
 static bool separator_within(const chd_part *part, const chd_part *above) {
     int i = 0;
     while (i < part->separator_size &&
-           holds(above->separator, above->separator_size, part->separator[i])) {
+           chd_set_holds(above->separator, above->separator_size, part->separator[i])) {
         i++;
     }
     return i == part->separator_size;
@@ -94,7 +86,7 @@ static void unite_path(const crossing *cross, chd_edge edge) {
     while (at[0] != at[1]) {
         int side = at[1] > at[0];
         const chd_part *part = &cross->own.tree.parts[at[side]];
-        if (holds(part->clique, part->clique_size, sought[side])) {
+        if (chd_set_holds(part->clique, part->clique_size, sought[side])) {
             return;
         }
         unite(cross, first, 2 * at[side]);

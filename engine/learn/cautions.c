@@ -57,13 +57,6 @@ typedef struct probe {
     int u, v; /* the edge, or -1 */
 } probe;
 
-static bool holds(const uint16_t *set, int size, int v) {
-    while (size > 0 && set[size - 1] != v) {
-        size--;
-    }
-    return size > 0;
-}
-
 static void try_edge(probe *p, int u, int v, const uint16_t *given, int size) {
     if (p->u >= 0 || chd_edges_find(&p->setup->forbidden, u, v) >= 0) {
         return;
@@ -86,8 +79,8 @@ static void try_part(probe *p, const chd_decomposition *decomposition, const chd
     const uint16_t *others = parent ? parent->clique : decomposition->order;
     for (int j = 0; j < (parent ? parent->clique_size : earlier); j++) {
         for (int i = 0; i < part->clique_size; i++) {
-            if (!holds(part->separator, part->separator_size, part->clique[i]) &&
-                !holds(part->separator, part->separator_size, others[j])) {
+            if (!chd_set_holds(part->separator, part->separator_size, part->clique[i]) &&
+                !chd_set_holds(part->separator, part->separator_size, others[j])) {
                 try_edge(p, others[j], part->clique[i], part->separator, part->separator_size);
             }
         }
