@@ -6,6 +6,7 @@
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
 #include "engine/learn/phrase.h"
+#include "engine/model/model.h"
 #include "engine/sample/report.h"
 #include "search/exact/enumeration.h"
 
@@ -179,7 +180,27 @@ static void free_report(void *body) {
     }
 }
 
+/* The kept draws, equally weighted, stand for the whole distribution. */
+static chd_status write_model(chd_context *context, const void *body, const char *path,
+                              FILE *stream) {
+    (void)path;
+    const chd_sample_report *report = body;
+    size_t count = report->distribution.draw_count;
+    chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
+    if (!graphs) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        graphs[i] = (chd_weighted_graph){&report->distribution.draws[i].edges, 1};
+    }
+    chd_model_source source = {.data = report->data, .graphs = graphs, .graph_count = count};
+    chd_status status = chd_write_model_of(context, &source, stream);
+    free(graphs);
+    return status;
+}
+
 static const chd_output outputs[] = {
+    {"model", write_model},
     {"summary", chd_write_sample_summary},
     {"edges", chd_write_sample_edges},
     {"nodes", chd_write_sample_nodes},
