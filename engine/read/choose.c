@@ -121,5 +121,9 @@ chd_status chd_choose_columns(chd_preparation *work) {
         (status = mark_regression(work, "response", work->is_response))) {
         return status;
     }
+    work->data->is_adjusted =
+        chd_option_given(work->context, "covariates") || chd_option_given(work->context, "lags");
+    work->data->is_regressed =
+        work->data->is_adjusted || chd_option_given(work->context, "response");
     return choose_types(work);
 }

@@ -62,8 +62,6 @@ static chd_status move_covariates(const chd_preparation *work, int covariates) {
 
 chd_status chd_take_covariates(chd_preparation *work) {
     int covariates = 0;
-    work->data->is_adjusted =
-        chd_option_given(work->context, "covariates") || chd_option_given(work->context, "lags");
     for (int j = 0; j < work->table->count; j++) {
         covariates += work->is_covariate[j] && chd_is_variable(work->roles[j]);
     }

@@ -64,6 +64,7 @@ struct chd_data {
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
     bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
+    bool is_regressed;  /* read with those or --response, so --missing em is no cure for gaps */
 
     /* What the variables are regressed on before they are modelled: the covariates, then every
      * variable at lag 1, then at lag 2, and so on. */

@@ -87,6 +87,9 @@ static chd_snippet blame(const chd_preparation *work) {
 }
 
 static const char *cure_for_gaps(const chd_preparation *work) {
+    if (work->data->is_regressed) {
+        return "leave columns out with --exclude";
+    }
     for (int j = 0; j < work->table->count; j++) {
         if (drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN) {
             return "use --missing em, leave columns out with --exclude, or cut them into levels "

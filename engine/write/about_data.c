@@ -45,8 +45,10 @@ static void describe_gaps(chd_page *page, const chd_data *data) {
     chd_page_words(
         page, "%s of %s rows, for their gaps, so only %s were used. %s", CHD_FIGURE(dropped, 0),
         CHD_FIGURE(used + dropped, 0), CHD_FIGURE(used, 0),
-        all_discrete ? "To keep them, use --missing~em, or make a gap a level with --missing~level."
-                     : "To keep them, use --missing~em.");
+        data->is_regressed ? "To keep more, --exclude the columns with the most gaps."
+        : all_discrete
+            ? "To keep them, use --missing~em, or make a gap a level with --missing~level."
+            : "To keep them, use --missing~em.");
 }
 
 /* Lists those of the columns that are of a wanted type. */

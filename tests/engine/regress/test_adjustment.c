@@ -220,6 +220,7 @@ static void no_lag_reaches_across_a_gap(void **state) {
     load_with(j, (double *)x, TIMES, 3, NULL, "lags", "auto");
     assert_int_equal(job_score(j, "graph=[x0 x1]"), CHD_OK);
     assert_contains(j->notes, "break the series in 1 place");
+    assert_null(strstr(j->notes, "--missing em"));
     size_t rows = embed(x, GAP, LONGEST, lagged);
     assert_near(job_number(j, "orders_n"), (double)rows, 0);
     for (int order = 0; order <= LONGEST; order++) {
@@ -267,6 +268,7 @@ static void what_cannot_work_is_refused(void **state) {
         {"--lags=1", "--exclude=k", "--score=bic", "'g' is discrete"},
         {"--lags=1", "--counts=k", "--score=bic", "no order in time"},
         {"--lags=1", "--matrix=9", "--score=bic", "--lags does not apply"},
+        {"--lags=1", "--exclude=g", "--missing=em", "needs complete rows"},
         {"--lags=1.5", "--exclude=g", "--score=bic", "a whole number"},
         {"--lags=3", "--columns=a,b", "--score=bic", "give fewer --lags"},
         {"--lags=auto", "--columns=a,b", "--score=bic", "too few consecutive rows"},
