@@ -74,10 +74,7 @@ static chd_status publish_best(const chd_album *albums, int count, size_t top,
     double seen = 0, visits = 0, total = 0;
     for (const chd_album *album = albums; album < albums + count; album++) {
         seen += (double)album->seen;
-        for (size_t i = 0; i < album->best.count && !status; i++) {
-            const chd_listed_graph *graph = &album->best.graphs[i];
-            status = chd_shortlist_offer(&best, &graph->edges, graph->score, graph->visits);
-        }
+        status = status ? status : chd_shortlist_merge(&best, &album->best);
     }
     for (size_t i = 0; i < best.count; i++) {
         visits += (double)best.graphs[i].visits;

@@ -1,70 +1,38 @@
-/* Burn-in, in three stages. Short searches give the starts. Then each chain's top walker runs
- * alone, and levels are added until the chains agree at the top: that is the heat at which they
- * cross what parts them. Last, all the walkers run while the ladder is tuned. */
+/* Burn-in, in four stages.
+ *
+ *   Starts    Short searches give each chain a graph.
+ *   Heating   Each chain's top walker runs alone, and levels are added until the chains meet at the
+ *             top: that is the heat at which they cross what parts them.
+ *   Tuning    All the walkers run while the ladder is adjusted, and the atlases are begun.
+ *   Scouting  If the walkers often stand in their atlas, more searches look for peaks to add. */
 #include <math.h>
 #include <string.h>
 
 #include "search/sample/estimates.h"
-#include "search/sample/sampler.h"
-
-/* In steps of one chain for each variable. */
-static const double search_effort = 4000;
-static const double probe_effort = 3000;
-static const double level_effort = 2e4; /* in the whole budget, for each level that it can bear */
+#include "search/sample/scouts.h"
 
 /* The part of the budget by which each stage ends. */
-static const double search_end = 0.04, heating_end = 0.14, tuning_end = 0.25;
+static const double starts_end = 0.03, heating_end = 0.12, tuning_end = 0.18, scouting_end = 0.33;
 
-/* A probe is short, so chains that mix well still differ by this much. */
-static const double molten_disagreement = 0.25;
+/* In steps of one chain for each variable: a probe of one level, the whole budget that can bear one
+ * more level, and all the scouting. */
+static const double probe_effort = 1000;
+static const double level_effort = 1e4;
+static const double scouting_effort = 4e5;
+
+/* A probe is short, so chains that are not held apart still differ by this much. */
+static const double molten_disagreement = 0.7;
+
+/* An atlas is of use if the bottom walker ends this share of its turns there. */
+static const double least_landings = 0.02;
 
 static const double most_walker_bytes = 1 << 28;
+static const double most_atlas_graphs = 1 << 14, most_atlas_edges = 1 << 22;
 
 enum {
-    TUNING_ROUNDS = 8
+    TUNING_ROUNDS = 6,
+    SCOUTS_PER_REVISION = 6
 };
-
-typedef struct lookout {
-    chd_watch *watch;
-    int worker;
-} lookout;
-
-static bool may_search(void *user, const char *stage, double done, double best_score) {
-    (void)stage, (void)done, (void)best_score;
-    const lookout *out = user;
-    return chd_watch_allows(out->watch, out->worker);
-}
-
-/* Searches of one length tend to end in one valley, so the lengths differ. */
-static void find_start(void *job, int chain, int worker) {
-    chd_sampler *sampler = job;
-    chd_stack *stack = &sampler->stacks[chain];
-    const chd_problem *problem = &sampler->plan->problem;
-    double steps = fmin(search_effort * sampler->space.variables,
-                        search_end * sampler->expected_steps / sampler->chains);
-    chd_plan plan = {.problem = *problem,
-                     .strategy = "anneal",
-                     .starts = &problem->required,
-                     .start_count = 1,
-                     .seed = chd_random_bits(&stack->random),
-                     .chains = 1,
-                     .threads = 1,
-                     .steps = (uint64_t)steps >> 2 * (chain % 4),
-                     .seconds = sampler->plan->seconds * search_end / sampler->chains,
-                     .top = 1,
-                     .progress = may_search,
-                     .user = &(lookout){&sampler->watch, worker}};
-    chd_outcome outcome = {0};
-    bool searches = plan.steps > 0 && chd_watch_allows(&sampler->watch, worker);
-    chd_status status = searches ? chd_search(&plan, &outcome) : CHD_OK;
-    if (!status || status == CHD_ERROR_CANCELLED) {
-        stack->steps = outcome.steps < plan.steps ? outcome.steps : plan.steps;
-        status = chd_stack_push(stack, &sampler->space, &sampler->caches[worker],
-                                outcome.graph_count ? &outcome.graphs->edges : &problem->required);
-    }
-    sampler->statuses[chain] = status;
-    chd_outcome_clear(&outcome);
-}
 
 static void add_walker(void *job, int chain, int worker) {
     chd_sampler *sampler = job;
@@ -82,9 +50,9 @@ static void begin_stretch(chd_sampler *sampler, int lowest) {
     for (int c = 0; c < sampler->chains; c++) {
         chd_stack *stack = &sampler->stacks[c];
         memset(stack->readings, 0, sizeof stack->readings);
-        stack->place = stack->lowest == lowest ? stack->place : 0;
+        stack->place = 0;
         stack->lowest = lowest;
-        stack->accepted = stack->round_trips = 0;
+        stack->accepted = stack->landings = stack->round_trips = 0;
         chd_tally_clear(&sampler->tallies[c]);
     }
 }
@@ -140,9 +108,27 @@ static chd_status heat(chd_sampler *sampler, double probe) {
     }
 }
 
+/* Chains that meet without heat need no atlas. */
+static void open_atlases(chd_sampler *sampler) {
+    double graphs = fmin(most_atlas_graphs, most_atlas_edges / (double)sampler->ladder.stride);
+    for (int c = 0; c < sampler->chains && sampler->ladder.count > 1; c++) {
+        sampler->atlases[c % CHD_TEAMS].set.capacity = (size_t)graphs;
+        sampler->stacks[c].finds.capacity = (size_t)(graphs / fmax(sampler->chains, 4)) + 1;
+    }
+}
+
+static bool atlases_are_used(const chd_sampler *sampler) {
+    double landings = 0, turns = 0;
+    for (int c = 0; c < sampler->chains; c++) {
+        landings += (double)sampler->stacks[c].landings;
+        turns += sampler->stacks[c].readings->count;
+    }
+    return landings > least_landings * turns;
+}
+
 static chd_status tune(chd_sampler *sampler, double steps) {
     chd_status status = CHD_OK;
-    for (int i = 0; i < TUNING_ROUNDS && !status; i++) {
+    for (int i = 0; i < TUNING_ROUNDS && !status && chd_sampler_spent(sampler) < tuning_end; i++) {
         begin_stretch(sampler, 0);
         status = run_until(sampler, steps / TUNING_ROUNDS, tuning_end, CHD_KEEP_NOTHING);
         if (chd_sampler_spent(sampler) < tuning_end) {
@@ -150,9 +136,29 @@ static chd_status tune(chd_sampler *sampler, double steps) {
             pool_readings(sampler, readings);
             chd_ladder_tune(&sampler->ladder, readings);
         }
+        status = status ? status : chd_sampler_revise_atlases(sampler);
     }
-    begin_stretch(sampler, 0);
     return status;
+}
+
+/* The walkers run between the searches, and widen the atlas round each peak. */
+static chd_status scout(chd_sampler *sampler) {
+    double end =
+        (double)sampler->steps + scouting_effort * sampler->space.variables * sampler->chains;
+    chd_status status = CHD_OK;
+    double before = (double)sampler->steps;
+    for (int i = 1;
+         !status && (double)sampler->steps < end && chd_sampler_spent(sampler) < scouting_end;
+         i++) {
+        status = chd_scout_peaks(sampler, starts_end);
+        if (!status && i % SCOUTS_PER_REVISION == 0) {
+            status = chd_sampler_revise_atlases(sampler);
+            double steps = fmax(((double)sampler->steps - before) / 2, 1);
+            status = status ? status : run_until(sampler, steps, scouting_end, CHD_KEEP_NOTHING);
+            before = (double)sampler->steps;
+        }
+    }
+    return status ? status : chd_sampler_revise_atlases(sampler);
 }
 
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. Whole rounds
@@ -165,14 +171,21 @@ static uint64_t choose_stride(const chd_sampler *sampler) {
 chd_status chd_burn_in(chd_sampler *sampler) {
     sampler->watch.stage = "finding starts";
     sampler->watch.done = NAN;
-    chd_status status = chd_sampler_share(sampler, find_start, sampler);
+    chd_status status = chd_scout_starts(sampler, starts_end);
     if (status) {
         return status;
     }
     sampler->watch.stage = "sampling";
-    sampler->stride = choose_stride(sampler);
+    sampler->ladder.stride = choose_stride(sampler);
     double probe = probe_effort * sampler->space.variables * sampler->chains;
-    status = chd_sampler_run(sampler, 0, CHD_KEEP_NOTHING); /* to count the searches' steps */
-    status = status ? status : heat(sampler, probe);
-    return status ? status : tune(sampler, probe * sampler->ladder.count);
+    status = heat(sampler, probe);
+    open_atlases(sampler);
+    status = status ? status : tune(sampler, 2 * probe * sampler->ladder.count);
+    bool scouts = atlases_are_used(sampler);
+    /* Only the bottom walker gives draws and jumps, so it gets half of all the steps. */
+    sampler->ladder.dwell = sampler->ladder.count > 1 ? sampler->ladder.count - 1 : 1;
+    begin_stretch(sampler, 0);
+    status = status || !scouts ? status : scout(sampler);
+    begin_stretch(sampler, 0);
+    return status;
 }

@@ -84,18 +84,60 @@ static inline int count_gaps(const chd_walker *walker, int a, int b, chd_edge *g
     return gaps;
 }
 
+static inline void toggle_bit(uint64_t *row, int v) {
+    row[(unsigned)v / 64] ^= (uint64_t)1 << (v & 63);
+}
+
+/* Lists, breadth first, what can be reached from u through the vertices in the scratch row, and
+ * takes it out of that row. Returns how many there are, or 0 if they are more than a branch. */
+static inline int explore(chd_walker *walker, int u, int *reached) {
+    uint64_t *unseen = walker->scratch;
+    toggle_bit(unseen, u);
+    int size = 0;
+    reached[size++] = u;
+    for (int head = 0; head < size; head++) {
+        const uint64_t *row = chd_walker_row(walker, reached[head]);
+        for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+            for (uint64_t word = row[w] & unseen[w]; word; word &= word - 1) {
+                if (size == CHD_LARGEST_BRANCH) {
+                    return 0;
+                }
+                reached[size++] = (int)(64 * w) + chd_mask_first(word);
+            }
+            unseen[w] &= ~row[w];
+        }
+    }
+    return size;
+}
+
+/* Whether a path from u to v avoids their common neighbours, so that u–v cannot be added. A
+ * shortest one keeps to vertices joined to all of those, which are few. False may also mean too
+ * many. */
+static bool is_bypassed(chd_walker *walker, int u, int v, const group *common) {
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        uint64_t word = ~(uint64_t)0;
+        for (int i = 0; i < common->size; i++) {
+            word &= chd_walker_row(walker, common->members[i])[w];
+        }
+        walker->scratch[w] = word;
+    }
+    int reached[CHD_LARGEST_BRANCH];
+    explore(walker, u, reached);
+    return !(walker->scratch[(unsigned)v / 64] >> (v & 63) & 1);
+}
+
 bool chd_edit_flip(chd_walker *walker, int u, int v, chd_edit *edit) {
     chd_chain *chain = walker->chain;
     bool is_edge = chd_walker_joins(walker, u, v);
-    chd_site site;
     chd_edge gap;
     group common;
-    if (u == v ||
-        (is_edge ? count_gaps(walker, u, v, &gap) : !chd_tree_locate(&chain->tree, u, v, &site)) ||
+    if (u == v || (is_edge && count_gaps(walker, u, v, &gap)) ||
         !gather(walker, chd_walker_row(walker, u), chd_walker_row(walker, v), &common) ||
-        common.size + 2 > chain->space->largest_clique) {
+        common.size + 2 > chain->space->largest_clique ||
+        (!is_edge && common.size > 1 && is_bypassed(walker, u, v, &common))) {
         return false;
     }
+    edit->legality = is_edge ? CHD_KEEPS_CHORDAL : CHD_IF_ADDABLE;
     edit->edge_change = is_edge ? -1 : 1;
     edit->gain = edit->edge_change * (pair_gain(chain, &common, u, v) + chain->space->edge_prior);
     edit->count = 1;
@@ -134,58 +176,13 @@ bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit) {
     after += score_of(chain, &common, chd_chain_toggle(chain, common.key, b), common.size + 1) -
              score_of(chain, &common, common.key, common.size);
 
+    edit->legality = CHD_KEEPS_CHORDAL;
     edit->gain = after - before;
     edit->edge_change = 0;
     edit->count = 2;
     edit->flips[0] = gap;
     edit->flips[1] = pair_of(a, b);
     return true;
-}
-
-static inline void toggle_bit(uint64_t *row, int v) {
-    row[(unsigned)v / 64] ^= (uint64_t)1 << (v & 63);
-}
-
-/* Lists the branch breadth first, and returns its size, or 0 if that would pass `most`. */
-static int find_branch(chd_walker *walker, int u, int giver, int taker, int most, int *branch) {
-    const uint64_t *of_giver = chd_walker_row(walker, giver),
-                   *of_taker = chd_walker_row(walker, taker);
-    uint64_t *unseen = walker->scratch;
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
-        unseen[w] = of_giver[w] & ~of_taker[w];
-    }
-    toggle_bit(unseen, u); /* `taker` may be left: no vertex of the branch is joined to it */
-    int size = 0;
-    branch[size++] = u;
-    for (int head = 0; head < size; head++) {
-        const uint64_t *row = chd_walker_row(walker, branch[head]);
-        for (size_t w = 0; w < walker->adjacent.row_words; w++) {
-            for (uint64_t word = row[w] & unseen[w]; word; word &= word - 1) {
-                if (size == most) {
-                    return 0;
-                }
-                branch[size++] = (int)(64 * w) + chd_mask_first(word);
-            }
-            unseen[w] &= ~row[w];
-        }
-    }
-    return size;
-}
-
-/* The new edges close no chordless cycle if every path from the branch to `taker` passes `giver` or
- * one of their common neighbours. Any other path would cross the separator by which the junction
- * tree leaves `giver` for `taker`. */
-static bool is_cut_off(chd_walker *walker, int giver, int taker, const int *branch, int size) {
-    chd_tree *tree = &walker->chain->tree;
-    chd_site site;
-    if (chd_walker_joins(walker, giver, taker) || chd_tree_locate(tree, giver, taker, &site)) {
-        return true;
-    }
-    chd_mask inside = 0;
-    for (int i = 0; i < size; i++) {
-        inside |= chd_clique_find(&tree->cliques[site.near_u], branch[i]);
-    }
-    return !(inside & tree->ends[site.exit].separator);
 }
 
 static int count_common(const chd_walker *walker, const uint64_t *row, const uint64_t *other) {
@@ -221,18 +218,21 @@ static void order_branch(const chd_walker *walker, const uint64_t *placed, int *
 
 /* Along a perfect ordering each vertex of the branch has `giver` among its parents, and then
  * `taker` in its place. Nothing else in the score changes. */
-bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, int most, chd_edit *edit) {
+bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, double patience,
+                        chd_edit *edit) {
     if (u == taker || !chd_walker_joins(walker, u, giver) || chd_walker_joins(walker, u, taker)) {
         return false;
     }
-    int branch[CHD_LARGEST_BRANCH];
-    int size = find_branch(walker, u, giver, taker, most, branch);
-    if (size == 0 || !is_cut_off(walker, giver, taker, branch, size)) {
-        return false;
+    const uint64_t *of_giver = chd_walker_row(walker, giver),
+                   *of_taker = chd_walker_row(walker, taker);
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        walker->scratch[w] = of_giver[w] & ~of_taker[w];
     }
+    int branch[CHD_LARGEST_BRANCH];
+    int size = explore(walker, u, branch); /* it cannot reach the taker, only its neighbours can */
     uint64_t *placed = walker->scratch;
     for (size_t w = 0; w < walker->adjacent.row_words; w++) {
-        placed[w] = chd_walker_row(walker, giver)[w] & chd_walker_row(walker, taker)[w];
+        placed[w] = of_giver[w] & of_taker[w];
     }
     if (size > 1) {
         order_branch(walker, placed, branch, size);
@@ -245,11 +245,43 @@ bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, int mos
         }
         edit->gain += score_given(walker->chain, &parents, taker, branch[i]) -
                       score_given(walker->chain, &parents, giver, branch[i]);
+        if (!(fabs(edit->gain) < patience)) {
+            return false;
+        }
         toggle_bit(placed, branch[i]);
         edit->flips[size - 1 - i] = pair_of(giver, branch[i]);
         edit->flips[size + i] = pair_of(taker, branch[i]);
     }
     edit->edge_change = 0;
     edit->count = 2 * size;
-    return true;
+    edit->legality = chd_walker_joins(walker, giver, taker) ? CHD_KEEPS_CHORDAL : CHD_IF_CUT_OFF;
+    return size > 0;
+}
+
+/* A hand-over closes no chordless cycle if every path from the branch to the taker passes the giver
+ * or one of their common neighbours. Any other path would cross the separator by which the junction
+ * tree leaves the giver for the taker. */
+static bool is_cut_off(chd_tree *tree, const chd_edit *edit) {
+    chd_site site;
+    if (chd_tree_locate(tree, edit->flips[0].u, edit->flips[edit->count - 1].u, &site)) {
+        return true;
+    }
+    chd_mask branch = 0;
+    for (int i = 0; i < edit->count / 2; i++) {
+        branch |= chd_clique_find(&tree->cliques[site.near_u], edit->flips[i].v);
+    }
+    return !(branch & tree->ends[site.exit].separator);
+}
+
+bool chd_edit_is_allowed(chd_walker *walker, const chd_edit *edit) {
+    chd_chain *chain = walker->chain;
+    for (int i = 0; i < edit->count; i++) {
+        if (!chd_space_is_free(chain->space, edit->flips[i].u, edit->flips[i].v)) {
+            return false;
+        }
+    }
+    chd_site site;
+    return edit->legality == CHD_IF_ADDABLE
+               ? chd_tree_locate(&chain->tree, edit->flips->u, edit->flips->v, &site)
+               : edit->legality == CHD_KEEPS_CHORDAL || is_cut_off(&chain->tree, edit);
 }

@@ -14,7 +14,9 @@ enum {
 typedef struct chd_ladder {
     int count;
     chd_level levels[CHD_MOST_LEVELS];
-    double size; /* the mean edge count to hold */
+    uint64_t stride; /* the steps in a turn of one walker */
+    int dwell;       /* how many turns the bottom walker has in a sweep, to the others' one */
+    double size;     /* the mean edge count to hold */
 } chd_ladder;
 
 /* What has been seen at one level. All zeros is nothing. */

@@ -8,6 +8,10 @@ enum {
     STRANGER_ODDS = 8 /* one partner in so many is any variable at all */
 };
 
+/* In nats at the level's temperature. Most large branches are hopeless from their first vertices.
+ */
+static const double patience = 6;
+
 static inline int below(chd_walker *walker, int bound) {
     return chd_random_below(&walker->chain->random, bound);
 }
@@ -50,10 +54,10 @@ static double partner_weight(const chd_space *space, int u, int v) {
     return (STRANGER_ODDS - 1) * listed + 1.0 / space->variables;
 }
 
-/* A large branch is costly to score and seldom accepted, so it is tried less often: one of k
- * vertices with chance 2/k. Its size is the same on the way back. */
-static inline int any_branch_limit(chd_walker *walker) {
-    return 2 * CHD_LARGEST_BRANCH / (2 + below(walker, CHD_LARGEST_BRANCH - 1));
+static inline bool hand_over(chd_walker *walker, int u, int giver, int taker,
+                             chd_proposal *proposal) {
+    return chd_edit_hand_over(walker, u, giver, taker, patience / proposal->level.coldness,
+                              &proposal->edit);
 }
 
 static bool flip_partners(chd_walker *walker, chd_proposal *proposal) {
@@ -85,23 +89,6 @@ static bool turn_diagonal(chd_walker *walker, chd_proposal *proposal) {
     return chd_edit_turn(walker, edge.u, edge.v, &proposal->edit);
 }
 
-/* To a neighbour of the giver. On the way back the giver is drawn from the taker's neighbours,
- * which then include the branch. */
-static bool hand_to_neighbour(chd_walker *walker, chd_proposal *proposal) {
-    if (walker->edges.count == 0) {
-        return false;
-    }
-    chd_edge edge = any_edge(walker);
-    int taker = any_neighbour(walker, edge.v);
-    if (!chd_edit_hand_over(walker, edge.u, edge.v, taker, any_branch_limit(walker),
-                            &proposal->edit)) {
-        return false;
-    }
-    int branch = proposal->edit.count / 2;
-    proposal->hastings = (double)degree(walker, edge.v) / (degree(walker, taker) + branch);
-    return true;
-}
-
 /* Between two neighbours of a pivot that stays joined to the branch. No degree that is drawn from
  * changes. */
 static bool hand_round_pivot(chd_walker *walker, chd_proposal *proposal) {
@@ -112,8 +99,7 @@ static bool hand_round_pivot(chd_walker *walker, chd_proposal *proposal) {
     int pivot = any_neighbour(walker, edge.u);
     proposal->hastings = 1;
     return chd_walker_joins(walker, pivot, edge.v) &&
-           chd_edit_hand_over(walker, edge.u, edge.v, any_neighbour(walker, pivot),
-                              any_branch_limit(walker), &proposal->edit);
+           hand_over(walker, edge.u, edge.v, any_neighbour(walker, pivot), proposal);
 }
 
 /* To a partner of one of the branch's vertices, however far away it is. */
@@ -127,8 +113,7 @@ static bool hand_to_partner(chd_walker *walker, chd_proposal *proposal) {
         return false;
     }
     int taker = any_partner(walker, edge.u);
-    if (!chd_edit_hand_over(walker, edge.u, edge.v, taker, any_branch_limit(walker),
-                            &proposal->edit)) {
+    if (!hand_over(walker, edge.u, edge.v, taker, proposal)) {
         return false;
     }
     proposal->hastings =
@@ -136,30 +121,80 @@ static bool hand_to_partner(chd_walker *walker, chd_proposal *proposal) {
     return true;
 }
 
+/* Draws u from the giver's neighbours that the taker lacks. On the way back it is drawn from the
+ * taker's own, which then include the branch. */
+static bool hand_between(chd_walker *walker, int giver, int taker, chd_proposal *proposal) {
+    const uint64_t *of_giver = chd_walker_row(walker, giver),
+                   *of_taker = chd_walker_row(walker, taker);
+    int joined = chd_walker_joins(walker, giver, taker), own = -joined;
+    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        own += chd_mask_size(of_giver[w] & ~of_taker[w]);
+    }
+    if (own == 0) {
+        return false;
+    }
+    int u = 0, skip = below(walker, own);
+    for (size_t w = 0; skip >= 0; w++) {
+        for (uint64_t word = of_giver[w] & ~of_taker[w]; word && skip >= 0; word &= word - 1) {
+            u = (int)(64 * w) + chd_mask_first(word);
+            skip -= u != taker;
+        }
+    }
+    if (!hand_over(walker, u, giver, taker, proposal)) {
+        return false;
+    }
+    int branch = proposal->edit.count / 2;
+    proposal->hastings =
+        (double)own / (own + degree(walker, taker) - degree(walker, giver) + branch);
+    return true;
+}
+
+static bool hand_along_edge(chd_walker *walker, chd_proposal *proposal) {
+    if (walker->edges.count == 0) {
+        return false;
+    }
+    chd_edge edge = any_edge(walker);
+    return hand_between(walker, edge.u, edge.v, proposal);
+}
+
+/* Variables that are much alike can stand in for each other, even as hubs. */
+static bool hand_between_twins(chd_walker *walker, chd_proposal *proposal) {
+    const chd_space *space = walker->chain->space;
+    if (space->partner_count == 0) {
+        return false;
+    }
+    int a = below(walker, space->variables);
+    int rank = __builtin_ctzll(chd_random_bits(&walker->chain->random) |
+                               chd_mask_bit(space->partner_count - 1));
+    int b = space->partners[a * space->partner_count + rank];
+    bool a_gives = below(walker, 2);
+    return b < space->variables && hand_between(walker, a_gives ? a : b, a_gives ? b : a, proposal);
+}
+
 static const chd_proposal_kind kinds[] = {
-    {"flip partners", flip_partners, 6},       {"flip nearby", flip_nearby, 10},
-    {"turn diagonal", turn_diagonal, 2},       {"hand to neighbour", hand_to_neighbour, 7},
-    {"hand round pivot", hand_round_pivot, 3}, {"hand to partner", hand_to_partner, 4},
+    {"flip partners", flip_partners, 7, true},
+    {"flip nearby", flip_nearby, 9, false},
+    {"turn diagonal", turn_diagonal, 2, true},
+    {"hand round pivot", hand_round_pivot, 2, true},
+    {"hand to partner", hand_to_partner, 4, false},
+    {"hand along edge", hand_along_edge, 6, false},
+    {"hand between twins", hand_between_twins, 2, false},
 };
 
 const chd_proposal_kind *chd_proposal_kind_at(size_t index) {
     return index < sizeof kinds / sizeof kinds[0] ? &kinds[index] : NULL;
 }
 
-bool chd_decide(chd_walker *walker, chd_level level, const chd_proposal *proposal) {
+bool chd_decide(chd_walker *walker, const chd_proposal *proposal) {
+    chd_level level = proposal->level;
     const chd_edit *edit = &proposal->edit;
     double loss = level.price * edit->edge_change - level.coldness * edit->gain;
     double draw = chd_random_unit(&walker->chain->random);
     /* exp(loss) is at least its cubic, which settles most rejections. */
     if (!isfinite(loss) ||
         draw * (1 + loss * (1 + loss * (0.5 + loss * (1.0 / 6)))) > proposal->hastings ||
-        draw * exp(loss) > proposal->hastings) {
+        draw * exp(loss) > proposal->hastings || !chd_edit_is_allowed(walker, edit)) {
         return false;
-    }
-    for (int i = 0; i < edit->count; i++) {
-        if (!chd_space_is_free(walker->chain->space, edit->flips[i].u, edit->flips[i].v)) {
-            return false;
-        }
     }
     chd_walker_apply(walker, edit->flips, edit->count, edit->gain);
     return true;
@@ -170,14 +205,14 @@ bool chd_decide(chd_walker *walker, chd_level level, const chd_proposal *proposa
 uint64_t chd_metropolis(chd_walker *walker, chd_level level, uint64_t steps) {
     uint64_t accepted = 0;
     chd_proposal proposal;
+    proposal.level = level;
     while (steps > 0) {
         for (size_t k = 0; k < sizeof kinds / sizeof kinds[0]; k++) {
             for (int i = 0; i < kinds[k].share && steps > 0; i++, steps--) {
                 if (walker->chain->status) {
                     return accepted;
                 }
-                accepted +=
-                    kinds[k].propose(walker, &proposal) && chd_decide(walker, level, &proposal);
+                accepted += kinds[k].propose(walker, &proposal) && chd_decide(walker, &proposal);
             }
         }
     }

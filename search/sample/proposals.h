@@ -14,6 +14,7 @@ typedef struct chd_level {
 } chd_level;
 
 typedef struct chd_proposal {
+    chd_level level; /* set by the caller */
     double hastings; /* the chance of the draws that would undo it, over that of its own */
     chd_edit edit;
 } chd_proposal;
@@ -24,14 +25,15 @@ typedef bool chd_proposer(chd_walker *walker, chd_proposal *proposal);
 typedef struct chd_proposal_kind {
     const char *name;
     chd_proposer *propose;
-    int share; /* of each cycle */
+    int share;         /* of each cycle */
+    bool is_symmetric; /* its Hastings ratio is always 1 */
 } chd_proposal_kind;
 
 /* NULL past the last kind. */
 const chd_proposal_kind *chd_proposal_kind_at(size_t index);
 
 /* Accepts and makes the edit, or does not, and says which. */
-bool chd_decide(chd_walker *walker, chd_level level, const chd_proposal *proposal);
+bool chd_decide(chd_walker *walker, const chd_proposal *proposal);
 
 /* Makes that many proposals of all kinds, and returns how many were accepted. */
 uint64_t chd_metropolis(chd_walker *walker, chd_level level, uint64_t steps);

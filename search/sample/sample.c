@@ -10,7 +10,10 @@ static const double close_disagreement = CHD_MOST_DISAGREEMENT / 2;
 static const double close_r_hat = 1.01;
 static const double close_error = 0.01;
 static const double least_steps = 4e6;
-static const double look_growth = 1.25;
+
+/* The atlases are revised, and the draws looked at, ever more seldom. Between revisions a chain is
+ * a Markov chain that keeps the target. */
+static const double look_growth = 1.05;
 
 static bool is_done(const chd_sampler *sampler) {
     chd_diagnosis diagnosis = chd_diagnose(sampler->tallies, sampler->chains);
@@ -20,16 +23,18 @@ static bool is_done(const chd_sampler *sampler) {
 
 static chd_status draw(chd_sampler *sampler, chd_ending *ending) {
     bool may_end_early = !sampler->plan->steps && !sampler->plan->seconds;
-    double next_look = fmax(3 * (double)sampler->steps, least_steps);
+    double first_end = fmax(2 * (double)sampler->steps, least_steps), next_look = 0;
     chd_status status = CHD_OK;
     while (!status && chd_sampler_spent(sampler) < 1) {
         status = chd_sampler_run(sampler, (uint64_t)chd_sampler_round(sampler), CHD_KEEP_ALL);
-        if (!status && may_end_early && (double)sampler->steps >= next_look) {
-            next_look *= look_growth;
-            if (is_done(sampler)) {
+        double steps = (double)sampler->steps;
+        if (!status && steps >= next_look) {
+            next_look = steps * look_growth;
+            if (may_end_early && steps >= first_end && is_done(sampler)) {
                 *ending = CHD_ENDED_FINISHED;
                 return CHD_OK;
             }
+            status = chd_sampler_revise_atlases(sampler);
         }
     }
     *ending = sampler->watch.cancelled                ? CHD_ENDED_CANCELLED

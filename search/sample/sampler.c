@@ -33,7 +33,7 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan)
                              .workers = workers,
                              .caches = calloc(workers, sizeof *sampler->caches),
                              .chains = chains,
-                             .ladder = {.count = 1, .levels = {{.coldness = 1}}},
+                             .ladder = {.count = 1, .dwell = 1, .levels = {{.coldness = 1}}},
                              .stacks = calloc(chains, sizeof *sampler->stacks),
                              .tallies = calloc(chains, sizeof *sampler->tallies),
                              .albums = calloc(chains, sizeof *sampler->albums),
@@ -51,6 +51,7 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan)
     }
     for (int c = 0; c < chains && !status; c++) {
         sampler->stacks[c].random = chd_random_stream(plan->seed, (uint64_t)c);
+        sampler->stacks[c].atlas = &sampler->atlases[c % CHD_TEAMS];
         status = chd_album_init(&sampler->albums[c], plan, chains);
     }
     sampler->watch.stage = "screening pairs";
@@ -69,6 +70,9 @@ void chd_sampler_clear(chd_sampler *sampler) {
     }
     for (int i = 0; sampler->caches && i < sampler->workers; i++) {
         chd_cache_clear(&sampler->caches[i]);
+    }
+    for (int team = 0; team < CHD_TEAMS; team++) {
+        chd_atlas_clear(&sampler->atlases[team]);
     }
     free(sampler->caches);
     free(sampler->stacks);
@@ -114,8 +118,10 @@ chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job) {
     chd_crew_run(sampler->crew, do_share, keep_watch, &(shared_job){sampler, task, job},
                  sampler->chains);
     chd_status status = CHD_OK;
-    for (int c = 0; c < sampler->chains && !status; c++) {
-        status = sampler->statuses[c];
+    sampler->steps = 0;
+    for (int c = 0; c < sampler->chains; c++) {
+        sampler->steps += sampler->stacks[c].steps;
+        status = status ? status : sampler->statuses[c];
     }
     return status;
 }
@@ -140,9 +146,9 @@ static void take_turn(void *job, int chain, int worker) {
                 break;
             }
         }
-        if (chd_stack_advance(stack, &sampler->ladder, sampler->stride, end - stack->steps)) {
-            status = chd_sampler_draw(sampler, chain, round->keeping);
-        }
+        bool has_draw = false;
+        status = chd_stack_advance(stack, &sampler->ladder, end - stack->steps, &has_draw);
+        status = status || !has_draw ? status : chd_sampler_draw(sampler, chain, round->keeping);
     }
     sampler->statuses[chain] = status ? status : chd_stack_settle(stack);
 }
@@ -150,12 +156,22 @@ static void take_turn(void *job, int chain, int worker) {
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping) {
     uint64_t left = sampler->most_steps - sampler->steps;
     round_of_steps round = {sampler, steps < left ? steps : left, keeping};
-    chd_status status = chd_sampler_share(sampler, take_turn, &round);
-    sampler->steps = 0;
-    for (int c = 0; c < sampler->chains; c++) {
-        sampler->steps += sampler->stacks[c].steps;
+    return chd_sampler_share(sampler, take_turn, &round);
+}
+
+static void revise_atlas(void *job, int team, int worker) {
+    (void)worker;
+    chd_sampler *sampler = job;
+    chd_status status = CHD_OK;
+    for (int c = team; team < CHD_TEAMS && c < sampler->chains && !status; c += CHD_TEAMS) {
+        status = chd_atlas_extend(&sampler->atlases[team], &sampler->stacks[c].finds);
+        chd_shortlist_clear(&sampler->stacks[c].finds);
     }
-    return status;
+    sampler->statuses[team] = status;
+}
+
+chd_status chd_sampler_revise_atlases(chd_sampler *sampler) {
+    return chd_sampler_share(sampler, revise_atlas, sampler);
 }
 
 double chd_sampler_spent(chd_sampler *sampler) {

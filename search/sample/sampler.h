@@ -1,5 +1,8 @@
 /* The state of a run of chains, which advances in counted rounds. Chains meet only between rounds,
- * and only during burn-in, to choose their ladder. So nothing depends on the threads. */
+ * so nothing depends on the threads.
+ *
+ * The even chains pool their finds in one atlas, and the odd chains in another. With a single atlas
+ * all would agree, whatever it had missed. */
 #ifndef CHD_SEARCH_SAMPLE_SAMPLER_H
 #define CHD_SEARCH_SAMPLE_SAMPLER_H
 
@@ -8,6 +11,10 @@
 #include "search/sample/stack.h"
 #include "search/sample/tally.h"
 #include "search/watch.h"
+
+enum {
+    CHD_TEAMS = 2
+};
 
 typedef enum chd_keeping {
     CHD_KEEP_NOTHING,
@@ -30,7 +37,7 @@ typedef struct chd_sampler {
 
     int chains;
     chd_ladder ladder;
-    uint64_t stride; /* a walker's steps in one sweep */
+    chd_atlas atlases[CHD_TEAMS];
     chd_stack *stacks;
     chd_tally *tallies;
     chd_album *albums;
@@ -41,7 +48,8 @@ typedef struct chd_sampler {
 chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan);
 void chd_sampler_clear(chd_sampler *sampler);
 
-/* Runs a task for each chain, and returns the first failure that any left in `statuses`. */
+/* Runs a task for each chain, counts their steps, and returns the first failure that any left in
+ * `statuses`. */
 chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job);
 
 /* Makes `steps` steps over all chains, or as many as the budget has left. At the end of each sweep
@@ -53,6 +61,9 @@ double chd_sampler_round(const chd_sampler *sampler);
 
 /* Takes a draw from the chain as it stands. */
 chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping);
+
+/* Moves the chains' finds into the atlases. */
+chd_status chd_sampler_revise_atlases(chd_sampler *sampler);
 
 /* The part of the budget that is used: 1 once the run must stop. */
 double chd_sampler_spent(chd_sampler *sampler);

@@ -32,11 +32,15 @@ static chd_status insert(chd_shortlist *list, const chd_edges *edges, chd_listed
     if (!list->graphs) {
         list->graphs = calloc(list->capacity, sizeof *list->graphs);
     }
-    if (!list->graphs || chd_edges_append(&graph.edges, edges)) {
+    graph.edges =
+        (chd_edges){malloc((edges->count + 1) * sizeof(chd_edge)), edges->count, edges->count + 1};
+    if (!list->graphs || !graph.edges.items) {
         chd_edges_clear(&graph.edges);
         return CHD_ERROR_MEMORY;
     }
-    chd_edges_sort(&graph.edges);
+    for (size_t i = 0; i < edges->count; i++) {
+        graph.edges.items[i] = edges->items[i];
+    }
     if (list->count == list->capacity) {
         chd_edges_clear(&list->graphs[--list->count].edges);
     }
@@ -46,25 +50,47 @@ static chd_status insert(chd_shortlist *list, const chd_edges *edges, chd_listed
     return CHD_OK;
 }
 
-chd_status chd_shortlist_offer(chd_shortlist *list, const chd_edges *edges, double score,
-                               uint64_t visits) {
-    double bar = list->count == list->capacity ? list->graphs[list->count - 1].score : -INFINITY;
+chd_listed_graph *chd_shortlist_find(const chd_shortlist *list, const chd_edges *edges,
+                                     double score) {
     /* One graph's score differs by rounding from visit to visit. */
     double slack = CHD_SAME_SCORE + 1e-12 * fabs(score);
-    if (score < bar - slack) {
-        return CHD_OK;
+    if (list->count == 0 || score < list->graphs[list->count - 1].score - slack) {
+        return NULL;
     }
     uint64_t fingerprint = fingerprint_of(edges);
     for (size_t i = count_above(list, score + slack);
          i < list->count && list->graphs[i].score >= score - slack; i++) {
         if (list->graphs[i].fingerprint == fingerprint) {
-            list->graphs[i].visits += visits;
-            return CHD_OK;
+            return &list->graphs[i];
         }
     }
-    return score > bar + CHD_NEGLIGIBLE
-               ? insert(list, edges, (chd_listed_graph){{0}, score, fingerprint, visits})
+    return NULL;
+}
+
+bool chd_shortlist_admits(const chd_shortlist *list, double score) {
+    return list->count < list->capacity ||
+           (list->count > 0 && score > list->graphs[list->count - 1].score + CHD_NEGLIGIBLE);
+}
+
+chd_status chd_shortlist_offer(chd_shortlist *list, const chd_edges *edges, double score,
+                               uint64_t visits) {
+    chd_listed_graph *known = chd_shortlist_find(list, edges, score);
+    if (known) {
+        known->visits += visits;
+        return CHD_OK;
+    }
+    return chd_shortlist_admits(list, score)
+               ? insert(list, edges, (chd_listed_graph){{0}, score, fingerprint_of(edges), visits})
                : CHD_OK;
+}
+
+chd_status chd_shortlist_merge(chd_shortlist *list, const chd_shortlist *other) {
+    chd_status status = CHD_OK;
+    for (size_t i = 0; i < other->count && !status; i++) {
+        const chd_listed_graph *graph = &other->graphs[i];
+        status = chd_shortlist_offer(list, &graph->edges, graph->score, graph->visits);
+    }
+    return status;
 }
 
 void chd_shortlist_clear(chd_shortlist *list) {
@@ -72,7 +98,7 @@ void chd_shortlist_clear(chd_shortlist *list) {
         chd_edges_clear(&list->graphs[i].edges);
     }
     free(list->graphs);
-    *list = (chd_shortlist){0};
+    *list = (chd_shortlist){.capacity = list->capacity};
 }
 
 chd_status chd_shortlist_publish(chd_shortlist *list, size_t top, double log_total,
@@ -85,6 +111,7 @@ chd_status chd_shortlist_publish(chd_shortlist *list, size_t top, double log_tot
     }
     for (size_t i = 0; i < count; i++) {
         chd_listed_graph *graph = &list->graphs[i];
+        chd_edges_sort(&graph->edges);
         distribution->graphs[i] = (chd_scored_graph){graph->edges, graph->score};
         distribution->shares[i] = fmin(exp(graph->score - log_total), 1);
         graph->edges = (chd_edges){0};

@@ -6,7 +6,7 @@
 #include "search/sample/sample.h"
 
 typedef struct chd_listed_graph {
-    chd_edges edges; /* sorted */
+    chd_edges edges; /* in no order */
     double score;
     uint64_t fingerprint;
     uint64_t visits;
@@ -21,7 +21,17 @@ typedef struct chd_shortlist {
 /* The edges are borrowed, and may be in any order. */
 chd_status chd_shortlist_offer(chd_shortlist *list, const chd_edges *edges, double score,
                                uint64_t visits);
+chd_status chd_shortlist_merge(chd_shortlist *list, const chd_shortlist *other);
+
+/* Frees the graphs, and leaves an empty list of the same capacity. */
 void chd_shortlist_clear(chd_shortlist *list);
+
+/* Whether a new graph with this score would be listed. */
+bool chd_shortlist_admits(const chd_shortlist *list, double score);
+
+/* NULL if the graph is not listed. O(log count) if no listed graph has its score. */
+chd_listed_graph *chd_shortlist_find(const chd_shortlist *list, const chd_edges *edges,
+                                     double score);
 
 /* Moves the first `top` graphs into the distribution, each with the share exp(score − log_total).
  */

@@ -17,6 +17,7 @@ void chd_stack_clear(chd_stack *stack) {
     for (int k = 0; k < stack->count; k++) {
         chd_walker_clear(&stack->rungs[k].walker);
     }
+    chd_shortlist_clear(&stack->finds);
     stack->count = 0;
 }
 
@@ -59,18 +60,36 @@ static void end_sweep(chd_stack *stack, const chd_ladder *ladder) {
     }
 }
 
-bool chd_stack_advance(chd_stack *stack, const chd_ladder *ladder, uint64_t stride, uint64_t most) {
-    int k = stack->lowest + (int)(stack->place / stride);
-    uint64_t left = stride - stack->place % stride, steps = left < most ? left : most;
+static chd_status end_turn(chd_stack *stack, int k) {
+    chd_walker *walker = &stack->rungs[k].walker;
+    chd_status status = walker->chain->status;
+    status = status ? status : chd_atlas_note(stack->atlas, walker, &stack->finds);
+    if (!status && k == 0 && chd_atlas_holds(stack->atlas, walker)) {
+        stack->landings++;
+        status = chd_atlas_jump(stack->atlas, walker);
+    }
+    return status;
+}
+
+chd_status chd_stack_advance(chd_stack *stack, const chd_ladder *ladder, uint64_t most,
+                             bool *has_draw) {
+    int turn = (int)(stack->place / ladder->stride);
+    int k = stack->lowest + (turn < ladder->dwell ? 0 : turn - ladder->dwell + 1);
+    uint64_t left = ladder->stride - stack->place % ladder->stride,
+             steps = left < most ? left : most;
     stack->accepted += chd_metropolis(&stack->rungs[k].walker, ladder->levels[k], steps);
     stack->steps += steps;
     stack->place += steps;
-    if (steps < left || k + 1 < stack->count) {
-        return false;
+    *has_draw = steps == left && k == stack->lowest;
+    if (steps < left) {
+        return CHD_OK;
     }
-    stack->place = 0;
-    end_sweep(stack, ladder);
-    return true;
+    chd_status status = end_turn(stack, k);
+    if (k + 1 == stack->count && turn + 1 >= ladder->dwell) {
+        stack->place = 0;
+        end_sweep(stack, ladder);
+    }
+    return status;
 }
 
 chd_status chd_stack_settle(chd_stack *stack) {

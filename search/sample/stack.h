@@ -6,6 +6,7 @@
 #ifndef CHD_SEARCH_SAMPLE_STACK_H
 #define CHD_SEARCH_SAMPLE_STACK_H
 
+#include "search/sample/atlas.h"
 #include "search/sample/ladder.h"
 
 typedef enum chd_heading {
@@ -19,7 +20,7 @@ typedef struct chd_rung {
     chd_heading heading;
 } chd_rung;
 
-/* Owns its walkers. It starts as all zeros but for `random`. */
+/* Owns its walkers and graphs. It starts as all zeros but for `random` and `atlas`. */
 typedef struct chd_stack {
     chd_random random;
     chd_rung rungs[CHD_MOST_LEVELS];
@@ -27,7 +28,11 @@ typedef struct chd_stack {
     int lowest;     /* the levels below this one stand still */
     uint64_t place; /* steps into the present sweep */
     uint64_t sweeps, steps, accepted, round_trips;
+    uint64_t scoutings; /* searches made for the atlas */
+    uint64_t landings;  /* turns of the bottom walker that ended in the atlas */
     chd_readings readings[CHD_MOST_LEVELS];
+    const chd_atlas *atlas; /* borrowed */
+    chd_shortlist finds;    /* for its next revision */
 } chd_stack;
 
 /* Adds a walker on top, at an allowed graph. */
@@ -38,9 +43,10 @@ void chd_stack_clear(chd_stack *stack);
 /* Lends the walkers the cache of the thread that will move them. */
 void chd_stack_borrow(chd_stack *stack, chd_cache *cache);
 
-/* Makes up to `most` steps, `stride` to a walker in each sweep, and stops early at the end of a
- * walker's turn. Returns whether it ended a sweep. */
-bool chd_stack_advance(chd_stack *stack, const chd_ladder *ladder, uint64_t stride, uint64_t most);
+/* Makes up to `most` steps, and stops early at the end of a walker's turn. If that was the coldest
+ * that moves, it has a draw to give. */
+chd_status chd_stack_advance(chd_stack *stack, const chd_ladder *ladder, uint64_t most,
+                             bool *has_draw);
 
 /* Sheds the rounding error of the walkers' scores, and returns the first failure of any. */
 chd_status chd_stack_settle(chd_stack *stack);

@@ -33,7 +33,7 @@ typedef struct chd_walker {
 chd_status chd_walker_init(chd_walker *walker, const chd_space *space, uint64_t seed);
 void chd_walker_clear(chd_walker *walker);
 
-/* Jumps to an allowed graph on the variables, whose edges are sorted. */
+/* Jumps to an allowed graph on the variables. */
 chd_status chd_walker_assign(chd_walker *walker, const chd_edges *edges);
 
 /* Flips each pair in turn, all of which must be legal, for a known total gain. */
