@@ -26,6 +26,12 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--matrix does not apply to cluster, which groups rows; give the rows");
     }
+    if (data->gaps || data->is_adjusted) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to cluster; leave it out",
+                        data->gaps              ? "missing em"
+                        : data->covariate_count ? "covariates"
+                                                : "lags");
+    }
     return chd_refuse_all_but(context, "file columns cluster cost chains steps seconds run",
                               "cluster");
 }
@@ -161,7 +167,7 @@ static chd_status number_groups(chd_clustering *clustering) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t row = 0; row < data->rows; row++) {
-        sizes[chd_group_of_row(clustering, row)] += data->weights ? data->weights[row] : 1;
+        sizes[chd_group_of_row(clustering, row)] += chd_weight_of(data, row);
     }
     for (int place = 0; place < groups->count; place++) {
         int largest = -1;

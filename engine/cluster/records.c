@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "engine/cluster/clustering.h"
+#include "engine/write/about_data.h"
 #include "engine/write/json.h"
 
 static json_t *covariance_of(const chd_clustering *clustering, int group) {
@@ -42,7 +43,7 @@ static json_t *assignments_of(const chd_clustering *clustering) {
     return list;
 }
 
-static json_t *data_members(const chd_clustering *clustering) {
+static json_t *cloud_members(const chd_clustering *clustering) {
     const chd_data *data = clustering->data;
     json_t *names = json_array(), *steps = json_array(), *agreements = json_array();
     for (int v = 0, j = 0; v < data->count; v++) {
@@ -56,16 +57,14 @@ static json_t *data_members(const chd_clustering *clustering) {
             steps = chd_json_append(steps, chd_json_number(clustering->cloud.steps[j++]));
         }
     }
-    return json_pack("{ss so sI sI so so so}", "data", data->source, //
-                     "n", chd_json_number(clustering->cloud.n),      //
-                     "rows_dropped", (json_int_t)data->rows_dropped, //
-                     "copies", (json_int_t)clustering->cloud.copies, //
-                     "variables", names, "recording_steps", steps, "agreement", agreements);
+    return json_pack("{so sI so so so}", "n", chd_json_number(clustering->cloud.n), //
+                     "copies", (json_int_t)clustering->cloud.copies,                //
+                     "grouped_by", names, "recording_steps", steps, "agreement", agreements);
 }
 
 json_t *chd_clustering_json(const chd_clustering *clustering) {
     const chd_group_outcome *outcome = &clustering->outcome;
-    json_t *json = data_members(clustering);
+    json_t *json = chd_data_members(clustering->data);
     json_t *found = json_pack("{si so so sf so so ss sI sf si si}",                               //
                               "groups", outcome->best.count,                                      //
                               "score", chd_json_number(outcome->score),                           //
@@ -77,7 +76,8 @@ json_t *chd_clustering_json(const chd_clustering *clustering) {
                               "steps", (json_int_t)outcome->steps,                                //
                               "search_seconds", outcome->seconds,                                 //
                               "chains", outcome->chains, "chains_at_best", outcome->chains_at_best);
-    if (json_object_update_new(json, found) != 0) {
+    bool failed = json_object_update_new(json, cloud_members(clustering)) != 0;
+    if (json_object_update_new(json, found) != 0 || failed) {
         json_decref(json);
         return NULL;
     }

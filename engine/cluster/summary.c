@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/cluster/clustering.h"
-#include "engine/write/page.h"
+#include "engine/write/about_data.h"
 #include "engine/write/text.h"
 
 enum {
@@ -11,25 +11,6 @@ enum {
     MEANS_SHOWN = 4,
     MEAN_COLUMNS = 16
 };
-
-static void describe_data(chd_page *page, const chd_clustering *clustering) {
-    const chd_data *data = clustering->data;
-    const char *slash = strrchr(data->source, '/');
-    int k = clustering->cloud.k;
-    chd_page_heading(page, "Data");
-    chd_page_text(page, slash ? slash + 1 : data->source, CHD_PAGE_WIDTH / 2);
-    chd_page_text(page, ":", 1);
-    chd_page_words(page, "%s continuous variable%s, %s rows", CHD_FIGURE(k, 0), chd_plural(k),
-                   CHD_FIGURE((double)data->rows, 0));
-    if (clustering->cloud.n != (double)data->rows) {
-        chd_page_words(page, "that count as %s", CHD_FIGURE(clustering->cloud.n, 0));
-    }
-    if (data->rows_dropped) {
-        chd_page_heading(page, "Dropped");
-        chd_page_words(page, "%s more for their gaps; they have no group.",
-                       CHD_FIGURE((double)data->rows_dropped, 0));
-    }
-}
 
 static void describe_search(chd_page *page, const chd_group_outcome *outcome) {
     chd_page_heading(page, "Search");
@@ -120,7 +101,13 @@ chd_status chd_write_cluster_summary(chd_context *context, const void *body, con
     (void)context, (void)path;
     const chd_clustering *clustering = body;
     chd_page page = {.stream = stream};
-    describe_data(&page, clustering);
+    chd_summarise_data(&page, clustering->data);
+    if (clustering->cloud.copies) {
+        chd_page_heading(&page, "Copies");
+        chd_page_words(&page, "%s rows add no weight, so n~=~%s",
+                       CHD_FIGURE((double)clustering->cloud.copies, 0),
+                       CHD_FIGURE(clustering->cloud.n, 0));
+    }
     describe_search(&page, &clustering->outcome);
     list_agreements(&page, clustering);
     tabulate_groups(&page, clustering);

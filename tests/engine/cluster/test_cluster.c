@@ -252,6 +252,8 @@ static void what_cannot_be_grouped_is_refused(void **state) {
     assert_refused(j, job_run(j, chd_cluster, "min-groups=26"), CHD_ERROR_OPTION, "25 different");
     assert_refused(j, job_run(j, chd_cluster, "min-groups=3;max-groups=2"), CHD_ERROR_OPTION,
                    "above --max-groups");
+    job_read(j, "examples/frets.csv", "covariates=l1");
+    assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--covariates does not");
     job_read(j, "examples/reinis_counts.csv", "counts=Freq");
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_DATA, "--type gaussian");
     job_read(j, scratch_file("matrix.csv", "a,b\n1,0.5\n0.5,1\n"), "matrix=50");
