@@ -31,7 +31,7 @@ static double uniform(logistic *model, double least, double most) {
 
 static double log_probability(const logistic *model, const double *coefficients, int row, bool y) {
     double log_odds = 0;
-    for (int j = 0; j < model->terms; j++) {
+    for (int j = 0; j < MOST_TERMS; j++) { /* those past `terms` are 0 */
         log_odds += coefficients[j] * model->x[row][j];
     }
     return -log1p(exp(y ? -log_odds : log_odds));
@@ -73,7 +73,7 @@ static double log_density(void *user) {
 }
 
 static void simulate(logistic *model) {
-    *model = (logistic){.terms = MOST_TERMS, .random = {1, 2, 3}};
+    *model = (logistic){.random = {1, 2, 3}};
     for (int row = 0; row < ROWS; row++) {
         for (int j = 0; j < MOST_TERMS; j++) {
             model->x[row][j] = j == 0 ? 1 : uniform(model, -2, 2);

@@ -98,7 +98,7 @@ static void the_score_is_the_formula_and_no_move_raises_it(void **state) {
     job *j = *state;
     sample drawn = clouds_of(120, 3, 3, 4.5, 1);
     for (int rounded = 0; rounded < 2; rounded++) {
-        int groups = groups_in(j, &drawn, "min-groups=3"), labels[MOST_ROWS];
+        int groups = groups_in(j, &drawn, "min-groups=3"), labels[MOST_ROWS] = {0};
         for (int i = 0; i < drawn.rows; i++) {
             labels[i] = group_of(j, i);
         }
@@ -254,6 +254,8 @@ static void what_cannot_be_grouped_is_refused(void **state) {
                    "above --max-groups");
     job_read(j, "examples/frets.csv", "covariates=l1");
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--covariates does not");
+    job_read(j, scratch_file("gap.csv", "x,y\n1.5,2.1\n2.5,NA\n3.1,0.2\n4.7,1.9\n"), "missing=em");
+    assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--missing em does not");
     job_read(j, "examples/reinis_counts.csv", "counts=Freq");
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_DATA, "--type gaussian");
     job_read(j, scratch_file("matrix.csv", "a,b\n1,0.5\n0.5,1\n"), "matrix=50");
