@@ -26,11 +26,9 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--matrix does not apply to cluster, which groups rows; give the rows");
     }
-    if (data->gaps || data->is_adjusted) {
+    if (data->is_adjusted) {
         return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to cluster; leave it out",
-                        data->gaps              ? "missing em"
-                        : data->covariate_count ? "covariates"
-                                                : "lags");
+                        data->covariate_count ? "covariates" : "lags");
     }
     return chd_refuse_all_but(context, "file columns cluster cost chains steps seconds run",
                               "cluster");
