@@ -81,7 +81,8 @@ static chd_status check_start(chd_context *context, chd_setup *setup, chd_comple
 
 chd_status chd_run_em(chd_context *context, const chd_chosen_plan *chosen, chd_setup *setup,
                       chd_imputation *imputation, chd_completions *starts) {
-    chd_status status = CHD_OK;
+    chd_edges first = {0};
+    chd_status status = chd_edges_append(&first, &starts->graphs[0]);
     bool is_new = true;
     while (!status && is_new) {
         status = chd_complete_under(context, &starts->graphs[0], setup, imputation);
@@ -95,6 +96,12 @@ chd_status chd_run_em(chd_context *context, const chd_chosen_plan *chosen, chd_s
         status = improve(chosen, setup, imputation->rounds++, starts, &is_new);
     }
     imputation->settled &= !status && !is_new;
+    if (status) {
+        chd_edges_clear(&first);
+    } else { /* chains that all set out from EM's graph would agree at once, and end the search */
+        starts->graphs[1] = first;
+        starts->count = 2;
+    }
     return status;
 }
 

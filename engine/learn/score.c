@@ -1,6 +1,7 @@
 /* The job `score`: check a stated graph, make it decomposable if asked, and fit it. */
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
+#include "engine/learn/em.h"
 #include "engine/learn/phrase.h"
 #include "engine/read/naming.h"
 #include "engine/read/stated.h"
@@ -63,7 +64,7 @@ static chd_status triangulate(chd_context *context, chd_setup *setup, chd_edges 
 }
 
 static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *edges,
-                             chd_fit **fit) {
+                             chd_imputation *imputation, chd_fit **fit) {
     size_t stated = edges->count;
     chd_status status = chd_check_not_forbidden(context, setup, edges, subject);
     status = status ? status : check_required(context, setup, edges);
@@ -73,6 +74,13 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
     status = chd_check_decomposable(context, setup, edges, subject);
     status = status == CHD_ERROR_GRAPH ? triangulate(context, setup, edges) : status;
     status = status ? status : chd_check_cliques(context, setup, edges, subject);
+    if (!status && imputation) {
+        status = chd_complete_under(context, edges, setup, imputation);
+        if (status == CHD_ERROR_CANCELLED) {
+            return CHD_FAIL(context, status, "stopped while the gaps were being filled");
+        }
+        status = status ? status : chd_check_cliques(context, setup, edges, subject);
+    }
     if (!status) {
         chd_caution_score(context, setup);
         status = chd_fit_graph(setup, edges, fit);
@@ -119,14 +127,20 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_edges edges = {0};
     chd_setup setup = {0};
     chd_fit *fit = NULL;
+    chd_imputation *imputation = NULL;
     chd_status status = chd_refuse_options(context, &chd_search_options, "score");
     status = status ? status : chd_refuse_options(context, &chd_bootstrap_options, "score");
     status = status    ? status
              : is_star ? make_star(context, data, &edges)
                        : chd_stated_edges(context, data, "graph", &edges);
-    status = status ? status : chd_setup_init(context, data, CHD_FOR_STATED_GRAPH, &setup);
-    status = status ? status : fit_stated(context, &setup, &edges, &fit);
+    status = status ? status
+                    : chd_setup_with_gaps(context, data, CHD_FOR_STATED_GRAPH, &setup, &imputation);
+    status = status ? status : fit_stated(context, &setup, &edges, imputation, &fit);
+    if (!status && imputation) {
+        status = chd_adopt_imputation(context, &edges, fit, &imputation);
+    }
     chd_setup_clear(&setup);
+    chd_imputation_free(imputation);
     chd_edges_clear(&edges);
     if (status) {
         chd_fit_free(fit);

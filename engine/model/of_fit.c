@@ -23,6 +23,10 @@ chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model 
         }
     }
     chd_model_source source = {.data = fit->data, .graphs = graphs, .graph_count = count};
+    if (fit->imputation) {
+        source.data = &fit->imputation->completed;
+        source.means = fit->imputation->means;
+    }
     *model = NULL;
     status = status ? status : chd_model_fit(context, &source, model);
     chd_edges_clear(&stated);
