@@ -44,11 +44,37 @@ double chd_usual_edges(chd_chain *chain) {
     return (double)chd_chain_best(chain)->count + 2;
 }
 
+/* What a clique gains over its separator and its other members standing alone. */
+static double clique_gain(chd_chain *chain, int id) {
+    const chd_clique *clique = &chain->tree.cliques[id];
+    double gain = chd_clique_term(chain, id)->score;
+    chd_mask own = chd_mask_full(clique->size);
+    if (clique->up != CHD_NONE) {
+        gain -= chd_separator_term(chain, clique->up)->score;
+        own &= ~chain->tree.ends[clique->up].separator;
+    }
+    CHD_EACH_BIT (i, own) {
+        gain -= chd_space_set_score(chain->space, chain->cache, &clique->members[i], 1);
+    }
+    return gain;
+}
+
+/* The mean is geometric, so that a few near-duplicate columns do not set the scale for all. */
 double chd_melting_temperature(chd_chain *chain) {
-    double gain = chain->best.score - chain->space->empty_score;
-    return fmax(gain / chd_usual_edges(chain) / 8, 3);
+    const chd_tree *tree = &chain->tree;
+    double log_sum = 0;
+    for (int i = 0; i < tree->live_cliques.count; i++) {
+        int id = tree->live_cliques.ids[i], size = tree->cliques[id].size;
+        int shared = tree->cliques[id].up == CHD_NONE ? 0 : tree->ends[tree->cliques[id].up].size;
+        double edges = (size * (size - 1) - shared * (shared - 1)) / 2.0;
+        if (edges > 0) {
+            log_sum +=
+                edges * log(fmax(clique_gain(chain, id) / edges + chain->space->edge_prior, 1));
+        }
+    }
+    return fmax(exp(log_sum / fmax((double)tree->edge_count, 1)) / 7, 3);
 }
 
 double chd_freezing_temperature(double melting) {
-    return fmax(melting / 25, 0.5);
+    return fmax(melting / 10, 0.4);
 }

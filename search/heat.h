@@ -25,7 +25,7 @@ void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn);
 /* How many steps at temperature 0 it takes to learn the scale of a problem. */
 uint64_t chd_quench_steps(const chd_space *space);
 
-/* A temperature at which the chain's best graph melts: a share of its mean gain per edge. */
+/* A temperature at which the chain's graph melts: a share of its typical gain per edge. */
 double chd_melting_temperature(chd_chain *chain);
 
 /* Below this temperature there is little but noise left to settle. */

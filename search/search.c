@@ -84,9 +84,6 @@ static chd_status prepare(driver *search, const chd_plan *plan) {
     search->run.chain_count = count_chains(search);
     search->run.chain_steps = search->budget.expected_steps / search->run.chain_count;
     status = make_workers(search);
-    if (!status) {
-        chd_space_score_empty(&search->space, search->caches);
-    }
     status = status ? status : make_chains(search);
     status = status ? status : search->strategy->make(&search->run, &search->state);
     if (!status && (is_random || plan->top > 1)) {

@@ -55,13 +55,6 @@ chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache
     return chd_cache_init(cache, space->problem->scorer, largest, (size_t)bytes);
 }
 
-void chd_space_score_empty(chd_space *space, chd_cache *cache) {
-    space->empty_score = 0;
-    for (int v = 0; v < space->variables; v++) {
-        space->empty_score += chd_space_set_score(space, cache, &(uint16_t){(uint16_t)v}, 1);
-    }
-}
-
 double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,
                           const uint16_t *set, int size) {
     size -= size > 0 && set[size - 1] == space->variables;

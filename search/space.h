@@ -17,8 +17,7 @@ typedef struct chd_space {
     size_t anchor_edges;
     int largest_clique; /* counting the anchor */
     double edge_prior;
-    double empty_score; /* of the graph with no edges; see chd_space_score_empty */
-    chd_key *keys;      /* one per vertex; the anchor's is zero */
+    chd_key *keys; /* one per vertex; the anchor's is zero */
 
     uint16_t
         *partners;     /* for each variable the `partner_count` most dependent others, best first */
@@ -34,8 +33,6 @@ bool chd_space_is_free(const chd_space *space, int u, int v);
 
 /* A cache for one of `threads` threads, able to score any set that the space allows. */
 chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache);
-
-void chd_space_score_empty(chd_space *space, chd_cache *cache);
 
 /* Evaluates and remembers a set of vertices: −∞ if no allowed graph holds it. */
 double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,

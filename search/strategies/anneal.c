@@ -31,8 +31,8 @@ enum {
 };
 
 static const chd_setting settings[SETTING_COUNT] = {
-    [HOT] = {"hot", "the highest temperature (default: from the mean gain per edge)",
-             CHD_WORKED_OUT, CHD_NUMBER(0.01, 1e9)},
+    [HOT] = {"hot", "the highest temperature (default: from the gain per edge)", CHD_WORKED_OUT,
+             CHD_NUMBER(0.01, 1e9)},
     [COLD] = {"cold", "where slow cooling ends, if below hot (default: from hot)", CHD_WORKED_OUT,
               CHD_NUMBER(0.01, 1e9)},
     [CYCLE] = {"cycle", "the least steps per variable of a short cycle", CHD_USUALLY(250),

@@ -15,8 +15,8 @@ enum {
 
 static const chd_setting settings[SETTING_COUNT] = {
     [LEVELS] = {"levels", "how many temperatures", CHD_USUALLY(10), CHD_WHOLE(2, 100)},
-    [HOT] = {"hot", "the highest temperature (default: from the mean gain per edge)",
-             CHD_WORKED_OUT, CHD_NUMBER(0.01, 1e9)},
+    [HOT] = {"hot", "the highest temperature (default: from the gain per edge)", CHD_WORKED_OUT,
+             CHD_NUMBER(0.01, 1e9)},
     [COLD] = {"cold", "the lowest temperature, if below hot (default: from hot)", CHD_WORKED_OUT,
               CHD_NUMBER(0.01, 1e9)},
 };
