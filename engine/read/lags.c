@@ -102,7 +102,7 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
     for (size_t row = 0; row < data->rows; row++) {
         usable += history[row] >= (size_t)order;
     }
-    if (usable < columns + 3) {
+    if (usable < 3 || usable - 3 < columns) {
         return CHD_FAIL(work->context, CHD_ERROR_DATA,
                         "%s has %zu row%s with %d complete row%s just before, too few for the %zu "
                         "lagged columns; give fewer --lags, or choose fewer variables with "

@@ -249,6 +249,29 @@ static void an_empty_row_is_a_gap_in_time(void **state) {
     }
 }
 
+static double figure_in(command_run run, const char *key) {
+    assert_int_equal(run.status, 0);
+    json_t *json = json_loads(run.out, 0, NULL);
+    require(json_is_number(json_object_get(json, key)));
+    double figure = json_number_value(json_object_get(json, key));
+    json_decref(json);
+    return figure;
+}
+
+static void a_saved_model_gives_its_own_rows_the_fitted_likelihood(void **state) {
+    (void)state;
+    static const char *const options[][2] = {{"--covariates=algebra", "--lags=0"},
+                                             {"--covariates=algebra,vectors", "--lags=2"}};
+    const char *model = scratch_path("model.json"), *marks = "examples/marks.csv";
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        command_run fit =
+            run_chordata("learn", marks, options[i][0], options[i][1], "--model", model, "--json");
+        command_run use = run_chordata("predict", model, marks, "--predictive=map", "--json");
+        assert_near(figure_in(use, "mean_log_likelihood"),
+                    figure_in(fit, "log_likelihood") / figure_in(fit, "n"), 1e-10);
+    }
+}
+
 static void what_cannot_work_is_refused(void **state) {
     (void)state;
     const char *path =
@@ -292,6 +315,7 @@ int main(void) {
         job_test(an_autoregression_gets_its_order_and_its_graph),
         job_test(no_lag_reaches_across_a_gap),
         job_test(an_empty_row_is_a_gap_in_time),
+        cmocka_unit_test(a_saved_model_gives_its_own_rows_the_fitted_likelihood),
         cmocka_unit_test(what_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
