@@ -109,11 +109,6 @@ static chd_status take_json(chd_context *context, const char *source, json_t *ro
     if (json_error_code(error) == json_error_out_of_memory) {
         return CHD_ERROR_MEMORY;
     }
-    if (json_error_code(error) == json_error_premature_end_of_input) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "%s is cut short at line %d; copy it again, or write it again with --model",
-                        source, error->line);
-    }
     return CHD_FAIL(context, CHD_ERROR_DATA,
                     "%s, line %d: not the JSON of a model, %s; the model comes before the data, "
                     "and is written by --model FILE",
@@ -124,6 +119,7 @@ typedef struct feeder {
     chd_lines lines;
     const char *rest; /* of the line in hand */
     size_t left;
+    bool has_ended;
     chd_status status;
 } feeder;
 
@@ -132,7 +128,8 @@ static size_t feed(void *buffer, size_t room, void *user) {
     if (from->left == 0) {
         chd_line line = {0};
         from->status = from->status ? from->status : chd_lines_next(&from->lines, &line);
-        if (from->status || !line.text) {
+        from->has_ended = from->status || !line.text;
+        if (from->has_ended) {
             return 0;
         }
         from->rest = line.text;
@@ -157,6 +154,11 @@ chd_status chd_model_read(chd_context *context, const char *path, chd_model **mo
         json_t *root = json_load_callback(feed, &from, json_flags, &error);
         if (from.status) {
             json_decref(root);
+        } else if (!root && from.has_ended) {
+            from.status = CHD_FAIL(
+                context, CHD_ERROR_DATA,
+                "%s is cut short at line %d; copy it again, or write it again with --model",
+                from.lines.name, error.line);
         }
         status =
             from.status ? from.status : take_json(context, from.lines.name, root, &error, model);

@@ -1,0 +1,186 @@
+/* `predict`, queries and `simulate`, as their users meet them. */
+#include <stdio.h>
+
+#include "tests/support/command.h"
+#include "tests/support/job.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+static const char marks[] = "examples/marks.csv", stored[] = "tests/engine/model/version1.json";
+static const char weather[] = "sky,wind,play\nsun,low,yes\nsun,low,yes\nsun,high,yes\nrain,high,"
+                              "no\nrain,high,no\nrain,low,yes\n";
+
+static double number_in(command_run run, const char *key) {
+    char quoted[64];
+    snprintf(quoted, sizeof quoted, "\"%s\": ", key);
+    assert_int_equal(run.status, 0);
+    const char *place = strstr(run.out, quoted);
+    require(place);
+    return strtod(place + strlen(quoted), NULL);
+}
+
+static const char *weather_model(void) {
+    const char *model = scratch_path("weather.json");
+    assert_int_equal(run_chordata("score", scratch_file("weather.csv", weather), "--naive-bayes",
+                                  "play", "--model", model)
+                         .status,
+                     0);
+    return model;
+}
+
+static void test_map_gives_the_fitted_log_likelihood(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {marks, "--score=bic", "--seed=1"},
+        {marks, "--covariates=algebra", "--seed=1"},
+        {marks, "--lags=2", "--seed=1"},
+        {marks, "--normal-scores", "--seed=1"},
+        {marks, "--bins=3", "--seed=1"},
+        {"examples/house_votes84.csv", "--missing=level", "--seed=1"},
+        {"examples/reinis_counts.csv", "--counts=Freq", "--counts=Freq"},
+        {"examples/rochdale_counts.csv", "--counts=Freq", "--counts=Freq"},
+    };
+    const char *model = scratch_path("m.json");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        command_run fit = run_chordata("learn", cases[i][0], cases[i][1], "--steps=3000", "--model",
+                                       model, "--json");
+        command_run run =
+            run_chordata("predict", model, cases[i][0], cases[i][2], "--predictive=map", "--json");
+        assert_near(number_in(run, "mean_log_likelihood") * number_in(run, "n"),
+                    number_in(fit, "log_likelihood"), 1e-8);
+    }
+}
+
+static void test_rows_are_classified_and_filled(void **state) {
+    (void)state;
+    const char *rows =
+        scratch_file("new.csv", "id,wind,sky,play\n-1,high,sun,no\n=2,,rain,no\n3,gale,sun,yes\n");
+    const char *filled = scratch_path("filled.csv"), *gaps = scratch_path("gaps.csv");
+    command_run run = run_chordata("predict", weather_model(), rows, "--target=play", "--filled",
+                                   filled, "--gaps", gaps, "--json");
+    double first = 2.5 * 0.5 / 3 * 2.5 / 3, second = 2.5 * 2.5 / 3, third = 4.5 * 0.7;
+    double loss =
+        log1p(4.5 * 0.7 * 0.3 / first) + log1p(4.5 * 0.3 / second) + log1p(2.5 * 0.5 / 3 / third);
+    assert_near(number_in(run, "log_loss"), loss / 3, 1e-12);
+    assert_near(number_in(run, "accuracy"), 2.0 / 3, 1e-12);
+    assert_contains(run.err, "row 3 (line 4), column 'wind': 'gale'");
+    assert_string_equal(file_text(filled),
+                        "id,wind,sky,play\n-1,high,sun,no\n'=2,high,rain,no\n3,gale,sun,yes\n");
+    assert_contains(file_text(gaps), "row,variable,value,probability,sd\n2,wind,high,0.83333");
+    assert_contains(file_text(gaps), "\n3,wind,low,0.");
+}
+
+static void test_the_impossible_is_reported(void **state) {
+    (void)state;
+    const char *model = weather_model();
+    const char *rows = scratch_file("new.csv", "sky,wind,play\nsun,low,yes\nsun,,no\n");
+    command_run run = run_chordata("predict", model, rows, "--predictive=map", "--predictions=-");
+    assert_contains(run.out, "\n2,-Inf\n");
+    assert_contains(run.err, "row 2 impossible");
+    run = run_chordata("predict", model, rows, "--predictive=map", "--json");
+    assert_contains(run.out, "\"mean_log_likelihood\": null");
+    assert_near(number_in(run, "mean_log_likelihood_of_possible"), log(4.0 / 6 * 0.75 * 0.75),
+                1e-12);
+    run = run_chordata("predict", model, "--query=wind", "--given=sky=sun,play=no",
+                       "--predictive=map");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "impossible");
+}
+
+static void test_a_query_spans_cliques(void **state) {
+    (void)state;
+    const char *model = weather_model();
+    assert_contains(run_chordata("predict", model, "--query=sky,wind", "--predictive=map").out,
+                    "rain, high: 0.375\n");
+    assert_contains(
+        run_chordata("predict", model, "--query=play", "--given=sky=rain", "--predictive=map").out,
+        "play = no: 0.6667\n");
+    assert_contains(
+        run_chordata("predict", stored, "--query=yield", "--given=rain=7", "--predictive=map").out,
+        "yield: mean 11, sd 2\n");
+}
+
+static void test_a_failure_leaves_the_outputs_alone(void **state) {
+    (void)state;
+    const char *kept = scratch_file("kept.csv", "precious");
+    const char *rows = scratch_file("new.csv", "yield,rain\n1,2\n3,4\n12 kg,5\n");
+    command_run run = run_chordata("predict", stored, rows, "--predictions", kept);
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "row 3 (line 4), column 'yield': '12 kg' is not a number");
+    assert_string_equal(file_text(kept), "precious");
+}
+
+static void test_what_does_not_apply_is_refused(void **state) {
+    (void)state;
+    const char *model = weather_model(), *rows = scratch_path("weather.csv"),
+               *path = scratch_path("path.json");
+    run_chordata("score", marks, "--bins=2",
+                 "--graph=[mechanics vectors][vectors algebra][algebra analysis]", "--model", path);
+    const char *const cases[][5] = {
+        {"predict", path, marks, "--predictive=evj", "no closed form"},
+        {"predict", model, rows, "--predictive=evidence", "does not apply to a discrete model"},
+        {"predict", model, rows, "--ess=2", "--ess does not apply"},
+        {"predict", model, rows, "--given=sky=sun", "do not apply to rows"},
+        {"predict", model, "--query=sky", "--given=sky=sun", "twice"},
+        {"predict", model, "--query=sky", "--given=wnid=low", "did you mean 'wind'"},
+        {"predict", model, "--query=sky", "--filled=-", "does not apply to a query"},
+        {"predict", model, "--query=sky", "--no-header", "without a data file"},
+        {"predict", model, "--gaps", model, "would overwrite"},
+        {"simulate", model, "--rows=2", "--variables=3", "does not apply to a saved one"},
+        {"simulate", "--rows=2", "--seed=1", "--predictive=map", "without a model file"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        command_run run = run_chordata(cases[i][0], cases[i][1], cases[i][2], cases[i][3]);
+        assert_contains(run.err, cases[i][4]);
+        assert_int_equal(run.status, 2);
+    }
+    assert_contains(run_chordata("predict", model, rows, "--target=plya").err,
+                    "did you mean 'play'");
+}
+
+static void test_simulated_rows_refit_the_model(void **state) {
+    (void)state;
+    const char *rows = scratch_path("drawn.csv"), *model = scratch_path("again.json");
+    run_chordata("simulate", weather_model(), "--rows=20000", "--predictive=map", "--data", rows);
+    run_chordata("score", rows, "--naive-bayes=play", "--model", model);
+    command_run run = run_chordata("predict", model, "--query=play", "--given=sky=rain", "--json");
+    assert_near(number_in(run, "probability"), 2.0 / 3, 0.02);
+    run_chordata("simulate", stored, "--data", rows);
+    assert_near(number_in(run_chordata("predict", stored, rows, "--json"), "rows_with_gaps"), 0, 0);
+}
+
+static void test_rows_from_memory_get_least_squares(void **state) {
+    job *j = *state;
+    chd_model *model = NULL;
+    chd_table *table = NULL;
+    chd_result *result = NULL;
+    job_load(j, (double[]){0, 1, 2, 3, 1, 1, 3, 3}, 4, 2, NULL);
+    require(job_score(j, "graph=[x0 x1]") == CHD_OK);
+    require(!chd_model_new(j->context, j->result, &model) && !chd_table_new(j->context, 2, &table));
+    require(!chd_table_add_numbers(j->context, table, "x1", (double[]){5, NAN}));
+    require(!chd_table_add_numbers(j->context, table, "x0", (double[]){4, 0}));
+    require(!chd_set(j->context, "predictive", "map") && !chd_set(j->context, "target", "x1"));
+    require(chd_predict_table(j->context, model, table, &result) == CHD_OK);
+    assert_near(chd_result_item_number(result, "predictions", 0, "mean"), 4, 1e-12);
+    assert_near(chd_result_item_number(result, "predictions", 0, "sd"), sqrt(0.2), 1e-12);
+    assert_near(chd_result_number(result, "rmse"), 1, 1e-12);
+    assert_near(chd_result_item_number(result, "gaps", 0, "row"), 2, 0);
+    assert_near(chd_result_item_number(result, "gaps", 0, "mean"), 0.8, 1e-12);
+    chd_result_free(result);
+    chd_table_free(table);
+    chd_model_free(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_map_gives_the_fitted_log_likelihood),
+        cmocka_unit_test(test_rows_are_classified_and_filled),
+        cmocka_unit_test(test_the_impossible_is_reported),
+        cmocka_unit_test(test_a_query_spans_cliques),
+        cmocka_unit_test(test_a_failure_leaves_the_outputs_alone),
+        cmocka_unit_test(test_what_does_not_apply_is_refused),
+        cmocka_unit_test(test_simulated_rows_refit_the_model),
+        job_test(test_rows_from_memory_get_least_squares),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
