@@ -35,6 +35,8 @@ static const struct {
     [TIME_RATIO] = {"time at 10x rows", false, 1},
     [EDGE_DIFFERENCE] = {"edge difference", false, 3},
     [MILLION_STEPS_PER_SECOND] = {"million steps/s", true, 2},
+    [SCORING_SECONDS] = {"s beyond reading", false, 2},
+    [MEMORY_GROWTH] = {"memory over 2,000 rows'", false, 2},
     [MEMORY_RATIO] = {"memory at 10x steps", false, 2},
 };
 

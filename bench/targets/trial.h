@@ -20,6 +20,8 @@ typedef enum quantity {
     EDGE_DIFFERENCE,
     MILLION_STEPS_PER_SECOND,
     MEMORY_RATIO,
+    SCORING_SECONDS,
+    MEMORY_GROWTH,
     QUANTITY_COUNT
 } quantity;
 
@@ -55,7 +57,7 @@ struct trial {
 };
 
 experiment measure_search, measure_command, measure_threads, measure_exactness, measure_cluster,
-    measure_regress, measure_reading, measure_agreement, measure_sampling;
+    measure_regress, measure_reading, measure_predicting, measure_agreement, measure_sampling;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

@@ -75,6 +75,11 @@ static const trial trials[] = {
     {"cluster/five", measure_cluster, "variables=10 rows=10000 clouds=5",  "", {{WALL_SECONDS, 10}}},
     {"cluster/ten",  measure_cluster, "variables=10 rows=10000 clouds=10", "", {{WALL_SECONDS, 10}}},
 
+    {"predict/gaussian", measure_predicting, "variables=100 rows=1000000", "threads=1 strategy=forward",
+     {{SCORING_SECONDS, 2}, {MEMORY_GROWTH, 1.1}}},
+    {"predict/discrete", measure_predicting, "variables=100 rows=1000000 levels=3", "threads=1 strategy=forward",
+     {{SCORING_SECONDS, 2}, {MEMORY_GROWTH, 1.1}}},
+
     /* Ten times the rows should take "about ten times as long". */
     {"reading/gaussian", measure_reading, "variables=100 rows=15000", "threads=1",
      {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},
