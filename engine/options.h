@@ -36,9 +36,9 @@ typedef struct chd_option_group {
 
 extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
     chd_adjust_options, chd_regress_options, chd_score_options, chd_constraint_options,
-    chd_search_options, chd_bootstrap_options, chd_sample_options, chd_stated_graph_options,
-    chd_cluster_options, chd_monte_carlo_options, chd_picture_options, chd_simulate_options,
-    chd_predictive_options, chd_predict_options, chd_stream_options;
+    chd_search_options, chd_bootstrap_options, chd_validation_options, chd_sample_options,
+    chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options, chd_picture_options,
+    chd_simulate_options, chd_predictive_options, chd_predict_options, chd_stream_options;
 
 /* Reading an option that no table has is a fault in the caller. */
 

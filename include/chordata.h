@@ -118,6 +118,11 @@ CHD_API chd_status chd_learn(chd_context *context, const chd_data *data, chd_res
 /* Scores and fits the graph stated in the option "graph". */
 CHD_API chd_status chd_score(chd_context *context, const chd_data *data, chd_result **result);
 
+/* Learns without each fold of the rows in turn, and ranks the scores and predictives by how well
+ * they predict it. */
+CHD_API chd_status chd_cross_validate(chd_context *context, const chd_data *data,
+                                      chd_result **result);
+
 /* Finds each edge's probability and the most probable graphs, exactly or by Markov chains. */
 CHD_API chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result);
 

@@ -29,6 +29,17 @@ static const cli_command commands[] = {
         .job_on_data = chd_score,
     },
     {
+        .name = "cross-validate",
+        .operands = "DATA",
+        .help = "compare scores and predictives on rows held out",
+        .example = "marks.csv --scores ebec,bic,bayes --folds 10",
+        .option_groups = "file columns validation score constraints strategy set top chains steps "
+                         "seconds bootstrap run",
+        .outputs = "",
+        .default_output = "summary",
+        .job_on_data = chd_cross_validate,
+    },
+    {
         .name = "sample",
         .operands = "DATA",
         .help = "find each edge's probability, and the most probable graphs",

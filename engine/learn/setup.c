@@ -38,8 +38,8 @@ static chd_status statistics_of_rows(const chd_data *data, chd_statistics **stat
     return status;
 }
 
-static chd_status check_score_applies(chd_context *context, const chd_setup *setup) {
-    const chd_score_traits *score = setup->traits;
+chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
+                                   const chd_score_traits *score) {
     const chd_data *data = setup->data;
     int continuous = -1, discrete = -1;
     for (int v = data->count - 1; v >= 0; v--) {
@@ -117,7 +117,7 @@ static chd_status read_score(chd_context *context, chd_purpose purpose, chd_setu
         .edge_probability = chd_option_number(context, "edge-prior"),
         .limit_sets = purpose == CHD_FOR_SEARCH && !chd_option_given(context, "max-clique"),
     };
-    chd_status status = check_score_applies(context, setup);
+    chd_status status = chd_check_score_applies(context, setup, setup->traits);
     return status ? status : chd_read_cost(context, setup->data->n, &setup->settings.cost);
 }
 

@@ -42,6 +42,10 @@ void chd_setup_clear(chd_setup *setup);
 /* Takes in a change to the values of the set-up's data. */
 chd_status chd_setup_renew(chd_context *context, chd_setup *setup);
 
+/* Fails unless a score suits the set-up's data, and takes the options given for it. */
+chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
+                                   const chd_score_traits *score);
+
 /* Fails if the data have gaps. */
 chd_status chd_refuse_gaps(chd_context *context, const chd_data *data);
 

@@ -1,0 +1,98 @@
+/* cross-validate, against leave-one-out figures worked out here. */
+#include "tests/support/command.h"
+#include "tests/support/job.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+/* NaN if the pair is not listed, or the figure is null. */
+static double figure(const job *j, const char *score, const char *predictive, const char *key) {
+    for (size_t i = 0; i < chd_result_length(j->result, "comparison"); i++) {
+        if (!strcmp(chd_result_item_string(j->result, "comparison", i, "score_name"), score) &&
+            !strcmp(chd_result_item_string(j->result, "comparison", i, "predictive"), predictive)) {
+            return chd_result_item_number(j->result, "comparison", i, key);
+        }
+    }
+    return NAN;
+}
+
+/* Levels with 6, 3 and 1 rows: a row left out has (count − 1 + prior) / (9 + 3 · prior). */
+static void leaving_one_out_has_the_closed_form(void **state) {
+    job *j = *state;
+    const double column[] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 2}, counts[] = {6, 3, 1};
+    job_load(j, column, 10, 1, (bool[]){true});
+    assert_int_equal(job_run(j, chd_cross_validate, "folds=10;score=bic"), CHD_OK);
+    double half = 0, evu = 0, squares = 0;
+    for (int k = 0; k < 3; k++) {
+        double with_half = log((counts[k] - 0.5) / 10.5), with_one = log(counts[k] / 12);
+        half += counts[k] * with_half / 10;
+        evu += counts[k] * with_one / 10;
+        squares += counts[k] * pow(with_half - with_one, 2);
+    }
+    assert_near(figure(j, "bic", "half", "mean_log_likelihood"), half, 1e-12);
+    assert_near(job_number(j, "mean_log_likelihood"), evu, 1e-12);
+    assert_string_equal(chd_result_string(j->result, "predictive"), "evu");
+    assert_near(figure(j, "bic", "half", "standard_error"),
+                sqrt((squares - 10 * pow(half - evu, 2)) / 9 / 10), 1e-12);
+    assert_near(figure(j, "bic", "map", "mean_edges"), 0, 0);
+    assert_true(isnan(figure(j, "bic", "map", "mean_log_likelihood")));
+}
+
+static void every_score_that_applies_is_compared_alike_on_any_threads(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    assert_int_equal(job_run(j, chd_cross_validate, "threads=1;bootstrap=3"), CHD_OK);
+    double mean = figure(j, "aic", "evidence", "mean_log_likelihood");
+    assert_near(mean, -1695.5 / 88 - 0.25, 0.25); /* a little below the fit to all the rows */
+    assert_true(isnan(figure(j, "qnml", "half", "mean_edges")));
+    assert_int_equal(job_run(j, chd_cross_validate, "threads=3;bootstrap=3"), CHD_OK);
+    assert_near(figure(j, "aic", "evidence", "mean_log_likelihood"), mean, 0);
+    assert_int_equal(job_run(j, chd_cross_validate, "scores=bic,aic;max-clique=1"), CHD_OK);
+    assert_true(job_number(j, "mean_log_likelihood") < mean - 0.5);
+    assert_near(figure(j, "aic", "half", "mean_log_likelihood"),
+                figure(j, "bic", "half", "mean_log_likelihood"), 0);
+}
+
+static void tables_and_gaps_are_held_out_too(void **state) {
+    job *j = *state;
+    job_read(j, "examples/reinis_counts.csv", "counts=Freq");
+    assert_int_equal(job_run(j, chd_cross_validate, "score=ebec"), CHD_OK);
+    assert_near(job_number(j, "mean_log_likelihood"), -6671.81 / 1841 - 0.015, 0.015);
+    job_read(j, "examples/house_votes84.csv", "missing=em");
+    assert_int_equal(job_run(j, chd_cross_validate, "score=bic;folds=2;steps=3000"), CHD_OK);
+    assert_near(job_number(j, "n"), 435, 0);
+    assert_near(job_number(j, "mean_log_likelihood"), -7.3, 0.5);
+}
+
+static void what_does_not_apply_is_refused(void **state) {
+    job *j = *state;
+    const char *cases[][2] = {
+        {"scores=bic,qnml", "qnml"},    {"scores=bic,best", "'best'"},
+        {"scores=,", "names no score"}, {"scores=bic;score=aic", "not both"},
+        {"folds=89", "--folds"},        {"start=[algebra vectors]", "--start"},
+        {"strategy=best", "--strategy"}};
+    job_read(j, "examples/marks.csv", "");
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        assert_refused(j, job_run(j, chd_cross_validate, cases[i][0]), CHD_ERROR_OPTION,
+                       cases[i][1]);
+    }
+    job_read(j, scratch_file("matrix.csv", "a,b\n1,0.5\n0.5,1\n"), "matrix=50");
+    assert_refused(j, job_run(j, chd_cross_validate, ""), CHD_ERROR_OPTION, "a matrix has none");
+}
+
+static void the_command_prints_the_ranking(void **state) {
+    (void)state;
+    command_run run = run_chordata("cross-validate", "examples/marks.csv", "--scores", "bic");
+    assert_int_equal(run.status, 0);
+    assert_contains(run.out, "--score bic, and then --predictive");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        job_test(leaving_one_out_has_the_closed_form),
+        job_test(every_score_that_applies_is_compared_alike_on_any_threads),
+        job_test(tables_and_gaps_are_held_out_too),
+        job_test(what_does_not_apply_is_refused),
+        cmocka_unit_test(the_command_prints_the_ranking),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
