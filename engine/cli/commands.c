@@ -46,7 +46,8 @@ static const cli_command commands[] = {
         .example = "marks.csv --score bayes --heat-map marks.svg",
         .option_groups =
             "file columns adjust score constraints sample top chains steps seconds run picture",
-        .outputs = "edges nodes graphs adjacency plot dot positions heat-map trace trace-plot",
+        .outputs =
+            "edges nodes model graphs adjacency plot dot positions heat-map trace trace-plot",
         .default_output = "summary",
         .job_on_data = chd_sample,
     },
@@ -104,7 +105,7 @@ static const cli_output outputs[] = {
     {"stability", "every pair that --bootstrap chose, and how often, as CSV", NULL},
     {"coefficients", "the best subset's coefficients, as CSV", NULL},
     {"assignments", "each row's group, as CSV", NULL},
-    {"model", "the fitted model, for predict and simulate", NULL},
+    {"model", "the fitted model, for predict and simulate", "keep"},
     {"predictions", "each row's log-likelihood and prediction, as CSV", NULL},
     {"filled", "the rows with their gaps filled, as CSV", NULL},
     {"gaps", "each gap's value and uncertainty, as CSV", NULL},
