@@ -29,6 +29,7 @@ static const struct {
     [WALL_SECONDS] = {"wall s", false, -1},
     [PEAK_MEGABYTES] = {"peak MB", false, -1},
     [F1] = {"F1", true, 4},
+    [F1_LOST] = {"F1 lost", false, 4},
     [SPEED_UP] = {"speed-up", true, 2},
     [SCORE_ERROR] = {"relative error", false, -1},
     [MEGABYTES_PER_SECOND] = {"MB/s", true, -1},

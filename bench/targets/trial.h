@@ -13,6 +13,7 @@ typedef enum quantity {
     WALL_SECONDS,
     PEAK_MEGABYTES,
     F1,
+    F1_LOST,
     SPEED_UP,
     SCORE_ERROR,
     MEGABYTES_PER_SECOND,
@@ -56,8 +57,9 @@ struct trial {
     goal goals[3];
 };
 
-experiment measure_search, measure_command, measure_threads, measure_exactness, measure_cluster,
-    measure_regress, measure_reading, measure_predicting, measure_agreement, measure_sampling;
+experiment measure_search, measure_gaps, measure_command, measure_threads, measure_exactness,
+    measure_cluster, measure_regress, measure_reading, measure_predicting, measure_agreement,
+    measure_sampling;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

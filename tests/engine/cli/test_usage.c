@@ -17,7 +17,7 @@
     } while (0)
 
 static const char help_of_every_command[] =
-    "\"$0\" --help | sed -n 's/^  \\([a-z][a-z]*\\).*/\\1/p' | xargs -n 1 \"$0\" help";
+    "\"$0\" --help | sed -n 's/^  \\([a-z][a-z-]*\\).*/\\1/p' | xargs -n 1 \"$0\" help";
 
 static void every_option_strategy_and_setting_is_in_some_help(void **state) {
     (void)state;
