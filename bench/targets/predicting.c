@@ -46,7 +46,7 @@ void measure_predicting(attempt *one) {
     dataset many = dataset_simulated(one->of->name, recipe);
     const char *whole = scratch_path("whole.json"), *single = scratch_path("single.json");
     run_task(one, learn_task, (question){few, whole, one->options});
-    run_task(one, learn_task, (question){few, single, with_word(one->options, "columns=x1")});
+    run_task(one, learn_task, (question){few, single, with_word(one->options, "columns=X1")});
     ending reading = run_task(one, predict_task, (question){.set = many, .model = single});
     ending scoring = run_task(one, predict_task, (question){.set = many, .model = whole});
     ending briefly = run_task(one, predict_task, (question){.set = few, .model = whole});
