@@ -81,7 +81,8 @@ json_t *chd_model_members(const chd_data *data, const chd_decomposition *decompo
 
 static json_t *graph_members(const chd_fit *fit) {
     json_t *members = chd_model_members(fit->data, &fit->decomposition);
-    if (json_object_set_new(members, "edges", edges_of(fit)) != 0) {
+    if (json_object_set_new(members, "edges", edges_of(fit)) != 0 ||
+        json_object_set_new(members, "nodes", chd_nodes_json(fit->data, fit->nodes)) != 0) {
         json_decref(members);
         return NULL;
     }
