@@ -75,7 +75,7 @@ typedef struct chd_selection {
     chd_ranking ranking;
     double *shares;      /* for each candidate, that of the subsets which hold it; NaN if unknown */
     double log_total;    /* log Σ exp(score) over all subsets; NaN unless all were scored */
-    double disagreement; /* the most by which two chains differ on a share; NaN without two */
+    double disagreement; /* the most by which two chains differ on a share; NaN if unknown */
     bool met_exact_fit;  /* a subset was refused because it leaves no residual */
     chd_ending ending;
     uint64_t steps;

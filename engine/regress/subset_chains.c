@@ -217,18 +217,21 @@ static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
 }
 
 static void pool_shares(const team *t, chd_selection *selection) {
-    selection->disagreement = NAN;
+    double disagreement = 0;
+    bool is_comparable = t->count > 1;
     for (int j = 0; j < t->chains->choice->candidates; j++) {
         double sum = 0, visits = 0, least = NAN, most = NAN;
         for (const chain *c = t->chains; c < t->chains + t->count; c++) {
+            is_comparable = is_comparable && c->visits[j] > 0;
             sum += c->sums[j];
             visits += c->visits[j];
             least = fmin(least, c->sums[j] / c->visits[j]);
             most = fmax(most, c->sums[j] / c->visits[j]);
         }
         selection->shares[j] = sum / visits;
-        selection->disagreement = t->count > 1 ? fmax(selection->disagreement, most - least) : NAN;
+        disagreement = fmax(disagreement, most - least);
     }
+    selection->disagreement = is_comparable ? disagreement : NAN;
 }
 
 /* Ranks the neighbours of the best subset, which a chain need not have visited, until none is

@@ -205,6 +205,8 @@ static void noise_candidates_are_not_chosen(void **state) {
     job_load(j, (double *)x, ROWS, COUNT, NULL);
     assert_int_equal(regress(j, "response=x500;steps=100000"), CHD_OK);
     assert_predictors(j, "x7,x64,x499");
+    assert_int_equal(regress(j, "response=x500;steps=10"), CHD_OK);
+    assert_true(isnan(job_number(j, "disagreement")));
 }
 
 static void subsets_leave_half_of_the_sample(void **state) {
