@@ -1,8 +1,10 @@
 /* The summary of `sample`, for people. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/sample/report.h"
 #include "engine/write/about_data.h"
+#include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/page.h"
 #include "engine/write/rivals.h"
@@ -135,6 +137,18 @@ static chd_status list_graphs(chd_page *page, const chd_sample_report *report) {
     if (found->shares_are_bounds && found->shares[0] < 0.01) {
         chd_page_heading(page, "Graphs");
         chd_page_words(page, "No one graph stands out: the best drawn has a share below 0.01.");
+        return CHD_OK;
+    }
+    if (found->graph_count == 1) {
+        char *model = chd_brackets(report->data, &report->best->decomposition);
+        if (!model) {
+            return CHD_ERROR_MEMORY;
+        }
+        chd_page_heading(page, "Best");
+        chd_page_text(page, model, CHD_PAGE_WIDTH - CHD_PAGE_MARGIN);
+        chd_page_words(page, "with a share of %s%.4f", found->shares_are_bounds ? "at most " : "",
+                       found->shares[0]);
+        free(model);
         return CHD_OK;
     }
     return chd_summarise_rivals(page, &rivals);

@@ -36,8 +36,8 @@ void chd_readings_pool(chd_readings *readings, const chd_readings *other);
 /* Adds a level above the hottest, whose readings are given. */
 void chd_ladder_extend(chd_ladder *ladder, const chd_readings *hottest);
 
-/* Corrects the prices, and moves the inner levels so that all exchanges fail equally often (Syed,
- * Bouchard-Côté, Deligiannidis and Doucet 2022). There are readings for each level. */
+/* Corrects the prices, and moves the inner levels so that all exchanges fail equally often.
+ * There are readings for each level. */
 void chd_ladder_tune(chd_ladder *ladder, const chd_readings *readings);
 
 #endif

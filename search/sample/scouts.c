@@ -62,7 +62,19 @@ static void find_start(void *job, int chain, int worker) {
 }
 
 chd_status chd_scout_starts(chd_sampler *sampler, double part) {
-    return chd_sampler_share(sampler, find_start, &(errand){sampler, part});
+    chd_status status = chd_sampler_share(sampler, find_start, &(errand){sampler, part});
+    if (status || chd_watch_allows(&sampler->watch, 0)) {
+        return status;
+    }
+    /* The starts are now all there is to report, and one that was never searched for says nothing.
+     */
+    chd_edges first = chd_walker_graph(&sampler->stacks->rungs->walker);
+    for (int c = 1; c < sampler->chains && !status; c++) {
+        if (sampler->stacks[c].steps == 0) {
+            status = chd_walker_assign(&sampler->stacks[c].rungs->walker, &first);
+        }
+    }
+    return status;
 }
 
 /* Walks about a peak for half as long as it took to find. */
