@@ -17,7 +17,9 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
     continuous->scorer = scorer;
     continuous->terms = calloc(k + 1, sizeof *continuous->terms);
     continuous->work = malloc(k * k * sizeof *continuous->work);
-    if (!continuous->terms || !continuous->work) {
+    if (!continuous->terms || !continuous->work ||
+        chd_panel_init(&continuous->panel, statistics, true) != CHD_OK ||
+        chd_correlations_init(&continuous->correlations, &statistics->products, k) != CHD_OK) {
         return CHD_ERROR_MEMORY;
     }
     if (statistics->kind != CHD_MIXED && !scorer->phi) {
@@ -35,6 +37,8 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
 }
 
 void chd_continuous_release(chd_continuous *continuous) {
+    chd_correlations_release(&continuous->correlations);
+    chd_panel_release(&continuous->panel);
     free(continuous->terms);
     free(continuous->work);
     free(continuous->within);
@@ -71,7 +75,7 @@ static double fit_with_fixed_phi(chd_continuous *continuous, const chd_gaussian_
                                  const uint16_t *set, int k) {
     const chd_statistics *statistics = continuous->scorer->statistics;
     double phi = continuous->scorer->phi, log_spreads = 0;
-    chd_within_cells(statistics, set, &(chd_cell_means){.k = k}, continuous->within);
+    chd_within_cells(continuous, set, &(chd_cell_means){.k = k}, continuous->within);
     for (int i = 0; i < k; i++) {
         double log_spread = statistics->products.moments[set[i]].log_spread;
         continuous->within[i * k + i] += phi * exp(-2 * log_spread);
@@ -89,7 +93,7 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
     if (k > statistics->freedom) {
         return -INFINITY;
     }
-    chd_block block = chd_correlation_block(&statistics->products, set, k);
+    chd_block block = chd_correlation_block(&continuous->correlations, set, k);
     chd_gaussian_terms terms = formula == continuous->scorer->formula
                                    ? *scorer_terms(continuous, k)
                                    : formula->gaussian(statistics->n, statistics->freedom, k);
@@ -103,8 +107,8 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
 }
 
 /* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */
-void chd_within_cells(const chd_statistics *statistics, const uint16_t *set,
-                      const chd_cell_means *cells, double *within) {
+void chd_within_cells(chd_continuous *continuous, const uint16_t *set, const chd_cell_means *cells,
+                      double *within) {
     size_t k = (size_t)cells->k;
     for (size_t u = 0; u < k; u++) {
         for (size_t v = 0; v <= u; v++) {
@@ -113,7 +117,7 @@ void chd_within_cells(const chd_statistics *statistics, const uint16_t *set,
                 between += cells->counts[i] * cells->means[u][i] * cells->means[v][i];
             }
             within[u * k + v] = within[v * k + u] =
-                chd_correlation(&statistics->products, set[u], set[v]) - between;
+                chd_pair_correlation(&continuous->correlations, set[u], set[v]) - between;
         }
     }
 }
@@ -126,7 +130,7 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     if (k > freedom) {
         return -INFINITY;
     }
-    chd_within_cells(statistics, set, cells, continuous->within);
+    chd_within_cells(continuous, set, cells, continuous->within);
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
     double log_determinant = chd_log_determinant(&block, 0, continuous->work);
     if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
@@ -156,8 +160,9 @@ void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
         two.constant - 2 * (one.constant + one.per_log_determinant * log1p(one.ridge));
     double least_residual = fmax(CHD_LEAST_RESIDUAL, statistics->rounding_share);
     double diagonal = (1 + two.ridge) * (1 + two.ridge);
+    const double *row = chd_panel_row(&continuous->panel, u);
     for (int v = u + 1; v < statistics->count; v++) {
-        double rho = chd_correlation(products, u, v);
+        double rho = row[v];
         bool regular =
             possible && products->moments[v].spread > 0 && 1 - rho * rho >= least_residual;
         gains[v] =
@@ -173,7 +178,7 @@ void chd_gaussian_clique_fits(chd_continuous *continuous, const uint16_t *set, i
     chd_gaussian_terms less_one = *scorer_terms(continuous, k - 1);
     chd_gaussian_terms less_two =
         k > 2 ? *scorer_terms(continuous, k - 2) : (chd_gaussian_terms){0};
-    chd_block block = chd_correlation_block(&continuous->scorer->statistics->products, set, k);
+    chd_block block = chd_correlation_block(&continuous->correlations, set, k);
     double *inverse = continuous->work;
     double log_determinant = chd_ridged_inverse(&block, whole.ridge, inverse);
     double constant = whole.constant + less_two.constant - 2 * less_one.constant +

@@ -3,11 +3,15 @@
 #ifndef CHD_SCORING_CONTINUOUS_H
 #define CHD_SCORING_CONTINUOUS_H
 
+#include "scoring/correlations.h"
 #include "scoring/formula.h"
+#include "scoring/panel.h"
 
 /* One thread's scratch space. */
 typedef struct chd_continuous {
     const chd_scorer *scorer;
+    chd_correlations correlations;
+    chd_panel panel;
     chd_gaussian_terms *terms; /* the scorer's, by k; each is filled when first needed */
     double *work;
     double *within; /* this and the next serve only mixed data, or a fixed Φ */
@@ -36,7 +40,7 @@ void chd_gaussian_clique_fits(chd_continuous *continuous, const uint16_t *set, i
                               double *gains);
 
 /* Fills the k × k matrix with the sums within cells: with no cells, the correlations. */
-void chd_within_cells(const chd_statistics *statistics, const uint16_t *set,
-                      const chd_cell_means *cells, double *within);
+void chd_within_cells(chd_continuous *continuous, const uint16_t *set, const chd_cell_means *cells,
+                      double *within);
 
 #endif

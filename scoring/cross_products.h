@@ -1,11 +1,13 @@
 /* The centred sums of squares and products A of the continuous variables. They are held as
  * correlations and spreads, A[u][v] = R[u][v] · spread(u) · spread(v), so that no factorisation
  * ever sees a column's units. A discrete or constant variable has spread 0, and zeros throughout
- * its row of R. */
+ * its row of R.
+ *
+ * Wide data have no matrix R. They keep their standardised columns Z, and an entry of R = Zᵀ Z is
+ * computed when it is wanted. */
 #ifndef CHD_SCORING_CROSS_PRODUCTS_H
 #define CHD_SCORING_CROSS_PRODUCTS_H
 
-#include "scoring/determinant.h"
 #include "scoring/statistics.h"
 
 /* A value x has the deviation (x − origin) − offset from its mean. The origin is one of the
@@ -18,7 +20,9 @@ typedef struct chd_moments {
 typedef struct chd_cross_products {
     size_t count;
     chd_moments *moments;
-    double *correlations; /* read through the functions below */
+    double *matrix;  /* R, or NULL for wide data */
+    double *columns; /* Z, or NULL for other data */
+    size_t length;   /* of each column, which is padded with zeros */
 } chd_cross_products;
 
 /* Each fills a zeroed struct, which is to be released even on failure. */
@@ -26,20 +30,24 @@ chd_status chd_cross_products_from_rows(chd_cross_products *products, const chd_
                                         int count, size_t rows, const double *weights);
 chd_status chd_cross_products_from_sums(chd_cross_products *products, const double *sums,
                                         int count);
+/* See chd_statistics_of_residuals. */
+chd_status chd_cross_products_of_residuals(chd_cross_products *products,
+                                           const chd_cross_products *whole, int regressors,
+                                           const double *slopes);
 void chd_cross_products_release(chd_cross_products *products);
 
 static inline double chd_deviation(const chd_moments *moments, double value) {
     return (value - moments->origin) - moments->offset;
 }
 
-static inline double chd_correlation(const chd_cross_products *products, int u, int v) {
-    return products->correlations[u * products->count + v];
-}
+/* The wide case of the next. It depends on the pair alone, to the bit. */
+double chd_column_product(const chd_cross_products *products, int u, int v);
 
-/* The block borrows the products and the set. */
-static inline chd_block chd_correlation_block(const chd_cross_products *products,
-                                              const uint16_t *set, int size) {
-    return (chd_block){products->correlations, products->count, set, size};
+static inline double chd_correlation(const chd_cross_products *products, int u, int v) {
+    if (products->matrix) {
+        return products->matrix[u * products->count + v];
+    }
+    return u == v ? products->moments[u].spread > 0 : chd_column_product(products, u, v);
 }
 
 #endif

@@ -256,6 +256,6 @@ void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, d
 int chd_set_within_cells(chd_evaluator *evaluator, const uint16_t *set, int size, double *matrix) {
     parts divided = divide(evaluator, set, size);
     chd_cell_means cells = cell_means(evaluator, &divided);
-    chd_within_cells(evaluator->statistics, divided.numbers, &cells, matrix);
+    chd_within_cells(&evaluator->continuous, divided.numbers, &cells, matrix);
     return divided.k;
 }

@@ -71,7 +71,7 @@ double chd_set_parameters(const chd_evaluator *evaluator, const uint16_t *set, i
 double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, int size);
 
 /* Sets gains[v] to the gain of u–v given nothing, for every v > u: a fast way to screen pairs,
- * equal to chd_gain up to rounding. */
+ * equal to chd_gain up to rounding. Take u in order, for the sake of wide data (see panel.h). */
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains);
 
 /* Sets gains[i · size + j], for every i < j, to the gain of set[i]–set[j] given the rest of the

@@ -67,16 +67,36 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
     return hand_over(status, made, statistics);
 }
 
+static chd_statistics *allocate_without_rows(int count, double n, double freedom) {
+    chd_statistics *made = allocate(count);
+    if (made) {
+        made->kind = CHD_GAUSSIAN;
+        made->n = n;
+        made->freedom = freedom;
+    }
+    return made;
+}
+
 chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
                                     chd_statistics **statistics) {
-    chd_statistics *made = allocate(count);
-    if (!made) {
-        return hand_over(CHD_ERROR_MEMORY, NULL, statistics);
-    }
-    made->kind = CHD_GAUSSIAN;
-    made->n = n;
-    made->freedom = freedom;
-    return hand_over(chd_cross_products_from_sums(&made->products, sums, count), made, statistics);
+    chd_statistics *made = allocate_without_rows(count, n, freedom);
+    chd_status status =
+        made ? chd_cross_products_from_sums(&made->products, sums, count) : CHD_ERROR_MEMORY;
+    return hand_over(status, made, statistics);
+}
+
+bool chd_statistics_are_wide(const chd_statistics *statistics) {
+    return statistics->products.columns != NULL;
+}
+
+chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regressors,
+                                       const double *slopes, double freedom,
+                                       chd_statistics **statistics) {
+    chd_statistics *made = allocate_without_rows(whole->count - regressors, whole->n, freedom);
+    chd_status status = made ? chd_cross_products_of_residuals(&made->products, &whole->products,
+                                                               regressors, slopes)
+                             : CHD_ERROR_MEMORY;
+    return hand_over(status, made, statistics);
 }
 
 void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share) {

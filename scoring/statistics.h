@@ -40,6 +40,17 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
 chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
                                     chd_statistics **statistics);
 
+/* Whether correlations are computed from the columns when wanted, and no count × count matrix is
+ * held. That is so for more than 4,096 variables that outnumber their rows. */
+bool chd_statistics_are_wide(const chd_statistics *statistics);
+
+/* For wide Gaussian statistics: those of what is left of the variables past the first `regressors`.
+ * The v-th of them loses slopes[v · regressors + c] times the deviation of each regressor c. They
+ * have `freedom` degrees of freedom, borrow nothing, and count as made from sums. */
+chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regressors,
+                                       const double *slopes, double freedom,
+                                       chd_statistics **statistics);
+
 /* Makes singular also the sets that leave less than this share of a variable's variance. Only
  * before a scorer is made. */
 void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share);

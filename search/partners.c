@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "scoring/panel.h"
+
 enum {
     MOST_PARTNERS = 32
 };
@@ -19,6 +21,7 @@ typedef struct partner {
  * rankings gives the same lists however the pairs were shared out. */
 typedef struct screening {
     int variables, count;
+    int share; /* how many variables a worker takes at a time */
     chd_cache *caches;
     chd_watch *watch;
     partner *rankings; /* worker × variable × count */
@@ -42,8 +45,7 @@ static void rank(const screening *job, size_t row, partner candidate) {
     }
 }
 
-static void screen_variable(void *argument, int u, int worker) {
-    const screening *job = argument;
+static void screen_variable(const screening *job, int u, int worker) {
     if (worker == 0) {
         job->watch->done = 1 - pow(1 - (double)u / job->variables, 2);
     }
@@ -60,6 +62,13 @@ static void screen_variable(void *argument, int u, int worker) {
     }
 }
 
+static void screen_share(void *argument, int index, int worker) {
+    const screening *job = argument;
+    for (int u = index * job->share; u < (index + 1) * job->share && u < job->variables; u++) {
+        screen_variable(job, u, worker);
+    }
+}
+
 static void screen(screening *job, chd_crew *crew, size_t rows) {
     size_t count = (size_t)job->count;
     for (size_t row = 0; row < rows; row++) {
@@ -68,7 +77,7 @@ static void screen(screening *job, chd_crew *crew, size_t rows) {
             job->rankings[row * count + i] = (partner){-INFINITY, job->variables};
         }
     }
-    chd_crew_run(crew, screen_variable, NULL, job, job->variables);
+    chd_crew_run(crew, screen_share, NULL, job, (job->variables + job->share - 1) / job->share);
     for (size_t row = (size_t)job->variables; row < rows; row++) {
         for (size_t i = 0; i < count; i++) {
             rank(job, row % (size_t)job->variables, job->rankings[row * count + i]);
@@ -95,8 +104,10 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
         return CHD_OK;
     }
     size_t rows = (size_t)workers * (size_t)variables, total = (size_t)variables * (size_t)count;
+    bool is_wide = chd_statistics_are_wide(chd_scorer_statistics(space->problem->scorer));
     screening job = {variables,
                      count,
+                     is_wide ? CHD_PANEL_ROWS : 1,
                      caches,
                      watch,
                      .rankings = calloc(rows * (size_t)count, sizeof(partner)),

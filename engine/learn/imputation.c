@@ -5,6 +5,7 @@
 
 #include "engine/context.h"
 #include "engine/learn/judge.h"
+#include "scoring/panel.h"
 
 enum {
     MOST_STEPS = 200,
@@ -84,15 +85,18 @@ static chd_status add_products(chd_imputation *imputation) {
     chd_status status = variables ? chd_statistics_from_rows(variables, data->count, data->rows,
                                                              data->weights, &statistics)
                                   : CHD_ERROR_MEMORY;
+    chd_panel panel = {0};
+    status = status ? status : chd_panel_init(&panel, statistics, false);
     for (int u = 0; u < data->count && !status; u++) {
         double *row = data->covariance + (size_t)u * data->count;
+        const double *correlations = chd_panel_row(&panel, u);
         for (int v = 0; v < data->count; v++) {
             double scale =
                 chd_statistics_spread(statistics, u) * chd_statistics_spread(statistics, v);
-            row[v] =
-                (row[v] + chd_statistics_correlation(statistics, u, v) * scale) / (data->n - 1);
+            row[v] = (row[v] + correlations[v] * scale) / (data->n - 1);
         }
     }
+    chd_panel_release(&panel);
     chd_statistics_free(statistics);
     free(variables);
     return status;

@@ -6,21 +6,31 @@
 #include "engine/read/snippet.h"
 #include "engine/regress/least_squares.h"
 
-static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
-                                 chd_statistics **residuals) {
+static chd_status residuals_from_sums(chd_least_squares *fit, double freedom,
+                                      chd_statistics **residuals) {
     const chd_design *design = fit->design;
-    const chd_data *data = design->data;
-    double freedom = data->n - 1 - fit->rank, *sums = chd_least_squares_residual(fit);
-    if (freedom < 2) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "%s: the covariates and lags make %d columns, which leave nothing of %.10g "
-                        "observations for a graph; name fewer, or merge a factor's levels",
-                        data->source, design->columns, data->n);
+    int count = design->responses;
+    double *sums = chd_least_squares_residual(fit);
+    for (int u = 0; u < count; u++) {
+        double *row = sums + (size_t)u * count;
+        row[u] = fmax(row[u], 0); /* rounding can leave less than nothing */
+        for (int v = 0; v <= u; v++) {
+            row[v] *= chd_statistics_spread(design->statistics, design->columns + u) *
+                      chd_statistics_spread(design->statistics, design->columns + v);
+            sums[(size_t)v * count + u] = row[v];
+        }
     }
+    return chd_statistics_from_sums(sums, count, design->data->n, freedom, residuals);
+}
+
+static chd_status check_what_remains(chd_context *context, const chd_design *design,
+                                     chd_statistics *residuals) {
+    const chd_data *data = design->data;
     double least_left = 1;
     for (int u = 0; u < data->count; u++) {
-        double *row = sums + (size_t)u * data->count;
-        if (row[u] < fmax(CHD_EXACT_SHARE, design->least_residual)) {
+        double ratio = chd_statistics_spread(residuals, u) /
+                       chd_statistics_spread(design->statistics, design->columns + u);
+        if (!(ratio * ratio >= fmax(CHD_EXACT_SHARE, design->least_residual))) {
             return CHD_FAIL(context, CHD_ERROR_DATA,
                             "%s: nothing remains of %s, which the %s exactly; leave it out with "
                             "--exclude, or name it in --covariates",
@@ -28,18 +38,33 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit,
                             data->lags ? "earlier rows and any covariates determine"
                                        : "covariates determine");
         }
-        least_left = fmin(least_left, row[u]);
-        for (int v = 0; v <= u; v++) {
-            row[v] *= chd_statistics_spread(design->statistics, design->columns + u) *
-                      chd_statistics_spread(design->statistics, design->columns + v);
-            sums[(size_t)v * data->count + u] = row[v];
-        }
+        least_left = fmin(least_left, ratio * ratio);
     }
-    chd_status status = chd_statistics_from_sums(sums, data->count, data->n, freedom, residuals);
-    if (!status) {
-        /* Rounding error is a larger share of a residual than of its variable. */
-        chd_statistics_allow_for_rounding(
-            *residuals, fmin(data->rounding_share / least_left, 10 * CHD_ROUNDED_SHARE));
+    /* Rounding error is a larger share of a residual than of its variable. */
+    chd_statistics_allow_for_rounding(
+        residuals, fmin(data->rounding_share / least_left, 10 * CHD_ROUNDED_SHARE));
+    return CHD_OK;
+}
+
+static chd_status make_residuals(chd_context *context, chd_least_squares *fit, const double *slopes,
+                                 chd_statistics **residuals) {
+    const chd_design *design = fit->design;
+    const chd_data *data = design->data;
+    double freedom = data->n - 1 - fit->rank;
+    if (freedom < 2) {
+        return CHD_FAIL(context, CHD_ERROR_DATA,
+                        "%s: the covariates and lags make %d columns, which leave nothing of %.10g "
+                        "observations for a graph; name fewer, or merge a factor's levels",
+                        data->source, design->columns, data->n);
+    }
+    chd_status status = chd_statistics_are_wide(design->statistics)
+                            ? chd_statistics_of_residuals(design->statistics, design->columns,
+                                                          slopes, freedom, residuals)
+                            : residuals_from_sums(fit, freedom, residuals);
+    status = status ? status : check_what_remains(context, design, *residuals);
+    if (status) {
+        chd_statistics_free(*residuals);
+        *residuals = NULL;
     }
     return status;
 }
@@ -74,12 +99,16 @@ chd_status chd_adjust(chd_context *context, const chd_data *data, chd_adjustment
     chd_least_squares fit = {0};
     chd_status status = chd_check_adjustable(context, data, "covariates");
     status = status ? status : chd_design_of_regressors(context, data, &design);
-    status = status ? status : chd_least_squares_init(&fit, &design);
+    if (!status) {
+        status = chd_statistics_are_wide(design.statistics)
+                     ? chd_least_squares_init_for_slopes(&fit, &design)
+                     : chd_least_squares_init(&fit, &design);
+    }
     for (int t = 0; t < design.terms && !status; t++) {
         chd_least_squares_push(&fit, t);
     }
     status = status ? status : take_slopes(&fit, adjustment);
-    status = status ? status : make_residuals(context, &fit, residuals);
+    status = status ? status : make_residuals(context, &fit, adjustment->slopes, residuals);
     if (!status) {
         chd_warn_of_aliases(context, &fit);
     }

@@ -7,7 +7,7 @@
 
 enum {
     MOST_INDICATORS = 2000, /* each is a number for every row */
-    MOST_COLUMNS = 20000    /* their cross products then fill 3.2 GB */
+    MOST_COLUMNS = 20000    /* their cross products can then fill 3.2 GB */
 };
 
 static chd_status number_columns(chd_context *context, chd_design *design) {

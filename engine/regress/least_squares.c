@@ -5,7 +5,8 @@
 
 #include "engine/read/snippet.h"
 
-chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *design) {
+/* With room for so many residual sums. */
+static chd_status init(chd_least_squares *fit, const chd_design *design, size_t sums) {
     size_t room = (size_t)fmin(design->columns, chd_statistics_n(design->statistics));
     size_t k = design->responses, terms = design->terms;
     *fit = (chd_least_squares){
@@ -16,8 +17,8 @@ chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *desi
         .columns = calloc(room + 1, sizeof *fit->columns),
         .factor = calloc(room * (room + 1) / 2 + 1, sizeof *fit->factor),
         .projections = calloc(room * k + 1, sizeof *fit->projections),
-        .residual = calloc(k * k, sizeof *fit->residual),
-        .work = calloc(k * k + room, sizeof *fit->work),
+        .residual = calloc(sums + 1, sizeof *fit->residual),
+        .work = calloc(sums + room + 1, sizeof *fit->work),
         .identity = calloc(k, sizeof *fit->identity),
     };
     if (!fit->terms || !fit->ranks_below || !fit->columns || !fit->factor || !fit->projections ||
@@ -28,6 +29,14 @@ chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *desi
         fit->identity[y] = (uint16_t)y;
     }
     return CHD_OK;
+}
+
+chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *design) {
+    return init(fit, design, (size_t)design->responses * design->responses);
+}
+
+chd_status chd_least_squares_init_for_slopes(chd_least_squares *fit, const chd_design *design) {
+    return init(fit, design, 0);
 }
 
 void chd_least_squares_clear(chd_least_squares *fit) {

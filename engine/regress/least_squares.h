@@ -27,6 +27,8 @@ typedef struct chd_least_squares {
 
 /* The caller clears `fit`, also on failure. */
 chd_status chd_least_squares_init(chd_least_squares *fit, const chd_design *design);
+/* The same without room for the responses' residual sums, which must then not be asked for. */
+chd_status chd_least_squares_init_for_slopes(chd_least_squares *fit, const chd_design *design);
 void chd_least_squares_clear(chd_least_squares *fit);
 
 /* Returns how many of the term's columns are not aliased. O(width × rank²). */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "engine/regress/choice.h"
+#include "scoring/panel.h"
 #include "search/budget.h"
 #include "search/crew.h"
 #include "search/random.h"
@@ -137,35 +138,52 @@ static void advance(void *job, int task, int worker) {
     }
 }
 
-/* The largest correlation between a column of one candidate and a column of the other. */
-static double likeness(const chd_choice *choice, int j, int other) {
+/* For each other candidate, the largest correlation between one of its columns and one of j's. */
+static void measure_likeness(const chd_choice *choice, chd_panel *panel, int j, double *likeness) {
     const int *first = choice->design->first + choice->fixed;
-    double most = 0;
+    memset(likeness, 0, choice->candidates * sizeof *likeness);
     for (int u = first[j]; u < first[j + 1]; u++) {
-        for (int v = first[other]; v < first[other + 1]; v++) {
-            most = fmax(most, fabs(chd_statistics_correlation(choice->design->statistics, u, v)));
+        const double *row = chd_panel_row(panel, u);
+        for (int other = 0; other < choice->candidates; other++) {
+            for (int v = first[other]; v < first[other + 1]; v++) {
+                likeness[other] = fabs(row[v]) > likeness[other] ? fabs(row[v]) : likeness[other];
+            }
         }
     }
-    return most;
+    likeness[j] = -1;
 }
 
-static void find_partners(const chd_choice *choice, int j, int *partners) {
+static void rank_partners(const double *likeness, int candidates, int j, int *partners) {
     double best[PARTNERS];
     for (int i = 0; i < PARTNERS; i++) {
         partners[i] = j;
         best[i] = -1;
     }
-    for (int other = 0; other < choice->candidates; other++) {
-        double value = other == j ? -1 : likeness(choice, j, other);
-        for (int i = PARTNERS - 1; i >= 0 && value > best[i]; i--) {
+    for (int other = 0; other < candidates; other++) {
+        for (int i = PARTNERS - 1; i >= 0 && likeness[other] > best[i]; i--) {
             if (i + 1 < PARTNERS) {
                 partners[i + 1] = partners[i];
                 best[i + 1] = best[i];
             }
             partners[i] = other;
-            best[i] = value;
+            best[i] = likeness[other];
         }
     }
+}
+
+/* If the watch cuts this short, it lets no chain run either. */
+static chd_status find_partners(const chd_choice *choice, team *t) {
+    chd_panel panel;
+    chd_status status = chd_panel_init(&panel, choice->design->statistics, false);
+    double *likeness = calloc((size_t)choice->candidates + 1, sizeof *likeness);
+    status = likeness ? status : CHD_ERROR_MEMORY;
+    for (int j = 0; j < choice->candidates && !status && chd_watch_allows(&t->watch, 0); j++) {
+        measure_likeness(choice, &panel, j, likeness);
+        rank_partners(likeness, choice->candidates, j, t->partners + j * PARTNERS);
+    }
+    free(likeness);
+    chd_panel_release(&panel);
+    return status;
 }
 
 static chd_status start_chain(chain *c, size_t ranked) {
@@ -283,10 +301,8 @@ chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
             .choice = choice, .partners = t.partners, .random = chd_random_stream(plan->seed, i)};
         status = start_chain(&t.chains[i], selection->ranking.room);
     }
+    status = status ? status : find_partners(choice, &t);
     if (!status) {
-        for (int j = 0; j < choice->candidates; j++) {
-            find_partners(choice, j, t.partners + j * PARTNERS);
-        }
         selection->steps = run_rounds(&t, plan, crew);
         gather(&t, selection);
     }

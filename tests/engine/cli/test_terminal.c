@@ -60,6 +60,23 @@ static void a_signal_stops_the_search_and_the_best_graph_is_written(void **state
     }
 }
 
+/* The budget is endless, so only the signal can end the run. */
+static void ten_thousand_columns_show_progress_and_can_be_interrupted(void **state) {
+    (void)state;
+    static screen shown;
+    const char *data = scratch_path("wide.csv"), *edges = scratch_path("wide-edges.csv");
+    require(run_chordata("simulate", "--variables=10000", "--rows=50", "--data", data).status == 0);
+    start_on_screen(&shown, "learn", data, "--strategy=anneal", "--seconds=600", "--edges", edges);
+    while (!strstr(shown.text, "screening pairs [") && !strstr(shown.text, "searching [")) {
+        require(read_more(&shown));
+    }
+    kill(shown.program, SIGINT);
+    assert_int_equal(finish(&shown), 0);
+    assert_contains(shown.text, "10,000 variables, 50 rows");
+    assert_contains(shown.text, "Interrupted");
+    assert_contains(file_text(edges), "from,to,strength,support\n");
+}
+
 static void control_characters_never_reach_the_terminal(void **state) {
     (void)state;
     static screen shown;
@@ -92,6 +109,7 @@ static void a_closed_pipe_is_an_error_that_spares_the_other_outputs(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_signal_stops_the_search_and_the_best_graph_is_written),
+        cmocka_unit_test(ten_thousand_columns_show_progress_and_can_be_interrupted),
         cmocka_unit_test(control_characters_never_reach_the_terminal),
         cmocka_unit_test(a_closed_pipe_is_an_error_that_spares_the_other_outputs),
     };

@@ -32,7 +32,7 @@ static command_run learn_within(const char *kilobytes, const char *path) {
     skip(); /* a sanitizer maps terabytes */
 #endif
     return run_program("sh", "-c", "ulimit -t 10 && ulimit -v $0 && exec \"$@\"", kilobytes,
-                       chordata_path(), "learn", path, "--steps=1000", "--threads=2");
+                       chordata_path(), "learn", path, "--seconds=0.05", "--threads=2");
 }
 
 static void a_cap_on_memory_gives_a_result_or_a_refusal(void **state) {
@@ -42,7 +42,7 @@ static void a_cap_on_memory_gives_a_result_or_a_refusal(void **state) {
     assert_contains(run.err, "out of memory");
     assert_int_equal(learn_within("300000", "examples/marks.csv").status, 0);
     assert_contains(learn_within("150000", noise_file(3, 65536, 0)).err, "past the limit of 65535");
-    assert_contains(learn_within("300000", noise_file(4, 9000, 0)).err, "out of memory");
+    assert_contains(learn_within("300000", noise_file(4, 4000, 0)).err, "out of memory");
 }
 
 static void scattered_gaps_are_reported_with_their_cure(void **state) {
@@ -58,9 +58,10 @@ static void scattered_gaps_are_reported_with_their_cure(void **state) {
     assert_contains(run.out, "35 variables, 2,000 rows");
 }
 
+/* A matrix of these variables would take 800 MB. */
 static void a_time_limit_ends_a_wide_search_with_its_reason(void **state) {
     (void)state;
-    command_run run = run_chordata("learn", noise_file(50, 2000, 0), "--seconds=0.05");
+    command_run run = learn_within("600000", noise_file(50, 10000, 0));
     assert_int_equal(run.status, 0);
     assert_contains(run.out, "time limit");
     assert_contains(run.out, "Model");

@@ -98,6 +98,40 @@ static void a_redundant_column_takes_no_degree_of_freedom(void **state) {
     }
 }
 
+/* x0 and x1 score the same among thousands of other variables as they do alone. */
+static void wide_data_leave_the_same_residuals(void **state) {
+    job *j = *state;
+    enum {
+        WIDE = 4200
+    };
+    static double x[WIDE][ROWS];
+    static bool is_discrete[WIDE];
+    make_confounded(x);
+    memcpy(is_discrete, factors, sizeof factors);
+    chd_random random = chd_random_stream(2, 0);
+    for (int v = 5; v < WIDE; v++) {
+        for (int row = 0; row < ROWS; row++) {
+            x[v][row] = random_normal(&random);
+        }
+    }
+    double gains[2], strengths[2];
+    for (int is_wide = 0; is_wide < 2; is_wide++) {
+        load_with(j, (double *)x, ROWS, is_wide ? WIDE : 5, is_discrete, "covariates", "x2,x3,x4");
+        assert_int_equal(job_score(j, "graph=[x0 x1];score=bec"), CHD_OK);
+        const chd_fit *fit = j->result->body;
+        assert_int_equal(chd_statistics_are_wide(fit->statistics), is_wide);
+        gains[is_wide] = fit->edges[0].support;
+        strengths[is_wide] = fit->edges[0].precision;
+    }
+    assert_near(gains[1], gains[0], 1e-10);
+    assert_near(strengths[1], strengths[0], 1e-12);
+    for (int row = 0; row < ROWS; row++) {
+        x[9][row] = 2 * x[2][row] + (row % 3 == 2);
+    }
+    load_with(j, (double *)x, ROWS, WIDE, is_discrete, "covariates", "x2,x3,x4");
+    assert_refused(j, job_learn(j, ""), CHD_ERROR_DATA, "nothing remains of 'x9'");
+}
+
 static void shifts_give_the_fitted_values(void **state) {
     job *j = *state;
     double x[7][ROWS], left[ROWS], shifts[2];
@@ -308,6 +342,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(a_named_covariate_removes_the_edge_it_made),
         job_test(a_redundant_column_takes_no_degree_of_freedom),
+        job_test(wide_data_leave_the_same_residuals),
         job_test(shifts_give_the_fitted_values),
         job_test(counts_and_a_matrix_give_the_score_of_their_rows),
         job_test(rounding_error_wins_no_edge_among_residuals),
