@@ -26,8 +26,8 @@ typedef struct study {
     int (*run)(const arguments *given); /* returns the exit status */
 } study;
 
-extern const study compare_study, targets_study, errors_study, recovery_study, density_study,
-    calibration_study, mixing_study;
+extern const study compare_study, targets_study, errors_study, recovery_study, robustness_study,
+    density_study, calibration_study, mixing_study;
 
 /* Quits on bad usage, and exits after printing the help if that is asked for. */
 arguments parse_arguments(const study *chosen, int count, char **vector);

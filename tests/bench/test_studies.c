@@ -59,6 +59,34 @@ static void a_large_sample_gives_back_the_graph(void **state) {
     assert_contains(file_text(scratch_path("recovery.svg")), "50 variables of 2 levels");
 }
 
+/* Columns: entropy, divergence, EVU's loss, MAPU's zeros, and MAPU, EVJ and half less EVU. */
+static void with_many_rows_every_predictive_is_the_nearest_model(void **state) {
+    (void)state;
+    command_run run = run_study("robustness", "--pairs", "1", "--training", "50000", "--csv", "-",
+                                "--plot", scratch_path("robustness.svg"));
+    assert_int_equal(run.status, 0);
+    static const char *const right[] = {"naive Bayes,even", "two hubs,even",
+                                        "a strip of triangles,even"};
+    for (int i = 0; i < 3; i++) {
+        assert_near(figure_after(run.out, right[i], 1), 0, 1e-12);
+        assert_near(figure_after(run.out, right[i], 2), figure_after(run.out, right[i], 0), 0.3);
+        assert_near(figure_after(run.out, right[i], 3), 0, 0);
+        assert_near(figure_after(run.out, right[i], 4), 0, 1e-3);
+        assert_near(figure_after(run.out, right[i], 6), 0, 1e-3);
+    }
+    assert_contains(file_text(scratch_path("robustness.svg")), "two hubs: EVJ against EVU");
+}
+
+static void with_few_rows_mapu_calls_some_impossible(void **state) {
+    (void)state;
+    command_run run = run_study("robustness", "--pairs", "1", "--training", "10", "--csv", "-");
+    assert_int_equal(run.status, 0);
+    assert_true(figure_after(run.out, "two hubs,even", 3) > 0.2);
+    assert_true(figure_after(run.out, "two hubs,even", 4) < 0); /* on the rows that are left */
+    assert_true(figure_after(run.out, "two hubs,even", 5) !=
+                figure_after(run.out, "two hubs,even", 6));
+}
+
 static void slips_are_bad_usage(void **state) {
     (void)state;
     assert_int_equal(run_study("errors", "data.csv").status, 2);
@@ -70,6 +98,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(error_rates_are_those_of_students_t),
         cmocka_unit_test(a_large_sample_gives_back_the_graph),
+        cmocka_unit_test(with_many_rows_every_predictive_is_the_nearest_model),
+        cmocka_unit_test(with_few_rows_mapu_calls_some_impossible),
         cmocka_unit_test(slips_are_bad_usage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
