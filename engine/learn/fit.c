@@ -91,7 +91,7 @@ chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit
     return CHD_OK;
 }
 
-chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit) {
+chd_status chd_fit_nodes(const chd_context *context, chd_setup *setup, chd_fit *fit) {
     chd_edges edges = {0};
     double *weights = calloc(fit->edge_count + 1, sizeof *weights);
     chd_status status = weights ? CHD_OK : CHD_ERROR_MEMORY;
@@ -99,7 +99,7 @@ chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit) {
         weights[e] = chd_edge_magnitude(&fit->edges[e]);
         status = chd_edges_add(&edges, fit->edges[e].u, fit->edges[e].v);
     }
-    status = status ? status : chd_measure_nodes(setup, &edges, weights, &fit->nodes);
+    status = status ? status : chd_measure_nodes(context, setup, &edges, weights, &fit->nodes);
     chd_edges_clear(&edges);
     free(weights);
     return status;

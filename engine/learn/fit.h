@@ -50,7 +50,7 @@ typedef struct chd_fit {
 chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
 
 /* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
-chd_status chd_fit_nodes(chd_setup *setup, chd_fit *fit);
+chd_status chd_fit_nodes(const chd_context *context, chd_setup *setup, chd_fit *fit);
 
 void chd_fit_free(chd_fit *fit);
 

@@ -125,7 +125,7 @@ chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **re
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "learn");
     status = status ? status : chd_learn_fit(context, data, &setup, &fit);
-    status = status ? status : chd_fit_nodes(&setup, fit);
+    status = status ? status : chd_fit_nodes(context, &setup, fit);
     chd_setup_clear(&setup);
     if (status) {
         chd_fit_free(fit);

@@ -3,11 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/context.h"
 #include "graph/igraph_bridge.h"
 
 enum {
     MOST_EXACT = 1000, /* variables; past it, betweenness is estimated… */
-    SOURCES = 256      /* …from the shortest paths that start at this many */
+    SOURCES = 256,     /* …from the shortest paths that start at this many… */
+    BATCH = 16         /* …taken so many at a time, with a report of progress between */
 };
 
 static const double least_weight = 1e-6; /* keeps every length finite */
@@ -15,15 +17,16 @@ static const double least_weight = 1e-6; /* keeps every length finite */
 typedef struct census {
     chd_node *nodes;
     int count;
-    const double *given; /* the weights */
+    const double *given;            /* the weights */
+    int batch, batches, batch_size; /* of sources */
     igraph_vector_t weights, lengths, betweenness;
     igraph_vector_int_t sources, membership;
 } census;
 
-static igraph_error_t find_betweenness(const igraph_t *graph, census *c) {
-    igraph_integer_t sources = igraph_vector_int_size(&c->sources);
-    for (igraph_integer_t i = 0; i < sources; i++) {
-        VECTOR(c->sources)[i] = i * c->count / sources;
+/* Adds the paths from one batch of sources. Each batch is spread over all the variables. */
+static igraph_error_t add_betweenness(const igraph_t *graph, census *c) {
+    for (igraph_integer_t i = 0; i < c->batch_size; i++) {
+        VECTOR(c->sources)[i] = (i * c->batches + c->batch) * c->count / c->batches / c->batch_size;
     }
     igraph_vs_t all = igraph_vss_all(), from = igraph_vss_vector(&c->sources);
 #if IGRAPH_VERSION_MAJOR >= 1
@@ -34,7 +37,7 @@ static igraph_error_t find_betweenness(const igraph_t *graph, census *c) {
                                                      from, all, &c->lengths);
 #endif
     for (int v = 0; v < c->count && !error; v++) {
-        c->nodes[v].betweenness = VECTOR(c->betweenness)[v] * ((double)c->count / (double)sources);
+        c->nodes[v].betweenness += VECTOR(c->betweenness)[v];
     }
     return error;
 }
@@ -61,13 +64,13 @@ static igraph_error_t take_census(igraph_t *graph, void *user) {
     igraph_error_t error = IGRAPH_ENOMEM;
     if (!igraph_vector_init(&c->weights, edges) && !igraph_vector_init(&c->lengths, edges) &&
         !igraph_vector_init(&c->betweenness, 0) && !igraph_vector_int_init(&c->membership, 0) &&
-        !igraph_vector_int_init(&c->sources, c->count <= MOST_EXACT ? c->count : SOURCES)) {
+        !igraph_vector_int_init(&c->sources, c->batch_size)) {
         for (igraph_integer_t e = 0; e < edges; e++) {
             VECTOR(c->weights)[e] = fmax(c->given[e], least_weight);
             VECTOR(c->lengths)[e] = 1 / VECTOR(c->weights)[e];
         }
-        error = find_betweenness(graph, c);
-        error = error ? error : find_communities(graph, c);
+        error = add_betweenness(graph, c);
+        error = error || c->batch > 0 ? error : find_communities(graph, c);
     }
     igraph_vector_destroy(&c->weights);
     igraph_vector_destroy(&c->lengths);
@@ -75,6 +78,26 @@ static igraph_error_t take_census(igraph_t *graph, void *user) {
     igraph_vector_int_destroy(&c->sources);
     igraph_vector_int_destroy(&c->membership);
     return error;
+}
+
+/* The callback runs between calls of igraph, which holds a lock. */
+static chd_status measure_paths(const chd_context *context, const chd_edges *edges, census *c) {
+    c->batches = c->count <= MOST_EXACT ? 1 : SOURCES / BATCH;
+    c->batch_size = c->count <= MOST_EXACT ? c->count : BATCH;
+    chd_status status = CHD_OK;
+    do {
+        status = chd_with_igraph(c->count, edges, false, take_census, c);
+    } while (++c->batch < c->batches && !status &&
+             chd_progress(context, "measuring nodes", (double)c->batch / c->batches, NAN));
+    int sources = c->batch * c->batch_size;
+    for (int v = 0; v < c->count; v++) {
+        c->nodes[v].betweenness *= (double)c->count / sources;
+    }
+    if (!status && c->batch < c->batches) {
+        chd_note(context, "Interrupted, so betweenness is estimated from %d variables, not %d.",
+                 sources, SOURCES);
+    }
+    return status;
 }
 
 typedef struct neighbour {
@@ -169,8 +192,8 @@ static chd_status measure_neighbourhoods(chd_setup *setup, const chd_edges *edge
     return CHD_OK;
 }
 
-chd_status chd_measure_nodes(chd_setup *setup, const chd_edges *edges, const double *weights,
-                             chd_node **nodes) {
+chd_status chd_measure_nodes(const chd_context *context, chd_setup *setup, const chd_edges *edges,
+                             const double *weights, chd_node **nodes) {
     int count = setup->data->count;
     census c = {.nodes = calloc(count, sizeof *c.nodes), .count = count, .given = weights};
     chd_status status =
@@ -179,7 +202,7 @@ chd_status chd_measure_nodes(chd_setup *setup, const chd_edges *edges, const dou
         c.nodes[v].community = v + 1;
     }
     if (!status && edges->count) {
-        status = chd_with_igraph(count, edges, false, take_census, &c);
+        status = measure_paths(context, edges, &c);
     }
     if (status) {
         free(c.nodes);

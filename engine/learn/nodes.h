@@ -13,8 +13,8 @@ typedef struct chd_node {
 } chd_node;
 
 /* `weights` has one number from 0 to 1 for each edge. The caller frees `nodes`, which has one entry
- * for each variable. */
-chd_status chd_measure_nodes(chd_setup *setup, const chd_edges *edges, const double *weights,
-                             chd_node **nodes);
+ * for each variable. A request to stop only makes an estimated betweenness rougher. */
+chd_status chd_measure_nodes(const chd_context *context, chd_setup *setup, const chd_edges *edges,
+                             const double *weights, chd_node **nodes);
 
 #endif

@@ -87,7 +87,7 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
     }
     if (!status) {
         (*fit)->fill_edges = edges->count - stated;
-        status = chd_fit_nodes(setup, *fit);
+        status = chd_fit_nodes(context, setup, *fit);
     }
     return status;
 }

@@ -134,7 +134,8 @@ static chd_status find_distribution(chd_context *context, const chd_setup *setup
                : status;
 }
 
-static chd_status describe_median(chd_setup *setup, chd_sample_report *report) {
+static chd_status describe_median(const chd_context *context, chd_setup *setup,
+                                  chd_sample_report *report) {
     const chd_distribution *distribution = &report->distribution;
     double *weights = calloc(distribution->pair_count + 1, sizeof *weights);
     chd_status status = weights ? CHD_OK : CHD_ERROR_MEMORY;
@@ -145,7 +146,8 @@ static chd_status describe_median(chd_setup *setup, chd_sample_report *report) {
             status = chd_edges_add(&report->median, estimate->pair.u, estimate->pair.v);
         }
     }
-    status = status ? status : chd_measure_nodes(setup, &report->median, weights, &report->nodes);
+    status = status ? status
+                    : chd_measure_nodes(context, setup, &report->median, weights, &report->nodes);
     free(weights);
     chd_decomposition decomposition = {0};
     status = status ? status : chd_decompose(setup->data->count, &report->median, &decomposition);
@@ -227,7 +229,7 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     report->data = setup.data;
     status = status ? status : check_required(context, &setup);
     status = status ? status : find_distribution(context, &setup, report);
-    status = status ? status : describe_median(&setup, report);
+    status = status ? status : describe_median(context, &setup, report);
     status = status ? status : caution(context, &setup, report);
     chd_setup_clear(&setup);
     if (status) {

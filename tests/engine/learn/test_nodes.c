@@ -98,7 +98,7 @@ static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges,
     chd_setup setup;
     chd_node *nodes = NULL;
     require(!chd_setup_init(j->context, j->data, CHD_FOR_STATED_GRAPH, &setup));
-    require(!chd_measure_nodes(&setup, edges, weights, &nodes));
+    require(!chd_measure_nodes(j->context, &setup, edges, weights, &nodes));
     chd_setup_clear(&setup);
     return nodes;
 }
@@ -114,6 +114,13 @@ static void a_graph_need_not_be_chordal(void **state) {
     free(nodes);
 }
 
+static bool stop_measuring(void *user, const char *stage, double done, double best_score) {
+    (void)done, (void)best_score;
+    bool is_measuring = strcmp(stage, "measuring nodes") == 0;
+    *(int *)user += is_measuring;
+    return !is_measuring;
+}
+
 static void a_wide_star_has_an_estimated_betweenness_and_no_perfect_fit(void **state) {
     enum {
         LEAVES = 1200
@@ -127,6 +134,15 @@ static void a_wide_star_has_an_estimated_betweenness_and_no_perfect_fit(void **s
     chd_node *nodes = measure_on_noise(*state, LEAVES + 1, &edges, weights);
     assert_near(nodes[LEAVES].betweenness / (LEAVES * (LEAVES - 1) / 2.0), 1, 0.01);
     assert_true(nodes[LEAVES].predictability < 0.7);
+    free(nodes);
+
+    job *j = *state;
+    int reports = 0;
+    chd_on_progress(j->context, stop_measuring, &reports);
+    nodes = measure_on_noise(j, LEAVES + 1, &edges, weights);
+    assert_int_equal(reports, 1);
+    assert_contains(j->notes, "estimated from 16 variables");
+    assert_near(nodes[LEAVES].betweenness / (LEAVES * (LEAVES - 1) / 2.0), 1, 0.01);
     chd_edges_clear(&edges);
     free(nodes);
 }
