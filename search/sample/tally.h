@@ -26,6 +26,7 @@ typedef struct chd_pair_tally {
 typedef struct chd_tally {
     uint64_t draws;
     int batch_bits; /* a batch is 2^batch_bits draws */
+    int slot_bits;  /* there are 2^slot_bits slots */
 
     /* Sums are about the first draw, so that squares keep their digits. */
     double origins[CHD_STATISTICS];
@@ -37,7 +38,6 @@ typedef struct chd_tally {
     chd_pair_tally *pairs; /* those seen, with room for half as many as there are slots */
     size_t pair_count;
     uint32_t *slots; /* a hash table of 1 + place in `pairs` */
-    int slot_bits;
 } chd_tally;
 
 /* Counts one draw, whose edges may be in any order. O(edges). */
