@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/context.h"
 #include "engine/learn/judge.h"
@@ -231,6 +232,20 @@ static chd_status fit_model(chd_context *context, const chd_imputation *imputati
     return chd_model_fit(context, &source, model);
 }
 
+/* A singular family is named as the predictive names it, but the cure here is another. */
+static chd_status make_judge(chd_context *context, const chd_model *model, const char *predictive,
+                             chd_row_judge *judge) {
+    chd_status status = chd_row_judge_init(context, model, predictive, judge);
+    if (status != CHD_ERROR_DATA) {
+        return status;
+    }
+    const char *message = chd_message(context), *cure = strrchr(message, ';');
+    return CHD_FAIL(context, status,
+                    "--missing em: %.*s. Where they are observed together, one is an exact "
+                    "function of the others; leave it out with --exclude",
+                    (int)(cure ? cure - message : CHD_MESSAGE_SIZE), message);
+}
+
 /* Draws come from smoothed tables: under `map`, a cell that no draw reached would stay empty. */
 static chd_status step(chd_context *context, chd_imputation *imputation, const chd_edges *graph,
                        double *log_likelihood) {
@@ -238,7 +253,7 @@ static chd_status step(chd_context *context, chd_imputation *imputation, const c
     chd_row_judge judge = {0};
     chd_status status = fit_model(context, imputation, graph, &model);
     if (!status) {
-        status = chd_row_judge_init(context, model, imputation->means ? "map" : "half", &judge);
+        status = make_judge(context, model, imputation->means ? "map" : "half", &judge);
     }
     if (!status) {
         status = chd_judge_rows(context, &judge, imputation->observed, log_likelihood);
@@ -269,7 +284,7 @@ chd_status chd_observed_log_likelihood(chd_context *context, const chd_imputatio
     chd_model *model = NULL;
     chd_row_judge judge = {0};
     chd_status status = fit_model(context, imputation, graph, &model);
-    status = status ? status : chd_row_judge_init(context, model, "map", &judge);
+    status = status ? status : make_judge(context, model, "map", &judge);
     status =
         status ? status : chd_judge_rows(context, &judge, imputation->observed, log_likelihood);
     chd_row_judge_clear(&judge);

@@ -151,6 +151,16 @@ static void gaps_outlast_the_transforms(void **state) {
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--missing em");
 }
 
+static void a_copy_of_a_column_is_named(void **state) {
+    job *j = *state;
+    job_read(
+        j,
+        scratch_file("copy.csv", "a,b\n1.5,3\n2.5,5\n0.5,1\n4.5,9\n3.5,7\n,6\n2.2,4.4\n1.1,2.2\n"),
+        "missing=em");
+    assert_refused(j, job_learn(j, ""), CHD_ERROR_DATA, "--exclude");
+    assert_contains(chd_message(j->context), "'b'");
+}
+
 static bool stop_after(void *user, const char *stage, double done, double best_score) {
     (void)stage, (void)done, (void)best_score;
     return --*(int *)user != 0;
@@ -175,6 +185,7 @@ int main(void) {
         job_test(a_fifth_of_the_cells_cost_little_of_the_graph),
         job_test(the_votes_use_all_their_rows_on_any_threads),
         job_test(gaps_outlast_the_transforms),
+        job_test(a_copy_of_a_column_is_named),
         job_test(an_interruption_keeps_the_graph_so_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
