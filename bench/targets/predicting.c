@@ -21,6 +21,12 @@ static json_t *learn_task(const void *asked) {
     return json_object();
 }
 
+static json_t *read_task(const void *asked) {
+    const question *what = asked;
+    dataset_read(&what->set, context_with(what->options));
+    return json_object();
+}
+
 static json_t *predict_task(const void *asked) {
     const question *what = asked;
     chd_context *context = context_with((words){0});
@@ -38,16 +44,14 @@ static ending run_task(attempt *one, child_task *task, question what) {
     return end;
 }
 
-/* Reading is timed with a model of one variable, which splits every line but converts one field of
- * it. So converting the others counts against scoring, and the figure is an upper bound. */
+/* Reading is timed as `learn` does it, which also stores and types the columns. */
 void measure_predicting(attempt *one) {
     words recipe = with_word(split(one->of->data, " "), text_of("seed=%d", one->seed));
     dataset few = dataset_simulated(one->of->name, with_word(recipe, "rows=2000"));
     dataset many = dataset_simulated(one->of->name, recipe);
-    const char *whole = scratch_path("whole.json"), *single = scratch_path("single.json");
+    const char *whole = scratch_path("whole.json");
     run_task(one, learn_task, (question){few, whole, one->options});
-    run_task(one, learn_task, (question){few, single, with_word(one->options, "columns=X1")});
-    ending reading = run_task(one, predict_task, (question){.set = many, .model = single});
+    ending reading = run_task(one, read_task, (question){.set = many, .options = one->options});
     ending scoring = run_task(one, predict_task, (question){.set = many, .model = whole});
     ending briefly = run_task(one, predict_task, (question){.set = few, .model = whole});
     remove(many.path);

@@ -1,5 +1,6 @@
 #include "engine/model/margin.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,6 +110,7 @@ static chd_status tally(chd_margin *margin, const items *all) {
     chd_status status = CHD_OK;
     for (int j = margin->discrete - 1; !status && j >= 0; j--) {
         size_t *from = sorted;
+        assert(all->columns[j].codes);
         status = sort_by(&all->columns[j], from, count, spare);
         sorted = spare;
         spare = from;

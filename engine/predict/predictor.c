@@ -115,16 +115,11 @@ chd_snippet chd_quote_cell(chd_cell cell) {
     return chd_quote(cell.text ? cell.text : chd_numeral_of(cell.number).text);
 }
 
-chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling, int column,
-                          chd_cell cell) {
+static chd_reading take_any_cell(chd_predictor *predictor, const chd_spelling *spelling, int column,
+                                 chd_cell cell) {
     const chd_transform *transform = &predictor->model->columns[column].transform;
     const chd_labels *labels = &predictor->labels[column];
     double *value = &predictor->row[column];
-    int level = cell.text ? chd_dictionary_find(&labels->words, cell.text, cell.length) : -1;
-    if (level >= 0 && chd_dictionary_find(&spelling->gaps, cell.text, cell.length) < 0) {
-        *value = level;
-        return CHD_READ;
-    }
     bool is_gap = false;
     double number = chd_cell_value(spelling, cell, &is_gap);
     *value = is_gap ? labels->gap : NAN;
@@ -132,7 +127,7 @@ chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling
         return CHD_READ;
     }
     if (labels->words.count > 0 && !transform->values) {
-        for (level = 0; level < labels->words.count && isnan(*value); level++) {
+        for (int level = 0; level < labels->words.count && isnan(*value); level++) {
             *value = labels->numbers[level] == number ? (double)level : NAN;
         }
         return isnan(*value) ? CHD_UNSEEN_LEVEL : CHD_READ;
@@ -146,6 +141,24 @@ chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling
                  ? (double)chd_count_below(transform->values, transform->count, number)
                  : number;
     return CHD_READ;
+}
+
+chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling, int column,
+                          const chd_cell *cell) {
+    const chd_dictionary *words = &predictor->labels[column].words;
+    if (cell->text && words->count > 0) {
+        int level = chd_dictionary_find(words, cell->text, cell->length);
+        if (level >= 0 && !(predictor->has_gap_labels && chd_is_gap_text(spelling, cell->text))) {
+            predictor->row[column] = level;
+            return CHD_READ;
+        }
+    } else if (cell->text && !predictor->model->columns[column].transform.values) {
+        double number = predictor->row[column] = chd_read_number(cell->text, spelling->notation);
+        if (fabs(number) <= CHD_LARGEST_VALUE && !chd_is_gap_number(spelling, number)) {
+            return CHD_READ;
+        }
+    }
+    return take_any_cell(predictor, spelling, column, *cell);
 }
 
 bool chd_take_off_regression(chd_predictor *predictor) {

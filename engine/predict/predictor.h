@@ -22,6 +22,7 @@ typedef struct chd_predictor {
     int width;            /* the model's variables and covariates */
     chd_dictionary names; /* of those */
     chd_labels *labels;
+    bool has_gap_labels; /* some label is also a code for a gap */
     double *row; /* as inference.h has it; then the covariates, and the variables' earlier rows */
 
     double *shifts;         /* what the regression adds to each variable's mean in this row */
@@ -46,9 +47,9 @@ typedef enum chd_reading {
     CHD_NOT_A_NUMBER
 } chd_reading;
 
-/* Sets row[column]. */
+/* Sets row[column], with the usual cases first. */
 chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling, int column,
-                          chd_cell cell);
+                          const chd_cell *cell);
 
 /* The number in a cell, or NaN; `is_gap` tells a gap from other text. */
 double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_gap);

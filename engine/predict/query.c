@@ -42,7 +42,7 @@ static chd_status take_value(query *work, int j, const char *text) {
     }
     work->is_given[j] = true;
     chd_reading reading =
-        chd_take_cell(&work->predictor, &work->spelling, j, (chd_cell){text, strlen(text), NAN});
+        chd_take_cell(&work->predictor, &work->spelling, j, &(chd_cell){text, strlen(text), NAN});
     work->given += reading == CHD_READ;
     if (reading == CHD_NOT_A_NUMBER || (reading != CHD_READ && strchr(text, '='))) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,

@@ -88,10 +88,13 @@ static chd_status report_unmatched(const chd_source *source, int target) {
         }
     }
     if (matched == 0) {
+        const char *first = predictor->names.words[0];
+        chd_snippet guess = chd_suggest(first, source->names, source->width);
         return CHD_FAIL(predictor->context, CHD_ERROR_DATA,
-                        "%s has none of the model's variables, such as %s; check its header, "
-                        "--separator, --no-header and --transpose",
-                        source->name, chd_quote(predictor->names.words[0]).text);
+                        "%s has none of the model's variables, such as %s; %s", source->name,
+                        chd_quote(first).text,
+                        *guess.text ? "names must be spelt as in the model, case and all"
+                                    : "check its header, --separator, --no-header and --transpose");
     }
     if (unused.count > 0) {
         chd_note(predictor->context, "The model has no use for %s.", chd_listed(&unused).text);
@@ -117,6 +120,12 @@ chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const c
     for (size_t i = 0; !status && i < model->gap_code_count; i++) {
         status = chd_spelling_add_gap(&source->rows.spelling, model->gap_codes[i]);
     }
+    for (int j = 0; !status && j < predictor->width; j++) {
+        for (int level = 0; level < model->columns[j].levels; level++) {
+            predictor->has_gap_labels |=
+                chd_is_gap_text(&source->rows.spelling, model->columns[j].labels[level]);
+        }
+    }
     status = status ? status : match_names(source);
     return status ? status : report_unmatched(source, target);
 }
@@ -131,10 +140,14 @@ void chd_source_close(chd_source *source) {
     free(source->fields);
 }
 
+static inline chd_cell file_cell(const chd_source *source, size_t field) {
+    const chd_records *records = &source->rows.records;
+    return (chd_cell){chd_field_text(records, field), records->fields[field].length, NAN};
+}
+
 chd_cell chd_source_cell(const chd_source *source, size_t field) {
     if (!source->table) {
-        const chd_records *records = &source->rows.records;
-        return (chd_cell){chd_field_text(records, field), records->fields[field].length, NAN};
+        return file_cell(source, field);
     }
     const chd_cells *cells = &source->table->columns[field];
     size_t row = source->row - 1;
@@ -204,8 +217,8 @@ chd_status chd_source_next(chd_source *source) {
             continue;
         }
         size_t field = (size_t)source->fields[j];
-        chd_reading reading =
-            chd_take_cell(predictor, &source->rows.spelling, j, chd_source_cell(source, field));
+        chd_cell cell = source->table ? chd_source_cell(source, field) : file_cell(source, field);
+        chd_reading reading = chd_take_cell(predictor, &source->rows.spelling, j, &cell);
         status = reading == CHD_READ ? CHD_OK : object(source, field, reading);
     }
     return status || source->weight_field < 0 ? status : take_weight(source);

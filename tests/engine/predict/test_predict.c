@@ -68,6 +68,8 @@ static void test_rows_are_classified_and_filled(void **state) {
                         "id,wind,sky,play\n-1,high,sun,no\n'=2,high,rain,no\n3,gale,sun,yes\n");
     assert_contains(file_text(gaps), "row,variable,value,probability,sd\n2,wind,high,0.83333");
     assert_contains(file_text(gaps), "\n3,wind,low,0.");
+    run = run_chordata("predict", weather_model(), rows, "--na=high", "--json");
+    assert_near(number_in(run, "rows_with_gaps"), 3, 0);
 }
 
 static void test_the_impossible_is_reported(void **state) {
