@@ -137,10 +137,11 @@ static void history_changes_no_bit(void **state) {
     static double gains[3][WIDE];
     chd_marginal_gains(wide.evaluator, 70, gains[0]);
     for (int pass = 0; pass < 2; pass++) {
-        for (uint16_t u = 0; u < SMALL; u++) {
-            for (uint16_t v = SMALL; v < WIDE; v++) {
+        for (int u = 0; u < SMALL; u++) {
+            for (int v = SMALL; v < WIDE; v++) {
                 double block[4];
-                chd_set_within_cells(wide.evaluator, (uint16_t[]){u, v}, 2, block);
+                chd_set_within_cells(wide.evaluator, (uint16_t[]){(uint16_t)u, (uint16_t)v}, 2,
+                                     block);
                 require(block[1] == chd_statistics_correlation(wide.statistics, u, v));
             }
         }
