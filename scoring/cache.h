@@ -46,6 +46,7 @@ typedef struct chd_cache {
     int bits, most_bits; /* there are 2^bits buckets */
     int largest_keyed_set;
     size_t stored;
+    char apart[64]; /* in an array, keeps each thread's cache off the next one's line of memory */
 } chd_cache;
 
 /* It starts small, and grows with use up to `most_bytes`. chd_cache_clear is safe after a failure,

@@ -5,8 +5,8 @@
 /* Threads wait for each other after every round, and long turns even out their luck. So rounds of
  * counted work grow with the work done, up to a share of the budget. Rounds by the clock stay
  * short, because the schedule is only corrected between them. */
-static const double growth = 0.25;
-static const double counted_rounds = 30, timed_rounds = 200;
+static const double growth = 0.35;
+static const double counted_rounds = 16, timed_rounds = 200;
 static const double least_turn = 512, most_turn = 1 << 20;
 
 /* More chains are worth having only while each gets this many steps per variable. */

@@ -85,7 +85,9 @@ static void plan_long_cycle(const annealing *all, cycle *next) {
 static void plan_short_cycle(const annealing *all, int index, cycle *next) {
     chd_random random = chd_random_stream(~all->run->plan->seed, (uint64_t)index);
     next->hot = between(next->cold, next->hot, 0.3 + 0.7 * chd_random_unit(&random));
-    next->surplus = between(0.12, 1, chd_random_unit(&random));
+    /* Spare edges go by the variable: on a dense graph, many more would only slow each step. */
+    double spare = between(0.18, 1.5, chd_random_unit(&random)) * all->run->space->variables;
+    next->surplus = fmin(spare / next->edges, 1);
     next->nudge = 4 * next->cold;
     next->steps =
         all->values[CYCLE] * all->run->space->variables / (1 - 0.95 * chd_random_unit(&random));
