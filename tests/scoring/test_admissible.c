@@ -137,7 +137,7 @@ static void a_number_fixed_by_a_label_is_singular(void **state) {
 static void check_sizes(synthetic *sample, const char *name, int most, int most_limited) {
     const uint16_t set[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
     for (int limited = 0; limited < 2; limited++) {
-        synthetic_score_with(sample, (chd_score_settings){name, NAN, NAN, false, NAN, limited});
+        synthetic_score_with(sample, (chd_score_settings){name, NAN, NAN, false, 0, NAN, limited});
         for (int size = 1; size <= 12; size++) {
             assert_int_equal(admits(sample, 0, size), size <= (limited ? most_limited : most));
             assert_int_equal(chd_set_within_limits(sample->evaluator, set, size),

@@ -31,9 +31,9 @@ static void check_kind(int count, const int *levels, int period, int largest) {
         for (const char *const *name = names; *name; name++) {
             check_sets(sample, default_settings(*name), largest);
         }
-        check_sets(sample, (chd_score_settings){"bec", 0.25, 7, false, NAN, false}, largest);
-        check_sets(sample, (chd_score_settings){"ebec", NAN, NAN, true, NAN, false}, largest);
-        check_sets(sample, (chd_score_settings){"bayes", NAN, 0.1, false, NAN, false}, largest);
+        check_sets(sample, (chd_score_settings){"bec", 0.25, 7, false, 0, NAN, false}, largest);
+        check_sets(sample, (chd_score_settings){"ebec", NAN, NAN, true, 0, NAN, false}, largest);
+        check_sets(sample, (chd_score_settings){"bayes", NAN, 0.1, false, 0, NAN, false}, largest);
         synthetic_free(sample);
     }
 }
@@ -184,7 +184,8 @@ static void all_ways_to_a_gain_agree(void **state) {
 
 static double edge_prior(const char *name, int count, double probability) {
     synthetic *sample = synthetic_new(count, 10, gaussian, 1, NO_WEIGHTS);
-    synthetic_score_with(sample, (chd_score_settings){name, NAN, NAN, false, probability, false});
+    synthetic_score_with(sample,
+                         (chd_score_settings){name, NAN, NAN, false, 0, probability, false});
     double prior = chd_scorer_edge_prior(sample->scorer);
     synthetic_free(sample);
     return prior;
