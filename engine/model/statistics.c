@@ -191,16 +191,16 @@ static chd_status list_cliques(fitting *work, const chd_edges *edges, chd_model_
 
 static chd_status add_graph(fitting *work, const chd_edges *edges, double weight) {
     chd_model *model = work->model;
-    chd_model_graph fresh = {.weight = weight};
-    chd_status status = list_cliques(work, edges, &fresh);
+    chd_model_graph *graph = &model->graphs[model->graph_count++];
+    *graph = (chd_model_graph){.weight = weight};
+    chd_status status = list_cliques(work, edges, graph);
     int equal = status ? -1 : chd_dictionary_index(&work->graphs, work->word), culprit = 0;
     if (equal >= 0) {
         model->graphs[equal].weight += weight;
-        free(fresh.cliques);
+        free(graph->cliques);
+        model->graph_count--;
         return CHD_OK;
     }
-    chd_model_graph *graph = &model->graphs[model->graph_count++];
-    *graph = fresh;
     graph->order = calloc((size_t)model->count, sizeof *graph->order);
     status = graph->order ? status : CHD_ERROR_MEMORY;
     status = status ? status : chd_dictionary_add(&work->graphs, work->word);
@@ -209,12 +209,14 @@ static chd_status add_graph(fitting *work, const chd_edges *edges, double weight
 }
 
 static chd_status add_graphs(const chd_model_source *source, int first, chd_model *model) {
-    fitting work = {.model = model,
-                    .data = source->data,
-                    .word = malloc(6 * (size_t)model->count + 1),
-                    .first = first};
+    char *word = malloc(6 * (size_t)model->count + 1);
+    fitting work = {.model = model, .data = source->data, .word = word, .first = first};
     model->graphs = calloc(source->graph_count + 1, sizeof *model->graphs);
-    chd_status status = work.word && model->graphs ? CHD_OK : CHD_ERROR_MEMORY;
+    if (!word || !model->graphs) {
+        free(word);
+        return CHD_ERROR_MEMORY;
+    }
+    chd_status status = CHD_OK;
     double total = 0;
     for (size_t g = 0; g < source->graph_count; g++) {
         total += source->graphs[g].weight;
@@ -229,7 +231,7 @@ static chd_status add_graphs(const chd_model_source *source, int first, chd_mode
     }
     chd_dictionary_clear(&work.cliques);
     chd_dictionary_clear(&work.graphs);
-    free(work.word);
+    free(word);
     return status || model->graph_count > 0 ? status : CHD_ERROR_GRAPH;
 }
 

@@ -135,11 +135,10 @@ static chd_reading take_any_cell(chd_predictor *predictor, const chd_spelling *s
     if (!(fabs(number) <= CHD_LARGEST_VALUE)) {
         return CHD_NOT_A_NUMBER;
     }
-    *value = transform->scores
+    *value = !transform->values ? number
+             : transform->scores
                  ? interpolate(transform->values, transform->scores, transform->count, number)
-             : transform->values
-                 ? (double)chd_count_below(transform->values, transform->count, number)
-                 : number;
+                 : (double)chd_count_below(transform->values, transform->count, number);
     return CHD_READ;
 }
 
