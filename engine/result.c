@@ -101,11 +101,15 @@ const char *chd_result_item_string(const chd_result *result, const char *list, s
     return json_string_value(item_member(result, list, index, key));
 }
 
-chd_status chd_check_output(chd_context *context, const char *output, const char *path) {
-    bool is_drawn = strcmp(output, "plot") == 0 || strcmp(output, "tree-plot") == 0;
-    chd_status status = is_drawn ? chd_graphviz_check(context, path) : CHD_OK;
-    if (strcmp(output, "heat-map") == 0 || strcmp(output, "trace-plot") == 0) {
+chd_status chd_check_output(chd_context *context, const char *job, const char *output,
+                            const char *path) {
+    bool is_plot = strcmp(output, "plot") == 0;
+    chd_status status = CHD_OK;
+    if ((is_plot && strcmp(job, "cluster") == 0) || strcmp(output, "heat-map") == 0 ||
+        strcmp(output, "trace-plot") == 0) {
         status = chd_gnuplot_check(context, path);
+    } else if (is_plot || strcmp(output, "tree-plot") == 0) {
+        status = chd_graphviz_check(context, path);
     }
     return status ? status : chd_destination_check(context, path);
 }

@@ -187,10 +187,12 @@ CHD_API const char *chd_result_item_string(const chd_result *result, const char 
                                            const char *key);
 
 /* An output is named as on the command line: "summary", "json", "edges", "dot", "plot" and so on.
- * chd_check_output finds out beforehand, without touching the file, whether it could be written.
+ * chd_check_output finds out beforehand, without touching the file, whether it could be written;
+ * `job` is named as its command, such as "learn".
  * chd_check_output_data finds out whether it, and the options that shape it, suit these data.
  * chd_result_write replaces the file atomically; the path "-" is standard output. */
-CHD_API chd_status chd_check_output(chd_context *context, const char *output, const char *path);
+CHD_API chd_status chd_check_output(chd_context *context, const char *job, const char *output,
+                                    const char *path);
 CHD_API chd_status chd_check_output_data(chd_context *context, const char *output,
                                          const chd_data *data);
 CHD_API chd_status chd_result_write(chd_context *context, const chd_result *result,

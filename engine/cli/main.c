@@ -30,7 +30,7 @@ static chd_status prepare(chd_context *context, const cli_request *request, chd_
     chd_status status = CHD_OK;
     for (size_t i = 0; !status && i < request->output_count; i++) {
         const cli_flag *output = &request->outputs[i];
-        status = chd_check_output(context, output->name, output->value);
+        status = chd_check_output(context, request->command->name, output->name, output->value);
         if (!status && is_streamed(request, output)) {
             status = chd_set(context, output->name, output->value);
         }

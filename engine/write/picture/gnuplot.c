@@ -1,43 +1,26 @@
 #include "engine/write/picture/gnuplot.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-#include "engine/context.h"
-#include "engine/options.h"
+#include "engine/write/picture/format.h"
 #include "engine/write/program.h"
 #include "engine/write/text.h"
 
 typedef struct format {
-    const char *ending, *terminal;
+    const char *terminal;
     double units_per_point;
 } format;
 
 /* The terminals differ in their units for type, lines and symbols; these make them look alike. */
 static const format formats[] = {
-    {".svg", "svg font 'Helvetica,14'", 1.25},
-    {".png", "pngcairo font 'Helvetica,10' fontscale 2 linewidth 2 pointscale 2.8", 2.5},
-    {".pdf", "pdfcairo font 'Helvetica,10' fontscale 1.6 linewidth 2.2 pointscale 2.6", 2.0 / 72},
+    [CHD_FORMAT_SVG] = {"svg font 'Helvetica,14'", 1.25},
+    [CHD_FORMAT_PNG] = {"pngcairo font 'Helvetica,10' fontscale 2 linewidth 2 pointscale 2.8", 2.5},
+    [CHD_FORMAT_PDF] = {"pdfcairo font 'Helvetica,10' fontscale 1.6 linewidth 2.2 pointscale 2.6",
+                        2.0 / 72},
 };
 
-static const format *format_of(const char *path) {
-    const char *ending = !path || strcmp(path, "-") == 0 ? ".svg" : strrchr(path, '.');
-    for (size_t i = 0; ending && i < CHD_COUNT_OF(formats); i++) {
-        if (strcasecmp(ending, formats[i].ending) == 0) {
-            return &formats[i];
-        }
-    }
-    return NULL;
-}
-
 chd_status chd_gnuplot_check(chd_context *context, const char *path) {
-    if (!format_of(path)) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
-                        "cannot tell what to draw in '%s': end the name in .svg, .png or .pdf",
-                        path);
-    }
-    return chd_program_check(context, "gnuplot", "gnuplot-nox");
+    return chd_check_drawable(context, path, "gnuplot", "gnuplot-nox");
 }
 
 chd_status chd_gnuplot_draw(chd_context *context, chd_writer *write_script, const void *body,
@@ -46,7 +29,7 @@ chd_status chd_gnuplot_draw(chd_context *context, chd_writer *write_script, cons
     chd_status status = chd_gnuplot_check(context, path);
     status = status ? status : chd_write_to_memory(context, write_script, body, &script);
     if (!status) {
-        const format *chosen = format_of(path);
+        const format *chosen = &formats[chd_picture_format_of(path)];
         snprintf(settings, sizeof settings,
                  "set encoding utf8; set terminal %s noenhanced background 'white' size %g,%g",
                  chosen->terminal, chosen->units_per_point * width,
