@@ -71,6 +71,7 @@ static const cli_command commands[] = {
         .example = "cement.csv --response y",
         .option_groups =
             "file columns regress covariates --score cost top chains steps seconds run",
+        .but_not = "bins",
         .outputs = "coefficients",
         .default_output = "summary",
         .job_on_data = chd_regress,
@@ -81,6 +82,7 @@ static const cli_command commands[] = {
         .help = "divide the rows into Gaussian groups, and choose how many",
         .example = "iris.csv --assignments groups.csv --plot groups.svg",
         .option_groups = "file columns cluster cost chains steps seconds run",
+        .but_not = "matrix bins",
         .outputs = "assignments plot",
         .default_output = "summary",
         .job_on_data = chd_cluster,
@@ -144,6 +146,9 @@ bool cli_is_listed(const char *list, const char *word) {
 }
 
 bool cli_takes_option(const cli_command *command, size_t option) {
+    if (cli_is_listed(command->but_not, chd_describe_option(option, CHD_FIELD_NAME))) {
+        return false;
+    }
     char flag[64]; /* for an option that has the name of a group */
     snprintf(flag, sizeof flag, "--%s", chd_describe_option(option, CHD_FIELD_NAME));
     return cli_is_listed(command->option_groups, flag) ||

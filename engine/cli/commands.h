@@ -17,6 +17,7 @@ typedef struct cli_command {
     const char *help;
     const char *example;
     const char *option_groups; /* and single options */
+    const char *but_not;       /* options of those groups that it cannot use */
     const char *outputs;
     const char *default_output; /* on standard output, unless another output is there */
 

@@ -11,6 +11,28 @@ enum {
     ENTRY_SIZE = 512
 };
 
+/* An option that means something else to these commands than it does to `learn`. The help states
+ * any default. */
+typedef struct rewording {
+    const char *commands, *option, *argument, *help;
+} rewording;
+
+static const rewording rewordings[] = {
+    {"sample regress cluster", "missing", "drop|level",
+     "drop the rows with gaps, or make a gap a level of its discrete column (default: drop)"},
+    {"sample regress", "top", "K", "report the K best, with their shares (default: 10)"},
+    {"regress", "covariates", "A,B", "columns that every subset holds, numbers or factors"},
+    {"regress", "score", "ebec|bec|bic|ebic|aic", "what to maximise (default: ebec)"},
+    {"regress", "chains", "N", "how many chains, past 20 candidates (default: 4)"},
+    {"regress", "steps", "N", "the budget past 20 candidates, in proposals over all chains"},
+    {"cluster", "cost", "hq|aic|bic|NUMBER",
+     "the cost per parameter; more gives fewer groups (default: log log n, or more if the rows are "
+     "few)"},
+    {"cluster", "chains", "N", "how many independent searches (default: 4)"},
+    {"cluster", "steps", "N",
+     "the budget, in comparisons of a row with a group (default: until no chain improves)"},
+};
+
 /* `argument` and `fallback` may be NULL. */
 static void print_entry(const char *prefix, const char *name, const char *argument,
                         const char *help, const char *fallback) {
@@ -27,6 +49,20 @@ static void print_entry(const char *prefix, const char *name, const char *argume
     cli_print_wrapped(stdout, fallback ? text : help, HELP_COLUMN, HELP_COLUMN, HELP_WIDTH);
 }
 
+static void print_option(const cli_command *command, size_t option) {
+    const char *name = chd_describe_option(option, CHD_FIELD_NAME);
+    for (size_t i = 0; i < sizeof rewordings / sizeof rewordings[0]; i++) {
+        const rewording *own = &rewordings[i];
+        if (strcmp(own->option, name) == 0 && cli_is_listed(own->commands, command->name)) {
+            print_entry("--", name, own->argument, own->help, NULL);
+            return;
+        }
+    }
+    print_entry("--", name, chd_describe_option(option, CHD_FIELD_ARGUMENT),
+                chd_describe_option(option, CHD_FIELD_HELP),
+                chd_describe_option(option, CHD_FIELD_DEFAULT));
+}
+
 static void print_options(const cli_command *command) {
     const char *group = NULL, *previous = "";
     for (size_t i = 0; (group = chd_describe_option(i, CHD_FIELD_GROUP)); i++) {
@@ -37,10 +73,7 @@ static void print_options(const cli_command *command) {
             printf("\n%c%s:\n", toupper((unsigned char)group[0]), group + 1);
             previous = group;
         }
-        print_entry("--", chd_describe_option(i, CHD_FIELD_NAME),
-                    chd_describe_option(i, CHD_FIELD_ARGUMENT),
-                    chd_describe_option(i, CHD_FIELD_HELP),
-                    chd_describe_option(i, CHD_FIELD_DEFAULT));
+        print_option(command, i);
     }
 }
 

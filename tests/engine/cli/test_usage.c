@@ -44,6 +44,20 @@ static void every_option_strategy_and_setting_is_in_some_help(void **state) {
     assert_string_equal(run_chordata("--version").out, "chordata " CHD_VERSION "\n");
 }
 
+static void help_offers_only_what_the_command_can_do(void **state) {
+    (void)state;
+    static const char *const absent[][2] = {
+        {"cluster", "|em"},       {"cluster", "--matrix"},  {"cluster", "--bins"},
+        {"cluster", "proposals"}, {"cluster", "hq, which"}, {"regress", "|em"},
+        {"regress", "bayes"},     {"regress", "--bins"},    {"sample", "|em"}};
+    const char *learn = run_chordata("learn", "--help").out;
+    for (size_t i = 0; i < sizeof absent / sizeof absent[0]; i++) {
+        assert_non_null(strstr(learn, absent[i][1]));
+        assert_null(strstr(run_chordata(absent[i][0], "--help").out, absent[i][1]));
+    }
+    assert_refused(2, "--bins does not apply to 'cluster'", "cluster", MARKS, "--bins", "3");
+}
+
 static void slips_are_bad_usage_and_name_the_cure(void **state) {
     (void)state;
     assert_int_equal(run_program(chordata_path()).status, 2);
@@ -68,7 +82,7 @@ static void an_option_that_does_not_apply_is_refused(void **state) {
     (void)state;
     assert_refused(2, "option of 'score'", "learn", MARKS, "--graph", "[algebra]");
     assert_refused(2, "option of 'learn'", "score", MARKS, "--trace", "-");
-    assert_refused(2, "reads no data", "simulate", MARKS);
+    assert_refused(2, "reads no data", "simulate", "model.json", MARKS);
     assert_refused(2, "such as --plot", "learn", MARKS, "--strongest", "3");
     assert_refused(2, "needs --around", "learn", MARKS, "--radius", "2", "--dot", "-");
 }
@@ -91,6 +105,10 @@ static void outputs_are_checked_before_the_search(void **state) {
                                   scratch_path("g.svg"));
     assert_int_equal(run.status, 1);
     assert_contains(run.err, "install the package graphviz");
+    run = run_program("env", "PATH=/nonexistent", chordata_path(), "cluster", MARKS, "--steps=1e15",
+                      "--plot", scratch_path("g.svg"));
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "install the package gnuplot");
 }
 
 static void no_output_lands_on_an_input_or_another_output(void **state) {
@@ -128,6 +146,7 @@ static void standard_output_holds_one_thing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_option_strategy_and_setting_is_in_some_help),
+        cmocka_unit_test(help_offers_only_what_the_command_can_do),
         cmocka_unit_test(slips_are_bad_usage_and_name_the_cure),
         cmocka_unit_test(an_option_that_does_not_apply_is_refused),
         cmocka_unit_test(outputs_are_checked_before_the_search),
