@@ -1,11 +1,14 @@
-/* The job `cluster`: take the continuous variables, search for groups of rows, and describe them.
- */
+/* The job `cluster`: search the continuous variables for groups of rows, and describe them. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "engine/cluster/clustering.h"
 #include "engine/learn/phrase.h"
 #include "engine/learn/setup.h"
+
+enum {
+    LEAST_TO_DIVIDE = 20 /* rows of a group that is worth a second look */
+};
 
 static void free_clustering(void *body) {
     chd_clustering *clustering = body;
@@ -62,8 +65,11 @@ static void note_ties(const chd_context *context, const chd_clustering *clusteri
     if (cloud->copies) {
         chd_note(context,
                  "%zu rows are copies of others, far more than rounding explains, and add no "
-                 "weight. To count every copy, give a column of ones as --counts.",
-                 cloud->copies);
+                 "weight.%s",
+                 cloud->copies,
+                 clustering->data->weights
+                     ? ""
+                     : " To count every copy, give a column of ones as --counts.");
     }
     chd_phrase heaped = {0};
     for (int j = 0; j < cloud->k; j++) {
@@ -107,7 +113,9 @@ static chd_status make_cloud(chd_context *context, chd_clustering *clustering) {
                           data->source, CHD_MOST_ROWS);
     }
     if (!status) {
-        status = chd_cloud_init(variables, k, data->rows, data->weights, &clustering->cloud);
+        bool is_survey = data->layout == CHD_LAYOUT_WEIGHTED;
+        status = chd_cloud_init(variables, k, data->rows, is_survey ? NULL : data->weights,
+                                is_survey ? data->weights : NULL, &clustering->cloud);
     }
     free(variables);
     if (!status) {
@@ -182,6 +190,25 @@ static chd_status number_groups(chd_clustering *clustering) {
     return CHD_OK;
 }
 
+/* An outlier or a distant group inflates its column's variance, and Φ with it. */
+static void note_swamped_group(const chd_context *context, const chd_clustering *clustering) {
+    const chd_grouping *groups = &clustering->outcome.best;
+    int k = clustering->cloud.k;
+    for (int g = 0; g < groups->count; g++) {
+        const chd_group *group = chd_grouping_at(groups, g);
+        for (int j = 0; j < k && group->members >= LEAST_TO_DIVIDE; j++) {
+            if (chd_group_is_swamped(k, group, j)) {
+                chd_note(
+                    context,
+                    "In '%s', group %d is so narrow beside the whole column that groups within "
+                    "it would go unseen. To look for them, cluster its rows alone.",
+                    clustering->data->columns[clustering->columns[j]].name, g + 1);
+                return;
+            }
+        }
+    }
+}
+
 static chd_status compare_with_discrete(chd_clustering *clustering) {
     const chd_data *data = clustering->data;
     clustering->agreements = calloc(data->count, sizeof *clustering->agreements);
@@ -215,5 +242,6 @@ chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **
         free_clustering(clustering);
         return chd_finish(context, status);
     }
+    note_swamped_group(context, clustering);
     return chd_result_new(context, &kind, clustering, chd_clustering_json(clustering), result);
 }

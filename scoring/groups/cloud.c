@@ -94,21 +94,95 @@ static void undo_repetition(chd_cloud *cloud) {
     }
 }
 
-/* Rounding makes about two pairs of rows one step apart, in each column, for each pair of equal
- * rows. Copying makes none, and would let a few rows pass for a dense group. */
+/* Rounding to a fine step makes two pairs of rows one step apart, in each column, for each pair of
+ * equal rows. Copying makes none, and would let a few rows pass for a dense group. A coarse step
+ * makes fewer near pairs, and its ties carry the cloud's shape, so there the excess must be gross.
+ */
 static chd_status discount_copies(chd_cloud *cloud) {
     const double by_accident = 3;
-    double equal = 0, near = 0;
+    double rows = 0, equal = 0, all_near = 0, most_near = 0;
     for (int i = 0; i < cloud->count; i++) {
+        rows += cloud->weights[i];
         equal += cloud->weights[i] * (cloud->weights[i] - 1) / 2;
     }
     chd_status status = CHD_OK;
-    for (int j = 0; j < cloud->k && !status && equal > by_accident + 2 * near; j++) {
+    for (int j = 0; j < cloud->k && !status && equal > by_accident; j++) {
+        double near = 0;
         status = count_near_pairs(cloud, j, &near);
+        all_near += near;
+        most_near = fmax(most_near, near);
     }
-    for (int i = 0; i < cloud->count && equal > by_accident + 2 * near; i++) {
+    double by_rounding = most_near / 2;
+    bool is_fine = by_rounding < rows / 2;
+    double tolerated =
+        is_fine ? fmin(2 * by_rounding + 3 * sqrt(by_rounding), 2 * all_near) : 2 * all_near;
+    for (int i = 0; i < cloud->count && equal > by_accident + tolerated; i++) {
         cloud->weights[i] = 1;
     }
+    return status;
+}
+
+static double total_weight(const chd_cloud *cloud) {
+    double total = 0;
+    for (int i = 0; i < cloud->count; i++) {
+        total += cloud->weights[i];
+    }
+    return total;
+}
+
+static chd_status find_heap(chd_cloud *cloud, int j) {
+    chd_recording column;
+    chd_status status =
+        chd_recording_of(cloud->points + j, cloud->k, cloud->weights, cloud->count, &column);
+    cloud->has_heap[j] = column.has_heap;
+    free(column.values);
+    return status;
+}
+
+/* Turns each point's number of rows that count into their weight, a copy counting as a fraction of
+ * its row. The total is Kish's effective sample size, (Σw)² / Σw², of the rows that count. */
+static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const double *weights) {
+    double *counting = calloc(cloud->count, sizeof *counting); /* the share of a point's rows */
+    if (!counting) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        counting[cloud->point_of[row]]++;
+    }
+    for (int i = 0; i < cloud->count; i++) {
+        counting[i] = cloud->weights[i] / counting[i];
+        cloud->weights[i] = 0;
+    }
+    double squares = 0;
+    for (size_t row = 0; row < rows; row++) {
+        int point = cloud->point_of[row];
+        cloud->weights[point] += counting[point] * weights[row];
+        squares += counting[point] * weights[row] * weights[row];
+    }
+    double scale = total_weight(cloud) / squares;
+    for (int i = 0; i < cloud->count; i++) {
+        cloud->weights[i] *= scale;
+    }
+    free(counting);
+    return CHD_OK;
+}
+
+/* Ties are judged by numbers of rows, before any survey weights: one heavy row is no tie. */
+static chd_status weigh_points(chd_cloud *cloud, const chd_variable *variables, size_t rows,
+                               const double *counts, const double *survey_weights) {
+    chd_status status = merge_equal_rows(cloud, variables, rows, counts);
+    if (!status && !counts) {
+        undo_repetition(cloud);
+        status = discount_copies(cloud);
+        cloud->copies = rows - (size_t)total_weight(cloud);
+    }
+    for (int j = 0; j < cloud->k && !status; j++) {
+        status = find_heap(cloud, j);
+    }
+    if (!status && survey_weights) {
+        status = apply_survey_weights(cloud, rows, survey_weights);
+    }
+    cloud->n = total_weight(cloud);
     return status;
 }
 
@@ -132,7 +206,6 @@ static chd_status standardise(chd_cloud *cloud, int j) {
     cloud->centres[j] = centre;
     cloud->deviations[j] = sqrt(variance);
     cloud->steps[j] = column.step;
-    cloud->has_heap[j] = column.has_heap;
     for (size_t at = j; at < (size_t)cloud->count * cloud->k; at += cloud->k) {
         size_t place = chd_recording_find(&column, cloud->points[at]);
         cloud->blurs[at] = column.values[place].blur / variance;
@@ -142,8 +215,8 @@ static chd_status standardise(chd_cloud *cloud, int j) {
     return CHD_OK;
 }
 
-chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *weights,
-                          chd_cloud *cloud) {
+chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *counts,
+                          const double *survey_weights, chd_cloud *cloud) {
     *cloud = (chd_cloud){0};
     if (rows > CHD_MOST_ROWS) {
         return CHD_ERROR_LIMIT;
@@ -161,15 +234,7 @@ chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, con
         !cloud->deviations || !cloud->steps || !cloud->has_heap) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = merge_equal_rows(cloud, variables, rows, weights);
-    if (!status && !weights) {
-        undo_repetition(cloud);
-        status = discount_copies(cloud);
-    }
-    for (int i = 0; i < cloud->count; i++) {
-        cloud->n += cloud->weights[i];
-    }
-    cloud->copies = weights ? 0 : rows - (size_t)cloud->n;
+    chd_status status = weigh_points(cloud, variables, rows, counts, survey_weights);
     for (int j = 0; j < k && !status; j++) {
         status = standardise(cloud, j);
     }

@@ -187,6 +187,10 @@ double chd_group_precision(int k, const chd_group *group, int i, int j) {
     return sum;
 }
 
+bool chd_group_is_swamped(int k, const chd_group *group, int j) {
+    return chd_group_scatter(k, group, j, j) + group->numbers[layout_for(k).blur + j] < ridge;
+}
+
 double chd_partition_term(const chd_group_scorer *scorer, int count) {
     const chd_cloud *cloud = scorer->cloud;
     double lambda = label_ess / count, units = 0;

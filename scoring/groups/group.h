@@ -53,6 +53,9 @@ double chd_group_forecast(const chd_cloud *cloud, const chd_group *group, int po
 double chd_group_scatter(int k, const chd_group *group, int i, int j);
 double chd_group_precision(int k, const chd_group *group, int i, int j);
 
+/* Whether Φ outweighs the group's own spread in variable j, and so hides any groups within it. */
+bool chd_group_is_swamped(int k, const chd_group *group, int j);
+
 /* A partition into `count` groups scores chd_partition_term, plus chd_group_term for each. */
 double chd_partition_term(const chd_group_scorer *scorer, int count);
 double chd_group_term(const chd_group_scorer *scorer, const chd_group *group, int count);

@@ -3,6 +3,7 @@
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_psi.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "tests/support/command.h"
 #include "tests/support/job.h"
@@ -187,6 +188,85 @@ static void ties_make_no_groups_and_hide_none(void **state) {
     }
 }
 
+/* Row i of `rows` is row sources[i] of the original. */
+static sample rows_from(const sample *original, const int *sources, int rows) {
+    sample made = {.rows = rows, .k = original->k};
+    for (int i = 0; i < rows * made.k; i++) {
+        made.values[i] = original->values[i / rows * original->rows + sources[i % rows]];
+    }
+    return made;
+}
+
+static void a_tripled_file_gets_the_result_of_the_original(void **state) {
+    job *j = *state;
+    int sources[300];
+    for (int i = 0; i < 300; i++) {
+        sources[i] = i % 100;
+    }
+    for (int seed = 1; seed <= 8; seed++) {
+        sample once = clouds_of(100, 2, 1, 0, seed), thrice = rows_from(&once, sources, 300);
+        int groups = groups_in(j, &once, "chains=1");
+        double score = job_number(j, "score");
+        assert_int_equal(groups_in(j, &thrice, "chains=1"), groups);
+        assert_near(job_number(j, "score"), score, 0);
+    }
+}
+
+/* Of the first 150 rows, row i comes 1 + i mod 4 times. */
+static sample unevenly_copied(const sample *original) {
+    int sources[MOST_ROWS], rows = 0;
+    for (int i = 0; i < 150 * 4; i++) {
+        sources[rows] = i / 4;
+        rows += i % 4 <= i / 4 % 4;
+    }
+    return rows_from(original, sources, rows);
+}
+
+static void copies_are_seen_among_rounded_rows(void **state) {
+    job *j = *state;
+    for (int seed = 1; seed <= 6; seed++) {
+        sample drawn = clouds_of(150, 2, 1, 0, seed);
+        round_to(&drawn, 0.125);
+        assert_int_equal(groups_in(j, &drawn, "chains=1"), 1);
+        assert_near(job_number(j, "copies"), 0, 0);
+        sample copied = unevenly_copied(&drawn);
+        assert_int_equal(groups_in(j, &copied, "chains=1"), 1);
+        assert_true(job_number(j, "copies") >= copied.rows - 150);
+    }
+}
+
+static void copies_add_no_survey_weight(void **state) {
+    job *j = *state;
+    sample drawn = clouds_of(150, 3, 1, 0, 1);
+    double sum = 0, squares = 0;
+    for (double *weight = drawn.values + 300; weight < drawn.values + 450; weight++) {
+        *weight = exp(*weight);
+        sum += *weight, squares += *weight * *weight;
+    }
+    sample both[] = {drawn, unevenly_copied(&drawn)};
+    double scores[2];
+    for (int i = 0; i < 2; i++) {
+        require(chd_set(j->context, "weights", "x2") == CHD_OK);
+        job_load(j, both[i].values, both[i].rows, 3, NULL);
+        assert_int_equal(job_run(j, chd_cluster, "chains=1"), CHD_OK);
+        assert_near(job_number(j, "groups"), 1, 0);
+        assert_near(job_number(j, "n"), sum * sum / squares, 1e-9);
+        assert_null(strstr(j->notes, "far commoner"));
+        scores[i] = job_number(j, "score");
+    }
+    assert_near(scores[1], scores[0], 1e-9);
+}
+
+static void groups_that_an_outlier_hides_get_a_note(void **state) {
+    job *j = *state;
+    sample drawn = clouds_of(200, 1, 2, 10, 1);
+    assert_int_equal(groups_in(j, &drawn, "chains=1"), 2);
+    assert_string_equal(j->notes, "");
+    drawn.values[0] = 1e5;
+    assert_int_equal(groups_in(j, &drawn, "chains=1"), 2);
+    assert_contains(j->notes, "In 'x0', group 1 is so narrow");
+}
+
 static void threads_units_and_row_order_change_nothing(void **state) {
     job *j = *state;
     sample drawn = clouds_of(200, 2, 4, 3, 5), changed = drawn;
@@ -287,6 +367,10 @@ int main(void) {
         job_test(one_cloud_is_one_group_and_three_are_three),
         job_test(few_rows_of_many_variables_are_not_divided),
         job_test(ties_make_no_groups_and_hide_none),
+        job_test(a_tripled_file_gets_the_result_of_the_original),
+        job_test(copies_are_seen_among_rounded_rows),
+        job_test(copies_add_no_survey_weight),
+        job_test(groups_that_an_outlier_hides_get_a_note),
         job_test(threads_units_and_row_order_change_nothing),
         job_test(the_range_of_groups_holds_under_any_budget),
         job_test(rows_keep_their_place_when_others_are_dropped),
