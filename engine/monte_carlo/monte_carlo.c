@@ -1,7 +1,8 @@
 /* The entropy criterion of any model, by simulation: equation 15 of Corander and Marttinen (2006).
  *
- *     fit = (n / (m m*)) Σ_{i ≤ m} Σ_{l ≤ m*} log p(y_il | θ_i),   θ_i ~ posterior, y_il ~ p(· |
- * θ_i) */
+ *     fit = (n / (m m*)) Σ_{i ≤ m} Σ_{l ≤ m*} log p(y_il | θ_i)
+ *
+ * with θ_i drawn from the posterior, and y_il from p(· | θ_i). */
 #include <math.h>
 #include <stdlib.h>
 
