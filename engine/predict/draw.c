@@ -4,6 +4,7 @@
 
 #include "engine/options.h"
 #include "engine/predict/predictor.h"
+#include "engine/read/transform.h"
 #include "engine/write/csv.h"
 #include "engine/write/json.h"
 
@@ -25,7 +26,7 @@ static void put_row(const chd_model *model, const double *row, FILE *stream) {
         } else if (column->levels > 0) {
             chd_csv_label(stream, column->labels[(int)row[v]]);
         } else {
-            chd_csv_number(stream, chd_in_own_units(column, row[v]));
+            chd_csv_number(stream, chd_untransformed(&column->transform, row[v]));
         }
         fputc(v + 1 < model->count ? ',' : '\n', stream);
     }

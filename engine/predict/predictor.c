@@ -5,7 +5,7 @@
 
 #include "engine/options.h"
 #include "engine/read/limits.h"
-#include "engine/read/prepare.h"
+#include "engine/read/transform.h"
 #include "engine/write/csv.h"
 
 static chd_status choose_predictive(chd_predictor *predictor) {
@@ -87,23 +87,6 @@ void chd_predictor_clear(chd_predictor *predictor) {
     *predictor = (chd_predictor){0};
 }
 
-/* Straight lines between the points, and level beyond the first and the last. */
-static double interpolate(const double *from, const double *to, size_t count, double value) {
-    size_t above = chd_count_below(from, count, value);
-    if (above == 0 || above == count) {
-        return to[above ? count - 1 : 0];
-    }
-    double rest = (from[above] - value) / (from[above] - from[above - 1]);
-    return to[above] - rest * (to[above] - to[above - 1]);
-}
-
-double chd_in_own_units(const chd_column *column, double value) {
-    const chd_transform *transform = &column->transform;
-    return transform->scores
-               ? interpolate(transform->scores, transform->values, transform->count, value)
-               : value;
-}
-
 double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_gap) {
     double number = cell.text ? chd_read_number(cell.text, spelling->notation) : cell.number;
     *is_gap = isnan(number) ? !cell.text || chd_is_gap_text(spelling, cell.text)
@@ -135,10 +118,7 @@ static chd_reading take_any_cell(chd_predictor *predictor, const chd_spelling *s
     if (!(fabs(number) <= CHD_LARGEST_VALUE)) {
         return CHD_NOT_A_NUMBER;
     }
-    *value = !transform->values ? number
-             : transform->scores
-                 ? interpolate(transform->values, transform->scores, transform->count, number)
-                 : (double)chd_count_below(transform->values, transform->count, number);
+    *value = chd_transformed(transform, number);
     return CHD_READ;
 }
 
@@ -190,10 +170,12 @@ static void undo_normal_scores(const chd_column *column, chd_estimate *estimate)
     enum {
         STEPS = 100
     }; /* each way, to five standard deviations */
-    double median = chd_in_own_units(column, estimate->mean), total = 0, sum = 0, squares = 0;
+    double median = chd_untransformed(&column->transform, estimate->mean), total = 0, sum = 0,
+           squares = 0;
     for (int step = -STEPS; step <= STEPS; step++) {
         double z = 5.0 * step / STEPS, weight = exp(-z * z / 2);
-        double offset = chd_in_own_units(column, estimate->mean + z * estimate->sd) - median;
+        double offset =
+            chd_untransformed(&column->transform, estimate->mean + z * estimate->sd) - median;
         total += weight;
         sum += weight * offset;
         squares += weight * offset * offset;

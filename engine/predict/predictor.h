@@ -69,9 +69,6 @@ typedef struct chd_estimate {
 chd_estimate chd_estimate_gap(const chd_predictor *predictor, const chd_posterior *posterior,
                               int v);
 
-/* Undoes a continuous variable's normal scores, if it has any. */
-double chd_in_own_units(const chd_column *column, double value);
-
 /* Gives a failure of inference its message. */
 chd_status chd_explain_inference(const chd_predictor *predictor, chd_status status,
                                  const char *place);

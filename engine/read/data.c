@@ -83,7 +83,7 @@ chd_status chd_data_new(chd_context *context, const chd_table *table, chd_data *
     return finish_data(context, status, copy, data);
 }
 
-static void clear_column(chd_column *column) {
+void chd_column_clear(chd_column *column) {
     for (int k = 0; k < column->levels; k++) {
         free(column->labels[k]);
     }
@@ -91,6 +91,7 @@ static void clear_column(chd_column *column) {
     free(column->name);
     free(column->values);
     free(column->codes);
+    free(column->originals);
     free(column->transform.values);
     free(column->transform.scores);
 }
@@ -100,13 +101,13 @@ void chd_data_free(chd_data *data) {
         return;
     }
     for (int j = 0; j < data->count; j++) {
-        clear_column(&data->columns[j]);
+        chd_column_clear(&data->columns[j]);
     }
     for (int j = 0; j < data->left_out_count; j++) {
         free(data->left_out[j].name);
     }
     for (int j = 0; j < data->regressor_count; j++) {
-        clear_column(&data->regressors[j]);
+        chd_column_clear(&data->regressors[j]);
     }
     free(data->regressors);
     free(data->joint_covariance);

@@ -12,6 +12,9 @@ enum {
     CHD_GAP_CODE = UINT16_MAX /* a gap among codes; among values it is NaN */
 };
 
+/* The label of the level that --missing level makes of gaps. */
+#define CHD_GAP_LABEL "(missing)"
+
 /* How a column of numbers was changed, so that new rows can be changed alike. */
 typedef struct chd_transform {
     size_t count;
@@ -26,6 +29,7 @@ typedef struct chd_column {
     char **labels;           /* one per level */
     int levels;              /* 0 if continuous */
     chd_transform transform; /* all zeros if there was none */
+    double *originals;       /* one per row, from before the transform; NULL without one */
 } chd_column;
 
 /* A column of the source that is not a variable. */
@@ -63,6 +67,7 @@ struct chd_data {
     char *weight_name;  /* the column they came from, or NULL */
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
+    int bins;           /* as --bins asked, or 0 */
     bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
     bool is_regressed;  /* read with those or --response, so --missing em is no cure for gaps */
 
@@ -103,6 +108,8 @@ static inline double chd_cell_of(const chd_column *column, size_t row) {
 static inline double chd_weight_of(const chd_data *data, size_t row) {
     return data->weights ? data->weights[row] : 1;
 }
+
+void chd_column_clear(chd_column *column);
 
 /* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);

@@ -118,6 +118,7 @@ static void drop_early_rows(chd_data *data, const size_t *history, size_t usable
         const chd_column *column = chd_data_column(data, i);
         keep_usable(data, history, column->values, sizeof *column->values);
         keep_usable(data, history, column->codes, sizeof *column->codes);
+        keep_usable(data, history, column->originals, sizeof *column->originals);
     }
     keep_usable(data, history, data->weights, sizeof *data->weights);
     for (size_t i = 0, row = 0; i < data->source_rows; i++) {

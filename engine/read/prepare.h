@@ -4,6 +4,7 @@
 
 #include "engine/read/data.h"
 #include "engine/read/table.h"
+#include "engine/read/transform.h"
 
 typedef enum chd_role {
     CHD_ROLE_UNTYPED,
@@ -55,12 +56,6 @@ void chd_measure_sample(chd_data *data);
 /* Makes the levels and codes of the data's discrete columns. */
 chd_status chd_make_levels(chd_preparation *work);
 
-/* Applies --normal-scores or --bins to the data's continuous columns. */
-chd_status chd_transform_columns(chd_context *context, chd_data *data);
-
-/* How many of the rising numbers lie below `value`: its bin, or its rank. */
-size_t chd_count_below(const double *numbers, size_t count, double value);
-
 /* For --matrix, in place of the steps from chd_check_rows_are_observations on. */
 chd_status chd_take_matrix(chd_preparation *work);
 
@@ -73,8 +68,5 @@ chd_status chd_take_covariates(chd_preparation *work);
 
 /* Applies --lags: adds the lagged variables to the regressors, and drops the rows that lack any. */
 chd_status chd_take_lags(chd_preparation *work);
-
-/* The label of the level that --missing level makes of gaps. */
-#define CHD_GAP_LABEL "(missing)"
 
 #endif

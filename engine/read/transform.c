@@ -1,4 +1,6 @@
 /* Normal scores and quantile bins. Both go by rank, and a row counts as often as it weighs. */
+#include "engine/read/transform.h"
+
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
@@ -20,8 +22,8 @@ static size_t tally_values(const chd_data *data, const double *values, tally *ta
                            double *total) {
     size_t count = 0, distinct = 0;
     for (size_t i = 0; i < data->rows; i++) {
-        tallies[count] = (tally){values[i], data->weights ? data->weights[i] : 1};
-        count += !isnan(values[i]);
+        tallies[count] = (tally){values[i], chd_weight_of(data, i)};
+        count += !isnan(values[i]) && chd_weight_of(data, i) > 0;
     }
     qsort(tallies, count, sizeof *tallies, compare_tallies);
     *total = 0;
@@ -49,14 +51,39 @@ size_t chd_count_below(const double *numbers, size_t count, double value) {
     return low;
 }
 
+static double interpolate(const double *from, const double *to, size_t count, double value) {
+    size_t above = chd_count_below(from, count, value);
+    if (above == 0 || above == count) {
+        return to[above ? count - 1 : 0];
+    }
+    double rest = (from[above] - value) / (from[above] - from[above - 1]);
+    return to[above] - rest * (to[above] - to[above - 1]);
+}
+
+double chd_transformed(const chd_transform *transform, double number) {
+    if (!transform->values || isnan(number)) {
+        return number;
+    }
+    return transform->scores
+               ? interpolate(transform->values, transform->scores, transform->count, number)
+               : (double)chd_count_below(transform->values, transform->count, number);
+}
+
+double chd_untransformed(const chd_transform *transform, double score) {
+    return transform->scores
+               ? interpolate(transform->scores, transform->values, transform->count, score)
+               : score;
+}
+
 /* Van der Waerden's scores, Φ⁻¹(rank / (n + 1)), with ties at their mean rank. */
 static chd_status to_normal_scores(const chd_data *data, chd_column *column, tally *tallies) {
     chd_transform *transform = &column->transform;
     double total = 0, below = 0;
-    size_t count = tally_values(data, column->values, tallies, &total);
+    size_t count = tally_values(data, column->originals, tallies, &total);
+    column->values = malloc(data->rows * sizeof *column->values);
     transform->values = calloc(count + 1, sizeof *transform->values);
     transform->scores = calloc(count + 1, sizeof *transform->scores);
-    if (!transform->values || !transform->scores) {
+    if (!column->values || !transform->values || !transform->scores) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t k = 0; k < count; below += tallies[k++].weight) {
@@ -66,11 +93,7 @@ static chd_status to_normal_scores(const chd_data *data, chd_column *column, tal
     }
     transform->count = count;
     for (size_t i = 0; i < data->rows; i++) {
-        double value = column->values[i];
-        column->values[i] =
-            isnan(value)
-                ? NAN
-                : transform->scores[chd_count_below(transform->values, transform->count, value)];
+        column->values[i] = chd_transformed(transform, column->originals[i]);
     }
     return CHD_OK;
 }
@@ -103,8 +126,9 @@ static chd_snippet label_of_bin(const chd_transform *edges, size_t bin) {
                           chd_numeral_of(edges->values[bin]).text);
 }
 
-static chd_status to_bins(const chd_data *data, chd_column *column, tally *tallies, int bins,
-                          bool keeps_gaps) {
+static chd_status to_bins(const chd_data *data, chd_column *column, tally *tallies) {
+    int bins = data->bins;
+    bool keeps_gaps = data->gaps > 0;
     chd_transform *edges = &column->transform;
     edges->values = calloc((size_t)bins, sizeof *edges->values);
     column->codes = malloc(data->rows * sizeof *column->codes);
@@ -113,18 +137,16 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
         return CHD_ERROR_MEMORY;
     }
     double total = 0;
-    size_t count = tally_values(data, column->values, tallies, &total);
+    size_t count = tally_values(data, column->originals, tallies, &total);
     find_edges(tallies, count, total, bins, edges);
     bool has_gap = false;
     size_t gap = keeps_gaps ? CHD_GAP_CODE : edges->count + 1;
     for (size_t i = 0; i < data->rows; i++) {
-        double value = column->values[i];
+        double value = column->originals[i];
         has_gap = has_gap || (isnan(value) && !keeps_gaps);
         column->codes[i] =
             (uint16_t)(isnan(value) ? gap : chd_count_below(edges->values, edges->count, value));
     }
-    free(column->values);
-    column->values = NULL;
     for (size_t bin = 0; bin <= edges->count + has_gap; bin++) {
         if (!(column->labels[column->levels++] = strdup(label_of_bin(edges, bin).text))) {
             return CHD_ERROR_MEMORY;
@@ -133,27 +155,62 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
     return CHD_OK;
 }
 
+/* Makes all the rest of a column that has only its name and its originals. */
+static chd_status fit_transform(const chd_data *data, chd_column *column) {
+    tally *tallies = malloc(data->rows * sizeof *tallies);
+    chd_status status = !tallies     ? CHD_ERROR_MEMORY
+                        : data->bins ? to_bins(data, column, tallies)
+                                     : to_normal_scores(data, column, tallies);
+    free(tallies);
+    return status;
+}
+
+chd_status chd_refit_transforms(const chd_data *view, chd_column **columns) {
+    *columns = calloc((size_t)view->count, sizeof **columns);
+    chd_status status = *columns ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int v = 0; !status && v < view->count; v++) {
+        const chd_column *old = &view->columns[v];
+        if (old->originals) {
+            (*columns)[v] = (chd_column){.name = old->name, .originals = old->originals};
+            status = fit_transform(view, &(*columns)[v]);
+        } else {
+            (*columns)[v] = *old;
+        }
+    }
+    return status;
+}
+
+void chd_refitted_columns_free(chd_column *columns, int count) {
+    for (int v = 0; columns && v < count; v++) {
+        if (columns[v].originals) {
+            columns[v].name = NULL;
+            columns[v].originals = NULL;
+            chd_column_clear(&columns[v]);
+        }
+    }
+    free(columns);
+}
+
 chd_status chd_transform_columns(chd_context *context, chd_data *data) {
     int bins = chd_option_given(context, "bins") ? (int)chd_option_number(context, "bins") : 0;
     if (!bins && !chd_option_given(context, "normal-scores")) {
         return CHD_OK;
     }
-    tally *tallies = malloc(data->rows * sizeof *tallies);
-    chd_status status = tallies ? CHD_OK : CHD_ERROR_MEMORY;
+    data->bins = bins;
+    chd_status status = CHD_OK;
     chd_listing changed = {0}, tied = {0};
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
         if (status || !column->values) {
             continue;
         }
-        status = bins
-                     ? to_bins(data, column, tallies, bins, chd_option_is(context, "missing", "em"))
-                     : to_normal_scores(data, column, tallies);
+        column->originals = column->values;
+        column->values = NULL;
+        status = fit_transform(data, column);
         chd_list_name(&changed, column->name);
         if (column->transform.count + 1 < (size_t)bins) {
             chd_list_name(&tied, column->name);
         }
     }
-    free(tallies);
     if (status) {
         return status;
     }

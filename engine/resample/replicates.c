@@ -60,11 +60,12 @@ chd_data chd_reweighted(const chd_data *data, double *weights) {
 chd_status chd_check_columns_vary(chd_context *context, const chd_data *view) {
     for (const chd_column *column = view->columns; column < view->columns + view->count; column++) {
         double first = NAN;
-        bool varies = !column->values;
+        bool varies = column->levels > 1;
         for (size_t row = 0; row < view->rows && !varies; row++) {
-            if (view->weights[row] > 0 && !isnan(column->values[row])) {
-                first = isnan(first) ? column->values[row] : first;
-                varies = column->values[row] != first;
+            double value = chd_cell_of(column, row);
+            if (view->weights[row] > 0 && !isnan(value)) {
+                first = isnan(first) ? value : first;
+                varies = value != first;
             }
         }
         if (!varies) {

@@ -17,7 +17,7 @@ chd_status chd_set_whole(chd_context *context, const char *name, uint64_t value)
 chd_data chd_reweighted(const chd_data *data, double *weights);
 
 /* Fails with CHD_ERROR_DATA if a continuous column has one value in all the rows that weigh
- * anything, so that no graph has a score. */
+ * anything, so that no graph has a score, or if it was cut into only one bin. */
 chd_status chd_check_columns_vary(chd_context *context, const chd_data *view);
 
 /* Runs on any thread, with a context of its own whose seed follows from `index`. */

@@ -9,6 +9,7 @@
 #include "engine/learn/judge.h"
 #include "engine/learn/learn.h"
 #include "engine/model/of_fit.h"
+#include "engine/read/transform.h"
 #include "engine/resample/draws.h"
 #include "engine/resample/replicates.h"
 
@@ -44,7 +45,10 @@ static chd_status learn_and_judge(chd_context *context, const chd_validation *al
     chd_data held_out = chd_reweighted(data, weights), training = chd_reweighted(data, rest);
     chd_setup setup = {0};
     chd_fit *fit = NULL;
-    chd_status status = chd_check_columns_vary(context, &training);
+    chd_column *columns = NULL;
+    chd_status status = chd_refit_transforms(&training, &columns);
+    training.columns = held_out.columns = columns;
+    status = status ? status : chd_check_columns_vary(context, &training);
     status = status ? status : chd_learn_fit(context, &training, &setup, &fit);
     if (!status) {
         *fold = (chd_fold){.n = held_out.n, .edges = (double)fit->edge_count};
@@ -52,6 +56,7 @@ static chd_status learn_and_judge(chd_context *context, const chd_validation *al
     }
     chd_setup_clear(&setup);
     chd_fit_free(fit);
+    chd_refitted_columns_free(columns, data->count);
     return status;
 }
 

@@ -37,6 +37,25 @@ static void leaving_one_out_has_the_closed_form(void **state) {
     assert_true(isnan(figure(j, "bic", "map", "mean_log_likelihood")));
 }
 
+static double left_out_figure(job *j, const char *transform, const char *predictive) {
+    job_read(j, scratch_file("x.csv", "x\n1.5\n2.5\n3.5\n9.5\n"), transform);
+    assert_int_equal(job_run(j, chd_cross_validate, "folds=4;score=bic"), CHD_OK);
+    return figure(j, "bic", predictive, "mean_log_likelihood");
+}
+
+/* Three rows have the scores −q, 0 and q. The one left out takes the nearest of them if it is at an
+ * end, and otherwise lies between two. Their first bin holds one row, and their second two. */
+static void a_held_out_row_has_no_part_in_the_transform(void **state) {
+    job *j = *state;
+    double q = 0.6744897501960817, variance = 2 * q * q / 3;
+    double squares = q * q * (2 + pow(1.0 / 2, 2) + pow(1.0 / 7, 2));
+    assert_near(left_out_figure(j, "normal-scores=true", "map"),
+                -log(2 * M_PI * variance) / 2 - squares / 4 / variance / 2, 1e-12);
+    assert_near(left_out_figure(j, "bins=2", "map"), (log(1.0 / 3) + 3 * log(2.0 / 3)) / 4, 1e-12);
+    job_read(j, scratch_file("x.csv", "x\n1.5\n1.5\n1.5\n9.5\n"), "type=gaussian;bins=2");
+    assert_refused(j, job_run(j, chd_cross_validate, "folds=4"), CHD_ERROR_DATA, "'x' is constant");
+}
+
 static void every_score_that_applies_is_compared_alike_on_any_threads(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
@@ -89,6 +108,7 @@ static void the_command_prints_the_ranking(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(leaving_one_out_has_the_closed_form),
+        job_test(a_held_out_row_has_no_part_in_the_transform),
         job_test(every_score_that_applies_is_compared_alike_on_any_threads),
         job_test(tables_and_gaps_are_held_out_too),
         job_test(what_does_not_apply_is_refused),
