@@ -44,13 +44,13 @@ static inline int any_partner(chd_walker *walker, int u) {
 }
 
 /* Proportional to the chance that any_partner gives v. The lesser of two uniform ranks below k is r
- * with chance (2(k − r) − 1)/k². */
+ * with chance (2(k − r) − 1)/k². A list whose screening was cut short may hold v more than once. */
 static double partner_weight(const chd_space *space, int u, int v) {
-    int count = space->partner_count, rank = 0;
-    while (rank < count && space->partners[u * count + rank] != v) {
-        rank++;
+    int count = space->partner_count, ways = 0;
+    for (int rank = 0; rank < count; rank++) {
+        ways += space->partners[u * count + rank] == v ? 2 * (count - rank) - 1 : 0;
     }
-    double listed = rank < count ? (2.0 * (count - rank) - 1) / (count * count) : 0;
+    double listed = ways ? (double)ways / (count * count) : 0;
     return (STRANGER_ODDS - 1) * listed + 1.0 / space->variables;
 }
 
@@ -168,7 +168,7 @@ static bool hand_between_twins(chd_walker *walker, chd_proposal *proposal) {
                                chd_mask_bit(space->partner_count - 1));
     int b = space->partners[a * space->partner_count + rank];
     bool a_gives = below(walker, 2);
-    return b < space->variables && hand_between(walker, a_gives ? a : b, a_gives ? b : a, proposal);
+    return hand_between(walker, a_gives ? a : b, a_gives ? b : a, proposal);
 }
 
 static const chd_proposal_kind kinds[] = {

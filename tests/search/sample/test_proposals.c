@@ -137,16 +137,20 @@ static void step_uncorrected(trial *t, const void *kind) {
     take_steps(t, kind, false);
 }
 
-static void check_every_kind(small_problem *small, chd_level level) {
-    trial t;
-    begin(&t, small, level);
+static void test_every_kind(trial *t) {
     const chd_proposal_kind *kind = NULL;
     for (size_t k = 0; (kind = chd_proposal_kind_at(k)); k++) {
-        double p = test_steps(&t, step_corrected, kind);
+        double p = test_steps(t, step_corrected, kind);
         if (p < significance) {
             fail_msg("'%s' changes the target: p = %g", kind->name, p);
         }
     }
+}
+
+static void check_every_kind(small_problem *small, chd_level level) {
+    trial t;
+    begin(&t, small, level);
+    test_every_kind(&t);
     end(&t);
 }
 
@@ -173,6 +177,18 @@ static void each_kind_keeps_a_real_score(void **state) {
 static void each_kind_keeps_a_warm_level_on_mixed_data(void **state) {
     (void)state;
     check_every_kind(small_problem_new(VARIABLES, 9, "bayes", 2), (chd_level){0.08, 0.3});
+}
+
+/* A time limit can cut the screening short, and what fills up a list may then be in it already. */
+static void each_kind_keeps_the_target_if_partners_repeat(void **state) {
+    (void)state;
+    trial t;
+    begin(&t, small_problem_new(VARIABLES, 0, "bic", 1), (chd_level){0, 0});
+    for (int i = 0; i < VARIABLES * t.space.partner_count; i++) {
+        t.space.partners[i] = i < t.space.partner_count;
+    }
+    test_every_kind(&t);
+    end(&t);
 }
 
 static void asymmetric_kinds_fail_without_their_correction(void **state) {
@@ -281,6 +297,7 @@ int main(void) {
         cmocka_unit_test(each_kind_keeps_a_constant_score),
         cmocka_unit_test(each_kind_keeps_a_real_score),
         cmocka_unit_test(each_kind_keeps_a_warm_level_on_mixed_data),
+        cmocka_unit_test(each_kind_keeps_the_target_if_partners_repeat),
         cmocka_unit_test(asymmetric_kinds_fail_without_their_correction),
         cmocka_unit_test(jumps_keep_the_target),
         cmocka_unit_test(exchanges_keep_the_target),
