@@ -19,6 +19,8 @@ enum {
 };
 
 static const chd_edge_scale probability = {"probability", INK, NULL, fabs};
+static const chd_edge_scale doubtful = {"probability, from chains that do not agree", INK, NULL,
+                                        fabs};
 
 static chd_status write_as_picture(chd_context *context, const chd_sample_report *report,
                                    chd_writer *write, FILE *stream) {
@@ -27,12 +29,13 @@ static chd_status write_as_picture(chd_context *context, const chd_sample_report
         return CHD_ERROR_MEMORY;
     }
     chd_picture picture = {report->data, edges, 0, "no more likely than not"};
+    const chd_edge_scale *scale = chd_is_in_doubt(&report->distribution) ? &doubtful : &probability;
     for (size_t i = 0; i < report->distribution.pair_count; i++) {
         const chd_pair_estimate *estimate = &report->distribution.pairs[i];
         if (estimate->probability >= least_drawn) {
             edges[picture.edge_count++] =
-                (chd_drawn_edge){estimate->pair.u, estimate->pair.v, estimate->probability,
-                                 &probability, .dashed = estimate->probability <= 0.5};
+                (chd_drawn_edge){estimate->pair.u, estimate->pair.v, estimate->probability, scale,
+                                 .dashed = estimate->probability <= 0.5};
         }
     }
     chd_status status = write(context, &picture, NULL, stream);
@@ -98,6 +101,9 @@ static chd_status script_heat_map(chd_context *context, const void *body, const 
             "set cbrange [0:1]\nset cblabel 'probability of an edge'\n"
             "set palette defined (0 'white', 1 '" INK "')\n",
             count, count);
+    if (chd_is_in_doubt(&report->distribution)) {
+        fputs("set title 'The chains do not agree: do not trust these'\n", stream);
+    }
     label_axis(report->data, "x", stream);
     label_axis(report->data, "y", stream);
     fprintf(stream,
@@ -128,8 +134,8 @@ static chd_status script_traces(chd_context *context, const void *body, const ch
             "set tics nomirror out\nset format x '%%.1s%%c'\nset offsets 0, 0, 1, 1\n"
             "set key %s\nset ylabel 'score less the best drawn'\n"
             "plot for [c=0:last] $trace index c using 1:2 with lines title 'chain '.(c+1)\n"
-            "unset key\nset ylabel 'edges'\nset xlabel 'steps of each chain, from the end of "
-            "burn-in on'\nplot for [c=0:last] $trace index c using 1:3 with lines\n"
+            "unset key\nset ylabel 'edges'\nset xlabel 'steps of each chain; burn-in is "
+            "not shown'\nplot for [c=0:last] $trace index c using 1:3 with lines\n"
             "unset multiplot\n",
             distribution->chains - 1, distribution->chains <= 8 ? "above" : "off");
     return CHD_OK;

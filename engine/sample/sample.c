@@ -162,7 +162,7 @@ static chd_status caution(chd_context *context, chd_setup *setup, chd_sample_rep
     if (status) {
         return status;
     }
-    if (!distribution->is_exact && !distribution->diagnosis.agree) {
+    if (chd_is_in_doubt(distribution)) {
         chd_warn(context, "the chains do not agree yet, so the probabilities are not to be "
                           "trusted; run longer, with --seconds or --steps");
     }

@@ -204,7 +204,7 @@ chd_status chd_write_sample_summary(chd_context *context, const void *body, cons
     (void)context, (void)path;
     const chd_sample_report *report = body;
     chd_page page = {.stream = stream};
-    if (!report->distribution.is_exact && !report->distribution.diagnosis.agree) {
+    if (chd_is_in_doubt(&report->distribution)) {
         warn_of_disagreement(&page, report);
     }
     chd_summarise_data(&page, report->data);

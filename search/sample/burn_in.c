@@ -2,7 +2,7 @@
  *
  *   Starts    Short searches give each chain a graph.
  *   Heating   Each chain's top walker runs alone, and levels are added until the chains meet at the
- *             top: that is the heat at which they cross what parts them.
+ *             top, even from random graphs: that is the heat at which they cross what parts them.
  *   Tuning    All the walkers run while the ladder is adjusted, and the atlases are begun.
  *   Scouting  If the walkers often stand in their atlas, more searches look for peaks to add. */
 #include <math.h>
@@ -30,6 +30,7 @@ static const double most_walker_bytes = 1 << 28;
 static const double most_atlas_graphs = 1 << 14, most_atlas_edges = 1 << 22;
 
 enum {
+    SCATTERING_STEPS = 8, /* for each variable */
     TUNING_ROUNDS = 6,
     SCOUTS_PER_REVISION = 6
 };
@@ -43,6 +44,22 @@ static void add_walker(void *job, int chain, int worker) {
     sampler->statuses[chain] =
         status ? status : chd_stack_push(stack, &sampler->space, &sampler->caches[worker], &edges);
     chd_edges_clear(&edges);
+}
+
+/* Moves the top walker of every chain but the first to a sparse random graph. */
+static void scatter(void *job, int chain, int worker) {
+    (void)worker;
+    chd_sampler *sampler = job;
+    chd_stack *stack = &sampler->stacks[chain];
+    chd_walker *top = &stack->rungs[stack->count - 1].walker;
+    chd_status status = CHD_OK;
+    if (chain > 0) {
+        uint64_t steps = SCATTERING_STEPS * (uint64_t)sampler->space.variables;
+        status = chd_walker_assign(top, &sampler->plan->problem.required);
+        chd_metropolis(top, (chd_level){.coldness = 0}, status ? 0 : steps);
+        stack->steps += steps;
+    }
+    sampler->statuses[chain] = status ? status : chd_stack_settle(stack);
 }
 
 /* Forgets what has been seen, and lets the levels from `lowest` up move. */
@@ -86,16 +103,31 @@ static int most_levels(const chd_sampler *sampler) {
     return (int)fmin(levels / sampler->chains, CHD_MOST_LEVELS);
 }
 
+/* Lets the top walkers settle, and then sees whether they range over the same graphs. */
+static chd_status probe_top(chd_sampler *sampler, double settling, double probe, bool *meet) {
+    int top = sampler->ladder.count - 1;
+    begin_stretch(sampler, top);
+    chd_status status = run_until(sampler, settling, heating_end, CHD_KEEP_NOTHING);
+    begin_stretch(sampler, top);
+    status = status ? status : run_until(sampler, probe, heating_end, CHD_KEEP_TALLIES);
+    *meet = !status && chd_sampler_spent(sampler) < heating_end &&
+            chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
+    return status;
+}
+
+/* Searches often end on one peak, where chains would agree without ever leaving it. So chains that
+ * meet must do so again from random graphs. */
 static chd_status heat(chd_sampler *sampler, double probe) {
     chd_ladder *ladder = &sampler->ladder;
     for (int most = most_levels(sampler);;) {
         int top = ladder->count - 1;
-        begin_stretch(sampler, top);
-        chd_status status = run_until(sampler, probe / 4, heating_end, CHD_KEEP_NOTHING);
-        begin_stretch(sampler, top);
-        status = status ? status : run_until(sampler, probe, heating_end, CHD_KEEP_TALLIES);
-        if (status || ladder->count >= most || chd_sampler_spent(sampler) >= heating_end ||
-            chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement) {
+        bool meet = false;
+        chd_status status = probe_top(sampler, probe / 4, probe, &meet);
+        if (meet && sampler->chains > 1) {
+            status = chd_sampler_share(sampler, scatter, sampler);
+            status = status ? status : probe_top(sampler, probe, probe, &meet);
+        }
+        if (status || meet || ladder->count >= most || chd_sampler_spent(sampler) >= heating_end) {
             return status;
         }
         chd_readings readings[CHD_MOST_LEVELS];

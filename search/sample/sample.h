@@ -77,6 +77,11 @@ typedef struct chd_distribution {
     size_t trace_count;
 } chd_distribution;
 
+/* Whether it comes from chains that are not known to agree. */
+static inline bool chd_is_in_doubt(const chd_distribution *distribution) {
+    return !distribution->is_exact && !distribution->diagnosis.agree;
+}
+
 /* By enumeration, which ignores the chains and the budget. It returns CHD_ERROR_LIMIT for too many
  * variables, and CHD_ERROR_GRAPH if no graph is allowed. */
 chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution);

@@ -96,7 +96,7 @@ static void enumeration_equals_brute_force(void **state) {
 }
 
 /* Each estimate lies within a few of its own stated errors of the truth. */
-static void compare_with_enumeration(job *j, const char *options) {
+static void compare_with_enumeration(job *j, const char *options, int steps) {
     size_t count = chd_data_variables(j->data);
     double exact[7][7];
     assert_int_equal(sample(j, options), CHD_OK);
@@ -105,10 +105,10 @@ static void compare_with_enumeration(job *j, const char *options) {
         exact[i / count][i % count] = of_pair(j, i / count, i % count, "probability");
     }
     char forced[256];
-    snprintf(forced, sizeof forced, "%s;method=chain;steps=8e5", options);
+    snprintf(forced, sizeof forced, "%s;method=chain;steps=%d", options, steps);
     assert_int_equal(sample(j, forced), CHD_OK);
     assert_near(job_number(j, "converged"), 1, 0);
-    assert_near(job_number(j, "steps"), 8e5, 0);
+    assert_near(job_number(j, "steps"), steps, 0);
     assert_near(job_number(j, "mean_edges"), size, 0.1);
     for (size_t i = 0; i < count * count; i++) {
         double error = of_pair(j, i / count, i % count, "error");
@@ -120,13 +120,45 @@ static void compare_with_enumeration(job *j, const char *options) {
 
 static void chains_match_enumeration_on_gaussian_data(void **state) {
     load(*state, 6, 0);
-    compare_with_enumeration(*state, "score=bayes");
-    compare_with_enumeration(*state, "max-clique=3;require=[x0 x5];forbid=[x1 x2]");
+    compare_with_enumeration(*state, "score=bayes", 800000);
+    compare_with_enumeration(*state, "max-clique=3;require=[x0 x5];forbid=[x1 x2]", 800000);
 }
 
 static void chains_match_enumeration_on_mixed_data(void **state) {
     load(*state, 6, 0x15);
-    compare_with_enumeration(*state, "score=bayes");
+    compare_with_enumeration(*state, "score=bayes", 800000);
+}
+
+/* Variables on a ring, with every rotation of each row, have equal peaks that are far apart. A few
+ * more rows make them unequal, so a run must cross between them and weigh them. With this seed all
+ * the searches for a start end on one lesser peak. */
+static void a_tempered_run_matches_enumeration(void **state) {
+    job *j = *state;
+    enum {
+        RING = 7,
+        ROTATED = 100 * RING,
+        ROWS = ROTATED + 3
+    };
+    static double columns[RING * ROWS];
+    chd_random random = chd_random_stream(1, 0);
+    double noise[RING];
+    for (int row = 0; row < ROWS; row++) {
+        for (int v = 0; v < RING && (row % RING == 0 || row >= ROTATED); v++) {
+            noise[v] = random_normal(&random);
+        }
+        for (int v = 0; v < RING; v++) {
+            columns[v * ROWS + row] = noise[(row + v) % RING] + 0.8 * noise[(row + v + 1) % RING];
+        }
+    }
+    job_load(j, columns, ROWS, RING, NULL);
+    const char *const problems[] = {"max-clique=3;seed=3",
+                                    "max-clique=3;require=[x0 x1];forbid=[x2 x4];seed=3"};
+    for (int i = 0; i < 2; i++) {
+        compare_with_enumeration(j, problems[i], 5000000);
+        assert_true(job_number(j, "levels") > 2);
+        assert_true(job_number(j, "round_trips") > 100);
+        assert_true(chd_result_item_number(j->result, "graphs", 0, "share") < 0.6);
+    }
 }
 
 static void threads_do_not_change_a_tempered_run(void **state) {
@@ -169,6 +201,8 @@ static void disagreement_comes_first(void **state) {
         assert_contains(text, "Run longer");
         free(text);
     }
+    check_output(j, "dot", "chains that do not agree");
+    check_output(j, "heat-map", "do not agree");
 }
 
 static bool refuse(void *user, const char *stage, double done, double best_score) {
@@ -248,6 +282,7 @@ int main(void) {
         job_test(enumeration_equals_brute_force),
         job_test(chains_match_enumeration_on_gaussian_data),
         job_test(chains_match_enumeration_on_mixed_data),
+        job_test(a_tempered_run_matches_enumeration),
         job_test(threads_do_not_change_a_tempered_run),
         job_test(disagreement_comes_first),
         job_test(an_interrupted_run_has_a_result),
