@@ -12,7 +12,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 
 PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
             libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core
-LINT_PACKAGES := clang clang-format clang-tidy
+LINT_PACKAGES := clang clang-format clang-tidy shellcheck
 
 FLAGS_ := -DNDEBUG
 FLAGS_strict := -Werror
@@ -44,9 +44,12 @@ TEST_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
 EXAMPLE_SOURCES := $(call sources,examples)
 ALL_SOURCES := $(call sources,graph scoring search engine bench tests examples)
 ALL_HEADERS := $(shell find include graph scoring search engine bench tests -name '*.h' 2>/dev/null)
+SHEBANG := ^\#!/.*[/ ](ba)?sh$$
+SCRIPTS = $(shell grep -rlE '$(SHEBANG)' .ci bench examples packaging tests)
 
-LIBRARY := $(BUILD)/libchordata.a
-PROGRAMS := $(if $(COMMAND_SOURCES),$(BUILD)/chordata) $(if $(BENCH_SOURCES),$(BUILD)/chordata-bench)
+# With its internal names in reach, for the tests. packaging/install.mk makes the public libraries.
+LIBRARY := $(BUILD)/libinternal.a
+PROGRAMS := $(BUILD)/chordata $(BUILD)/chordata-bench
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(EXAMPLE_SOURCES))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 
@@ -61,39 +64,41 @@ ifneq ($(AFTER_DEPS),)
 $(filter-out $(AFTER_DEPS),$(MAKECMDGOALS)): $(AFTER_DEPS)
 	@$(MAKE) $@
 
-deps lint-deps: SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
-deps: WANTED := $(PACKAGES)
-lint-deps: WANTED := $(LINT_PACKAGES)
-deps lint-deps:
-	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(WANTED) 2>&1 | sort -u)" != installed ]; then \
-	    $(SUDO) apt-get update && \
-	    $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(WANTED); \
-	fi
+deps:
+	@packaging/apt-install $(PACKAGES)
+
+lint-deps:
+	@packaging/apt-install $(LINT_PACKAGES)
+
 .NOTPARALLEL:
 
 else
 
-all: $(LIBRARY) $(PROGRAMS)
+all: $(PROGRAMS)
 
 help:
 	@echo 'make deps       install the Debian or Ubuntu packages needed'
 	@echo 'make            build the library and the commands into build/'
 	@echo 'make demo       learn and draw the exam marks'
 	@echo 'make test       run the tests; VARIANT=debug, sanitize or threads for checked builds'
-	@echo 'make lint       clang-format and clang-tidy; make lint-deps installs them'
+	@echo 'make install    install under PREFIX (default /usr/local); make uninstall undoes it'
+	@echo 'make deb        build a Debian package into build/'
+	@echo 'make dist       pack the last commit as a tarball into build/'
+	@echo 'make lint       clang-format, clang-tidy and shellcheck; make lint-deps installs them'
 	@echo 'make format     reformat the sources'
 	@echo 'make fuzz       run libFuzzer on every reader'
 
 demo: $(BUILD)/chordata
 	$(BUILD)/chordata learn examples/marks.csv --plot $(BUILD)/marks.svg
 
-programs: all $(EXAMPLES) $(TESTS)
+programs: $(PROGRAMS) $(EXAMPLES) $(TESTS)
 
 test: programs
 	@tests/run $(BUILD) $(TESTS)
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_SOURCES))
 	@clang-format --dry-run --Werror $(ALL_SOURCES) $(ALL_HEADERS)
+	@shellcheck --external-sources $(SCRIPTS)
 
 format:
 	@clang-format -i $(ALL_SOURCES) $(ALL_HEADERS)
@@ -135,7 +140,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy
 	@clang-tidy --quiet $< -- $(PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
--include tests/fuzz/fuzz.mk
+include packaging/install.mk packaging/packages.mk tests/fuzz/fuzz.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(ALL_SOURCES))
 -include $(patsubst %,$(BUILD)/lint/%.ok.d,$(ALL_SOURCES))
 

@@ -13,7 +13,9 @@ static const study *const studies[] = {&compare_study,     &targets_study,    &e
                                        &calibration_study, &mixing_study};
 
 static void print_help(FILE *stream) {
-    fputs("Usage: chordata-bench STUDY [OPTION]...\n\n", stream);
+    fputs("chordata-bench compares searches, and runs chordata's benchmarks and studies.\n\n"
+          "Usage: chordata-bench STUDY [OPTION]...\n\nStudies:\n",
+          stream);
     for (size_t i = 0; i < COUNT_OF(studies); i++) {
         fprintf(stream, "  %-12s %s\n", studies[i]->name, studies[i]->help);
     }
