@@ -19,6 +19,8 @@ FLAGS_strict := -Werror
 FLAGS_debug := -Og
 FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 FLAGS_threads := -DNDEBUG -O1 -fsanitize=thread
+# ThreadSanitizer cannot see how OpenBLAS's own threads wait for each other, and would report races.
+TEST_ENVIRONMENT_threads := OPENBLAS_NUM_THREADS=1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings
@@ -94,7 +96,7 @@ demo: $(BUILD)/chordata
 programs: $(PROGRAMS) $(EXAMPLES) $(TESTS)
 
 test: programs
-	@tests/run $(BUILD) $(TESTS)
+	@$(TEST_ENVIRONMENT_$(VARIANT)) tests/run $(BUILD) $(TESTS)
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_SOURCES))
 	@clang-format --dry-run --Werror $(ALL_SOURCES) $(ALL_HEADERS)
