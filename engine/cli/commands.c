@@ -35,6 +35,7 @@ static const cli_command commands[] = {
         .example = "marks.csv --scores ebec,bic,bayes --folds 10",
         .option_groups = "file columns validation score constraints strategy set top chains steps "
                          "seconds bootstrap run",
+        .but_not = "streaming",
         .outputs = "",
         .default_output = "summary",
         .job_on_data = chd_cross_validate,
@@ -82,7 +83,7 @@ static const cli_command commands[] = {
         .help = "divide the rows into Gaussian groups, and choose how many",
         .example = "iris.csv --assignments groups.csv --plot groups.svg",
         .option_groups = "file columns cluster cost chains steps seconds run",
-        .but_not = "matrix bins",
+        .but_not = "matrix bins streaming",
         .outputs = "assignments plot",
         .default_output = "summary",
         .job_on_data = chd_cluster,

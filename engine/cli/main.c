@@ -25,6 +25,16 @@ static bool is_streamed(const cli_request *request, const cli_flag *output) {
     return cli_is_listed(request->command->streamed_outputs, output->name);
 }
 
+/* A command that cannot stream keeps the rows. That is no option of the user's, for its JSON. */
+static chd_status read_data(chd_context *context, const cli_request *request, chd_data **data) {
+    if (!cli_is_listed(request->command->but_not, "streaming")) {
+        return chd_data_read(context, request->data_path, data);
+    }
+    chd_status status = chd_set(context, "streaming", "off");
+    status = status ? status : chd_data_read(context, request->data_path, data);
+    return status ? status : chd_set(context, "streaming", NULL);
+}
+
 static chd_status prepare(chd_context *context, const cli_request *request, chd_model **model,
                           chd_data **data) {
     chd_status status = CHD_OK;
@@ -38,7 +48,7 @@ static chd_status prepare(chd_context *context, const cli_request *request, chd_
     if (!status && request->model_path) {
         status = chd_model_read(context, request->model_path, model);
     } else if (!status && request->data_path) {
-        status = chd_data_read(context, request->data_path, data);
+        status = read_data(context, request, data);
     }
     for (size_t i = 0; !status && *data && i < request->output_count; i++) {
         status = chd_check_output_data(context, request->outputs[i].name, *data);

@@ -29,6 +29,9 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--matrix does not apply to cluster, which groups rows; give the rows");
     }
+    if (data->layout == CHD_LAYOUT_STREAMED) {
+        return chd_refuse_streamed(context, data, "cluster");
+    }
     if (data->is_adjusted) {
         return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to cluster; leave it out",
                         data->covariate_count ? "covariates" : "lags");

@@ -146,9 +146,8 @@ static chd_status read_constraints(chd_context *context, chd_purpose purpose, ch
 
 static chd_status statistics_of_data(chd_context *context, chd_setup *setup) {
     const chd_data *data = setup->data;
-    chd_status status = data->layout == CHD_LAYOUT_MATRIX
-                            ? statistics_of_matrix(data, &setup->statistics)
-                            : statistics_of_rows(data, &setup->statistics);
+    chd_status status = data->covariance ? statistics_of_matrix(data, &setup->statistics)
+                                         : statistics_of_rows(data, &setup->statistics);
     if (status == CHD_ERROR_LIMIT) {
         return CHD_FAIL(
             context, status,

@@ -90,14 +90,16 @@ static double product_of(const chd_data *data, const double *means, int u, int v
 
 static void take_moments(const chd_model_source *source, chd_model *model) {
     const chd_data *data = source->data;
-    model->lacks_means = data->covariance && !source->means;
+    model->lacks_means = data->layout == CHD_LAYOUT_MATRIX && !source->means;
     for (int v = 0; v < data->count; v++) {
         if (data->columns[v].levels > 0) {
             continue;
         }
         if (!model->lacks_means) {
-            model->means[v] =
-                data->covariance ? source->means[v] : mean_of(data, data->columns[v].values);
+            model->means[v] = source->means ? source->means[v]
+                              : data->layout == CHD_LAYOUT_STREAMED
+                                  ? data->columns[v].mean
+                                  : mean_of(data, data->columns[v].values);
         }
         model->squares[v] = product_of(data, model->means, v, v);
     }
@@ -142,7 +144,8 @@ static chd_status take_residuals(const chd_context *context, const chd_data *dat
                              chd_statistics_spread(residuals, u) *
                              chd_statistics_spread(residuals, v);
     }
-    for (int c = 0; !status && data->covariance && c < model->adjustment.columns; c++) {
+    for (int c = 0; !status && data->layout == CHD_LAYOUT_MATRIX && c < model->adjustment.columns;
+         c++) {
         model->adjustment.centres[c] = 0;
     }
     model->freedom -= model->adjustment.rank;

@@ -130,8 +130,8 @@ chd_status chd_cells_add_number(chd_cells *cells, double number) {
 }
 
 chd_status chd_cells_add_text(chd_cells *cells, const chd_spelling *spelling, const char *text) {
-    double number = chd_read_number(text, spelling->notation);
-    if (isnan(number) ? chd_is_gap_text(spelling, text) : chd_is_gap_number(spelling, number)) {
+    double number = NAN;
+    if (chd_read_cell(spelling, text, &number) && isnan(number)) {
         return chd_cells_add_gap(cells);
     }
     if (!isnan(number) && !cells->first_text && !cells->is_declared_labels &&

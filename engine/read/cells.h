@@ -27,6 +27,10 @@ typedef struct chd_cells {
     bool is_declared_labels; /* by chd_table_add_labels: they stay labels, whatever they spell */
     char *first_text;        /* the first cell that is neither a gap nor a number, or NULL */
     size_t first_text_row;
+    struct {
+        size_t gaps, numbers, zeros;
+        double sum;
+    } omitted; /* from a streamed column, and from all the above; see abridge.h */
 } chd_cells;
 
 chd_status chd_cells_add_gap(chd_cells *cells);
@@ -59,6 +63,10 @@ chd_status chd_cells_to_numbers(chd_cells *cells);
 chd_status chd_cells_to_labels(chd_cells *cells);
 
 void chd_cells_clear(chd_cells *cells);
+
+static inline size_t chd_all_gaps(const chd_cells *cells) {
+    return cells->gaps + cells->omitted.gaps;
+}
 
 static inline bool chd_cell_is_gap(const chd_cells *cells, size_t row) {
     return cells->codes ? cells->codes[row] == CHD_CODE_GAP : isnan(cells->values[row]);

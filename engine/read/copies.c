@@ -61,15 +61,42 @@ static chd_status find_discrete_copies(chd_relations *relations, const uint64_t 
     return CHD_OK;
 }
 
-/* The two halves of each word of noise are the vectors' entries, uniform on [−1, 1). */
+/* The two halves of a word of noise are the vectors' entries. */
+static inline void split_noise(uint64_t word, double entries[static 2]) {
+    entries[0] = (int32_t)(uint32_t)word * 0x1p-31;
+    entries[1] = (int32_t)(uint32_t)(word >> 32) * 0x1p-31;
+}
+
+void chd_noise(size_t row, double entries[static 2]) {
+    split_noise(chd_scramble(row), entries);
+}
+
 static fingerprint print_values(const chd_relations *relations, int j, const uint64_t *noise) {
+    if (relations->marks) {
+        return (fingerprint){relations->marks[j].key, relations->marks[j].check, j};
+    }
     const double *values = relations->data->columns[j].values;
     double key = 0, check = 0, mean = relations->means[j];
     for (size_t i = 0; i < relations->data->rows; i++) {
-        key += (values[i] - mean) * (int32_t)(uint32_t)noise[i];
-        check += (values[i] - mean) * (int32_t)(uint32_t)(noise[i] >> 32);
+        double entries[2];
+        split_noise(noise[i], entries);
+        key += (values[i] - mean) * entries[0];
+        check += (values[i] - mean) * entries[1];
     }
-    return (fingerprint){key * 0x1p-31, check * 0x1p-31, j};
+    return (fingerprint){key, check, j};
+}
+
+/* Σ (target − weight × the sum of the terms)², from the sums of streamed data. */
+static double summed_residual(const chd_data *data, int target, double weight, const int *terms,
+                              int count) {
+    double squares = chd_held_product(data, target, target);
+    for (int k = 0; k < count; k++) {
+        squares -= 2 * weight * chd_held_product(data, target, terms[k]);
+        for (int l = 0; l < count; l++) {
+            squares += weight * weight * chd_held_product(data, terms[k], terms[l]);
+        }
+    }
+    return fmax(squares, 0);
 }
 
 /* Whether target = weight × (the sum of the terms), once all are centred. If so, the residual is
@@ -79,6 +106,9 @@ static bool is_multiple_of_sum(chd_relations *relations, int target, double weig
     const chd_column *columns = relations->data->columns;
     double squares = relations->norms[target] * relations->norms[target];
     double allowed = relations->tolerances[target] * squares, left = allowed;
+    if (relations->marks) {
+        left -= summed_residual(relations->data, target, weight, terms, count);
+    }
     for (size_t i = 0; i < relations->data->rows && left >= 0; i++) {
         double residual = columns[target].values[i] - relations->means[target];
         for (int k = 0; k < count; k++) {
@@ -121,7 +151,8 @@ static void find_continuous_copies(chd_relations *relations, const fingerprint *
 static void find_sum(chd_relations *relations, fingerprint target, const fingerprint *sorted,
                      size_t count) {
     int c = target.variable;
-    double norm = relations->norms[c], rounding = 1e-6 * sqrt((double)relations->data->rows);
+    double rows = relations->marks ? relations->data->n : (double)relations->data->rows;
+    double norm = relations->norms[c], rounding = 1e-6 * sqrt(rows);
     double tolerance = 3 * fmin(sqrt(relations->tolerances[c]) * norm, rounding) + 1e-9 * norm;
     for (size_t low = 0, high = count - 1; low < high;) {
         double excess = sorted[low].key + sorted[high].key - target.key;
@@ -157,7 +188,7 @@ static void find_sums(chd_relations *relations, const fingerprint *raw, size_t c
 
 chd_status chd_find_copies(chd_relations *relations, bool with_sums) {
     const chd_data *data = relations->data;
-    uint64_t *noise = calloc(data->rows, sizeof *noise);
+    uint64_t *noise = calloc(data->rows + 1, sizeof *noise);
     fingerprint *raw = calloc(2 * (size_t)data->count, sizeof *raw);
     chd_status status = noise && raw ? CHD_OK : CHD_ERROR_MEMORY;
     for (size_t i = 0; i < data->rows && !status; i++) {
@@ -166,7 +197,7 @@ chd_status chd_find_copies(chd_relations *relations, bool with_sums) {
     if (!status && !(status = find_discrete_copies(relations, noise, raw))) {
         size_t count = 0;
         for (int j = 0; j < data->count; j++) {
-            if (data->columns[j].values) {
+            if (!data->columns[j].codes) {
                 raw[count++] = print_values(relations, j, noise);
             }
         }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/options.h"
-#include "engine/read/prepare.h"
+#include "engine/read/stream.h"
 
 static chd_status refuse_options(chd_context *context, const char *const *names, size_t count,
                                  const char *what) {
@@ -32,10 +32,10 @@ static chd_status check_regression(chd_context *context) {
 }
 
 static chd_status check_options(chd_context *context, bool is_file) {
-    static const char *const of_files[] = {"separator", "decimal", "encoding", "no-header",
-                                           "transpose"};
+    static const char *const of_files[] = {"separator", "decimal",   "encoding",
+                                           "no-header", "transpose", "streaming"};
     static const char *const of_rows[] = {"counts", "weights",       "transpose", "missing",
-                                          "bins",   "normal-scores", "lags"};
+                                          "bins",   "normal-scores", "lags",      "streaming"};
     static const char *const rivals[][2] = {{"counts", "weights"}, {"bins", "normal-scores"}};
     for (size_t i = 0; i < CHD_COUNT_OF(rivals); i++) {
         if (chd_option_given(context, rivals[i][0]) && chd_option_given(context, rivals[i][1])) {
@@ -54,7 +54,7 @@ static chd_status check_options(chd_context *context, bool is_file) {
         status = refuse_options(context, of_rows, CHD_COUNT_OF(of_rows),
                                 "a covariance or correlation matrix (--matrix)");
     }
-    return status;
+    return status ? status : chd_check_streaming(context);
 }
 
 /* Frees `table`, after making data of it if `status` says that it was made whole. */
@@ -81,6 +81,16 @@ chd_status chd_data_new(chd_context *context, const chd_table *table, chd_data *
     chd_status status = check_options(context, false);
     status = status ? status : chd_table_copy(context, table, &copy);
     return finish_data(context, status, copy, data);
+}
+
+chd_status chd_refuse_streamed(chd_context *context, const chd_data *data, const char *what) {
+    if (data->layout != CHD_LAYOUT_STREAMED) {
+        return CHD_OK;
+    }
+    return CHD_FAIL(context, CHD_ERROR_OPTION,
+                    "%s needs the rows, and those of %s were summed and not kept; read it with "
+                    "--streaming off",
+                    what, data->source);
 }
 
 void chd_column_clear(chd_column *column) {

@@ -27,6 +27,7 @@ typedef struct chd_column {
     double *values;          /* one per row if continuous and read as rows, otherwise NULL */
     uint16_t *codes;         /* one per row if discrete, otherwise NULL */
     char **labels;           /* one per level */
+    double mean;             /* only in streamed data */
     int levels;              /* 0 if continuous */
     chd_transform transform; /* all zeros if there was none */
     double *originals;       /* one per row, from before the transform; NULL without one */
@@ -42,7 +43,8 @@ typedef enum chd_layout {
     CHD_LAYOUT_ROWS,
     CHD_LAYOUT_COUNTS,   /* a contingency table: `weights` are its counts */
     CHD_LAYOUT_WEIGHTED, /* `weights` are survey weights, scaled to the effective sample size */
-    CHD_LAYOUT_MATRIX    /* no rows, only `covariance` */
+    CHD_LAYOUT_MATRIX,   /* no rows, only `covariance` */
+    CHD_LAYOUT_STREAMED  /* n rows that were not kept: `covariance` and the columns' means */
 } chd_layout;
 
 enum {
@@ -86,7 +88,7 @@ struct chd_data {
 
     size_t gaps;         /* cells without a value, in the rows that are kept */
     size_t rows_dropped; /* for their gaps, and not counted in `rows` */
-    size_t source_rows;  /* all of the source's, also those that weigh nothing; 0 for a matrix */
+    size_t source_rows;  /* all of the source's, also those that weigh nothing; 0 if none is kept */
     bool *is_kept;       /* of each of those; the kept ones, in order, are the data's rows */
     chd_left_out *left_out;
     int left_out_count;
@@ -113,6 +115,9 @@ void chd_column_clear(chd_column *column);
 
 /* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);
+
+/* Fails if the data were streamed. `what` needs their rows. */
+chd_status chd_refuse_streamed(chd_context *context, const chd_data *data, const char *what);
 
 /* Fails, naming the option that asked for a regression, unless every variable is continuous. */
 chd_status chd_check_adjustable(chd_context *context, const chd_data *data, const char *option);

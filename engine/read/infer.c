@@ -17,9 +17,9 @@ enum {
     LABELS_EXAMINED = 100
 };
 
-static chd_status fail_for_text(const chd_preparation *work, int j) {
-    const chd_cells *cells = &work->table->columns[j];
-    const char *text = cells->first_text, *bare = text + (*text == '-' || *text == '+');
+chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char *text,
+                             bool may_be_heading, bool is_variable) {
+    const char *bare = text + (*text == '-' || *text == '+');
     const char *cure = "correct it, use --na if it stands for a missing value";
     if (chd_could_be_number(text)) {
         cure = "say which mark is decimal with --decimal point or --decimal comma";
@@ -28,13 +28,12 @@ static chd_status fail_for_text(const chd_preparation *work, int j) {
     } else if (chd_compare_loosely(bare, "inf") == 0 ||
                chd_compare_loosely(bare, "infinity") == 0) {
         cure = "values must be finite: use --na to take it as missing";
-    } else if (cells->first_text_row == 0 && cells->number_labels > 0) {
+    } else if (may_be_heading) {
         cure = "correct it, delete the line if it holds units or more names";
     }
-    return CHD_FAIL(
-        work->context, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s",
-        chd_table_place(work->table, j, cells->first_text_row).text, chd_quote(text).text, cure,
-        j == work->weights ? "" : ", or give the column --type COLUMN=discrete or --exclude");
+    return CHD_FAIL(context, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s", place.text,
+                    chd_quote(text).text, cure,
+                    is_variable ? ", or give the column --type COLUMN=discrete or --exclude" : "");
 }
 
 static chd_status apply_role(const chd_preparation *work, int j) {
@@ -43,7 +42,10 @@ static chd_status apply_role(const chd_preparation *work, int j) {
     chd_status status = CHD_OK;
     if (role == CHD_ROLE_GAUSSIAN || role == CHD_ROLE_WEIGHTS) {
         if (cells->first_text) {
-            return fail_for_text(work, j);
+            return chd_fail_for_text(
+                work->context, chd_table_place(work->table, j, cells->first_text_row),
+                cells->first_text, cells->first_text_row == 0 && cells->number_labels > 0,
+                j != work->weights);
         }
         status = cells->has_overflowed ? CHD_OK : chd_cells_to_numbers(cells);
     } else if (role == CHD_ROLE_DISCRETE) {
@@ -70,7 +72,7 @@ static bool is_mostly_numbers(const chd_cells *cells) {
     return 2 * numbers > cells->rows - cells->gaps;
 }
 
-static chd_role role_of_labels(const chd_preparation *work, const chd_cells *cells) {
+chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts) {
     const char *first_unit = cells->first_text ? chd_unit_of_amount(cells->first_text) : NULL;
     int count = cells->labels.count, examined = count < LABELS_EXAMINED ? count : LABELS_EXAMINED;
     int dates = 0, amounts = 0, numbers = 0;
@@ -83,13 +85,13 @@ static chd_role role_of_labels(const chd_preparation *work, const chd_cells *cel
     size_t filled = cells->rows - cells->gaps;
     bool all_differ =
         cells->has_overflowed || (filled >= LEAST_IDENTIFIERS && 10 * (size_t)count >= 9 * filled);
-    bool are_categories = cells->is_declared_labels || work->data->layout == CHD_LAYOUT_COUNTS;
-    if (10 * dates >= 8 * examined && work->data->layout != CHD_LAYOUT_COUNTS) {
+    bool are_categories = cells->is_declared_labels || is_counts;
+    if (10 * dates >= 8 * examined && !is_counts) {
         return CHD_ROLE_DATE;
     }
     bool are_amounts = 10 * amounts >= 9 * examined && (count > FEW_VALUES || all_differ);
     if (!are_categories && (are_amounts || numbers == examined || is_mostly_numbers(cells))) {
-        return CHD_ROLE_GAUSSIAN; /* which its text will make an error */
+        return CHD_ROLE_GAUSSIAN;
     }
     return all_differ ? CHD_ROLE_IDENTIFIER : CHD_ROLE_DISCRETE;
 }
@@ -213,7 +215,7 @@ chd_status chd_infer_types(chd_preparation *work) {
         if (chd_is_variable(*role) && cells->gaps == cells->rows) {
             *role = CHD_ROLE_EMPTY;
         } else if (*role == CHD_ROLE_UNTYPED && (cells->first_text || cells->is_declared_labels)) {
-            *role = role_of_labels(work, cells);
+            *role = chd_role_of_labels(cells, is_counts);
         } else if (*role == CHD_ROLE_UNTYPED && !is_counts && holds_compact_dates(cells)) {
             *role = CHD_ROLE_DATE;
         } else if (*role == CHD_ROLE_UNTYPED) {

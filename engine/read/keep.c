@@ -68,7 +68,9 @@ static chd_snippet blame(const chd_preparation *work) {
     for (int j = 0; j < table->count; j++) {
         if (drops_rows(work, j)) {
             size_t k = count < COLUMNS_BLAMED ? count : COLUMNS_BLAMED;
-            for (; k > 0 && table->columns[worst[k - 1]].gaps < table->columns[j].gaps; k--) {
+            for (; k > 0 &&
+                   chd_all_gaps(&table->columns[worst[k - 1]]) < chd_all_gaps(&table->columns[j]);
+                 k--) {
                 worst[k] = worst[k - 1];
             }
             worst[k] = j;
@@ -79,7 +81,7 @@ static chd_snippet blame(const chd_preparation *work) {
     for (size_t k = 0; k < count && k < COLUMNS_BLAMED; k++) {
         chd_list(&columns,
                  chd_snippet_of("%s (%zu)", chd_quote(chd_table_name(table, worst[k])).text,
-                                table->columns[worst[k]].gaps)
+                                chd_all_gaps(&table->columns[worst[k]]))
                      .text);
     }
     columns.count = count;
@@ -219,6 +221,14 @@ static chd_status check_gap_levels_apply(const chd_preparation *work) {
                               work->table->source);
 }
 
+chd_status chd_account_for_rows(const chd_preparation *work) {
+    chd_status status = check_sample_size(work);
+    if (!status) {
+        report_gaps(work);
+    }
+    return status;
+}
+
 chd_status chd_keep_rows(chd_preparation *work) {
     chd_status status = CHD_OK;
     if ((status = check_gap_levels_apply(work)) || (status = keep_weighty_rows(work))) {
@@ -227,10 +237,9 @@ chd_status chd_keep_rows(chd_preparation *work) {
     leave_out_constants(work); /* first, so that their gaps cost no rows */
     drop_rows_with_gaps(work);
     if ((work->weights >= 0 && (status = take_weights(work))) ||
-        (status = check_sample_size(work))) {
+        (status = chd_account_for_rows(work))) {
         return status;
     }
-    report_gaps(work);
     if (work->data->rows_dropped > 0) {
         leave_out_constants(work);
     }

@@ -33,8 +33,8 @@ static bool is_matrix(const chd_preparation *work) {
 
 /* Or if `is_mean` in its mean, which is usually shown rounded. */
 static bool ends_in_its_sum(const chd_cells *cells, bool is_mean) {
-    double sum = 0, last = chd_cell_number(cells, cells->rows - 1);
-    size_t terms = 0, filled = 0;
+    double sum = cells->omitted.sum, last = chd_cell_number(cells, cells->rows - 1);
+    size_t filled = cells->omitted.numbers, terms = filled - cells->omitted.zeros;
     for (size_t i = 0; i + 1 < cells->rows; i++) {
         double value = chd_cell_number(cells, i);
         sum += isnan(value) ? 0 : value;
@@ -89,7 +89,7 @@ static bool looks_like_counts(const chd_preparation *work, int j) {
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         is_like |= chd_compare_loosely(chd_table_name(work->table, j), names[i]) == 0;
     }
-    for (size_t i = 0; is_like && i < work->table->rows; i++) {
+    for (size_t i = 0; is_like && i < work->table->columns[j].rows; i++) {
         double value = chd_cell_number(&work->table->columns[j], i);
         is_like = value >= 0 && value == floor(value);
     }

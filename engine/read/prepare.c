@@ -63,6 +63,22 @@ static chd_status name_columns(chd_preparation *work) {
     return CHD_OK;
 }
 
+chd_status chd_fail_for_size(chd_context *context, chd_snippet place, double value) {
+    return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                    "%s: %s is past the limit of 1e100; change the column's units, or use --na if "
+                    "it stands for a missing value",
+                    place.text, chd_numeral_of(value).text);
+}
+
+chd_status chd_check_range(const chd_preparation *work, int column, double least, double most) {
+    if (most > least && most - least < CHD_LEAST_RANGE) {
+        return CHD_FAIL(work->context, CHD_ERROR_LIMIT,
+                        "%s: column %s varies by less than the limit of 1e-100; change its units",
+                        work->table->source, chd_quote(chd_table_name(work->table, column)).text);
+    }
+    return CHD_OK;
+}
+
 static chd_status move_values(chd_preparation *work) {
     const chd_table *table = work->table;
     chd_column *column = work->data->columns;
@@ -77,20 +93,15 @@ static chd_status move_values(chd_preparation *work) {
                 continue;
             }
             if (fabs(value) > CHD_LARGEST_VALUE) {
-                return CHD_FAIL(work->context, CHD_ERROR_LIMIT,
-                                "%s: %s is past the limit of 1e100; change the column's units, or "
-                                "use --na if it stands for a missing value",
-                                chd_table_place(table, j, i).text, chd_numeral_of(value).text);
+                return chd_fail_for_size(work->context, chd_table_place(table, j, i), value);
             }
             least = value < least ? value : least;
             most = value > most ? value : most;
             values[kept++] = value;
         }
-        if (most > least && most - least < CHD_LEAST_RANGE) {
-            return CHD_FAIL(work->context, CHD_ERROR_LIMIT,
-                            "%s: column %s varies by less than the limit of 1e-100; change its "
-                            "units",
-                            table->source, chd_quote(column->name).text);
+        chd_status status = chd_check_range(work, j, least, most);
+        if (status) {
+            return status;
         }
         column->values = values;
         table->columns[j].values = NULL;
@@ -122,9 +133,42 @@ static chd_status prepare_rows(chd_preparation *work) {
     return chd_transform_columns(work->context, work->data);
 }
 
+static chd_status prepare_sums(chd_preparation *work) {
+    chd_status status = CHD_OK;
+    if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work)) ||
+        (status = chd_keep_summed_rows(work)) || (status = name_columns(work))) {
+        return status;
+    }
+    return chd_take_sums(work);
+}
+
 static chd_status prepare_matrix(chd_preparation *work) {
     chd_status status = chd_take_matrix(work);
     return status ? status : name_columns(work);
+}
+
+chd_status chd_preparation_begin(chd_context *context, chd_table *table, chd_preparation *work) {
+    size_t count = (size_t)table->count;
+    *work = (chd_preparation){.context = context,
+                              .table = table,
+                              .roles = calloc(count, sizeof *work->roles),
+                              .is_covariate = calloc(count, sizeof(bool)),
+                              .is_response = calloc(count, sizeof(bool)),
+                              .weights = -1,
+                              .is_kept = malloc((table->rows + 1) * sizeof *work->is_kept),
+                              .data = calloc(1, sizeof *work->data)};
+    bool is_whole = work->roles && work->is_covariate && work->is_response && work->is_kept &&
+                    work->data && (work->data->source = strdup(table->source));
+    return is_whole ? chd_choose_columns(work) : CHD_ERROR_MEMORY;
+}
+
+void chd_preparation_clear(chd_preparation *work) {
+    free(work->roles);
+    free(work->is_covariate);
+    free(work->is_response);
+    free(work->is_kept);
+    free(work->marks);
+    chd_data_free(work->data);
 }
 
 chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data) {
@@ -132,33 +176,20 @@ chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data) 
         return CHD_FAIL(context, CHD_ERROR_DATA, "%s has no %s", table->source,
                         table->count == 0 ? "named columns" : "rows of data");
     }
-    chd_preparation work = {.context = context,
-                            .table = table,
-                            .roles = calloc((size_t)table->count, sizeof *work.roles),
-                            .is_covariate = calloc((size_t)table->count, sizeof(bool)),
-                            .is_response = calloc((size_t)table->count, sizeof(bool)),
-                            .weights = -1,
-                            .is_kept = malloc(table->rows * sizeof *work.is_kept),
-                            .data = calloc(1, sizeof *work.data)};
-    chd_status status = CHD_ERROR_MEMORY;
-    if (work.roles && work.is_covariate && work.is_response && work.is_kept && work.data &&
-        (work.data->source = strdup(table->source))) {
-        status = chd_choose_columns(&work);
-    }
+    chd_preparation work;
+    chd_status status = chd_preparation_begin(context, table, &work);
     if (!status) {
-        status = chd_option_given(context, "matrix") ? prepare_matrix(&work) : prepare_rows(&work);
+        status = chd_option_given(context, "matrix") ? prepare_matrix(&work)
+                 : table->stream                     ? prepare_sums(&work)
+                                                     : prepare_rows(&work);
     }
-    status = status || work.data->gaps ? status : chd_report_relations(context, work.data);
+    status = status || work.data->gaps ? status : chd_report_relations(&work);
     status = status ? status : chd_take_covariates(&work);
     status = status ? status : chd_take_lags(&work);
-    free(work.roles);
-    free(work.is_covariate);
-    free(work.is_response);
-    free(work.is_kept);
-    if (status) {
-        chd_data_free(work.data);
-        return status;
+    if (!status) {
+        *data = work.data;
+        work.data = NULL;
     }
-    *data = work.data;
-    return CHD_OK;
+    chd_preparation_clear(&work);
+    return status;
 }

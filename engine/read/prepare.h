@@ -25,6 +25,7 @@ typedef struct chd_preparation {
     bool *is_covariate, *is_response; /* likewise */
     int weights;                      /* the column with that role, or -1 */
     bool *is_kept;                    /* one per row of the table */
+    struct chd_marks *marks;          /* one per variable of a streamed table, or NULL */
     chd_data *data;
 } chd_preparation;
 
@@ -36,6 +37,10 @@ static inline bool chd_is_variable(chd_role role) {
  * be freed. */
 chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data);
 
+/* Allocates the state, and takes the first step. Clear it even if this fails. */
+chd_status chd_preparation_begin(chd_context *context, chd_table *table, chd_preparation *work);
+void chd_preparation_clear(chd_preparation *work);
+
 /* Gives each column the role that the options state. */
 chd_status chd_choose_columns(chd_preparation *work);
 
@@ -46,9 +51,28 @@ chd_status chd_check_rows_are_observations(const chd_preparation *work);
  * and a discrete one labels. */
 chd_status chd_infer_types(chd_preparation *work);
 
+/* The type of a column with text or declared labels, which may be the cells of a contingency table.
+ * Gaussian means that its text is an error. */
+chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts);
+
+/* The error for text among numbers. */
+chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char *text,
+                             bool may_be_heading, bool is_variable);
+
 /* Leaves out rows that weigh nothing or have gaps, and columns that do not vary. Sets the data's
  * rows, weights and sample size. */
 chd_status chd_keep_rows(chd_preparation *work);
+
+/* Once the data's rows are counted: tells of those dropped, and fails if too few are left. */
+chd_status chd_account_for_rows(const chd_preparation *work);
+
+/* The errors for values past the limits. */
+chd_status chd_fail_for_size(chd_context *context, chd_snippet place, double value);
+chd_status chd_check_range(const chd_preparation *work, int column, double least, double most);
+
+/* For a streamed table, in place of chd_keep_rows and of moving its values to the data. */
+chd_status chd_keep_summed_rows(chd_preparation *work);
+chd_status chd_take_sums(chd_preparation *work);
 
 /* Sets the sample size from the rows and weights. */
 void chd_measure_sample(chd_data *data);
@@ -61,7 +85,7 @@ chd_status chd_take_matrix(chd_preparation *work);
 
 /* Warns of variables that are copies or exact linear combinations of others, and sets the data's
  * `rounding_share`. */
-chd_status chd_report_relations(const chd_context *context, chd_data *data);
+chd_status chd_report_relations(const chd_preparation *work);
 
 /* Moves the covariates from the data's variables to its regressors. */
 chd_status chd_take_covariates(chd_preparation *work);

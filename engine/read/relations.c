@@ -62,13 +62,8 @@ void chd_record_residual(chd_relations *relations, int variable, double share) {
 /* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
 static double recording_step(const double *values, size_t count, double finest) {
     double scale = 1;
-    for (size_t i = 0; i < count && scale * finest <= 1;) {
-        double scaled = values[i] * scale;
-        if (fabs(scaled - rint(scaled)) <= 1e-14 * fabs(scaled)) {
-            i++;
-        } else {
-            scale *= 10;
-        }
+    for (size_t i = 0; i < count && scale * finest <= 1; i++) {
+        scale = chd_refine_scale(scale, values[i]);
     }
     return scale * finest <= 1 ? 1 / scale : 0;
 }
@@ -78,14 +73,16 @@ static double recording_step(const double *values, size_t count, double finest) 
 static double tolerance_of(const chd_relations *relations, int j) {
     const chd_data *data = relations->data;
     double squares = relations->norms[j] * relations->norms[j], share = 0;
-    if (data->covariance) {
+    double rows = data->covariance ? data->n : (double)data->rows;
+    if (data->layout == CHD_LAYOUT_MATRIX) {
         const double *row = data->covariance + (size_t)j * data->count;
         share =
             10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;
-    } else if (data->rows >= LEAST_ROUNDED_ROWS) {
-        double unit = sqrt(0.6 * squares / (double)data->rows);
-        double step =
-            recording_step(data->columns[j].values, data->rows, sqrt(CHD_EXACT_SHARE) * unit);
+    } else if (rows >= LEAST_ROUNDED_ROWS) {
+        double unit = sqrt(0.6 * squares / rows);
+        double step = relations->marks ? 1 / relations->marks[j].scale
+                                       : recording_step(data->columns[j].values, data->rows,
+                                                        sqrt(CHD_EXACT_SHARE) * unit);
         share = step / unit * step / unit;
     }
     return fmin(fmax(share, CHD_EXACT_SHARE), CHD_ROUNDED_SHARE);
@@ -119,8 +116,8 @@ static void correlate(const chd_relations *relations, block *part) {
     for (int a = 0; data->covariance && a < size; a++) {
         for (int b = 0; b <= a; b++) {
             int u = part->variables[a], v = part->variables[b];
-            part->factor[a * size + b] = data->covariance[(size_t)u * data->count + v] /
-                                         unit_of(relations, u) / unit_of(relations, v);
+            part->factor[a * size + b] =
+                chd_held_product(data, u, v) / unit_of(relations, u) / unit_of(relations, v);
         }
     }
     for (size_t start = 0; start < data->rows; start += CHUNK_ROWS) {
@@ -213,7 +210,7 @@ static chd_status search(chd_relations *relations, double rows) {
             continue;
         }
         if (data->covariance) {
-            relations->norms[j] = sqrt(data->covariance[(size_t)j * data->count + j]);
+            relations->norms[j] = sqrt(chd_held_product(data, j, j));
         } else {
             measure(relations, j);
         }
@@ -222,7 +219,8 @@ static chd_status search(chd_relations *relations, double rows) {
     }
     double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
     bool is_whole = continuous <= widest;
-    chd_status status = data->covariance ? CHD_OK : chd_find_copies(relations, !is_whole);
+    chd_status status =
+        data->layout == CHD_LAYOUT_MATRIX ? CHD_OK : chd_find_copies(relations, !is_whole);
     if (!status && continuous > 1) {
         /* One more than all, so that the block is seen to be the last. */
         status =
@@ -231,7 +229,9 @@ static chd_status search(chd_relations *relations, double rows) {
     return status;
 }
 
-chd_status chd_report_relations(const chd_context *context, chd_data *data) {
+chd_status chd_report_relations(const chd_preparation *work) {
+    const chd_context *context = work->context;
+    chd_data *data = work->data;
     double rows = data->covariance ? data->n : (double)data->rows;
     if (rows < LEAST_ROWS) {
         return CHD_OK;
@@ -239,6 +239,7 @@ chd_status chd_report_relations(const chd_context *context, chd_data *data) {
     size_t count = (size_t)data->count;
     chd_relations relations = {.context = context,
                                .data = data,
+                               .marks = work->marks,
                                .means = calloc(count, sizeof *relations.means),
                                .norms = calloc(count, sizeof *relations.norms),
                                .tolerances = calloc(count, sizeof *relations.tolerances),

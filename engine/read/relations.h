@@ -10,16 +10,42 @@
 #define CHD_EXACT_SHARE 1e-8
 #define CHD_ROUNDED_SHARE 1e-4
 
+/* What stands in for the rows of a streamed variable. */
+typedef struct chd_marks {
+    double scale;      /* see chd_refine_scale */
+    double key, check; /* its centred products with the two vectors of chd_noise */
+} chd_marks;
+
+/* The least power of ten from `scale` on that makes the value whole. */
+static inline double chd_refine_scale(double scale, double value) {
+    while (fabs(value * scale - rint(value * scale)) > 1e-14 * fabs(value * scale) &&
+           scale < 1e200) {
+        scale *= 10;
+    }
+    return scale;
+}
+
+/* The entries for this row of two fixed vectors, uniform on [−1, 1). */
+void chd_noise(size_t row, double entries[static 2]);
+
 /* Owns its arrays, which have one item per variable. */
 typedef struct chd_relations {
     const chd_context *context;
     const chd_data *data;
-    double *means, *norms; /* of continuous variables; a norm is that of the centred column */
-    double *tolerances;    /* the share of each one's variance that rounding may leave */
-    bool *is_explained;    /* by a relation already found, so it takes part in no more */
+    const chd_marks *marks; /* borrowed; NULL unless the data were streamed */
+    double *means, *norms;  /* of continuous variables; a norm is that of the centred column */
+    double *tolerances;     /* the share of each one's variance that rounding may leave */
+    bool *is_explained;     /* by a relation already found, so it takes part in no more */
     size_t found;
     double rounding_share; /* as in chd_data */
 } chd_relations;
+
+/* For data without rows: an entry of a matrix as it was given, or else a centred sum of products.
+ */
+static inline double chd_held_product(const chd_data *data, int u, int v) {
+    double covariance = data->covariance[(size_t)u * data->count + v];
+    return data->layout == CHD_LAYOUT_STREAMED ? covariance * (data->n - 1) : covariance;
+}
 
 /* Warns of a relation among `count` variables, which it sorts. */
 void chd_add_relation(chd_relations *relations, int *variables, size_t count);

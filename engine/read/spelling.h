@@ -2,6 +2,8 @@
 #ifndef CHD_ENGINE_READ_SPELLING_H
 #define CHD_ENGINE_READ_SPELLING_H
 
+#include <math.h>
+
 #include "engine/read/dictionary.h"
 #include "engine/read/number.h"
 #include "engine/read/records.h"
@@ -33,6 +35,16 @@ static inline bool chd_is_gap_number(const chd_spelling *spelling, double number
         }
     }
     return false;
+}
+
+/* Gives the number, or NaN for a gap. Returns false for any other text. */
+static inline bool chd_read_cell(const chd_spelling *spelling, const char *text, double *number) {
+    *number = chd_read_number(text, spelling->notation);
+    if (isnan(*number)) {
+        return chd_is_gap_text(spelling, text);
+    }
+    *number = chd_is_gap_number(spelling, *number) ? NAN : *number;
+    return true;
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/read/characters.h"
 #include "engine/read/limits.h"
+#include "engine/read/stream.h"
 
 chd_table *chd_table_named(const char *source, size_t rows) {
     chd_table *table = calloc(1, sizeof *table);
@@ -28,10 +29,27 @@ void chd_table_free(chd_table *table) {
         chd_cells_clear(&table->columns[j]);
     }
     chd_dictionary_clear(&table->names);
+    chd_stream_free(table->stream);
     free(table->columns);
     free(table->lines);
     free(table->source);
     free(table);
+}
+
+chd_status chd_table_record_line(chd_table *table, size_t index, size_t line) {
+    if ((index & (index - 1)) == 0) { /* full at each power of two */
+        size_t *lines = realloc(table->lines, (2 * index + 1) * sizeof *lines);
+        if (!lines) {
+            return CHD_ERROR_MEMORY;
+        }
+        table->lines = lines;
+    }
+    table->lines[index] = line;
+    return CHD_OK;
+}
+
+chd_snippet chd_place_in_file(const char *file, size_t line, const char *column) {
+    return chd_snippet_of("%s, line %zu, column %s", file, line, chd_quote(column).text);
 }
 
 chd_snippet chd_table_place(const chd_table *table, int column, size_t row) {
@@ -43,7 +61,7 @@ chd_snippet chd_table_place(const chd_table *table, int column, size_t row) {
         return chd_snippet_of("%s, line %zu, value %zu of %s", table->source, table->lines[column],
                               row + 1, name.text);
     }
-    return chd_snippet_of("%s, line %zu, column %s", table->source, table->lines[row], name.text);
+    return chd_place_in_file(table->source, table->lines[row], chd_table_name(table, column));
 }
 
 static chd_status add_name(chd_context *context, chd_table *table, const char *name) {

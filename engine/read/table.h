@@ -4,6 +4,8 @@
 
 #include "engine/read/cells.h"
 
+typedef struct chd_stream chd_stream;
+
 /* Owns all it points to. */
 struct chd_table {
     char *source; /* what to call it in messages */
@@ -13,6 +15,7 @@ struct chd_table {
     chd_cells *columns;
     size_t *lines; /* in the file, of each row or if transposed of each column; or NULL */
     bool is_transposed;
+    chd_stream *stream; /* the sums of a streamed file, whose columns are abridged; or NULL */
 };
 
 /* NULL if memory runs out. */
@@ -22,16 +25,21 @@ chd_table *chd_table_named(const char *source, size_t rows);
 chd_status chd_table_add(chd_context *context, chd_table *table, const char *name,
                          chd_cells *cells);
 
+/* Sets table->lines[index], where the indices come in order. */
+chd_status chd_table_record_line(chd_table *table, size_t index, size_t line);
+
 /* A copy of a table from memory in which the codes of --na are gaps. The caller frees what this
  * and the next two make, also on failure. */
 chd_status chd_table_copy(chd_context *context, const chd_table *table, chd_table **copy);
 
-/* Each reads a whole file: rows of data, or a full or triangular matrix as a square table. */
+/* Each reads a whole file: rows of data, which may be streamed unless they are transposed, or a
+ * full or triangular matrix as a square table. */
 chd_status chd_table_read(chd_context *context, const char *path, chd_table **table);
 chd_status chd_table_read_matrix(chd_context *context, const char *path, chd_table **table);
 
 /* "FILE, line N, column 'x'". */
 chd_snippet chd_table_place(const chd_table *table, int column, size_t row);
+chd_snippet chd_place_in_file(const char *file, size_t line, const char *column);
 
 static inline const char *chd_table_name(const chd_table *table, int column) {
     return table->names.words[column];

@@ -2,21 +2,7 @@
 #include <stdlib.h>
 
 #include "engine/options.h"
-#include "engine/read/rows.h"
-#include "engine/read/table.h"
-
-/* Sets table->lines[index], where the indices come in order. */
-static chd_status record_line(chd_table *table, size_t index, size_t line) {
-    if ((index & (index - 1)) == 0) { /* full at each power of two */
-        size_t *lines = realloc(table->lines, (2 * index + 1) * sizeof *lines);
-        if (!lines) {
-            return CHD_ERROR_MEMORY;
-        }
-        table->lines = lines;
-    }
-    table->lines[index] = line;
-    return CHD_OK;
-}
+#include "engine/read/stream.h"
 
 static inline chd_status add_field(const chd_rows *rows, size_t field, chd_cells *cells) {
     return chd_cells_add(cells, &rows->spelling, chd_field_text(&rows->records, field),
@@ -76,6 +62,31 @@ static chd_status pass_over_unnamed(chd_context *context, const chd_rows *rows, 
     return CHD_OK;
 }
 
+/* Until the table has `most` rows, or the file ends. */
+static chd_status hold_rows(chd_rows *rows, size_t most, chd_cells *columns, chd_table *table) {
+    chd_status status = CHD_OK;
+    while (!status && table->rows < most && !(status = chd_rows_next(rows)) &&
+           rows->records.count > 0) {
+        status = chd_table_record_line(table, table->rows++, rows->records.line);
+        for (size_t j = 0; j < rows->width && !status; j++) {
+            status = add_field(rows, j, &columns[j]);
+        }
+    }
+    return status;
+}
+
+static chd_status take_rows(chd_context *context, chd_rows *rows, chd_cells *columns,
+                            chd_table *table) {
+    size_t start = chd_rows_before_streaming(context, rows->width);
+    chd_status status = hold_rows(rows, start, columns, table);
+    bool has_more = table->rows == start;
+    if (!status && (has_more || (table->rows > 0 && chd_option_is(context, "streaming", "on")))) {
+        status = chd_stream_rest(context, rows, columns, table);
+    }
+    return status || !has_more || table->stream ? status
+                                                : hold_rows(rows, SIZE_MAX, columns, table);
+}
+
 static chd_status read_by_row(chd_context *context, chd_rows *rows, chd_table *table) {
     size_t width = rows->width;
     chd_cells *columns = calloc(width, sizeof *columns);
@@ -83,12 +94,7 @@ static chd_status read_by_row(chd_context *context, chd_rows *rows, chd_table *t
         return CHD_ERROR_MEMORY;
     }
     chd_status status = check_names_differ(context, rows);
-    while (!status && !(status = chd_rows_next(rows)) && rows->records.count > 0) {
-        status = record_line(table, table->rows++, rows->records.line);
-        for (size_t j = 0; j < width && !status; j++) {
-            status = add_field(rows, j, &columns[j]);
-        }
-    }
+    status = status ? status : take_rows(context, rows, columns, table);
     for (size_t j = 0; j < width; j++) {
         if (!status) {
             status = *rows->names[j] ? chd_table_add(context, table, rows->names[j], &columns[j])
@@ -116,7 +122,7 @@ static chd_status add_record_as_column(chd_context *context, const chd_rows *row
                         chd_records_place(records).text, chd_quote(name).text);
     }
     chd_cells cells = {0};
-    chd_status status = record_line(table, (size_t)table->count, records->line);
+    chd_status status = chd_table_record_line(table, (size_t)table->count, records->line);
     for (size_t i = has_name; i < rows->width && !status; i++) {
         status = add_field(rows, i, &cells);
     }

@@ -83,7 +83,7 @@ static chd_status take_slopes(chd_least_squares *fit, chd_adjustment *adjustment
         return CHD_ERROR_MEMORY;
     }
     for (int c = 0; c < design->columns; c++) {
-        adjustment->centres[c] = chd_statistics_mean(design->statistics, c);
+        adjustment->centres[c] = chd_design_mean(design, c);
     }
     for (int v = 0; v < design->responses; v++) {
         chd_least_squares_slopes(fit, v, 0, adjustment->slopes + v * columns);

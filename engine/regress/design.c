@@ -105,8 +105,7 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
     if (status) {
         return status;
     }
-    status = data->layout == CHD_LAYOUT_MATRIX ? statistics_of_matrix(design)
-                                               : statistics_of_rows(design);
+    status = data->covariance ? statistics_of_matrix(design) : statistics_of_rows(design);
     if (status && status != CHD_ERROR_MEMORY) {
         return CHD_FAIL(context, status,
                         "%s has too many rows, or values too large, for their sums of squares; "
@@ -138,6 +137,13 @@ void chd_design_clear(chd_design *design) {
     free(design->sources);
     free(design->first);
     *design = (chd_design){0};
+}
+
+double chd_design_mean(const chd_design *design, int column) {
+    /* Streamed data have no factors, so each column is a term or a response. */
+    return design->data->layout == CHD_LAYOUT_STREAMED
+               ? chd_design_source(design, column)->mean
+               : chd_statistics_mean(design->statistics, column);
 }
 
 double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work) {

@@ -37,6 +37,9 @@ static inline const chd_column *chd_design_source(const chd_design *design, int 
     return chd_data_column(design->data, design->sources[term]);
 }
 
+/* Past the columns come the responses. NaN for a matrix. */
+double chd_design_mean(const chd_design *design, int column);
+
 /* Of the responses' residual sums, on the scale of correlations; −∞ if they are singular or hold
  * only rounding error. `work` has room for responses² numbers. */
 double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work);

@@ -17,7 +17,7 @@ static void find_variances(const chd_least_squares *fit, double *x, double *vari
         variances[fit->columns[i]] = chd_least_squares_variance(fit, x);
     }
     for (int j = 0; j < fit->rank; j++) {
-        x[j] = chd_statistics_mean(design->statistics, fit->columns[j]);
+        x[j] = chd_design_mean(design, fit->columns[j]);
     }
     variances[design->columns] = 1 / design->data->n + chd_least_squares_variance(fit, x);
 }
@@ -33,10 +33,10 @@ static void fill_equation(chd_least_squares *fit, int y, double freedom, const d
     equation->residual_sd = sd;
 
     chd_least_squares_slopes(fit, y, NAN, slopes);
-    double intercept = chd_statistics_mean(design->statistics, design->columns + y);
+    double intercept = chd_design_mean(design, design->columns + y);
     for (int i = 0; i < fit->rank; i++) {
         int column = fit->columns[i];
-        intercept -= slopes[column] * chd_statistics_mean(design->statistics, column);
+        intercept -= slopes[column] * chd_design_mean(design, column);
     }
     chd_coefficient *next = equation->coefficients;
     *next++ = (chd_coefficient){"(intercept)", NULL, intercept,

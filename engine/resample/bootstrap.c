@@ -133,7 +133,9 @@ chd_status chd_check_bootstrap(chd_context *context, const chd_data *data) {
                         "--bootstrap resamples rows, and a matrix has none; give the rows, or use "
                         "the command sample to see how sure each edge is");
     }
-    return CHD_OK;
+    return chd_option_given(context, "bootstrap")
+               ? chd_refuse_streamed(context, data, "--bootstrap")
+               : CHD_OK;
 }
 
 chd_status chd_run_bootstrap(chd_context *context, const chd_data *data, const chd_setup *setup,

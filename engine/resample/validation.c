@@ -129,6 +129,9 @@ static chd_status check_applies(chd_context *context, const chd_data *data, int 
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "cross-validate holds rows out, and a matrix has none; give the rows");
     }
+    if (data->layout == CHD_LAYOUT_STREAMED) {
+        return chd_refuse_streamed(context, data, "cross-validate");
+    }
     if (data->regressor_count) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--covariates and --lags do not apply to cross-validate; leave them out");

@@ -22,6 +22,9 @@ static void describe_sample(chd_page *page, const chd_data *data) {
     case CHD_LAYOUT_ROWS:
         chd_page_words(page, "%s rows", rows);
         break;
+    case CHD_LAYOUT_STREAMED:
+        chd_page_words(page, "%s rows, streamed", n);
+        break;
     case CHD_LAYOUT_COUNTS:
         chd_page_words(page, "counts with n~=~%s", n);
         break;
@@ -39,7 +42,9 @@ static void describe_gaps(chd_page *page, const chd_data *data) {
     for (int v = 0; v < data->count; v++) {
         all_discrete = all_discrete && data->columns[v].levels;
     }
-    double used = (double)(data->rows + data->rows_as_history),
+    double used = data->layout == CHD_LAYOUT_STREAMED
+                      ? data->n
+                      : (double)(data->rows + data->rows_as_history),
            dropped = (double)data->rows_dropped;
     chd_page_heading(page, "Dropped");
     chd_page_words(

@@ -1,0 +1,63 @@
+/* The rest of a long file, summed as it is read instead of kept.
+ *
+ * The file's start is read as any other. If its variables look Gaussian, each later row goes into
+ * running sums, and the columns are abridged to the cells that decide their types. The types are
+ * then found as for a whole table. Where the rest belies the start, so that the sums are not those
+ * that the whole table would give, reading fails and says how to keep the rows. */
+#ifndef CHD_ENGINE_READ_STREAM_H
+#define CHD_ENGINE_READ_STREAM_H
+
+#include "engine/read/abridge.h"
+#include "engine/read/prepare.h"
+#include "engine/read/rows.h"
+#include "scoring/running_sums.h"
+
+/* Gaps drop rows only in a variable, so this is decided at a column's first gap. */
+typedef enum chd_gap_rule {
+    CHD_GAPS_UNSEEN,
+    CHD_GAPS_DROP_ROWS,
+    CHD_GAPS_PASS
+} chd_gap_rule;
+
+/* A column of numbers that may become a variable. */
+typedef struct chd_summed {
+    size_t field;
+    double least, most; /* over the rows that are kept, as are the next two */
+    double scale;       /* see chd_refine_scale */
+    double oversize;    /* the first value past CHD_LARGEST_VALUE, or 0 */
+    size_t oversize_line;
+    chd_gap_rule gap_rule;
+} chd_summed;
+
+typedef struct chd_streamed_field {
+    chd_evidence evidence;
+    chd_role stated; /* by the options; a column without a name is excluded */
+    int summed;      /* its index among those, or -1 */
+    double number;   /* in the present row */
+} chd_streamed_field;
+
+/* Owns its arrays. The table's `rows` and `lines` cover only the start and the last row. */
+struct chd_stream {
+    size_t width, rows; /* of the file */
+    chd_streamed_field *fields;
+    chd_summed *summed;
+    size_t summed_count;
+    chd_running_sums sums; /* of those, and then of the two vectors of chd_noise */
+    double *values;        /* room for a row of the sums */
+    int *column_fields;    /* the field of each of the table's columns */
+};
+
+/* Fails if --streaming on meets an option that needs the rows. */
+chd_status chd_check_streaming(chd_context *context);
+
+/* How many rows to hold before the next function; SIZE_MAX for all. */
+size_t chd_rows_before_streaming(const chd_context *context, size_t width);
+
+/* `columns` hold the table's rows so far, by field. If they suit, sets table->stream and reads the
+ * rest of the file into it; otherwise does nothing, or fails under --streaming on. */
+chd_status chd_stream_rest(chd_context *context, chd_rows *rows, chd_cells *columns,
+                           chd_table *table);
+
+void chd_stream_free(chd_stream *stream);
+
+#endif
