@@ -13,7 +13,7 @@ static chd_status open_rows(chd_source *source, const char *path) {
     chd_context *context = source->predictor->context;
     chd_status status = CHD_OK;
     if (!source->table && chd_option_given(context, "transpose")) {
-        status = chd_table_read(context, path, &source->transposed);
+        status = chd_table_read(context, path, false, &source->transposed);
         source->table = source->transposed;
     }
     if (status) {

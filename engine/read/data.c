@@ -1,6 +1,7 @@
 #include "engine/read/data.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "engine/options.h"
 #include "engine/read/stream.h"
@@ -66,13 +67,34 @@ static chd_status finish_data(chd_context *context, chd_status status, chd_table
     return chd_finish(context, status);
 }
 
-chd_status chd_data_read(chd_context *context, const char *path, chd_data **data) {
+static bool can_be_read_again(const char *path) {
+    struct stat facts;
+    return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+static chd_status read_rows(chd_context *context, const char *path, chd_data **data) {
     chd_table *table = NULL;
-    chd_status status = check_options(context, true);
-    if (!status) {
-        status = chd_option_given(context, "matrix") ? chd_table_read_matrix(context, path, &table)
-                                                     : chd_table_read(context, path, &table);
+    chd_status status = chd_table_read(context, path, true, &table);
+    status = status ? status : chd_prepare(context, table, data);
+    bool was_misled = table && table->stream && *table->stream->surprise.text;
+    if (was_misled && chd_option_is(context, "streaming", "auto") && can_be_read_again(path)) {
+        chd_note(context, "%s. Reading it again, to keep the rows.", table->stream->surprise.text);
+        chd_table_free(table);
+        status = chd_table_read(context, path, false, &table);
+        status = status ? status : chd_prepare(context, table, data);
     }
+    chd_table_free(table);
+    return status;
+}
+
+chd_status chd_data_read(chd_context *context, const char *path, chd_data **data) {
+    *data = NULL;
+    chd_status status = check_options(context, true);
+    if (status || !chd_option_given(context, "matrix")) {
+        return chd_finish(context, status ? status : read_rows(context, path, data));
+    }
+    chd_table *table = NULL;
+    status = chd_table_read_matrix(context, path, &table);
     return finish_data(context, status, table, data);
 }
 

@@ -74,7 +74,7 @@ static double tolerance_of(const chd_relations *relations, int j) {
     const chd_data *data = relations->data;
     double squares = relations->norms[j] * relations->norms[j], share = 0;
     double rows = data->covariance ? data->n : (double)data->rows;
-    if (data->layout == CHD_LAYOUT_MATRIX) {
+    if (data->covariance && !relations->marks) {
         const double *row = data->covariance + (size_t)j * data->count;
         share =
             10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;

@@ -179,24 +179,30 @@ static chd_status sum_start(const chd_table *table, const chd_cells *columns) {
     return status;
 }
 
+chd_status chd_fail_for_surprise(chd_context *context, chd_stream *stream, chd_snippet surprise) {
+    stream->surprise = surprise;
+    return CHD_FAIL(context, CHD_ERROR_DATA,
+                    "%s, and the earlier rows were summed and not kept; leave the column out with "
+                    "--exclude, or keep the rows with --streaming off",
+                    surprise.text);
+}
+
 static chd_snippet place_of(const chd_rows *rows, size_t field) {
     return chd_place_in_file(rows->records.lines.name, rows->records.line, rows->names[field]);
 }
 
 /* Text is always held, at two bytes a cell. */
-static chd_status take_text(const chd_rows *rows, size_t j, chd_streamed_field *field,
-                            chd_cells *cells) {
+static chd_status take_text(chd_stream *stream, const chd_rows *rows, size_t j, chd_cells *cells) {
+    chd_streamed_field *field = &stream->fields[j];
     chd_context *context = rows->records.lines.context;
     const char *text = chd_field_text(&rows->records, j);
     if (field->summed >= 0 && field->evidence.numbers > 0) {
         return chd_fail_for_text(context, place_of(rows, j), text, false, true);
     }
     if (field->summed >= 0) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "%s: %s is the column's first value, and the rows before it were summed "
-                        "and not kept; leave the column out with --exclude, or keep the rows with "
-                        "--streaming off",
-                        place_of(rows, j).text, chd_quote(text).text);
+        return chd_fail_for_surprise(context, stream,
+                                     chd_snippet_of("%s: %s is the column's first value",
+                                                    place_of(rows, j).text, chd_quote(text).text));
     }
     field->evidence.is_last_omitted = false;
     return chd_cells_add(cells, &rows->spelling, text, rows->records.fields[j].length);
@@ -209,11 +215,10 @@ static chd_status take_number(chd_stream *stream, const chd_rows *rows, size_t j
     chd_status status = chd_abridge(&field->evidence, cells, field->number);
     if (!was_settled && !status && field->summed >= 0 &&
         stream->summed[field->summed].gap_rule == CHD_GAPS_PASS && is_variable_so_far(field)) {
-        return CHD_FAIL(rows->records.lines.context, CHD_ERROR_DATA,
-                        "%s: only here does the column prove to be a variable, and the rows with "
-                        "its earlier gaps have been summed and cannot be dropped; leave it out "
-                        "with --exclude, or keep the rows with --streaming off",
-                        place_of(rows, j).text);
+        return chd_fail_for_surprise(
+            rows->records.lines.context, stream,
+            chd_snippet_of("%s: the column varies only after its first gap",
+                           place_of(rows, j).text));
     }
     return status;
 }
@@ -224,7 +229,7 @@ static chd_status take_row(chd_stream *stream, const chd_rows *rows, chd_cells *
         bool is_text =
             columns[j].first_text ||
             !chd_read_cell(&rows->spelling, chd_field_text(&rows->records, j), &field->number);
-        chd_status status = is_text ? take_text(rows, j, field, &columns[j])
+        chd_status status = is_text ? take_text(stream, rows, j, &columns[j])
                                     : take_number(stream, rows, j, &columns[j]);
         if (status) {
             return status;

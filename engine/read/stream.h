@@ -45,6 +45,7 @@ struct chd_stream {
     chd_running_sums sums; /* of those, and then of the two vectors of chd_noise */
     double *values;        /* room for a row of the sums */
     int *column_fields;    /* the field of each of the table's columns */
+    chd_snippet surprise;  /* where and how the rest belied the start, or empty */
 };
 
 /* Fails if --streaming on meets an option that needs the rows. */
@@ -57,6 +58,9 @@ size_t chd_rows_before_streaming(const chd_context *context, size_t width);
  * rest of the file into it; otherwise does nothing, or fails under --streaming on. */
 chd_status chd_stream_rest(chd_context *context, chd_rows *rows, chd_cells *columns,
                            chd_table *table);
+
+/* Records the surprise, and fails with its cure. */
+chd_status chd_fail_for_surprise(chd_context *context, chd_stream *stream, chd_snippet surprise);
 
 void chd_stream_free(chd_stream *stream);
 

@@ -27,12 +27,11 @@ static chd_status check_none_is_discrete(const chd_preparation *work) {
     const chd_table *table = work->table;
     for (int j = 0; j < table->count; j++) {
         if (work->roles[j] == CHD_ROLE_DISCRETE && table->columns[j].labels.count > 1) {
-            return CHD_FAIL(work->context, CHD_ERROR_DATA,
-                            "%s: column %s proves to be discrete only after line %zu, and the rows "
-                            "were summed and not kept; leave it out with --exclude, or keep the "
-                            "rows with --streaming off",
-                            table->source, chd_quote(chd_table_name(table, j)).text,
-                            table->lines[table->rows - 2]);
+            return chd_fail_for_surprise(
+                work->context, table->stream,
+                chd_snippet_of("%s: column %s proves to be discrete only after line %zu",
+                               table->source, chd_quote(chd_table_name(table, j)).text,
+                               table->lines[table->rows - 2]));
         }
     }
     return CHD_OK;

@@ -32,9 +32,9 @@ chd_status chd_table_record_line(chd_table *table, size_t index, size_t line);
  * and the next two make, also on failure. */
 chd_status chd_table_copy(chd_context *context, const chd_table *table, chd_table **copy);
 
-/* Each reads a whole file: rows of data, which may be streamed unless they are transposed, or a
- * full or triangular matrix as a square table. */
-chd_status chd_table_read(chd_context *context, const char *path, chd_table **table);
+/* Each reads a whole file: rows of data, or a full or triangular matrix as a square table. */
+chd_status chd_table_read(chd_context *context, const char *path, bool may_stream,
+                          chd_table **table);
 chd_status chd_table_read_matrix(chd_context *context, const char *path, chd_table **table);
 
 /* "FILE, line N, column 'x'". */

@@ -75,9 +75,9 @@ static chd_status hold_rows(chd_rows *rows, size_t most, chd_cells *columns, chd
     return status;
 }
 
-static chd_status take_rows(chd_context *context, chd_rows *rows, chd_cells *columns,
-                            chd_table *table) {
-    size_t start = chd_rows_before_streaming(context, rows->width);
+static chd_status take_rows(chd_context *context, chd_rows *rows, bool may_stream,
+                            chd_cells *columns, chd_table *table) {
+    size_t start = may_stream ? chd_rows_before_streaming(context, rows->width) : SIZE_MAX;
     chd_status status = hold_rows(rows, start, columns, table);
     bool has_more = table->rows == start;
     if (!status && (has_more || (table->rows > 0 && chd_option_is(context, "streaming", "on")))) {
@@ -87,14 +87,15 @@ static chd_status take_rows(chd_context *context, chd_rows *rows, chd_cells *col
                                                 : hold_rows(rows, SIZE_MAX, columns, table);
 }
 
-static chd_status read_by_row(chd_context *context, chd_rows *rows, chd_table *table) {
+static chd_status read_by_row(chd_context *context, chd_rows *rows, bool may_stream,
+                              chd_table *table) {
     size_t width = rows->width;
     chd_cells *columns = calloc(width, sizeof *columns);
     if (!columns) {
         return CHD_ERROR_MEMORY;
     }
     chd_status status = check_names_differ(context, rows);
-    status = status ? status : take_rows(context, rows, columns, table);
+    status = status ? status : take_rows(context, rows, may_stream, columns, table);
     for (size_t j = 0; j < width; j++) {
         if (!status) {
             status = *rows->names[j] ? chd_table_add(context, table, rows->names[j], &columns[j])
@@ -148,7 +149,8 @@ static chd_status read_by_column(chd_context *context, chd_rows *rows, chd_table
     return status;
 }
 
-chd_status chd_table_read(chd_context *context, const char *path, chd_table **table) {
+chd_status chd_table_read(chd_context *context, const char *path, bool may_stream,
+                          chd_table **table) {
     chd_rows rows;
     *table = NULL;
     chd_status status = chd_rows_open(&rows, context, path);
@@ -156,7 +158,7 @@ chd_status chd_table_read(chd_context *context, const char *path, chd_table **ta
         status = CHD_ERROR_MEMORY;
     }
     if (!status) {
-        status = rows.names ? read_by_row(context, &rows, *table)
+        status = rows.names ? read_by_row(context, &rows, may_stream, *table)
                             : read_by_column(context, &rows, *table);
     }
     chd_rows_close(&rows);

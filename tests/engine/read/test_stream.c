@@ -21,30 +21,30 @@ static double number_of(char kind, int i, double a, double b, double u) {
         ['a'] = a,
         ['b'] = b,
         ['c'] = b + u,
-        ['d'] = 20240101 + i % 28,                   /* dates */
-        ['D'] = is_late ? 7 : 20240101 + i % 28,     /* until one is not */
-        ['e'] = NAN,                                 /* empty */
-        ['f'] = floor(5 * u),                        /* few whole values */
-        ['F'] = is_late ? 0.5 : floor(5 * u),        /* until a fraction */
-        ['M'] = floor((i < LATE ? 5 : 11) * u),      /* until there are more */
-        ['g'] = u < 0.05 ? NAN : a + u,              /* gaps throughout */
-        ['G'] = is_late ? NAN : u,                   /* a late gap */
-        ['h'] = 1e9 + a + u,                         /* a huge mean */
-        ['i'] = i + 1,                               /* row numbers */
-        ['I'] = is_late ? i : i + 1,                 /* until one repeats */
-        ['k'] = 0.5,                                 /* constant */
-        ['K'] = is_late ? 0.75 : 0.5,                /* until it varies */
-        ['L'] = u < 0.1 ? NAN : 3,                   /* constant, with gaps */
-        ['n'] = i * 37 % ROWS,                       /* a numbering in any order */
-        ['N'] = is_late ? 370 : i * 37 % ROWS,       /* until one repeats */
-        ['o'] = is_late ? 1e120 : u,                 /* past the limit */
-        ['p'] = -2.5 * a,                            /* a copy */
-        ['r'] = 40000 + floor(i / 3.0),              /* rising, like a spreadsheet's dates */
+        ['d'] = 20240101 + i % 28,                    /* dates */
+        ['D'] = is_late ? 7 : 20240101 + i % 28,      /* until one is not */
+        ['e'] = NAN,                                  /* empty */
+        ['f'] = floor(5 * u),                         /* few whole values */
+        ['F'] = is_late ? 0.5 : floor(5 * u),         /* until a fraction */
+        ['M'] = floor((i < LATE ? 5 : 11) * u),       /* until there are more */
+        ['g'] = u < 0.05 ? NAN : a + u,               /* gaps throughout */
+        ['G'] = is_late ? NAN : u,                    /* a late gap */
+        ['h'] = 1e9 + a + u,                          /* a huge mean */
+        ['i'] = i + 1,                                /* row numbers */
+        ['I'] = is_late ? i : i + 1,                  /* until one repeats */
+        ['k'] = 0.5,                                  /* constant */
+        ['K'] = is_late ? 0.75 : 0.5,                 /* until it varies */
+        ['L'] = u < 0.1 ? NAN : 3,                    /* constant, with gaps */
+        ['n'] = i * 37 % ROWS,                        /* a numbering in any order */
+        ['N'] = is_late ? 370 : i * 37 % ROWS,        /* until one repeats */
+        ['o'] = is_late ? 1e120 : u,                  /* past the limit */
+        ['p'] = -2.5 * a,                             /* a copy */
+        ['r'] = 40000 + floor(i / 3.0),               /* rising, like a spreadsheet's dates */
         ['R'] = is_late ? 1 : 40000 + floor(i / 3.0), /* until one falls */
-        ['s'] = a + b,                               /* a sum */
-        ['S'] = round(1000 * (a - b / 3)) / 1000,    /* a rounded combination */
-        ['w'] = floor(3000 * u),                     /* whole numbers of a wide range */
-        ['V'] = i < LATE ? NAN : u,                  /* a variable only after its gaps */
+        ['s'] = a + b,                                /* a sum */
+        ['S'] = round(1000 * (a - b / 3)) / 1000,     /* a rounded combination */
+        ['w'] = floor(3000 * u),                      /* whole numbers of a wide range */
+        ['V'] = i < LATE ? NAN : u,                   /* a variable only after its gaps */
     };
     return numbers[(int)kind];
 }
@@ -55,7 +55,11 @@ static void spell_cell(char kind, int i, double number, char cell[static CELL_SI
     } else if (kind == 'y' || kind == 'Y') { /* one label, and two */
         snprintf(cell, CELL_SIZE, "%s", kind == 'Y' && i % 2 ? "no" : "yes");
     } else if (kind == 'x' || kind == 'X') { /* late text after numbers, and after gaps */
-        snprintf(cell, CELL_SIZE, "%s", i == LATE ? "12 kg" : kind == 'X' ? "" : i % 2 ? "1.5" : "2");
+        snprintf(cell, CELL_SIZE, "%s",
+                 i == LATE     ? "12 kg"
+                 : kind == 'X' ? ""
+                 : i % 2       ? "1.5"
+                               : "2");
     } else {
         snprintf(cell, CELL_SIZE, isnan(number) ? "NA" : "%.15g", number);
     }
@@ -165,21 +169,22 @@ static void late_faults_give_the_same_error(void **state) {
         {"abc", NULL, "a,b,c\n1,2,3\n", "line 702 repeats the header"},
         {"abc", NULL, "1,\"2,3\n", "line 702, field 2: a quote is left open"},
         {"abc", NULL, "1,inf,3\n", "line 702, column 'b': cannot read 'inf'"},
-        {"abe", "a,b,", "1,2,3\n4,5,\n", "column 3 has values but no name"},
+        {"aeb", "a,,b", "1,2,3\n4,,5\n", "column 2 has values but no name"},
         {"tak", NULL, "Total,1,350\n", "line 702, column 't': the last row holds totals"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const char *path = file_of(cases[i][0], cases[i][1], cases[i][2]);
         assert_contains(assert_read_alike(path, ""), cases[i][3]);
     }
-    assert_contains(assert_read_alike(file_of("iak", NULL, "Total,1,350\n"), "exclude=i"), "totals");
+    assert_contains(assert_read_alike(file_of("iak", NULL, "Total,1,350\n"), "exclude=i"),
+                    "totals");
     assert_contains(assert_read_alike(file_of("ab", NULL, ""), "exclude=z"), "'z'");
 }
 
 static void a_start_that_misleads_is_an_error_with_its_cure(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"abV", "line 603, column 'V': only here does the column prove to be a variable"},
+        {"abV", "line 603, column 'V': the column varies only after its first gap"},
         {"abX", "line 602, column 'X': '12 kg' is the column's first value"},
         {"abT", "column 'T' proves to be discrete only after line 257"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -235,29 +240,52 @@ static void jobs_give_the_same_outputs(void **state) {
     }
 }
 
-/* The rows would take 160 MB. No earlier child of this program comes near the bound. */
+/* The rows would take 100 MB. No earlier child of this program comes near the bound. */
 static void a_long_pipe_is_streamed_unasked(void **state) {
     (void)state;
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     skip(); /* a sanitizer's own memory would be measured */
 #endif
     command_run run = run_program(
-        "sh", "-c", "\"$0\" simulate --variables 50 --rows 400000 | \"$0\" learn - --steps 1000",
+        "sh", "-c", "\"$0\" simulate --variables 50 --rows 250000 | \"$0\" learn - --steps 1000",
         chordata_path());
-    assert_contains(run.out, "50 variables, 400,000 rows, streamed");
+    assert_contains(run.out, "50 variables, 250,000 rows, streamed");
     struct rusage usage;
     require(getrusage(RUSAGE_CHILDREN, &usage) == 0);
-    assert_in_range(usage.ru_maxrss, 1, 100000);
+    assert_in_range(usage.ru_maxrss, 1, 80000);
 }
 
 static void a_command_that_needs_a_long_files_rows_keeps_them(void **state) {
     (void)state;
-    command_run run = run_program("sh", "-c",
-                                  "\"$0\" simulate --variables 50 --rows 83000 | \"$0\" "
-                                  "cross-validate - --columns x1,x2 --folds 2 --scores bic",
-                                  chordata_path());
+    const char *script = "\"$0\" simulate --variables 50 --rows 83000 | \"$0\" "
+                         "cross-validate - --columns X1,X2 --folds 2 --scores bic";
+    command_run run = run_program("sh", "-c", script, chordata_path());
     assert_int_equal(run.status, 0);
-    assert_contains(run.out, "83,000 rows");
+    assert_contains(run.out, "n = 83,000");
+}
+
+static void a_file_that_misleads_is_read_again_and_a_pipe_refused(void **state) {
+    (void)state;
+    enum {
+        SORTED_ROWS = 105000
+    };
+    const char *empty_columns = ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,";
+    const char *path = scratch_path("sorted.csv");
+    FILE *file = fopen(path, "w");
+    require(file);
+    fprintf(file, "x%sgroup\n", empty_columns);
+    for (int i = 0; i < SORTED_ROWS; i++) {
+        fprintf(file, "%d.5%s%s\n", i % 7, empty_columns,
+                i < SORTED_ROWS - 1000 ? "control" : "treated");
+    }
+    require(fclose(file) == 0);
+    const reading *result = reading_of_file(path, "");
+    assert_contains(result->said, "Reading it again");
+    assert_int_equal(result->data->rows, SORTED_ROWS);
+    assert_int_equal(result->data->columns[1].levels, 2);
+    command_run run = run_program("sh", "-c", "cat \"$1\" | \"$0\" learn -", chordata_path(), path);
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "--streaming off");
 }
 
 int main(void) {
@@ -269,6 +297,7 @@ int main(void) {
         cmocka_unit_test(jobs_give_the_same_outputs),
         cmocka_unit_test(a_long_pipe_is_streamed_unasked),
         cmocka_unit_test(a_command_that_needs_a_long_files_rows_keeps_them),
+        cmocka_unit_test(a_file_that_misleads_is_read_again_and_a_pipe_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
