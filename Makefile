@@ -24,9 +24,11 @@ TEST_ENVIRONMENT_threads := OPENBLAS_NUM_THREADS=1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings
-LIBRARIES := igraph openblas lapacke jansson zlib
+LIBRARIES := openblas lapacke jansson zlib
+# igraph's --cflags add the folders of its own dependencies, where another iconv.h may hide libc's.
+IGRAPH_HEADERS := $(shell pkg-config --silence-errors --variable=includedir igraph)/igraph
 CFLAGS ?= -O2 -g
-PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -Iinclude \
+PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
               $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
 # Contraction into fused multiply-adds would make scores depend on the compiler's choices.
 COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
