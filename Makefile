@@ -133,9 +133,14 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
+# The linker sends these calls to tests/support/allocations.c.
+WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup asprintf vasprintf \
+           open_memstream pthread_create json_loads json_load_callback
+$(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
+
 $(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $^ -lcmocka $(LDLIBS) -o $@
+	@$(LINK) $^ $(WRAP) -lcmocka $(LDLIBS) -o $@
 
 $(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/write/json.h"
 
 static const chd_option run_options[] = {
     {"seed", CHD_OPTION_WHOLE, "N", "1", "the seed of all random choices", 0, 0x1p53 - 1},
@@ -103,13 +104,11 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
 /* Takes over `item`. */
 static chd_status append_item(chd_context *context, const char *name, json_t *item) {
     json_t *items = json_object_get(context->options, name);
-    if (!json_is_array(items)) {
-        items = json_array();
-        if (json_object_set_new(context->options, name, items) != 0) {
-            items = NULL;
-        }
-    }
-    return json_array_append_new(items, item) == 0 ? CHD_OK : CHD_ERROR_MEMORY;
+    /* An empty list would count as an option that was given. */
+    int error = json_is_array(items)
+                    ? json_array_append_new(items, item)
+                    : json_object_set_new(context->options, name, chd_json_append(json_array(), item));
+    return error ? CHD_ERROR_MEMORY : CHD_OK;
 }
 
 chd_status chd_set(chd_context *context, const char *name, const char *value) {

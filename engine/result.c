@@ -6,6 +6,7 @@
 
 #include "engine/context.h"
 #include "engine/options.h"
+#include "engine/read/characters.h"
 #include "engine/write/destination.h"
 #include "engine/write/json.h"
 #include "engine/write/picture/gnuplot.h"
@@ -18,7 +19,7 @@ static bool make_printable(json_t *value) {
     for (size_t i = 0; done && i < json_array_size(value); i++) {
         done = make_printable(json_array_get(value, i));
     }
-    if (!json_is_string(value) || json_string_set(value, json_string_value(value)) == 0) {
+    if (!json_is_string(value) || chd_is_utf8(json_string_value(value), json_string_length(value))) {
         return done;
     }
     char *text = strdup(json_string_value(value));

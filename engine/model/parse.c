@@ -1,6 +1,7 @@
 /* Reading a model file: its text, its version, and the values that its parts are made of. */
 #include "engine/model/parse.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,9 +107,6 @@ static chd_status take_json(chd_context *context, const char *source, json_t *ro
         json_decref(root);
         return status;
     }
-    if (json_error_code(error) == json_error_out_of_memory) {
-        return CHD_ERROR_MEMORY;
-    }
     return CHD_FAIL(context, CHD_ERROR_DATA,
                     "%s, line %d: not the JSON of a model, %s; the model comes before the data, "
                     "and is written by --model FILE",
@@ -144,6 +142,11 @@ static size_t feed(void *buffer, size_t room, void *user) {
 
 static const size_t json_flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
 
+/* Jansson reports most failed allocations as faults of syntax, or not at all. */
+static bool lacked_memory(const json_t *root) {
+    return !root && errno == ENOMEM;
+}
+
 chd_status chd_model_read(chd_context *context, const char *path, chd_model **model) {
     feeder from = {0};
     json_error_t error;
@@ -151,9 +154,12 @@ chd_status chd_model_read(chd_context *context, const char *path, chd_model **mo
     chd_status status = chd_lines_open(&from.lines, context, path, false);
     if (!status) {
         from.lines.keeps_start = false;
+        errno = 0;
         json_t *root = json_load_callback(feed, &from, json_flags, &error);
         if (from.status) {
             json_decref(root);
+        } else if (lacked_memory(root)) {
+            from.status = CHD_ERROR_MEMORY;
         } else if (!root && from.has_ended) {
             from.status = CHD_FAIL(
                 context, CHD_ERROR_DATA,
@@ -174,8 +180,9 @@ chd_status chd_model_new(chd_context *context, const chd_result *result, chd_mod
     *model = NULL;
     chd_status status = chd_result_text(context, result, "model", &text);
     if (!status) {
-        status =
-            take_json(context, "the model", json_loads(text, json_flags, &error), &error, model);
+        errno = 0;
+        json_t *root = json_loads(text, json_flags, &error);
+        status = lacked_memory(root) ? CHD_ERROR_MEMORY : take_json(context, "the model", root, &error, model);
     }
     free(text);
     return chd_finish(context, status);

@@ -1,7 +1,10 @@
 /* Writing a model file, as it goes: a tree of its numbers would be ten times the size. */
+#include <string.h>
+
 #include "engine/model/format.h"
 #include "engine/model/model.h"
 #include "engine/write/json.h"
+#include "engine/read/characters.h"
 #include "engine/write/text.h"
 
 typedef struct printer {
@@ -12,11 +15,9 @@ typedef struct printer {
 
 /* A code of --na that is not UTF-8 can match no cell, and is written as the empty one. */
 static void print_text(printer *out, const char *before, const char *text) {
-    json_t *string = json_string_nocheck(text);
+    json_t *string = json_string_nocheck(chd_is_utf8(text, strlen(text)) ? text : "");
     fputs(before, out->stream);
-    if (string && json_string_set(string, text) != 0) {
-        fputs("\"\"", out->stream);
-    } else if (json_dumpf(string, out->stream, JSON_ENCODE_ANY) != 0 && !ferror(out->stream)) {
+    if (json_dumpf(string, out->stream, JSON_ENCODE_ANY) != 0 && !ferror(out->stream)) {
         out->has_failed = true;
     }
     json_decref(string);

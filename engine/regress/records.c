@@ -49,8 +49,10 @@ static json_t *equation_members(const chd_regression *regression) {
                                  "residual_sd", chd_json_number(equation->residual_sd)));
         for (int i = 0; i < regression->coefficient_count; i++) {
             const chd_coefficient *c = &equation->coefficients[i];
+            /* Jansson drops an s* that it has no memory for. */
+            const char *format = c->level ? "{ss ss ss so so}" : "{ss ss ss* so so}";
             coefficients = chd_json_append(
-                coefficients, json_pack("{ss ss ss* so so}", "response", equation->response, //
+                coefficients, json_pack(format, "response", equation->response, //
                                         "term", c->term, "level", c->level,                  //
                                         "estimate", chd_json_number(c->estimate),            //
                                         "standard_error", chd_json_number(c->standard_error)));

@@ -48,7 +48,8 @@ static json_t *edges_of(const chd_fit *fit) {
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
         const char *measure = chd_fit_is_mixed(fit) ? chd_measure_name(edge) : NULL;
-        json_t *item = json_pack("{ss ss so so ss*}",                         //
+        /* Jansson drops an s* that it has no memory for. */
+        json_t *item = json_pack(measure ? "{ss ss so so ss}" : "{ss ss so so ss*}",                         //
                                  "from", fit->data->columns[edge->u].name,    //
                                  "to", fit->data->columns[edge->v].name,      //
                                  "strength", chd_json_number(edge->strength), //

@@ -1,0 +1,503 @@
+/* Each allocation of each public call fails in turn. The call must say "out of memory", give no
+ * handle and leave nothing behind, or else do without and give what it would have given. */
+#include <dirent.h>
+#include <stdio.h>
+
+#include "engine/context.h"
+#include "engine/options.h"
+#include "engine/result.h"
+#include "scoring/scorer.h"
+#include "search/random.h"
+#include "tests/support/allocations.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+typedef chd_status data_job(chd_context *, const chd_data *, chd_result **);
+
+/* What the calls so far have made, and the arguments of the next. */
+static struct {
+    chd_context *context;
+    chd_table *table;
+    chd_data *data;
+    chd_model *model;
+    chd_result *result;
+    char *text;
+    const char *name, *value;
+    data_job *job;
+int faults;
+} held;
+
+/* Frees what a call made, and describes it; NULL if it made nothing. */
+typedef json_t *taker(void);
+
+static json_t *take_text(void) {
+    json_t *text = held.text ? json_string_nocheck(held.text) : NULL;
+    free(held.text);
+    held.text = NULL;
+    return text;
+}
+
+static json_t *take_file(void) {
+    json_t *json = json_load_file(held.value, 0, NULL);
+    return remove(held.value) == 0 && !json ? json_false() : json;
+}
+
+static json_t *take_table(void) {
+    json_t *made = held.table ? json_true() : NULL;
+    chd_table_free(held.table);
+    held.table = NULL;
+    return made;
+}
+
+static json_t *take_data(void) {
+    json_t *count = held.data ? json_integer((json_int_t)chd_data_variables(held.data)) : NULL;
+    chd_data_free(held.data);
+    held.data = NULL;
+    return count;
+}
+
+static json_t *take_model(void) {
+    json_t *made = held.model ? json_true() : NULL;
+    chd_model_free(held.model);
+    held.model = NULL;
+    return made;
+}
+
+static json_t *take_result(void) {
+    json_t *json = held.result ? json_incref(held.result->json) : NULL;
+    json_object_del(json, "seconds"); /* the clock decides these */
+json_object_del(json, "search_seconds");
+json_object_del(json, "trace");
+    chd_result_free(held.result);
+    held.result = NULL;
+    return json;
+}
+
+static size_t entries_in(const char *path) {
+    DIR *folder = opendir(path);
+    require(folder);
+    size_t count = 0;
+    while (readdir(folder)) {
+        count++;
+    }
+    closedir(folder);
+    return count;
+}
+
+static size_t files_in_use(void) {
+    static const char *scratch;
+    scratch = scratch ? scratch : scratch_path(".");
+    return entries_in("/proc/self/fd") + entries_in(scratch);
+}
+
+static void blame(size_t n, const char *fault) {
+    print_error("%s %s: the failure of allocation %zu %s (%s)\n", held.name, held.value, n, fault,
+                chd_message(held.context));
+    show_failed_allocation();
+    held.faults++;
+}
+
+/* Ends with the call made, unhindered. */
+static void sweep(chd_status call(void), taker *take) {
+    json_decref(take());
+    if (call() != CHD_OK) {
+        fail_msg("%s", chd_message(held.context));
+    }
+    json_t *expected = take();
+    size_t files = files_in_use(), blocks = blocks_in_use(), n = 0;
+    for (;;) {
+        fail_allocation(++n);
+        chd_status status = call();
+        if (!stop_failing()) {
+            assert_int_equal(status, CHD_OK);
+            break;
+        }
+        json_t *made = take();
+        bool is_sound = status ? status == CHD_ERROR_MEMORY && !made &&
+                                     strstr(chd_message(held.context), "out of memory")
+                               : made == expected || json_equal(made, expected);
+        json_decref(made);
+        if (!is_sound || blocks_in_use() != blocks) {
+            blame(n, is_sound ? "leaks" : status ? "gives a wrong error" : "spoils the result");
+blocks = blocks_in_use();
+        }
+        chd_set(held.context, "no such option", ""); /* so that the message is not a stale one */
+    }
+    json_decref(expected);
+    assert_true(n > 1);
+    assert_in_range(files_in_use(), files, files + (take == take_file));
+}
+
+static chd_status set_option(void) {
+    return chd_set(held.context, held.name, held.value);
+}
+
+static json_t *take_option(void) {
+    json_t *value = json_incref(json_object_get(held.context->options, held.name));
+    require(chd_set(held.context, held.name, NULL) == CHD_OK);
+    return value;
+}
+
+static chd_status read_data(void) {
+    return chd_data_read(held.context, held.value, &held.data);
+}
+
+static chd_status run_job(void) {
+    return held.job(held.context, held.data, &held.result);
+}
+
+static chd_status make_text(void) {
+    return chd_result_text(held.context, held.result, held.name, &held.text);
+}
+
+static chd_status write_file(void) {
+    return chd_result_write(held.context, held.result, held.name, held.value);
+}
+
+static int clear(void **state) {
+    (void)state;
+    stop_failing();
+    taker *const takers[] = {take_text, take_result, take_model, take_data, take_table};
+    for (size_t i = 0; i < sizeof takers / sizeof *takers; i++) {
+        json_decref(takers[i]());
+    }
+    chd_context_free(held.context);
+    int faults = held.faults;
+    memset(&held, 0, sizeof held);
+    return faults;
+}
+
+/* Options are written "name=value;name=value", and replace all before them. */
+static void set(const char *options) {
+    chd_context_free(held.context);
+    require((held.context = chd_context_new()));
+    char copy[512], *rest = copy, *value = NULL;
+    snprintf(copy, sizeof copy, "threads=1;%s", options);
+    while ((value = strsep(&rest, ";")) && *value) {
+        const char *name = strsep(&value, "=");
+        require(chd_set(held.context, name, value) == CHD_OK);
+    }
+    held.name = options;
+    held.value = "";
+}
+
+static void load(const char *path, const char *options) {
+    json_decref(take_result());
+    set(options);
+    held.value = path;
+    sweep(read_data, take_data);
+}
+
+/* Also sweeps the outputs, which have spaces between. */
+static void run(data_job *job, const char *options, const char *outputs) {
+    set(options);
+    held.job = job;
+    sweep(run_job, take_result);
+    char copy[256], *rest = copy;
+    snprintf(copy, sizeof copy, "%s", outputs);
+    while ((held.name = strsep(&rest, " ")) && *held.name) {
+        sweep(make_text, take_text);
+    }
+    held.name = options;
+}
+
+/* Gaussian x, y and z, and discrete a and b; `gap` stands in a few cells. */
+static const char *mixed_file(const char *gap) {
+    chd_random random = chd_random_stream(3, 0);
+    const char *path = scratch_path("mixed.csv");
+    FILE *file = fopen(path, "w");
+    require(file);
+    fputs("x,y,z,a,b\n", file);
+    for (int i = 0; i < 40; i++) {
+        double x = chd_random_unit(&random) + i % 2, y = x + chd_random_unit(&random);
+        fprintf(file, "%.3f,%.3f,", x, y);
+        if (gap && i % 13 == 5) {
+            fprintf(file, "%s,%c,%s\n", gap, 'p' + i % 2, gap);
+        } else {
+            fprintf(file, "%.3f,%c,%c\n", y + chd_random_unit(&random), 'p' + i % 2,
+                    'u' + (i % 7 ? i % 2 : 2));
+        }
+    }
+    require(fclose(file) == 0);
+    return path;
+}
+
+/* Whole numbers that are looked over for identifiers, and past the start of a stream. */
+static const char *whole_numbers_file(void) {
+    const char *path = scratch_path("whole.csv");
+    FILE *file = fopen(path, "w");
+    require(file);
+    fputs("n,x\n", file);
+    for (int i = 0; i < 520; i++) {
+        fprintf(file, "%d,%d\n", i * 37 % 520, i < 300 ? i % 3 : i % 20);
+    }
+    require(fclose(file) == 0);
+    return path;
+}
+
+static chd_status add_edge(void) {
+    return chd_add_edge(held.context, held.name, "x", "y");
+}
+
+static void setting_options(void **state) {
+    (void)state;
+    size_t blocks = blocks_in_use();
+    for (size_t n = 1; !held.context; n++) {
+        assert_int_equal(blocks_in_use(), blocks);
+        fail_allocation(n);
+        held.context = chd_context_new();
+        assert_true(!held.context == stop_failing());
+    }
+    static const char *const options[][2] = {{"cost", "2"}, {"na", "-9"}, {"phi", "0.5"}};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        held.name = options[i][0];
+        held.value = options[i][1];
+        sweep(set_option, take_option);
+    }
+    held.name = "require";
+    sweep(add_edge, take_option);
+}
+
+static void reading_files(void **state) {
+    (void)state;
+    static const char *const options[] = {"na=-9;type=a,b=discrete;exclude=z",
+                                          "bins=3;missing=level",
+                                          "normal-scores=true;weights=x",
+                                          "encoding=latin1;type=discrete",
+                                          "streaming=on;columns=x,y;covariates=z",
+                                          "lags=auto;columns=x,y;covariates=a"};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        load(mixed_file("NA"), options[i]);
+    }
+    load(whole_numbers_file(), "streaming=on");
+    load(scratch_file("a.csv", "A title\n\"\";\"p\"\"\";q\n1;1,5;3\n2;2;4\n3;7;9\n4;1;2\n"), "");
+    load(scratch_file("a.csv", "p,1,2,4,8,3\nq,2,4,8,16,6\nr,u,U,u,v,v\n"), "transpose=true");
+    load(scratch_file("a.csv", ",p,q,r\np,1\nq,.5,1\nr,.2,.3,1\n"), "matrix=50;covariates=r");
+    run(chd_learn, "covariates=r", "summary model");
+}
+
+static chd_status make_table(void) {
+    static const double numbers[] = {1, 2.5, NAN, 4, 3, 9};
+    static const char *const labels[] = {"u", "v", "u", NULL, "v", "u"};
+    chd_status status = chd_table_new(held.context, 6, &held.table);
+    status = status ? status : chd_table_add_numbers(held.context, held.table, "x", numbers);
+    status = status ? status : chd_table_add_labels(held.context, held.table, "b", labels);
+    if (status) {
+        json_decref(take_table());
+    }
+    return status;
+}
+
+static chd_status make_data(void) {
+    return chd_data_new(held.context, held.table, &held.data);
+}
+
+static void learning(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "exclude=a,b");
+    run(chd_learn, "top=3", "summary json edges nodes dot tree-dot positions graphml adjacency "
+                            "precision partial-correlations model");
+    held.name = "model";
+    held.value = scratch_path("saved.json");
+    sweep(write_file, take_file);
+    load(mixed_file(NULL), "");
+    run(chd_learn, "strategy=anneal;steps=600;chains=2;threads=2;top=2", "trace nodes");
+    run(chd_learn, "strategy=tempering;steps=300;chains=2;start=[x y]", "");
+    run(chd_learn, "strategy=tabu;steps=100;require=[x y][y z][z a][a x];forbid=[b z]", "");
+    run(chd_learn, "strategy=greedy;score=bayes;around=x;layout=circle", "dot");
+    load("examples/reinis_counts.csv", "counts=Freq;columns=smoke,mental,phys,systol");
+    run(chd_learn, "strategy=forest;score=qnml", "summary");
+}
+
+static chd_status check_picture(void) {
+    return chd_check_output_data(held.context, "dot", held.data);
+}
+
+static void scoring(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "");
+    run(chd_score, "graph=[x y][y z][z a][a x];triangulate=true", "summary");
+    run(chd_score, "naive-bayes=a;na=\xff", "");
+    char options[256];
+    snprintf(options, sizeof options, "graph=%s;groups=%s;layout-from=%s",
+             scratch_file("e.csv", "from,to\nx,y\n"), scratch_file("g.csv", "x,one\ny,two\n"),
+             scratch_file("p.csv", "variable,x,y\nx,0,0\ny,1,1\nz,2,0\na,3,1\nb,4,0\n"));
+    run(chd_score, options, "dot graphml plot");
+sweep(check_picture, take_text);
+}
+
+static void filling_gaps(void **state) {
+    (void)state;
+    load(mixed_file(""), "missing=em;columns=y,z");
+    run(chd_score, "missing=em;graph=[y z]", "summary model");
+    load(mixed_file(""), "missing=em;columns=a,b");
+    run(chd_learn, "missing=em;strategy=forest", "");
+}
+
+static void sampling(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "exclude=a,b");
+    run(chd_sample, "method=exact;keep=3", "summary edges nodes model graphs adjacency dot heat-map");
+    run(chd_sample, "method=chain;steps=400;chains=2;keep=3", "summary trace trace-plot");
+}
+
+static void resampling(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "columns=x,y;normal-scores=true");
+    run(chd_learn, "bootstrap=2;strategy=greedy", "summary stability edges model");
+    run(chd_cross_validate, "folds=2;scores=bic;strategy=forest", "summary");
+}
+
+static const char *simulated_file(const char *options) {
+    const char *path = scratch_path("simulated.csv");
+    chd_result *result = NULL;
+    set(options);
+    require(chd_simulate(held.context, &result) == CHD_OK);
+    require(chd_result_write(held.context, result, "data", path) == CHD_OK);
+    chd_result_free(result);
+    return path;
+}
+
+static void regressing_and_clustering(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "response=y;covariates=a");
+    run(chd_regress, "response=y;covariates=a;top=2", "summary coefficients");
+    load(mixed_file(NULL), "columns=x,y;lags=1");
+    run(chd_learn, "lags=1", "summary model");
+    load(mixed_file(NULL), "columns=x,a;weights=y");
+    run(chd_cluster, "max-groups=2;steps=100;chains=2", "summary assignments plot");
+    load(simulated_file("variables=32;rows=40"), "response=X1");
+    run(chd_regress, "response=X1;steps=20;chains=2;max-predictors=1", "");
+}
+
+static chd_status make_model(void) {
+    return chd_model_new(held.context, held.result, &held.model);
+}
+
+static chd_status read_model(void) {
+    return chd_model_read(held.context, held.value, &held.model);
+}
+
+static chd_status predict_file(chd_context *context, const chd_data *data, chd_result **result) {
+    (void)data;
+    static const char *path;
+    path = path ? path : scratch_path("mixed.csv");
+    return chd_predict(context, held.model, path, result);
+}
+
+static chd_status predict_table(chd_context *context, const chd_data *data, chd_result **result) {
+    (void)data;
+    return chd_predict_table(context, held.model, held.table, result);
+}
+
+static chd_status query(chd_context *context, const chd_data *data, chd_result **result) {
+    (void)data;
+    return chd_query(context, held.model, result);
+}
+
+static chd_status simulate(chd_context *context, const chd_data *data, chd_result **result) {
+    (void)data;
+    return held.model ? chd_simulate_model(context, held.model, result)
+                      : chd_simulate(context, result);
+}
+
+static void save_and_load_model(void) {
+    sweep(make_model, take_model);
+    held.value = scratch_path("model.json");
+    require(chd_result_write(held.context, held.result, "model", held.value) == CHD_OK);
+    sweep(read_model, take_model);
+}
+
+static void using_models(void **state) {
+    (void)state;
+    load(mixed_file("-9"), "na=-9;exclude=y");
+    run(chd_learn, "na=-9;top=2", "");
+    save_and_load_model();
+    run(predict_file, "target=a;predictive=evu;predictions=/dev/null;filled=/dev/null;gaps=/dev/null", "summary");
+    run(query, "query=x,b;given=a=p;predictive=map", "summary");
+    run(simulate, "rows=3", "data");
+    load(mixed_file(NULL), "columns=x,y;covariates=a;normal-scores=true");
+    run(chd_learn, "covariates=a", "");
+    save_and_load_model();
+    run(predict_file, "target=x", "");
+}
+
+static void tables_in_memory(void **state) {
+    (void)state;
+    set("na=9");
+    sweep(make_table, take_table);
+    sweep(make_data, take_data);
+    run(chd_score, "graph=[]", "");
+    sweep(make_model, take_model);
+    run(predict_table, "target=b", "json");
+}
+
+/* Below the public calls, which would make an allocation for each of these variables. */
+static chd_status score_wide_data(void) {
+    static chd_variable variables[4100];
+    static const double values[] = {1, 4, 2, 8, 5};
+    for (size_t v = 0; v < CHD_COUNT_OF(variables); v++) {
+        variables[v].values = values;
+    }
+    chd_score_settings settings = {"bic", .cost = NAN, .ess = NAN, .phi = NAN, .edge_probability = NAN};
+    chd_statistics *statistics = NULL;
+    chd_scorer *scorer = NULL;
+    chd_evaluator *evaluator = NULL;
+    chd_status status = chd_statistics_from_rows(variables, CHD_COUNT_OF(variables), CHD_COUNT_OF(values), NULL, &statistics);
+    assert_true(status || chd_statistics_are_wide(statistics));
+    status = status ? status : chd_scorer_new(statistics, &settings, &scorer);
+    status = status ? status : chd_evaluator_new(scorer, 3, &evaluator);
+    chd_evaluator_free(evaluator);
+    chd_scorer_free(scorer);
+    chd_statistics_free(statistics);
+    return chd_finish(held.context, status);
+}
+
+static void wide_data(void **state) {
+    (void)state;
+    set("");
+    sweep(score_wide_data, take_text);
+}
+
+static bool draw(void *user) {
+    (void)user;
+    return true;
+}
+
+static double log_density(void *user) {
+    (void)user;
+    return -1;
+}
+
+static chd_status monte_carlo(chd_context *context, const chd_data *data, chd_result **result) {
+    (void)data;
+    require(chd_set(context, "threads", NULL) == CHD_OK);
+    return chd_monte_carlo(context, draw, draw, log_density, NULL, 10, 1, result);
+}
+
+static void simulating(void **state) {
+    (void)state;
+    run(simulate, "variables=5;rows=3", "data edges summary");
+    run(simulate, "variables=5;rows=3;levels=2", "data");
+    run(simulate, "variables=6;rows=3;shape=random;degree=2", "data");
+    run(monte_carlo, "", "json");
+}
+
+int main(void) {
+    watch_jansson();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(setting_options, clear),
+        cmocka_unit_test_teardown(reading_files, clear),
+        cmocka_unit_test_teardown(tables_in_memory, clear),
+        cmocka_unit_test_teardown(learning, clear),
+        cmocka_unit_test_teardown(scoring, clear),
+        cmocka_unit_test_teardown(filling_gaps, clear),
+        cmocka_unit_test_teardown(sampling, clear),
+        cmocka_unit_test_teardown(resampling, clear),
+        cmocka_unit_test_teardown(regressing_and_clustering, clear),
+        cmocka_unit_test_teardown(using_models, clear),
+        cmocka_unit_test_teardown(simulating, clear),
+cmocka_unit_test_teardown(wide_data, clear),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
