@@ -1,132 +1,14 @@
-/* Each allocation of each public call fails in turn. The call must say "out of memory", give no
- * handle and leave nothing behind, or else do without and give what it would have given. */
-#include <dirent.h>
+/* The public calls, each with every one of its allocations failing in turn. */
 #include <stdio.h>
 
 #include "engine/context.h"
 #include "engine/options.h"
-#include "engine/result.h"
 #include "scoring/scorer.h"
 #include "search/random.h"
 #include "tests/support/allocations.h"
 #include "tests/support/scratch.h"
+#include "tests/support/sweep.h"
 #include "tests/support/testing.h"
-
-typedef chd_status data_job(chd_context *, const chd_data *, chd_result **);
-
-/* What the calls so far have made, and the arguments of the next. */
-static struct {
-    chd_context *context;
-    chd_table *table;
-    chd_data *data;
-    chd_model *model;
-    chd_result *result;
-    char *text;
-    const char *name, *value;
-    data_job *job;
-int faults;
-} held;
-
-/* Frees what a call made, and describes it; NULL if it made nothing. */
-typedef json_t *taker(void);
-
-static json_t *take_text(void) {
-    json_t *text = held.text ? json_string_nocheck(held.text) : NULL;
-    free(held.text);
-    held.text = NULL;
-    return text;
-}
-
-static json_t *take_file(void) {
-    json_t *json = json_load_file(held.value, 0, NULL);
-    return remove(held.value) == 0 && !json ? json_false() : json;
-}
-
-static json_t *take_table(void) {
-    json_t *made = held.table ? json_true() : NULL;
-    chd_table_free(held.table);
-    held.table = NULL;
-    return made;
-}
-
-static json_t *take_data(void) {
-    json_t *count = held.data ? json_integer((json_int_t)chd_data_variables(held.data)) : NULL;
-    chd_data_free(held.data);
-    held.data = NULL;
-    return count;
-}
-
-static json_t *take_model(void) {
-    json_t *made = held.model ? json_true() : NULL;
-    chd_model_free(held.model);
-    held.model = NULL;
-    return made;
-}
-
-static json_t *take_result(void) {
-    json_t *json = held.result ? json_incref(held.result->json) : NULL;
-    json_object_del(json, "seconds"); /* the clock decides these */
-json_object_del(json, "search_seconds");
-json_object_del(json, "trace");
-    chd_result_free(held.result);
-    held.result = NULL;
-    return json;
-}
-
-static size_t entries_in(const char *path) {
-    DIR *folder = opendir(path);
-    require(folder);
-    size_t count = 0;
-    while (readdir(folder)) {
-        count++;
-    }
-    closedir(folder);
-    return count;
-}
-
-static size_t files_in_use(void) {
-    static const char *scratch;
-    scratch = scratch ? scratch : scratch_path(".");
-    return entries_in("/proc/self/fd") + entries_in(scratch);
-}
-
-static void blame(size_t n, const char *fault) {
-    print_error("%s %s: the failure of allocation %zu %s (%s)\n", held.name, held.value, n, fault,
-                chd_message(held.context));
-    show_failed_allocation();
-    held.faults++;
-}
-
-/* Ends with the call made, unhindered. */
-static void sweep(chd_status call(void), taker *take) {
-    json_decref(take());
-    if (call() != CHD_OK) {
-        fail_msg("%s", chd_message(held.context));
-    }
-    json_t *expected = take();
-    size_t files = files_in_use(), blocks = blocks_in_use(), n = 0;
-    for (;;) {
-        fail_allocation(++n);
-        chd_status status = call();
-        if (!stop_failing()) {
-            assert_int_equal(status, CHD_OK);
-            break;
-        }
-        json_t *made = take();
-        bool is_sound = status ? status == CHD_ERROR_MEMORY && !made &&
-                                     strstr(chd_message(held.context), "out of memory")
-                               : made == expected || json_equal(made, expected);
-        json_decref(made);
-        if (!is_sound || blocks_in_use() != blocks) {
-            blame(n, is_sound ? "leaks" : status ? "gives a wrong error" : "spoils the result");
-blocks = blocks_in_use();
-        }
-        chd_set(held.context, "no such option", ""); /* so that the message is not a stale one */
-    }
-    json_decref(expected);
-    assert_true(n > 1);
-    assert_in_range(files_in_use(), files, files + (take == take_file));
-}
 
 static chd_status set_option(void) {
     return chd_set(held.context, held.name, held.value);
@@ -152,19 +34,6 @@ static chd_status make_text(void) {
 
 static chd_status write_file(void) {
     return chd_result_write(held.context, held.result, held.name, held.value);
-}
-
-static int clear(void **state) {
-    (void)state;
-    stop_failing();
-    taker *const takers[] = {take_text, take_result, take_model, take_data, take_table};
-    for (size_t i = 0; i < sizeof takers / sizeof *takers; i++) {
-        json_decref(takers[i]());
-    }
-    chd_context_free(held.context);
-    int faults = held.faults;
-    memset(&held, 0, sizeof held);
-    return faults;
 }
 
 /* Options are written "name=value;name=value", and replace all before them. */
@@ -260,12 +129,10 @@ static void setting_options(void **state) {
 
 static void reading_files(void **state) {
     (void)state;
-    static const char *const options[] = {"na=-9;type=a,b=discrete;exclude=z",
-                                          "bins=3;missing=level",
-                                          "normal-scores=true;weights=x",
-                                          "encoding=latin1;type=discrete",
-                                          "streaming=on;columns=x,y;covariates=z",
-                                          "lags=auto;columns=x,y;covariates=a"};
+    static const char *const options[] = {
+        "na=-9;type=a,b=discrete;exclude=z",     "bins=3;missing=level",
+        "normal-scores=true;weights=x",          "encoding=latin1;type=discrete",
+        "streaming=on;columns=x,y;covariates=z", "lags=auto;columns=x,y;covariates=a"};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         load(mixed_file("NA"), options[i]);
     }
@@ -295,8 +162,9 @@ static chd_status make_data(void) {
 static void learning(void **state) {
     (void)state;
     load(mixed_file(NULL), "exclude=a,b");
-    run(chd_learn, "top=3", "summary json edges nodes dot tree-dot positions graphml adjacency "
-                            "precision partial-correlations model");
+    run(chd_learn, "top=3",
+        "summary json edges nodes dot tree-dot positions graphml adjacency "
+        "precision partial-correlations model");
     held.name = "model";
     held.value = scratch_path("saved.json");
     sweep(write_file, take_file);
@@ -323,7 +191,7 @@ static void scoring(void **state) {
              scratch_file("e.csv", "from,to\nx,y\n"), scratch_file("g.csv", "x,one\ny,two\n"),
              scratch_file("p.csv", "variable,x,y\nx,0,0\ny,1,1\nz,2,0\na,3,1\nb,4,0\n"));
     run(chd_score, options, "dot graphml plot");
-sweep(check_picture, take_text);
+    sweep(check_picture, take_text);
 }
 
 static void filling_gaps(void **state) {
@@ -337,7 +205,8 @@ static void filling_gaps(void **state) {
 static void sampling(void **state) {
     (void)state;
     load(mixed_file(NULL), "exclude=a,b");
-    run(chd_sample, "method=exact;keep=3", "summary edges nodes model graphs adjacency dot heat-map");
+    run(chd_sample, "method=exact;keep=3",
+        "summary edges nodes model graphs adjacency dot heat-map");
     run(chd_sample, "method=chain;steps=400;chains=2;keep=3", "summary trace trace-plot");
 }
 
@@ -413,7 +282,8 @@ static void using_models(void **state) {
     load(mixed_file("-9"), "na=-9;exclude=y");
     run(chd_learn, "na=-9;top=2", "");
     save_and_load_model();
-    run(predict_file, "target=a;predictive=evu;predictions=/dev/null;filled=/dev/null;gaps=/dev/null", "summary");
+    run(predict_file,
+        "target=a;predictive=evu;predictions=/dev/null;filled=/dev/null;gaps=/dev/null", "summary");
     run(query, "query=x,b;given=a=p;predictive=map", "summary");
     run(simulate, "rows=3", "data");
     load(mixed_file(NULL), "columns=x,y;covariates=a;normal-scores=true");
@@ -439,11 +309,13 @@ static chd_status score_wide_data(void) {
     for (size_t v = 0; v < CHD_COUNT_OF(variables); v++) {
         variables[v].values = values;
     }
-    chd_score_settings settings = {"bic", .cost = NAN, .ess = NAN, .phi = NAN, .edge_probability = NAN};
+    chd_score_settings settings = {"bic", .cost = NAN, .ess = NAN, .phi = NAN,
+                                   .edge_probability = NAN};
     chd_statistics *statistics = NULL;
     chd_scorer *scorer = NULL;
     chd_evaluator *evaluator = NULL;
-    chd_status status = chd_statistics_from_rows(variables, CHD_COUNT_OF(variables), CHD_COUNT_OF(values), NULL, &statistics);
+    chd_status status = chd_statistics_from_rows(variables, CHD_COUNT_OF(variables),
+                                                 CHD_COUNT_OF(values), NULL, &statistics);
     assert_true(status || chd_statistics_are_wide(statistics));
     status = status ? status : chd_scorer_new(statistics, &settings, &scorer);
     status = status ? status : chd_evaluator_new(scorer, 3, &evaluator);
@@ -486,18 +358,18 @@ static void simulating(void **state) {
 int main(void) {
     watch_jansson();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(setting_options, clear),
-        cmocka_unit_test_teardown(reading_files, clear),
-        cmocka_unit_test_teardown(tables_in_memory, clear),
-        cmocka_unit_test_teardown(learning, clear),
-        cmocka_unit_test_teardown(scoring, clear),
-        cmocka_unit_test_teardown(filling_gaps, clear),
-        cmocka_unit_test_teardown(sampling, clear),
-        cmocka_unit_test_teardown(resampling, clear),
-        cmocka_unit_test_teardown(regressing_and_clustering, clear),
-        cmocka_unit_test_teardown(using_models, clear),
-        cmocka_unit_test_teardown(simulating, clear),
-cmocka_unit_test_teardown(wide_data, clear),
+        cmocka_unit_test_teardown(setting_options, end_sweeps),
+        cmocka_unit_test_teardown(reading_files, end_sweeps),
+        cmocka_unit_test_teardown(tables_in_memory, end_sweeps),
+        cmocka_unit_test_teardown(learning, end_sweeps),
+        cmocka_unit_test_teardown(scoring, end_sweeps),
+        cmocka_unit_test_teardown(filling_gaps, end_sweeps),
+        cmocka_unit_test_teardown(sampling, end_sweeps),
+        cmocka_unit_test_teardown(resampling, end_sweeps),
+        cmocka_unit_test_teardown(regressing_and_clustering, end_sweeps),
+        cmocka_unit_test_teardown(using_models, end_sweeps),
+        cmocka_unit_test_teardown(simulating, end_sweeps),
+        cmocka_unit_test_teardown(wide_data, end_sweeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

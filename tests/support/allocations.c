@@ -11,7 +11,7 @@
 
 enum {
     MOST_BLOCKS = 1 << 16,
-MOST_CALLERS = 12
+    MOST_CALLERS = 12
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the rest */
@@ -31,7 +31,7 @@ bool stop_failing(void) {
 }
 
 void show_failed_allocation(void) {
-backtrace_symbols_fd(callers, caller_count, STDERR_FILENO);
+    backtrace_symbols_fd(callers, caller_count, STDERR_FILENO);
 }
 
 size_t blocks_in_use(void) {
