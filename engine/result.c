@@ -19,7 +19,8 @@ static bool make_printable(json_t *value) {
     for (size_t i = 0; done && i < json_array_size(value); i++) {
         done = make_printable(json_array_get(value, i));
     }
-    if (!json_is_string(value) || chd_is_utf8(json_string_value(value), json_string_length(value))) {
+    if (!json_is_string(value) ||
+        chd_is_utf8(json_string_value(value), json_string_length(value))) {
         return done;
     }
     char *text = strdup(json_string_value(value));

@@ -3,8 +3,8 @@
 
 #include "engine/model/format.h"
 #include "engine/model/model.h"
-#include "engine/write/json.h"
 #include "engine/read/characters.h"
+#include "engine/write/json.h"
 #include "engine/write/text.h"
 
 typedef struct printer {

@@ -52,9 +52,9 @@ static json_t *equation_members(const chd_regression *regression) {
             /* Jansson drops an s* that it has no memory for. */
             const char *format = c->level ? "{ss ss ss so so}" : "{ss ss ss* so so}";
             coefficients = chd_json_append(
-                coefficients, json_pack(format, "response", equation->response, //
-                                        "term", c->term, "level", c->level,                  //
-                                        "estimate", chd_json_number(c->estimate),            //
+                coefficients, json_pack(format, "response", equation->response,   //
+                                        "term", c->term, "level", c->level,       //
+                                        "estimate", chd_json_number(c->estimate), //
                                         "standard_error", chd_json_number(c->standard_error)));
         }
     }

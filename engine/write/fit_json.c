@@ -49,11 +49,11 @@ static json_t *edges_of(const chd_fit *fit) {
         const chd_fitted_edge *edge = &fit->edges[e];
         const char *measure = chd_fit_is_mixed(fit) ? chd_measure_name(edge) : NULL;
         /* Jansson drops an s* that it has no memory for. */
-        json_t *item = json_pack(measure ? "{ss ss so so ss}" : "{ss ss so so ss*}",                         //
-                                 "from", fit->data->columns[edge->u].name,    //
-                                 "to", fit->data->columns[edge->v].name,      //
-                                 "strength", chd_json_number(edge->strength), //
-                                 "support", chd_json_number(edge->support),   //
+        json_t *item = json_pack(measure ? "{ss ss so so ss}" : "{ss ss so so ss*}", //
+                                 "from", fit->data->columns[edge->u].name,           //
+                                 "to", fit->data->columns[edge->v].name,             //
+                                 "strength", chd_json_number(edge->strength),        //
+                                 "support", chd_json_number(edge->support),          //
                                  "measure", measure);
         list = chd_json_append(
             list, fit->bootstrap ? chd_json_with_stability(fit, edge->u, edge->v, item) : item);

@@ -1,6 +1,7 @@
 #include "engine/write/program.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -11,10 +12,14 @@
 #include <unistd.h>
 
 #include "engine/context.h"
+#include "engine/write/text.h"
 
-/* The program's standard streams are files in memory. Pipes could block, or raise SIGPIPE. */
+/* The program's input and errors are files in memory, since more than one pipe could block or raise
+ * SIGPIPE. Its output is a pipe, since gnuplot reports success when a file takes only part of it.
+ */
 enum {
-    STREAMS = 3
+    STREAMS = 3,
+    READ_END = STREAMS /* of that pipe */
 };
 
 chd_status chd_program_check(chd_context *context, const char *name, const char *package) {
@@ -36,21 +41,22 @@ chd_status chd_program_check(chd_context *context, const char *name, const char 
 }
 
 /* Returns an errno. */
-static int open_streams(int streams[static STREAMS], const char *input) {
-    for (int i = 0; i < STREAMS; i++) {
-        streams[i] = memfd_create("chordata", MFD_CLOEXEC);
-        if (streams[i] < 0) {
-            return errno;
-        }
+static int open_streams(int streams[static STREAMS + 1], const char *input) {
+    int ends[2];
+    if ((streams[STDIN_FILENO] = memfd_create("chordata", MFD_CLOEXEC)) < 0 ||
+        (streams[STDERR_FILENO] = memfd_create("chordata", MFD_CLOEXEC)) < 0 ||
+        pipe2(ends, O_CLOEXEC) != 0) {
+        return errno;
     }
+    streams[READ_END] = ends[0];
+    streams[STDOUT_FILENO] = ends[1];
     bool filled = dprintf(streams[STDIN_FILENO], "%s", input) >= 0 &&
                   lseek(streams[STDIN_FILENO], 0, SEEK_SET) == 0;
     return filled ? 0 : errno;
 }
 
 /* Returns an errno. */
-static int spawn_and_wait(const char *const *arguments, const int streams[static STREAMS],
-                          int *ending) {
+static int spawn(const char *const *arguments, const int streams[static STREAMS], pid_t *child) {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error) {
@@ -64,26 +70,50 @@ static int spawn_and_wait(const char *const *arguments, const int streams[static
         const char *const *given;
         char *const *taken;
     } vector = {arguments};
-    pid_t child = 0;
     if (!error) {
-        error = posix_spawnp(&child, arguments[0], &actions, NULL, vector.taken, environ);
+        error = posix_spawnp(child, arguments[0], &actions, NULL, vector.taken, environ);
     }
     posix_spawn_file_actions_destroy(&actions);
-    while (!error && waitpid(child, ending, 0) < 0) {
-        error = errno == EINTR ? 0 : errno;
-    }
     return error;
 }
 
 /* Returns an errno. */
 static int copy_out(int file, FILE *output) {
     char block[BUFSIZ];
-    ssize_t length = 0;
-    for (off_t offset = 0; (length = pread(file, block, sizeof block, offset)) > 0;
-         offset += length) {
-        fwrite(block, 1, (size_t)length, output);
+    for (ssize_t length = 0; (length = read(file, block, sizeof block)) != 0;) {
+        if (length > 0) {
+            fwrite(block, 1, (size_t)length, output);
+        } else if (errno != EINTR) {
+            return errno;
+        }
     }
-    return length < 0 ? errno : 0;
+    return 0;
+}
+
+static void close_stream(int *stream) {
+    if (*stream >= 0) {
+        close(*stream);
+    }
+    *stream = -1;
+}
+
+/* Returns an errno. */
+static int run(const char *const *arguments, int streams[static STREAMS + 1], FILE *output,
+               int *ending) {
+    pid_t child = 0;
+    int error = spawn(arguments, streams, &child);
+    if (error) {
+        return error;
+    }
+    close_stream(&streams[STDOUT_FILENO]);
+    error = copy_out(streams[READ_END], output);
+    close_stream(&streams[READ_END]);
+    while (waitpid(child, ending, 0) < 0) {
+        if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return error;
 }
 
 static chd_status report_ending(chd_context *context, const char *name, int ending, int errors) {
@@ -104,23 +134,27 @@ static chd_status report_ending(chd_context *context, const char *name, int endi
 
 chd_status chd_program_run(chd_context *context, const char *const *arguments, const char *input,
                            FILE *output) {
-    int streams[STREAMS] = {-1, -1, -1}, ending = 0;
+    chd_string product; /* held back until the program has succeeded */
+    if (!chd_string_open(&product)) {
+        return CHD_ERROR_MEMORY;
+    }
+    int streams[STREAMS + 1] = {-1, -1, -1, -1}, ending = 0;
     int error = open_streams(streams, input);
-    if (!error) {
-        error = spawn_and_wait(arguments, streams, &ending);
-    }
-    if (!error && ending == 0) {
-        error = copy_out(streams[STDOUT_FILENO], output);
-    }
-    chd_status status = CHD_OK;
+    error = error ? error : run(arguments, streams, product.stream, &ending);
+    char *bytes = chd_string_close(&product);
+    chd_status status = bytes ? CHD_OK : CHD_ERROR_MEMORY;
     if (error) {
         status = CHD_FAIL(context, CHD_ERROR_IO, "cannot run the program '%s': %s", arguments[0],
                           strerror(error));
     } else if (ending != 0) {
         status = report_ending(context, arguments[0], ending, streams[STDERR_FILENO]);
     }
-    for (int i = 0; i < STREAMS && streams[i] >= 0; i++) {
-        close(streams[i]);
+    if (!status) {
+        fwrite(bytes, 1, product.size, output);
+    }
+    free(bytes);
+    for (int i = 0; i <= STREAMS; i++) {
+        close_stream(&streams[i]);
     }
     return status;
 }
