@@ -80,6 +80,7 @@ static void add_edge(chd_tree *tree, const chd_site *site) {
     chd_clique *joint = &tree->cliques[middle];
     insert_member(joint, site->u);
     insert_member(joint, site->v);
+    assert(joint->size >= 2 && joint->size <= CHD_CLIQUE_CAPACITY);
 
     bool u_below = site->cut_above_u;
     int lower = u_below ? site->near_u : site->near_v, upper = site->near_u + site->near_v - lower;

@@ -22,7 +22,7 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
         chd_correlations_init(&continuous->correlations, &statistics->products, k) != CHD_OK) {
         return CHD_ERROR_MEMORY;
     }
-    if (statistics->kind != CHD_MIXED && !scorer->phi) {
+    if (statistics->kind != CHD_MIXED && scorer->phi == 0) {
         return CHD_OK;
     }
     continuous->within = malloc(k * k * sizeof *continuous->within);
@@ -101,7 +101,7 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
     if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
         return -INFINITY;
     }
-    return continuous->scorer->phi && formula == continuous->scorer->formula
+    return continuous->scorer->phi > 0 && formula == continuous->scorer->formula
                ? fit_with_fixed_phi(continuous, &terms, set, k)
                : apply(&terms, log_determinant, &statistics->products, set, k);
 }

@@ -209,7 +209,7 @@ double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, i
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
     const chd_scorer *scorer = evaluator->scorer;
     int count = evaluator->statistics->count;
-    if (evaluator->statistics->kind == CHD_GAUSSIAN && !scorer->phi) {
+    if (evaluator->statistics->kind == CHD_GAUSSIAN && scorer->phi == 0) {
         bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2}, 0);
         chd_gaussian_pair_fits(&evaluator->continuous, u, gains);
         for (int v = u + 1; v < count; v++) {
@@ -232,7 +232,7 @@ void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, d
     const chd_scorer *scorer = evaluator->scorer;
     double whole = chd_set_score(evaluator, set, size);
     bool by_inverse =
-        evaluator->statistics->kind == CHD_GAUSSIAN && !scorer->phi && isfinite(whole);
+        evaluator->statistics->kind == CHD_GAUSSIAN && scorer->phi == 0 && isfinite(whole);
     if (by_inverse && size >= 2) {
         chd_gaussian_clique_fits(&evaluator->continuous, set, size, gains);
     }

@@ -218,7 +218,7 @@ static void clear_team(team *t) {
 
 static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
     chd_plan budgeted = *plan;
-    if (!plan->steps && !plan->seconds) {
+    if (!plan->steps && plan->seconds == 0) {
         budgeted.steps = (uint64_t)fmin(fmax(1.5e4 * t->chains->choice->candidates, 2e6), 4e7);
     }
     chd_budget budget = chd_budget_of(&budgeted, false);

@@ -40,7 +40,7 @@ chd_status chd_set_whole(chd_context *context, const char *name, uint64_t value)
 chd_status chd_shorten_search(chd_context *context, int variables) {
     chd_chosen_plan chosen;
     chd_status status = chd_choose_plan(context, &chosen);
-    if (!status && chosen.strategy->is_random && !chosen.plan.steps && !chosen.plan.seconds) {
+    if (!status && chosen.strategy->is_random && !chosen.plan.steps && chosen.plan.seconds == 0) {
         status = chd_set_whole(context, "steps", chd_short_steps(variables));
     }
     chd_chosen_plan_clear(&chosen);

@@ -124,7 +124,7 @@ static chd_status find_distribution(chd_context *context, const chd_setup *setup
         .progress = context->on_progress,
         .user = context->progress_user,
     };
-    report->has_budget = plan.steps || plan.seconds;
+    report->has_budget = plan.steps || plan.seconds > 0;
     chd_caution_score(context, setup);
     chd_status status = enumerates(context, setup->data)
                             ? chd_sample_exactly(&plan, &report->distribution)

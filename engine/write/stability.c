@@ -100,7 +100,7 @@ void chd_summarise_bootstrap(chd_page *page, const chd_fit *fit) {
                        CHD_FIGURE(steady, 0), CHD_FIGURE(shaky, 0));
     }
     chd_page_words(page, "Pairs not in the graph but chosen in most: %s%s.",
-                   CHD_FIGURE(passed_over, 0), passed_over ? " (see --stability)" : "");
+                   CHD_FIGURE(passed_over, 0), passed_over > 0 ? " (see --stability)" : "");
 }
 
 chd_picture chd_picture_of_stability(const chd_fit *fit, chd_drawn_edge *edges) {

@@ -24,7 +24,7 @@ typedef struct regrouping {
 } regrouping;
 
 static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
-    bool is_budgeted = plan->steps || plan->seconds;
+    bool is_budgeted = plan->steps || plan->seconds > 0;
     return plan->most > 1 && chd_group_chain_may_work(chain) &&
            (is_budgeted || chain->failures < FAILURES + FAILURES_PER_GROUP * chain->best.count);
 }
@@ -43,14 +43,14 @@ static void run_chain(void *user, int index, int worker) {
         chain->budget = (uint64_t)(job->share * (1 - polish_share));
         double before = chain->score;
         chd_group_trial(chain);
-        if (job->plan->seconds && chain->score > before) {
+        if (job->plan->seconds > 0 && chain->score > before) {
             polish(job, chain);
         }
         if (worker == 0) {
             job->watch.best_score = fmax(job->watch.best_score, chain->score);
         }
-    } while (!job->plan->seconds && goes_on(job->plan, chain));
-    if (!job->plan->seconds) {
+    } while (job->plan->seconds == 0 && goes_on(job->plan, chain));
+    if (job->plan->seconds == 0) {
         polish(job, chain);
     }
 }
@@ -63,7 +63,7 @@ static void keep_watch(void *user) {
 static bool has_turns_left(regrouping *job) {
     job->watch.done = chd_watch_seconds(&job->watch) / job->watch.limit;
     job->chains->worker = 0;
-    return job->plan->seconds && goes_on(job->plan, job->chains);
+    return job->plan->seconds > 0 && goes_on(job->plan, job->chains);
 }
 
 static void collect(regrouping *job, chd_group_outcome *outcome) {
@@ -103,7 +103,7 @@ chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     regrouping job = {plan, .count = plan->chains ? plan->chains : USUAL_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
     job.share = plan->steps ? (double)plan->steps / job.count
-                : plan->seconds
+                : plan->seconds > 0
                     ? 1e18
                     : fmax(most_steps, most_steps_per_point * plan->scorer->cloud->count);
     chd_watch_start(&job.watch, plan->seconds, plan->progress, plan->user);

@@ -18,8 +18,8 @@ typedef struct series {
 static void add_group(scatter *all, double sum, double draws) {
     if (draws > 0) {
         double mean = sum / draws, step = mean - all->mean;
-        all->least = all->groups ? fmin(all->least, mean) : mean;
-        all->most = all->groups ? fmax(all->most, mean) : mean;
+        all->least = all->groups > 0 ? fmin(all->least, mean) : mean;
+        all->most = all->groups > 0 ? fmax(all->most, mean) : mean;
         all->groups++;
         all->draws += draws;
         all->mean += step * (draws / all->draws);

@@ -22,7 +22,7 @@ static bool is_done(const chd_sampler *sampler) {
 }
 
 static chd_status draw(chd_sampler *sampler, chd_ending *ending) {
-    bool may_end_early = !sampler->plan->steps && !sampler->plan->seconds;
+    bool may_end_early = !sampler->plan->steps && sampler->plan->seconds == 0;
     double first_end = fmax(2 * (double)sampler->steps, least_steps), next_look = 0;
     chd_status status = CHD_OK;
     while (!status && chd_sampler_spent(sampler) < 1) {

@@ -19,9 +19,10 @@ static void choose_budget(chd_sampler *sampler) {
     const chd_sampling_plan *plan = sampler->plan;
     bool is_gaussian =
         chd_statistics_kind(chd_scorer_statistics(plan->problem.scorer)) == CHD_GAUSSIAN;
-    sampler->most_steps = plan->steps     ? plan->steps
-                          : plan->seconds ? UINT64_MAX
-                                          : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
+    sampler->most_steps = plan->steps ? plan->steps
+                          : plan->seconds > 0
+                              ? UINT64_MAX
+                              : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
     sampler->expected_steps =
         fmin((double)sampler->most_steps, sampler->watch.limit * steps_per_second);
 }
@@ -184,7 +185,7 @@ double chd_sampler_spent(chd_sampler *sampler) {
 
 double chd_sampler_round(const chd_sampler *sampler) {
     double whole = (double)sampler->most_steps;
-    if (sampler->plan->seconds) {
+    if (sampler->plan->seconds > 0) {
         double rate = (double)sampler->steps / chd_watch_seconds(&sampler->watch);
         whole = fmin(whole, rate * sampler->plan->seconds);
     }

@@ -103,8 +103,8 @@ static void scores_are_those_of_the_matrix(void **state) {
             synthetic_new(SMALL, ROWS, (int[10]){cases[i].levels}, 10, cases[i].weights);
         for (size_t row = 0; row < ROWS; row++) {
             sample->values[1][row] += 1e9;
-            sample->values[2][row] *= cases[i].phi ? 1 : 1e-200;
-            sample->values[3][row] *= cases[i].phi ? 1 : 1e200;
+            sample->values[2][row] *= cases[i].phi > 0 ? 1 : 1e-200;
+            sample->values[3][row] *= cases[i].phi > 0 ? 1 : 1e200;
         }
         chd_score_settings settings = default_settings(cases[i].score);
         settings.phi = cases[i].phi;
