@@ -15,7 +15,7 @@ enum {
 typedef struct chd_string {
     FILE *stream;
     char *text;
-    size_t size;
+    size_t size, capacity;
 } chd_string;
 
 /* If memory runs out, opening returns false and closing NULL. The caller frees the text. */

@@ -58,7 +58,7 @@ static void *remember(void *block) {
     return block;
 }
 
-/* A block that the C library made for us, such as a memory stream's, is not known. */
+/* A block that the C library made for us is not known. */
 static void forget(const void *block) {
     pthread_mutex_lock(&lock);
     for (size_t i = block ? block_count : 0; i-- > 0;) {
@@ -124,8 +124,8 @@ int wrap_asprintf(char **text, const char *format, ...) {
     return length;
 }
 
-WRAP(FILE *, open_memstream, char **text, size_t *size) {
-    return is_due() ? NULL : real_open_memstream(text, size);
+WRAP(FILE *, fopencookie, void *cookie, const char *mode, cookie_io_functions_t functions) {
+    return is_due() ? NULL : real_fopencookie(cookie, mode, functions);
 }
 
 WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
