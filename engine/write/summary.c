@@ -163,8 +163,9 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
     }
     for (const chd_fitted_edge *edge = NULL; shown-- && (edge = next_strongest(fit, edge));) {
         chd_page_break(page);
-        page->column = fprintf(page->stream, edge->is_correlation ? "%+9.3f %9s  " : "%9.4f %9s  ",
-                               edge->strength, CHD_FIGURE(edge->support, 1));
+        page->column =
+            fprintf(page->stream, edge->is_correlation ? "%+9.3f %9s  " : "%9.4f %9s  ",
+                    edge->strength, CHD_FIGURE(edge->support, fabs(edge->support) < 1e5 ? 1 : 0));
         if (fit->bootstrap) {
             chd_stability found = chd_stability_of(fit->bootstrap, edge->u, edge->v);
             page->column += fprintf(page->stream, "%5.0f%%  %6.3f, %6.3f  ",

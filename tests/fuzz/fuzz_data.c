@@ -18,6 +18,7 @@ static const char *const options[][2] = {
     ['m'] = {"matrix", "30"},
     ['n'] = {"na", "-9"},
     ['o'] = {"decimal", "comma"},
+    ['p'] = {"streaming", "on"},
     ['r'] = {"normal-scores", "true"},
     ['s'] = {"separator", "space"},
     ['t'] = {"transpose", "true"},
