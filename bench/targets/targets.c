@@ -39,6 +39,9 @@ static const struct {
     [SCORING_SECONDS] = {"s beyond reading", false, 2},
     [MEMORY_GROWTH] = {"memory over 2,000 rows'", false, 2},
     [MEMORY_RATIO] = {"memory at 10x steps", false, 2},
+    [MEMORY_BY_ROWS] = {"memory at 10x rows", false, 1},
+    [TIME_BY_COLUMNS] = {"time at 10x columns", false, 1},
+    [MEMORY_BY_COLUMNS] = {"memory at 10x columns", false, 1},
 };
 
 typedef struct tally {
@@ -54,13 +57,23 @@ static bool is_within(const trial *which, const char *choice) {
            (which->name[length] == '\0' || which->name[length] == '/');
 }
 
+/* The trials of scale take minutes and gigabytes of disk, so they must be asked for. */
 static bool is_chosen(const trial *which, words choices) {
     for (size_t i = 0; i < choices.count; i++) {
         if (is_within(which, choices.items[i])) {
             return true;
         }
     }
-    return choices.count == 0;
+    return choices.count == 0 && which->measure != measure_scale;
+}
+
+static _Noreturn void ask_for_folder(void) {
+    quit(EXIT_USAGE, "name the one folder that holds classic/, density/, large/ and optima/");
+}
+
+/* Trials on simulated data need none. */
+static const char *folder_of(const arguments *given) {
+    return given->operands.count ? given->operands.items[0] : NULL;
 }
 
 /* Returns the files that will be read. */
@@ -69,8 +82,11 @@ static words check_choices(words choices, const char *folder) {
     words files = {0};
     for (size_t t = 0; trial_at(t); t++) {
         names = with_word(names, trial_at(t)->name);
-        const char *file = trial_file(trial_at(t), folder);
+        const char *file = trial_file(trial_at(t), folder ? folder : ".");
         if (file && is_chosen(trial_at(t), choices)) {
+            if (!folder) {
+                ask_for_folder();
+            }
             files = with_word(files, file);
         }
     }
@@ -149,7 +165,7 @@ static void run_trial(tally *sheet, const trial *which, const arguments *given, 
     attempt *attempts = allocate(seeds, sizeof *attempts);
     for (int i = 0; i < seeds; i++) {
         attempt *one = &attempts[i];
-        *one = (attempt){which, given->operands.items[0],
+        *one = (attempt){which, folder_of(given),
                          .seed = (int)fmod(i + (first_seed ? number_in(first_seed) : 1), 0x1p31),
                          .shuffle = value_of(given->flags, "shuffle") != NULL};
         one->options = with_words(split(which->options, " "), given->options);
@@ -173,13 +189,13 @@ static void run_trial(tally *sheet, const trial *which, const arguments *given, 
 }
 
 static int targets(const arguments *given) {
-    if (given->operands.count != 1) {
-        quit(EXIT_USAGE, "name the one folder that holds classic/, density/, large/ and optima/");
+    if (given->operands.count > 1) {
+        ask_for_folder();
     }
     int seeds = flag_count(given, "seeds", 5);
     const char *csv = value_of(given->flags, "csv");
     words choices = split(joined(flag_values(given, "only"), ","), ",");
-    check_output(csv, check_choices(choices, given->operands.items[0]));
+    check_output(csv, check_choices(choices, folder_of(given)));
 
     tally sheet = {.cells = table_new("trial,figure,budget s,target,median,lowest,highest,reached,"
                                       "s to target,verdict")};
@@ -202,7 +218,7 @@ static int targets(const arguments *given) {
 
 const study targets_study = {
     .name = "targets",
-    .operands = "FOLDER",
+    .operands = "[FOLDER]",
     .help = "Measure the project's targets for speed and quality on the data in FOLDER.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),

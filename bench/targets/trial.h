@@ -23,6 +23,9 @@ typedef enum quantity {
     MEMORY_RATIO,
     SCORING_SECONDS,
     MEMORY_GROWTH,
+    MEMORY_BY_ROWS,
+    TIME_BY_COLUMNS,
+    MEMORY_BY_COLUMNS,
     QUANTITY_COUNT
 } quantity;
 
@@ -54,12 +57,12 @@ struct trial {
     experiment *measure;
     const char *data;    /* a file in the folder, less ".csv"; or else options of chd_simulate */
     const char *options; /* NAME=VALUE, separated by spaces */
-    goal goals[3];
+    goal goals[5];
 };
 
 experiment measure_search, measure_gaps, measure_command, measure_threads, measure_exactness,
     measure_cluster, measure_regress, measure_reading, measure_predicting, measure_agreement,
-    measure_sampling;
+    measure_sampling, measure_scale;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

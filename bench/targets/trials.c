@@ -88,6 +88,17 @@ static const trial trials[] = {
      {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},
     {"reading/discrete", measure_reading, "variables=100 rows=50000 levels=3", "threads=1",
      {{MEGABYTES_PER_SECOND, 100}, {TIME_RATIO, 12}}},
+
+    /* From file to graph on two cores, with the default budget. Growth is measured against a tenth
+     * of the rows or columns. It should be linear, but for the screening of all pairs. */
+    {"scale/genome", measure_scale, "variables=20000 rows=500", "threads=2",
+     {{WALL_SECONDS, 90}, {PEAK_MEGABYTES, 2000}, {F1, 0.95}, {TIME_BY_COLUMNS, 20}, {MEMORY_BY_COLUMNS, 12}}},
+    {"scale/wide", measure_scale, "variables=10000 rows=2000", "threads=2",
+     {{PEAK_MEGABYTES, 750}, {WALL_SECONDS, 90}, {F1, 0.95}, {TIME_RATIO, 12}, {MEMORY_BY_ROWS, 12}}},
+    {"scale/binary", measure_scale, "variables=2000 rows=100000 levels=2", "threads=2",
+     {{WALL_SECONDS, 60}, {PEAK_MEGABYTES, 1000}, {F1, 0.95}, {TIME_RATIO, 12}, {MEMORY_BY_ROWS, 12}}},
+    {"scale/tall", measure_scale, "variables=50 rows=10000000", "threads=2",
+     {{PEAK_MEGABYTES, 200}, {WALL_SECONDS, 90}, {F1, 0.95}, {TIME_RATIO, 12}, {MEMORY_BY_ROWS, 12}}},
 };
 // clang-format on
 
