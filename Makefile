@@ -5,13 +5,16 @@
 #   sanitize  debug, under AddressSanitizer and UndefinedBehaviorSanitizer
 #   threads   ThreadSanitizer
 #   strict    warnings are errors
+#
+# The command is built with Open MPI where that is installed. MPI=no leaves it out.
 
 VARIANT ?=
 BUILD := build$(if $(VARIANT),/$(VARIANT))
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
-            libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core
+            libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core \
+            $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck
 
 FLAGS_ := -DNDEBUG
@@ -27,9 +30,13 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 LIBRARIES := openblas lapacke jansson zlib
 # igraph's --cflags add the folders of its own dependencies, where another iconv.h may hide libc's.
 IGRAPH_HEADERS := $(shell pkg-config --silence-errors --variable=includedir igraph)/igraph
+# The sanitizers would report on Open MPI's own memory and threads.
+WITHOUT_MPI := $(filter no,$(MPI))$(filter sanitize threads fuzz,$(VARIANT))
+MPI_LIBRARY := $(if $(WITHOUT_MPI),,$(shell pkg-config --exists ompi-c 2>/dev/null && echo ompi-c))
 CFLAGS ?= -O2 -g
-PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
-              $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
+PREPROCESS := -std=c11 -D_GNU_SOURCE $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) -I. -Iinclude \
+              -isystem $(IGRAPH_HEADERS) $(patsubst -I%,-isystem %, \
+              $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(MPI_LIBRARY)))
 # Contraction into fused multiply-adds would make scores depend on the compiler's choices.
 COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
           -ffp-contract=off -fno-math-errno $(CFLAGS) $(FLAGS_$(VARIANT))
@@ -61,7 +68,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))
 
 .PHONY: all help deps lint-deps demo programs test lint format clean
-.SECONDARY:
+.SECONDARY: $(call objects,$(ALL_SOURCES))
 
 ifneq ($(AFTER_DEPS),)
 
@@ -120,7 +127,14 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	@$(AR) rcs $@ $^
 
 $(BUILD)/chordata: $(call objects,$(COMMAND_SOURCES)) $(LIBRARY)
-	@$(LINK) $^ $(LDLIBS) -o $@
+	@$(LINK) $^ $(LDLIBS) $(if $(MPI_LIBRARY),$(shell pkg-config --libs $(MPI_LIBRARY))) -o $@
+
+# What asks whether there is MPI is compiled again when the answer changes.
+$(call objects,engine/cli/ranks.c tests/engine/cli/test_mpi.c): $(BUILD)/mpi-$(or $(MPI_LIBRARY),none)
+$(BUILD)/mpi-%:
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/mpi-*
+	@touch $@
 
 $(BUILD)/chordata-bench: $(call objects,$(BENCH_SOURCES)) $(LIBRARY)
 	@$(LINK) $^ $(LDLIBS) -o $@

@@ -51,6 +51,12 @@ void chd_on_progress(chd_context *context, chd_progress_callback *callback, void
     context->progress_user = user;
 }
 
+void chd_on_gather(chd_context *context, int rank, int ranks, chd_gather_callback *callback,
+                   void *user) {
+    bool is_shared = callback && rank >= 0 && rank < ranks;
+    context->ranks = is_shared ? (chd_ranks){rank, ranks, callback, user} : (chd_ranks){0};
+}
+
 /* A message too long for its buffer ends in dots, cut between characters. */
 __attribute__((format(printf, 2, 0))) static void compose(char text[static CHD_MESSAGE_SIZE],
                                                           const char *format, va_list arguments) {

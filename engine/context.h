@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "chordata.h"
+#include "search/ranks.h"
 
 #define CHD_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -19,6 +19,7 @@ struct chd_context {
     void *note_user;
     chd_progress_callback *on_progress;
     void *progress_user;
+    chd_ranks ranks;
 };
 
 /* A context with the same options and no callbacks, for a job within a job; NULL if memory runs

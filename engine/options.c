@@ -25,8 +25,8 @@ static const chd_option_group *const groups[] = {
     &chd_score_options,     &chd_constraint_options,   &chd_search_options,
     &chd_bootstrap_options, &chd_sample_options,       &chd_simulate_options,
     &chd_predict_options,   &chd_predictive_options,   &chd_stream_options,
-    &chd_cluster_options,   &chd_monte_carlo_options,  &chd_run_options,
-    &chd_picture_options,
+    &chd_cluster_options,   &chd_monte_carlo_options,  &chd_checkpoint_options,
+    &chd_run_options,       &chd_picture_options,
 };
 
 static const chd_option *find_option(const char *name) {
@@ -211,5 +211,9 @@ int chd_option_threads(const chd_context *context) {
 }
 
 json_t *chd_options_json(const chd_context *context) {
-    return json_deep_copy(context->options);
+    json_t *options = json_deep_copy(context->options);
+    for (size_t i = 0; i < chd_checkpoint_options.count; i++) {
+        json_object_del(options, chd_checkpoint_options.options[i].name);
+    }
+    return options;
 }

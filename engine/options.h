@@ -38,7 +38,8 @@ extern const chd_option_group chd_run_options, chd_file_options, chd_column_opti
     chd_adjust_options, chd_regress_options, chd_score_options, chd_constraint_options,
     chd_search_options, chd_bootstrap_options, chd_validation_options, chd_sample_options,
     chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options, chd_picture_options,
-    chd_simulate_options, chd_predictive_options, chd_predict_options, chd_stream_options;
+    chd_simulate_options, chd_predictive_options, chd_predict_options, chd_stream_options,
+    chd_checkpoint_options;
 
 /* Reading an option that no table has is a fault in the caller. */
 
@@ -65,7 +66,8 @@ chd_status chd_refuse_all_but(chd_context *context, const char *taken, const cha
 /* The option "threads", or else the number of cores that this process may use. */
 int chd_option_threads(const chd_context *context);
 
-/* A new object of the options that the user set; NULL if memory runs out. */
+/* A new object of the options that the user set, less those of a checkpoint; NULL if memory runs
+ * out. */
 json_t *chd_options_json(const chd_context *context);
 
 /* Reads the whole of `text` as a finite number with a decimal point, in any locale. */

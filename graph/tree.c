@@ -68,6 +68,14 @@ void chd_tree_copy(chd_tree *to, const chd_tree *from) {
     to->live_links.count = from->live_links.count;
 }
 
+void chd_tree_archive(chd_tree *tree, chd_archive *archive) {
+    chd_archive_bytes(archive, tree->cliques, tree->bytes);
+    CHD_ARCHIVE(archive, tree->edge_count);
+    CHD_ARCHIVE(archive, tree->clock);
+    CHD_ARCHIVE(archive, tree->live_cliques.count);
+    CHD_ARCHIVE(archive, tree->live_links.count);
+}
+
 static void take_parts(chd_tree *tree, const chd_decomposition *decomposition) {
     remove_everything(tree); /* so that part i becomes clique i */
     for (int i = 0; i < decomposition->count; i++) {

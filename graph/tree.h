@@ -9,7 +9,7 @@
 #ifndef CHD_GRAPH_TREE_H
 #define CHD_GRAPH_TREE_H
 
-#include "graph/edges.h"
+#include "graph/archive.h"
 #include "graph/mask.h"
 
 enum {
@@ -61,8 +61,9 @@ typedef struct chd_tree {
 chd_status chd_tree_init(chd_tree *tree, int vertices);
 void chd_tree_clear(chd_tree *tree);
 
-/* Both trees have the same number of vertices. */
+/* Each needs both trees to have the same number of vertices. */
 void chd_tree_copy(chd_tree *to, const chd_tree *from);
+void chd_tree_archive(chd_tree *tree, chd_archive *archive);
 
 /* Replaces the graph. Returns CHD_ERROR_GRAPH if it is not chordal, and CHD_ERROR_LIMIT if a clique
  * is too large. */

@@ -66,6 +66,16 @@ CHD_API void chd_on_note(chd_context *context, chd_note_callback *callback, void
 typedef bool chd_progress_callback(void *user, const char *stage, double done, double best_score);
 CHD_API void chd_on_progress(chd_context *context, chd_progress_callback *callback, void *user);
 
+/* Spreads the chains and resamples of chd_learn and chd_sample over `ranks` processes, of which
+ * this is number `rank`. All must run the same job on the same data with the same options; rank 0's
+ * result is then the one that a single process would get. The callback does what MPI_Allgather
+ * does: each process gives `size` bytes, and gets those of all, in order of rank. It runs on the
+ * thread that started the job. Once the job has failed in one process, it should return false in
+ * the others, which otherwise wait for ever. */
+typedef bool chd_gather_callback(void *user, const void *own, size_t size, void *all);
+CHD_API void chd_on_gather(chd_context *context, int rank, int ranks, chd_gather_callback *callback,
+                           void *user);
+
 /* ---- What there is to choose from ---- */
 
 typedef enum chd_field {

@@ -41,10 +41,10 @@ int chd_budget_chains(const chd_budget *budget, int variables) {
 }
 
 /* Sizes a round by the speed of the last one, and says how far along it should end. */
-static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, int count,
+static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, double now, int count,
                                  double *to) {
-    double now = chd_watch_seconds(watch), steps = least_turn * count;
-    if (budget->used == 0) {
+    double steps = least_turn * count;
+    if (budget->last_dealt == 0) {
         budget->first_dealt = now;
     } else {
         double span = watch->limit - budget->first_dealt;
@@ -58,12 +58,12 @@ static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, int
     return steps;
 }
 
-void chd_budget_deal(chd_budget *budget, chd_watch *watch, chd_turn *turns, int count) {
+void chd_budget_deal(chd_budget *budget, chd_watch *watch, double now, chd_turn *turns, int count) {
     double steps = fmin(growth * (double)budget->used, (double)budget->steps / counted_rounds);
     steps = fmin(fmax(steps, least_turn * count), most_turn * count);
     double to = 0;
     if (isfinite(watch->limit)) {
-        steps = fmin(steps, steps_by_the_clock(budget, watch, count, &to));
+        steps = fmin(steps, steps_by_the_clock(budget, watch, now, count, &to));
     }
     uint64_t left = budget->steps - budget->used,
              dealt = (uint64_t)steps < left ? (uint64_t)steps : left;

@@ -21,7 +21,8 @@ chd_budget chd_budget_of(const chd_plan *plan, bool is_endless);
 /* How many chains suit the budget. It never depends on the threads. */
 int chd_budget_chains(const chd_budget *budget, int variables);
 
-/* Deals the next round. Unless the budget is time, it depends on the steps used alone. */
-void chd_budget_deal(chd_budget *budget, chd_watch *watch, chd_turn *turns, int count);
+/* Deals the next round. Unless the budget is time, it depends on the steps used alone, and not on
+ * `now`, the seconds so far. */
+void chd_budget_deal(chd_budget *budget, chd_watch *watch, double now, chd_turn *turns, int count);
 
 #endif

@@ -99,6 +99,24 @@ void chd_chain_copy(chd_chain *chain, const chd_chain *from) {
     note_score(chain);
 }
 
+void chd_chain_archive(chd_chain *chain, chd_archive *archive) {
+    chd_record *best = &chain->best;
+    chd_archive_note(archive, chain->status);
+    CHD_ARCHIVE(archive, chain->random);
+    CHD_ARCHIVE(archive, chain->score);
+    chd_tree_archive(&chain->tree, archive);
+    CHD_ARCHIVE(archive, best->score);
+    CHD_ARCHIVE(archive, best->is_written);
+    if (best->is_written) {
+        chd_archive_edges(archive, &best->edges);
+    } else if (chd_archive_count(archive, &best->length, best->capacity)) {
+        chd_archive_bytes(archive, best->journal, best->length * sizeof *best->journal);
+    }
+    if (archive->is_loading) { /* their stamps are of another tree */
+        memset(chain->clique_terms, 0, term_count(chain->space) * sizeof(chd_term));
+    }
+}
+
 void chd_chain_apply(chd_chain *chain, const chd_edge *flips, size_t count, double gain) {
     chd_record *best = &chain->best;
     if (!best->is_written && best->length + count > best->capacity) {

@@ -49,6 +49,9 @@ void chd_chains_free(chd_chain *chains, int count);
 void chd_chain_assign(chd_chain *chain, const chd_edges *edges);
 void chd_chain_copy(chd_chain *chain, const chd_chain *from);
 
+/* All of the chain but its cache. */
+void chd_chain_archive(chd_chain *chain, chd_archive *archive);
+
 /* Sums the score afresh, which sheds the rounding error of many small changes. */
 void chd_chain_rescore(chd_chain *chain);
 

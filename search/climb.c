@@ -31,6 +31,21 @@ void chd_climb_clear(chd_climb *climb) {
     *climb = (chd_climb){0};
 }
 
+void chd_climb_archive(chd_climb *climb, chd_archive *archive) {
+    chd_queue *queue = &climb->queue;
+    size_t vertices = (size_t)climb->chain->space->vertices;
+    queue->heap = chd_archive_array(archive, queue->heap, sizeof *queue->heap, &queue->count,
+                                    &queue->capacity);
+    CHD_ARCHIVE(archive, climb->least);
+    CHD_ARCHIVE(archive, climb->scanned);
+    CHD_ARCHIVE(archive, climb->has_moved);
+    CHD_ARCHIVE(archive, climb->is_finished);
+    if (climb->scanned > 0) {
+        chd_archive_bytes(archive, climb->components, vertices * sizeof *climb->components);
+        chd_archive_bytes(archive, climb->seen_from, vertices * sizeof *climb->seen_from);
+    }
+}
+
 static bool rule_allows(const chd_climb *climb, const chd_site *site) {
     if (site->is_edge) {
         return climb->rule == CHD_CLIMB_BOTH_WAYS;

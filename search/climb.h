@@ -35,6 +35,8 @@ typedef struct chd_climb {
 chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rule);
 void chd_climb_clear(chd_climb *climb);
 
+void chd_climb_archive(chd_climb *climb, chd_archive *archive);
+
 /* A step is one pair looked at. */
 void chd_climb_advance(chd_climb *climb, chd_turn *turn);
 

@@ -4,26 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "search/budget.h"
 #include "search/climb.h"
+#include "search/driver.h"
 #include "search/partners.h"
 #include "search/top.h"
 
-typedef struct driver {
-    const chd_strategy *strategy;
-    void *state;
-    chd_space space;
-    chd_run run;
-    chd_watch watch;
-    chd_budget budget;
-    chd_crew *crew;
-    int workers;
-    chd_cache *caches; /* one per worker */
-    chd_turn *turns;   /* one per chain */
-    chd_outcome *outcome;
-} driver;
-
-static int count_chains(const driver *search) {
+static int count_chains(const chd_driver *search) {
     const chd_plan *plan = search->run.plan;
     int chains = search->strategy->traits.is_random
                      ? chd_budget_chains(&search->budget, search->space.variables)
@@ -31,7 +17,7 @@ static int count_chains(const driver *search) {
     return plan->chains ? plan->chains : (int)fmax(chains, (double)plan->start_count);
 }
 
-static chd_status make_workers(driver *search) {
+static chd_status make_workers(chd_driver *search) {
     int threads = search->run.plan->threads, chains = search->run.chain_count;
     search->workers = threads < 1 ? 1 : threads < chains ? threads : chains;
     search->caches = calloc((size_t)search->workers, sizeof *search->caches);
@@ -51,7 +37,7 @@ static chd_status first_failure(const chd_run *run) {
     return status;
 }
 
-static chd_status make_chains(driver *search) {
+static chd_status make_chains(chd_driver *search) {
     static const chd_edges no_edges = {0};
     chd_run *run = &search->run;
     const chd_plan *plan = run->plan;
@@ -70,7 +56,7 @@ static chd_status make_chains(driver *search) {
     return first_failure(run);
 }
 
-static chd_status prepare(driver *search, const chd_plan *plan) {
+static chd_status prepare(chd_driver *search, const chd_plan *plan) {
     chd_status status = chd_space_init(&search->space, &plan->problem);
     if (status) {
         return status;
@@ -106,16 +92,17 @@ static chd_chain *leader(const chd_run *run) {
 }
 
 /* The trace has a point for each better score, and one for the end. */
-static chd_status extend_trace(driver *search, double score) {
+static chd_status extend_trace(chd_driver *search, double score) {
     chd_outcome *outcome = search->outcome;
     size_t count = outcome->trace_count;
     search->watch.best_score = score;
-    if ((count & (count - 1)) == 0) { /* room doubles at each power of two */
+    if (count == search->trace_room) {
         chd_trace_point *trace = realloc(outcome->trace, (2 * count + 1) * sizeof *trace);
         if (!trace) {
             return CHD_ERROR_MEMORY;
         }
         outcome->trace = trace;
+        search->trace_room = 2 * count + 1;
     }
     outcome->trace[outcome->trace_count++] =
         (chd_trace_point){chd_watch_seconds(&search->watch), search->budget.used, score};
@@ -123,8 +110,11 @@ static chd_status extend_trace(driver *search, double score) {
 }
 
 static void take_turn(void *job, int index, int worker) {
-    driver *search = job;
+    chd_driver *search = job;
     chd_chain *chain = &search->run.chains[index];
+    if (!chd_ranks_owns(&search->escort.ranks, index)) {
+        return;
+    }
     chd_turn turn = search->turns[index]; /* a copy, off the cache lines of other threads' turns */
     turn.worker = worker;
     chain->cache = &search->caches[worker];
@@ -134,13 +124,17 @@ static void take_turn(void *job, int index, int worker) {
 }
 
 static void keep_watch(void *job) {
-    chd_watch_allows(&((driver *)job)->watch, 0);
+    chd_watch_allows(&((chd_driver *)job)->watch, 0);
 }
 
-static chd_status run_round(driver *search) {
+static chd_status run_round(chd_driver *search, double now) {
     chd_run *run = &search->run;
-    chd_budget_deal(&search->budget, &search->watch, search->turns, run->chain_count);
+    chd_budget_deal(&search->budget, &search->watch, now, search->turns, run->chain_count);
     chd_crew_run(search->crew, take_turn, keep_watch, search, run->chain_count);
+    chd_status status = chd_driver_share(search);
+    if (status) {
+        return status;
+    }
     for (int i = 0; i < run->chain_count; i++) {
         search->budget.used += search->turns[i].used;
         run->chains[i].cache = &search->caches[0];
@@ -149,31 +143,37 @@ static chd_status run_round(driver *search) {
         search->strategy->exchange(search->state, search->budget.progress);
     }
     search->watch.done = search->strategy->traits.is_random ? search->budget.progress : run->done;
-    chd_status status = first_failure(run);
+    status = first_failure(run);
     double best = leader(run)->best.score;
     return status || best <= search->watch.best_score ? status : extend_trace(search, best);
 }
 
-static chd_status run_rounds(driver *search) {
+static chd_status run_rounds(chd_driver *search) {
     chd_status status = extend_trace(search, leader(&search->run)->best.score);
-    chd_ending *ending = &search->outcome->ending;
-    while (!status && !search->run.finished) {
-        if (!chd_watch_allows(&search->watch, 0)) {
-            *ending = search->watch.cancelled ? CHD_ENDED_CANCELLED : CHD_ENDED_SECONDS;
+    status = status ? status : chd_driver_resume(search);
+    while (!status) {
+        chd_roll roll;
+        status = chd_call_roll(&search->escort, &search->watch, &roll);
+        bool is_last =
+            search->run.finished || roll.is_over || search->budget.used >= search->budget.steps;
+        if (!status && (roll.saves || (is_last && !roll.is_cancelled))) {
+            status = chd_driver_save(search);
+        }
+        if (status || is_last) {
+            search->outcome->ending = search->run.finished ? CHD_ENDED_FINISHED
+                                      : roll.is_cancelled  ? CHD_ENDED_CANCELLED
+                                      : roll.is_over       ? CHD_ENDED_SECONDS
+                                                           : CHD_ENDED_STEPS;
             break;
         }
-        if (search->budget.used >= search->budget.steps) {
-            *ending = CHD_ENDED_STEPS;
-            break;
-        }
-        status = run_round(search);
+        status = run_round(search, roll.seconds);
     }
     return status;
 }
 
 /* A random search can miss a rare flip, so its best graph is climbed to a true local optimum. Under
  * a time limit this gets a little more. */
-static chd_status polish(driver *search) {
+static chd_status polish(chd_driver *search) {
     chd_chain *chain = leader(&search->run);
     chd_chain_assign(chain, chd_chain_best(chain));
     chd_climb climb;
@@ -185,7 +185,7 @@ static chd_status polish(driver *search) {
     return status ? status : chain->status;
 }
 
-static chd_status conclude(driver *search) {
+static chd_status conclude(chd_driver *search) {
     chd_run *run = &search->run;
     chd_outcome *outcome = search->outcome;
     if (search->strategy->conclude) {
@@ -210,7 +210,7 @@ static chd_status conclude(driver *search) {
     return status;
 }
 
-static void dismiss(driver *search) {
+static void dismiss(chd_driver *search) {
     search->strategy->free(search->state);
     chd_crew_free(search->crew);
     chd_chains_free(search->run.chains, search->run.chain_count);
@@ -225,9 +225,13 @@ static void dismiss(driver *search) {
 
 chd_status chd_search(const chd_plan *plan, chd_outcome *outcome) {
     *outcome = (chd_outcome){.log_total = NAN};
-    driver search = {.strategy = chd_choose_strategy(plan), .outcome = outcome};
+    chd_driver search = {.strategy = chd_choose_strategy(plan), .outcome = outcome};
     if (!search.strategy) {
         return CHD_ERROR_OPTION;
+    }
+    search.escort = plan->escort;
+    if (!search.strategy->archive) {
+        search.escort.ranks = (chd_ranks){0};
     }
     chd_watch_start(&search.watch, plan->seconds, plan->progress, plan->user);
     chd_status status = prepare(&search, plan);

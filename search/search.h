@@ -4,6 +4,7 @@
 
 #include "graph/edges.h"
 #include "scoring/scorer.h"
+#include "search/escort.h"
 
 enum {
     CHD_SEARCH_MAX_CLIQUE = 63 /* the most variables that a search puts in one clique */
@@ -47,6 +48,7 @@ typedef struct chd_plan {
     int top; /* how many distinct graphs to return; at least one is */
     chd_progress_callback *progress;
     void *user;
+    chd_escort escort; /* from a snapshot with no inner state, its graphs should be the starts */
 } chd_plan;
 
 typedef enum chd_ending {

@@ -1,8 +1,8 @@
 /* What a strategy is: a state that is made, and then advanced round by round.
  *
  * In a round every chain takes a turn of counted work, on whichever thread is free. Between rounds
- * the strategy may look at all its chains together. So budgets, threads, progress and traces are
- * none of its business, and its result cannot depend on them. */
+ * the strategy may look at all its chains together. So budgets, threads, processes, progress and
+ * traces are none of its business, and its result cannot depend on them. */
 #ifndef CHD_SEARCH_STRATEGY_H
 #define CHD_SEARCH_STRATEGY_H
 
@@ -61,6 +61,10 @@ typedef struct chd_strategy {
 
     /* Follows the last round, however the search ended; may be NULL. */
     void (*conclude)(void *state);
+
+    /* Stores or loads, between rounds, all that the state holds for this chain. Without it a search
+     * is not spread over processes, and a checkpoint starts it again. */
+    void (*archive)(void *state, int chain, chd_archive *archive);
 
     /* Accepts NULL, and a state that `make` left unfinished. */
     void (*free)(void *state);

@@ -25,6 +25,11 @@ double chd_watch_seconds(const chd_watch *watch) {
     return now() - watch->started;
 }
 
+void chd_watch_set(chd_watch *watch, double seconds) {
+    watch->started = now() - seconds;
+    watch->next_report = seconds;
+}
+
 bool chd_watch_allows(chd_watch *watch, int worker) {
     double seconds = chd_watch_seconds(watch);
     if (worker == 0 && watch->progress && seconds >= watch->next_report && !watch->cancelled) {

@@ -24,6 +24,9 @@ void chd_watch_start(chd_watch *watch, double limit, chd_progress_callback *prog
 
 double chd_watch_seconds(const chd_watch *watch);
 
+/* Sets the clock, for a run that goes on from an earlier one. */
+void chd_watch_set(chd_watch *watch, double seconds);
+
 /* Whether work may go on. On worker 0 it also reports progress when that is due. It costs about as
  * much as one proposal. */
 bool chd_watch_allows(chd_watch *watch, int worker);

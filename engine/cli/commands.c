@@ -13,9 +13,11 @@ static const cli_command commands[] = {
         .operands = "DATA",
         .help = "find the best decomposable graph for the data",
         .example = "marks.csv --plot marks.svg",
-        .option_groups = "file columns adjust score constraints search bootstrap run picture",
+        .option_groups =
+            "file columns adjust score constraints search bootstrap checkpoint run picture",
         .outputs = FIT_OUTPUTS " trace stability",
         .default_output = "summary",
+        .is_shared = true,
         .job_on_data = chd_learn,
     },
     {
@@ -45,11 +47,12 @@ static const cli_command commands[] = {
         .operands = "DATA",
         .help = "find each edge's probability, and the most probable graphs",
         .example = "marks.csv --score bayes --heat-map marks.svg",
-        .option_groups =
-            "file columns adjust score constraints sample top chains steps seconds run picture",
+        .option_groups = "file columns adjust score constraints sample top chains steps seconds "
+                         "checkpoint run picture",
         .outputs =
             "edges nodes model graphs adjacency plot dot positions heat-map trace trace-plot",
         .default_output = "summary",
+        .is_shared = true,
         .job_on_data = chd_sample,
     },
     {

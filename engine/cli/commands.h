@@ -21,6 +21,7 @@ typedef struct cli_command {
     const char *outputs;
     const char *default_output; /* on standard output, unless another output is there */
 
+    bool is_shared;               /* among the processes that mpirun starts */
     const char *streamed_outputs; /* written by the job as it goes, and so set as options */
 
     /* The operands pick the job: DATA, none, MODEL, or MODEL DATA. */

@@ -8,6 +8,7 @@
 #include "engine/cli/clashes.h"
 #include "engine/cli/help.h"
 #include "engine/cli/interrupt.h"
+#include "engine/cli/ranks.h"
 #include "engine/cli/terminal.h"
 
 static void on_note(void *user, bool is_warning, const char *text) {
@@ -121,6 +122,21 @@ static cli_exit run_job(chd_context *context, const cli_request *request) {
     return verdict;
 }
 
+/* All processes run a job that can be shared, but the others have no outputs. */
+static cli_exit share_out(cli_request *request, bool *has_work) {
+    bool is_shared = !request->wants_help && !request->wants_version && request->command->is_shared;
+    *has_work = is_shared || cli_own_rank() == 0;
+    request->output_count = cli_own_rank() == 0 ? request->output_count : 0;
+    if (cli_rank_count() > 1 && is_shared && strcmp(request->data_path, "-") == 0) {
+        cli_tell("error", "only one process can read standard input; give the data as a file");
+        return CLI_BAD_USAGE;
+    }
+    if (cli_rank_count() > 1 && !is_shared && request->command) {
+        cli_tell("note", "Only learn and sample are shared among processes; one does all of this.");
+    }
+    return CLI_SUCCESS;
+}
+
 static cli_exit serve(chd_context *context, const cli_request *request) {
     cli_exit verdict = CLI_SUCCESS;
     if (request->wants_help) {
@@ -148,11 +164,15 @@ int main(int argc, char **argv) {
         cli_tell("error", "out of memory");
         return CLI_FAILURE;
     }
-    cli_request request;
-    cli_exit verdict = cli_request_parse(context, argc, argv, &request);
-    if (!verdict) {
+    cli_request request = {0};
+    bool has_work = false;
+    cli_exit verdict = cli_ranks_join(context);
+    verdict = verdict ? verdict : cli_request_parse(context, argc, argv, &request);
+    verdict = verdict ? verdict : share_out(&request, &has_work);
+    if (!verdict && has_work) {
         verdict = serve(context, &request);
     }
+    cli_ranks_leave(verdict);
     cli_request_clear(&request);
     chd_context_free(context);
     return (int)verdict;

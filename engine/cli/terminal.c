@@ -21,7 +21,8 @@ enum {
 static const double first_bar_delay = 0.3, bar_interval = 0.1; /* seconds */
 
 static struct {
-    bool present, shows_bar;
+    bool present, shows_bar, is_held;
+    char *held_error;
     double started, next_bar;
 } terminal;
 
@@ -100,11 +101,31 @@ void cli_tell(const char *kind, const char *format, ...) {
         text = NULL;
     }
     va_end(arguments);
+    if (terminal.is_held) {
+        bool is_kept = !terminal.held_error && strcmp(kind, "error") == 0;
+        terminal.held_error = is_kept ? text : terminal.held_error;
+        free(is_kept ? NULL : text);
+        return;
+    }
     cli_clear_progress();
     int width = terminal.present ? (int)fmin(terminal_width() - 1, WIDEST_NOTE) : INT_MAX;
     int column = fprintf(stderr, "%s: ", kind);
     cli_print_wrapped(stderr, text ? text : "out of memory", column, column, width);
     free(text);
+}
+
+void cli_hold_messages(void) {
+    terminal.is_held = true;
+    terminal.present = false;
+}
+
+void cli_release_error(bool is_told, int rank) {
+    terminal.is_held = false;
+    if (is_told && terminal.held_error) {
+        cli_tell("error", "in process %d: %s", rank, terminal.held_error);
+    }
+    free(terminal.held_error);
+    terminal.held_error = NULL;
 }
 
 void cli_show_progress(const char *stage, double done, double best_score) {

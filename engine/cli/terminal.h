@@ -19,6 +19,11 @@ void cli_print_wrapped(FILE *stream, const char *text, int column, int indent, i
  * one line for the sake of logs. */
 void cli_tell(const char *kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* For a process that another speaks for: from now on it shows nothing, and keeps its first error.
+ * Releasing forgets that error, and may first tell it as that of process `rank`. */
+void cli_hold_messages(void);
+void cli_release_error(bool is_told, int rank);
+
 /* Shows a bar on a terminal, once the work has lasted long enough to need one. */
 void cli_show_progress(const char *stage, double done, double best_score);
 void cli_clear_progress(void);

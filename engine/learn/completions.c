@@ -5,7 +5,6 @@
 
 #include "engine/learn/allowed.h"
 #include "engine/learn/phrase.h"
-#include "engine/read/stated.h"
 #include "graph/completion.h"
 #include "graph/obstruction.h"
 #include "search/random.h"
@@ -179,7 +178,7 @@ void chd_completions_clear(chd_completions *completions) {
 
 static chd_status gather_first_edges(chd_context *context, const chd_setup *setup,
                                      chd_edges *edges) {
-    chd_status status = chd_stated_edges(context, setup->data, "start", edges);
+    chd_status status = chd_edges_append(edges, &setup->start);
     size_t stated = edges->count;
     if (!status) {
         status = chd_check_not_forbidden(context, setup, edges, "the starting graph");

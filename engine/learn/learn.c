@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
@@ -23,38 +24,76 @@ static bool stop_at_once(void *user, const char *stage, double done, double best
     return false;
 }
 
-static chd_status search(chd_context *context, chd_setup *setup, const chd_chosen_plan *chosen,
-                         chd_imputation *imputation, chd_outcome *outcome) {
+typedef struct errand {
+    chd_plan plan;
+    chd_outcome *outcome;
+} errand;
+
+static chd_status run_search(void *job, const chd_escort *escort) {
+    errand *work = job;
+    work->plan.escort = *escort;
+    if (escort->resumed && !escort->resumed->inner) {
+        work->plan.starts = escort->resumed->graphs;
+        work->plan.start_count = (size_t)escort->resumed->chains;
+        work->plan.keep_start = true;
+    }
+    return chd_search(&work->plan, work->outcome);
+}
+
+/* Processes that work apart may not all have seen an interruption. */
+static chd_status agree_on_stopping(chd_context *context, bool *is_stopped) {
+    return chd_explain_ranks(context, chd_ranks_take_any(&context->ranks, is_stopped));
+}
+
+static chd_status search_from(chd_context *context, const chd_chosen_plan *chosen,
+                              const chd_completions *starts, bool is_stopped,
+                              chd_checkpoint *checkpoint, chd_outcome *outcome) {
+    errand work = {chosen->plan, outcome};
+    work.plan.problem = chd_setup_problem(checkpoint->setup);
+    work.plan.starts = starts->graphs;
+    work.plan.start_count = starts->count;
+    if (is_stopped) { /* a search that ends at once returns its start */
+        work.plan.progress = stop_at_once;
+        work.plan.strategy = "greedy";
+        work.plan.setting_count = 0;
+    }
+    chd_status status = is_stopped ? chd_search(&work.plan, outcome)
+                                   : chd_checkpoint_run(checkpoint, run_search, &work);
+    switch (status) {
+    case CHD_ERROR_LIMIT:
+        return refuse_size(context, chosen->strategy, checkpoint->setup->data->count);
+    case CHD_ERROR_CANCELLED:
+        return CHD_FAIL(context, status, "stopped before the search had any graph");
+    case CHD_ERROR_GRAPH:
+    case CHD_ERROR_OPTION:
+        return CHD_FAIL(context, status, "--strategy %s cannot search under these options",
+                        work.plan.strategy);
+    default:
+        return status;
+    }
+}
+
+static chd_status search(chd_context *context, const chd_chosen_plan *chosen,
+                         chd_imputation *imputation, chd_checkpoint *checkpoint,
+                         chd_outcome *outcome) {
+    chd_setup *setup = checkpoint->setup;
     chd_completions starts;
     chd_status status = chd_find_starts(context, setup, &starts);
     if (!status) {
         chd_caution_score(context, setup);
-        chd_plan plan = chosen->plan;
-        if (imputation) {
-            status = chd_run_em(context, chosen, setup, imputation, &starts);
-        }
-        if (status == CHD_ERROR_CANCELLED) { /* a search that ends at once returns its start */
-            plan.progress = stop_at_once;
-            plan.strategy = "greedy";
-            plan.setting_count = 0;
-        } else if (status) {
-            chd_completions_clear(&starts);
-            return status;
-        }
-        plan.problem = chd_setup_problem(setup);
-        plan.starts = starts.graphs;
-        plan.start_count = starts.count;
-        status = chd_search(&plan, outcome);
-        if (status == CHD_ERROR_LIMIT) {
-            status = refuse_size(context, chosen->strategy, setup->data->count);
-        } else if (status == CHD_ERROR_CANCELLED) {
-            status = CHD_FAIL(context, status, "stopped before the search had any graph");
-        } else if (status) {
-            status = CHD_FAIL(context, status, "--strategy %s cannot search under these options",
-                              plan.strategy);
-        }
+        status = imputation ? chd_run_em(context, chosen, setup, imputation, &starts) : CHD_OK;
     }
+    bool is_stopped = status == CHD_ERROR_CANCELLED;
+    status = status && !is_stopped ? status : agree_on_stopping(context, &is_stopped);
+    status =
+        status ? status : search_from(context, chosen, &starts, is_stopped, checkpoint, outcome);
     chd_completions_clear(&starts);
+    is_stopped = outcome->ending == CHD_ENDED_CANCELLED;
+    status = status ? status : agree_on_stopping(context, &is_stopped);
+    if (!status) {
+        outcome->ending = is_stopped ? CHD_ENDED_CANCELLED : outcome->ending;
+        chd_note_idle_ranks(context, outcome->chains);
+    }
     return status;
 }
 
@@ -97,11 +136,13 @@ chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *
     chd_chosen_plan chosen = {0};
     chd_outcome outcome = {0};
     chd_imputation *imputation = NULL;
+    chd_checkpoint checkpoint = {0};
     chd_status status = chd_choose_plan(context, &chosen);
     status = status ? status : chd_check_bootstrap(context, data);
     status =
         status ? status : chd_setup_with_gaps(context, data, CHD_FOR_SEARCH, setup, &imputation);
-    status = status ? status : search(context, setup, &chosen, imputation, &outcome);
+    status = status ? status : chd_checkpoint_open(context, "learn", data, setup, &checkpoint);
+    status = status ? status : search(context, &chosen, imputation, &checkpoint, &outcome);
     status = status ? status : fit_best(context, setup, &outcome, fit);
     if (!status && imputation) {
         status = chd_adopt_imputation(context, &(*fit)->outcome.graphs[0].edges, *fit, &imputation);
@@ -109,14 +150,15 @@ chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *
     chd_imputation_free(imputation);
     chd_outcome_clear(&outcome);
     chd_chosen_plan_clear(&chosen);
-    if (status || !chd_option_given(context, "bootstrap")) {
-        return status;
+    if (!status && chd_option_given(context, "bootstrap")) {
+        if ((*fit)->outcome.ending == CHD_ENDED_CANCELLED) {
+            chd_warn(context, "The search was interrupted, so there is no bootstrap.");
+        } else {
+            status = chd_run_bootstrap(context, data, &checkpoint, &(*fit)->bootstrap);
+        }
     }
-    if ((*fit)->outcome.ending == CHD_ENDED_CANCELLED) {
-        chd_warn(context, "The search was interrupted, so there is no bootstrap.");
-        return CHD_OK;
-    }
-    return chd_run_bootstrap(context, data, setup, &(*fit)->bootstrap);
+    chd_checkpoint_clear(&checkpoint);
+    return status;
 }
 
 chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **result) {

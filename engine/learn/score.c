@@ -130,6 +130,7 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_imputation *imputation = NULL;
     chd_status status = chd_refuse_options(context, &chd_search_options, "score");
     status = status ? status : chd_refuse_options(context, &chd_bootstrap_options, "score");
+    status = status ? status : chd_refuse_options(context, &chd_checkpoint_options, "score");
     status = status    ? status
              : is_star ? make_star(context, data, &edges)
                        : chd_stated_edges(context, data, "graph", &edges);

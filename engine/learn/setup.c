@@ -132,6 +132,7 @@ static chd_status read_constraints(chd_context *context, chd_purpose purpose, ch
     if (!status) {
         status = chd_stated_edges(context, data, "forbid", &setup->forbidden);
     }
+    status = status ? status : chd_stated_edges(context, data, "start", &setup->start);
     for (size_t i = 0; i < setup->required.count && !status; i++) {
         chd_edge edge = setup->required.items[i];
         if (chd_edges_find(&setup->forbidden, edge.u, edge.v) >= 0) {
@@ -241,6 +242,7 @@ void chd_setup_clear(chd_setup *setup) {
     chd_adjustment_clear(&setup->adjustment);
     chd_edges_clear(&setup->required);
     chd_edges_clear(&setup->forbidden);
+    chd_edges_clear(&setup->start);
     free(setup->is_discrete);
     *setup = (chd_setup){0};
 }

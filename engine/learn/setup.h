@@ -23,6 +23,7 @@ typedef struct chd_setup {
     int max_clique;                /* what --max-clique says, or else the number of variables */
     int most_clique;               /* the same, but no more than the job can hold */
     chd_edges required, forbidden; /* sorted, and with no edge in common */
+    chd_edges start;               /* sorted, as stated */
 
     chd_evaluator *evaluator; /* for the calling thread; see chd_setup_reserve */
     int evaluator_room;

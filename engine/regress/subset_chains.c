@@ -223,7 +223,7 @@ static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
     }
     chd_budget budget = chd_budget_of(&budgeted, false);
     while (budget.used < budget.steps && chd_watch_allows(&t->watch, 0)) {
-        chd_budget_deal(&budget, &t->watch, t->turns, t->count);
+        chd_budget_deal(&budget, &t->watch, chd_watch_seconds(&t->watch), t->turns, t->count);
         chd_crew_run(crew, advance, NULL, t, t->count);
         for (int i = 0; i < t->count; i++) {
             budget.used += t->turns[i].used;

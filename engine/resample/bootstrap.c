@@ -17,12 +17,28 @@ static const double tail = 0.025;
 
 typedef struct resampling {
     const chd_data *data;
-    chd_edges *graphs;
-    struct resample {
-        chd_fitted_edge *edges; /* in the order of its graph's */
-        int rejected;
-    } * resamples;
+    chd_resample *resamples;
 } resampling;
+
+static chd_status keep_fit(const chd_fit *fit, chd_resample *resample) {
+    resample->strengths = calloc(fit->edge_count + 1, sizeof *resample->strengths);
+    if (!resample->strengths) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        resample->strengths[e] = fit->edges[e].strength;
+    }
+    return chd_edges_append(&resample->graph, &fit->outcome.graphs[0].edges);
+}
+
+static void archive_resample(void *job, int index, chd_archive *archive) {
+    chd_resample *resample = &((resampling *)job)->resamples[index];
+    size_t count = resample->graph.count;
+    CHD_ARCHIVE(archive, resample->rejected);
+    chd_archive_edges(archive, &resample->graph);
+    resample->strengths =
+        chd_archive_array(archive, resample->strengths, sizeof(double), &count, NULL);
+}
 
 static chd_status learn_resample(chd_context *context, resampling *all, int index,
                                  const chd_data *view) {
@@ -30,11 +46,7 @@ static chd_status learn_resample(chd_context *context, resampling *all, int inde
     chd_fit *fit = NULL;
     chd_status status = chd_check_columns_vary(context, view);
     status = status ? status : chd_learn_fit(context, view, &setup, &fit);
-    if (!status) {
-        status = chd_edges_append(&all->graphs[index], &fit->outcome.graphs[0].edges);
-        all->resamples[index].edges = fit->edges;
-        fit->edges = NULL;
-    }
+    status = status ? status : keep_fit(fit, &all->resamples[index]);
     chd_setup_clear(&setup);
     chd_fit_free(fit);
     return status;
@@ -68,7 +80,7 @@ static chd_status run_resample(chd_context *context, void *job, int index) {
 static chd_status tally(const resampling *all, chd_bootstrap *bootstrap) {
     size_t count = (size_t)bootstrap->count;
     for (size_t b = 0; b < count; b++) {
-        if (chd_edges_append(&bootstrap->chosen, &all->graphs[b])) {
+        if (chd_edges_append(&bootstrap->chosen, &all->resamples[b].graph)) {
             return CHD_ERROR_MEMORY;
         }
     }
@@ -80,8 +92,8 @@ static chd_status tally(const resampling *all, chd_bootstrap *bootstrap) {
         chd_edge pair = bootstrap->chosen.items[e];
         double times = 0;
         for (size_t b = 0; b < count; b++) {
-            ptrdiff_t place = chd_edges_find(&all->graphs[b], pair.u, pair.v);
-            strengths[b] = place < 0 ? 0 : all->resamples[b].edges[place].strength;
+            ptrdiff_t place = chd_edges_find(&all->resamples[b].graph, pair.u, pair.v);
+            strengths[b] = place < 0 ? 0 : all->resamples[b].strengths[place];
             times += place >= 0;
         }
         gsl_sort(strengths, 1, count);
@@ -111,10 +123,11 @@ static void remark(const chd_context *context, const resampling *all,
     }
 }
 
-static chd_status resample(chd_context *context, const chd_setup *setup, resampling *all,
+static chd_status resample(chd_context *context, chd_checkpoint *checkpoint, resampling *all,
                            chd_bootstrap *bootstrap) {
-    chd_replication work = {"resampling", run_resample, all, bootstrap->asked};
-    chd_context *inner = chd_inner_context(context, setup);
+    chd_replication work = {"resampling",     run_resample, all,
+                            bootstrap->asked, checkpoint,   archive_resample};
+    chd_context *inner = chd_inner_context(context, checkpoint->setup);
     chd_status status = CHD_ERROR_MEMORY;
     if (inner && !chd_set(inner, "bootstrap", NULL) && !chd_set(inner, "top", NULL) &&
         !chd_shorten_search(inner, all->data->count)) {
@@ -138,25 +151,24 @@ chd_status chd_check_bootstrap(chd_context *context, const chd_data *data) {
                : CHD_OK;
 }
 
-chd_status chd_run_bootstrap(chd_context *context, const chd_data *data, const chd_setup *setup,
+chd_status chd_run_bootstrap(chd_context *context, const chd_data *data, chd_checkpoint *checkpoint,
                              chd_bootstrap **bootstrap) {
-    int asked = (int)chd_option_number(context, "bootstrap");
+    int asked = checkpoint->resample_count;
     chd_bootstrap *made = calloc(1, sizeof *made);
-    resampling all = {data, calloc(asked, sizeof *all.graphs),
-                      calloc(asked, sizeof *all.resamples)};
+    chd_edges *graphs = calloc(asked, sizeof *graphs);
     *bootstrap = NULL;
-    if (!made || !all.graphs || !all.resamples) {
+    if (!made || !graphs) {
         free(made);
-        free(all.graphs);
-        free(all.resamples);
+        free(graphs);
         return CHD_ERROR_MEMORY;
     }
-    *made = (chd_bootstrap){.asked = asked, .graphs = all.graphs};
-    chd_status status = resample(context, setup, &all, made);
+    *made = (chd_bootstrap){.asked = asked, .graphs = graphs};
+    chd_status status =
+        resample(context, checkpoint, &(resampling){data, checkpoint->resamples}, made);
     for (int b = 0; b < asked; b++) {
-        free(all.resamples[b].edges);
+        graphs[b] = checkpoint->resamples[b].graph;
+        checkpoint->resamples[b].graph = (chd_edges){0};
     }
-    free(all.resamples);
     if (status || !made->count) {
         chd_bootstrap_free(made);
     } else {

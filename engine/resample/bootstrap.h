@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_RESAMPLE_BOOTSTRAP_H
 #define CHD_ENGINE_RESAMPLE_BOOTSTRAP_H
 
-#include "engine/learn/setup.h"
+#include "engine/checkpoint/checkpoint.h"
 
 typedef struct chd_stability {
     double frequency; /* the share of the resamples whose graph has the edge */
@@ -20,9 +20,9 @@ typedef struct chd_bootstrap {
 /* Fails if the option "bootstrap" is given for data that cannot be resampled. */
 chd_status chd_check_bootstrap(chd_context *context, const chd_data *data);
 
-/* Resamples `data` under the set-up's constraints. `bootstrap` is NULL if the work was stopped
- * before any resample had its graph. */
-chd_status chd_run_bootstrap(chd_context *context, const chd_data *data, const chd_setup *setup,
+/* Resamples `data` under the constraints of the checkpoint's set-up, and takes over the graphs of
+ * its resamples. `bootstrap` is NULL if the work was stopped before any resample had its graph. */
+chd_status chd_run_bootstrap(chd_context *context, const chd_data *data, chd_checkpoint *checkpoint,
                              chd_bootstrap **bootstrap);
 void chd_bootstrap_free(chd_bootstrap *bootstrap);
 

@@ -24,7 +24,8 @@ chd_context *chd_inner_context(const chd_context *context, const chd_setup *setu
     chd_context *inner = chd_context_copy(context);
     if (!inner || hold_edges(inner, "require", setup->data, &setup->required) ||
         hold_edges(inner, "forbid", setup->data, &setup->forbidden) ||
-        chd_set(inner, "start", NULL)) {
+        chd_set(inner, "start", NULL) || chd_set(inner, "checkpoint", NULL) ||
+        chd_set(inner, "checkpoint-every", NULL)) {
         chd_context_free(inner);
         return NULL;
     }
@@ -78,15 +79,18 @@ chd_status chd_check_columns_vary(chd_context *context, const chd_data *view) {
     return CHD_OK;
 }
 
+/* Replicates run in shifts, between which they are shared among the processes and saved. */
 typedef struct shift {
     const chd_context *inner;
     const chd_replication *work;
-    int threads; /* for each replicate */
+    chd_escort escort;
+    int workers, threads; /* the threads are for each replicate */
     chd_watch watch;
+    atomic_int begun; /* in this shift */
     atomic_int ended;
-    atomic_bool has_failed;
+    atomic_bool is_closed, has_failed;
     struct report {
-        bool is_finished;
+        bool is_finished, is_news;
         chd_status status;
         chd_context *failed; /* which has the message */
     } * reports;
@@ -99,7 +103,7 @@ typedef struct post {
 
 static bool may_go_on(shift *shared, int worker) {
     if (worker == 0) {
-        shared->watch.done = (double)shared->ended / shared->work->count;
+        shared->watch.done = fmin((double)shared->ended / shared->work->count, 1);
     }
     return chd_watch_allows(&shared->watch, worker);
 }
@@ -114,9 +118,25 @@ static void keep_watch(void *job) {
     may_go_on(job, 0);
 }
 
+/* A shift closes only when all workers have begun equally many, so that few wait for its end. */
+static bool may_begin(shift *shared, int index, int worker) {
+    const chd_escort *escort = &shared->escort;
+    if (shared->reports[index].is_finished || !chd_ranks_owns(&escort->ranks, index) ||
+        shared->is_closed || shared->has_failed || !may_go_on(shared, worker)) {
+        return false;
+    }
+    int begun = shared->begun++;
+    if (begun > 0 && begun % shared->workers == 0 && escort->is_due &&
+        escort->is_due(escort->user)) {
+        shared->is_closed = true;
+        return false;
+    }
+    return true;
+}
+
 static void run_one(void *job, int index, int worker) {
     shift *shared = job;
-    if (shared->has_failed || !may_go_on(shared, worker)) {
+    if (!may_begin(shared, index, worker)) {
         return;
     }
     chd_random random =
@@ -129,14 +149,62 @@ static void run_one(void *job, int index, int worker) {
         chd_on_progress(context, on_inner_progress, &at);
         status = shared->work->run(context, shared->work->job, index);
     }
-    shared->ended++;
+    shared->ended += shared->escort.ranks.count > 1 ? shared->escort.ranks.count : 1;
     if (status && status != CHD_ERROR_CANCELLED) {
         shared->has_failed = true;
         shared->reports[index] = (struct report){.status = status, .failed = context};
     } else {
-        shared->reports[index].is_finished = !shared->watch.cancelled;
+        shared->reports[index].is_news = !shared->watch.cancelled;
         chd_context_free(context);
     }
+}
+
+static void archive_news(void *job, int index, chd_archive *archive) {
+    shift *shared = job;
+    if (CHD_ARCHIVE(archive, shared->reports[index].is_news) && shared->reports[index].is_news) {
+        shared->work->archive(shared->work->job, index, archive);
+    }
+}
+
+/* Returns how many are still to do. */
+static int take_in_news(shift *shared) {
+    chd_checkpoint *checkpoint = shared->work->checkpoint;
+    int left = 0;
+    for (int i = 0; i < shared->work->count; i++) {
+        struct report *report = &shared->reports[i];
+        report->is_finished |= report->is_news || (checkpoint && checkpoint->is_finished[i]);
+        report->is_news = false;
+        left += !report->is_finished;
+        if (checkpoint) {
+            checkpoint->is_finished[i] = report->is_finished;
+        }
+    }
+    shared->ended = shared->work->count - left;
+    return left;
+}
+
+static chd_status run_shifts(shift *shared, chd_crew *crew) {
+    chd_checkpoint *checkpoint = shared->work->checkpoint;
+    chd_roll roll = {0};
+    for (int left = take_in_news(shared); left > 0 && !roll.is_cancelled;) {
+        shared->begun = 0;
+        shared->is_closed = false;
+        chd_crew_run(crew, run_one, keep_watch, shared, shared->work->count);
+        if (shared->has_failed) {
+            break;
+        }
+        chd_status status =
+            chd_ranks_share(&shared->escort.ranks, archive_news, shared, shared->work->count);
+        status = status ? status : chd_call_roll(&shared->escort, &shared->watch, &roll);
+        if (!status) {
+            left = take_in_news(shared);
+            status = checkpoint ? chd_checkpoint_save_resamples(checkpoint) : CHD_OK;
+        }
+        if (status) {
+            return status;
+        }
+    }
+    return CHD_OK;
 }
 
 chd_status chd_run_replicates(chd_context *context, const chd_context *inner,
@@ -145,6 +213,7 @@ chd_status chd_run_replicates(chd_context *context, const chd_context *inner,
     int workers = threads < work->count ? threads : work->count;
     shift shared = {.inner = inner,
                     .work = work,
+                    .workers = workers,
                     .threads = threads / workers,
                     .reports = calloc(work->count, sizeof *shared.reports)};
     chd_crew *crew = NULL;
@@ -153,11 +222,13 @@ chd_status chd_run_replicates(chd_context *context, const chd_context *inner,
         free(shared.reports);
         return CHD_ERROR_MEMORY;
     }
+    if (work->checkpoint) {
+        shared.escort = work->checkpoint->escort;
+    }
     chd_watch_start(&shared.watch, 0, context->on_progress, context->progress_user);
     shared.watch.stage = work->stage;
-    chd_crew_run(crew, run_one, keep_watch, &shared, work->count);
+    chd_status status = chd_explain_ranks(context, run_shifts(&shared, crew));
     chd_crew_free(crew);
-    chd_status status = CHD_OK;
     for (int i = 0; i < work->count; i++) {
         const struct report *report = &shared.reports[i];
         *finished += *finished == i && report->is_finished;

@@ -2,10 +2,10 @@
 #ifndef CHD_ENGINE_RESAMPLE_REPLICATES_H
 #define CHD_ENGINE_RESAMPLE_REPLICATES_H
 
-#include "engine/learn/setup.h"
+#include "engine/checkpoint/checkpoint.h"
 
 /* A copy of the context that says nothing and reads no file: it holds the set-up's constraints as
- * edges, and has no "start". NULL if memory runs out. */
+ * edges, and has no "start" and no checkpoint. NULL if memory runs out. */
 chd_context *chd_inner_context(const chd_context *context, const chd_setup *setup);
 
 /* Gives a context that has no budget the short one for a search that is repeated many times. */
@@ -28,6 +28,10 @@ typedef struct chd_replication {
     chd_replicate *run;
     void *job;
     int count;
+
+    /* With these, replicates are spread over processes and saved, and finished ones are skipped. */
+    chd_checkpoint *checkpoint;
+    chd_item_archiver *archive;
 } chd_replication;
 
 /* Shares the replicates among the threads; each gets a copy of `inner`. `finished` is the length of

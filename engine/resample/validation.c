@@ -170,7 +170,10 @@ static chd_status prepare(chd_context *context, chd_validation *all, chd_context
 }
 
 static chd_status run_folds(chd_context *context, const chd_context *inner, chd_validation *all) {
-    chd_replication work = {"cross-validating", run_fold, all, all->fold_count * all->scores.count};
+    chd_replication work = {.stage = "cross-validating",
+                            .run = run_fold,
+                            .job = all,
+                            .count = all->fold_count * all->scores.count};
     int finished = 0;
     chd_status status = chd_run_replicates(context, inner, &work, &finished);
     all->finished = finished / all->scores.count;

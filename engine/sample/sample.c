@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/checkpoint/checkpoint.h"
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
@@ -110,7 +111,18 @@ static double number_or(const chd_context *context, const char *name, double fal
     return chd_option_given(context, name) ? chd_option_number(context, name) : fallback;
 }
 
-static chd_status find_distribution(chd_context *context, const chd_setup *setup,
+typedef struct errand {
+    chd_sampling_plan *plan;
+    chd_distribution *distribution;
+} errand;
+
+static chd_status run_chains(void *job, const chd_escort *escort) {
+    const errand *work = job;
+    work->plan->escort = *escort;
+    return chd_sample_by_chains(work->plan, work->distribution);
+}
+
+static chd_status find_distribution(chd_context *context, chd_setup *setup,
                                     chd_sample_report *report) {
     chd_sampling_plan plan = {
         .problem = chd_setup_problem(setup),
@@ -126,10 +138,17 @@ static chd_status find_distribution(chd_context *context, const chd_setup *setup
     };
     report->has_budget = plan.steps || plan.seconds > 0;
     chd_caution_score(context, setup);
-    chd_status status = enumerates(context, setup->data)
-                            ? chd_sample_exactly(&plan, &report->distribution)
-                            : chd_sample_by_chains(&plan, &report->distribution);
-    return status && status != CHD_ERROR_MEMORY
+    chd_checkpoint checkpoint;
+    chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
+    if (!status && enumerates(context, setup->data)) {
+        status = chd_sample_exactly(&plan, &report->distribution);
+    } else if (!status) {
+        status =
+            chd_checkpoint_run(&checkpoint, run_chains, &(errand){&plan, &report->distribution});
+        chd_note_idle_ranks(context, status ? context->ranks.count : report->distribution.chains);
+    }
+    chd_checkpoint_clear(&checkpoint);
+    return status == CHD_ERROR_GRAPH
                ? CHD_FAIL(context, status, "no graph is allowed; relax the constraints")
                : status;
 }

@@ -27,6 +27,21 @@ void chd_album_clear(chd_album *album) {
     *album = (chd_album){0};
 }
 
+void chd_album_archive(chd_album *album, chd_archive *archive) {
+    CHD_ARCHIVE(archive, album->seen);
+    CHD_ARCHIVE(archive, album->draw_spacing);
+    CHD_ARCHIVE(archive, album->trace_spacing);
+    chd_shortlist_archive(&album->best, archive);
+    chd_archive_count(archive, &album->draw_count, album->draw_room - 1);
+    for (chd_draw *draw = album->draws; draw < album->draws + album->draw_count; draw++) {
+        chd_archive_edges(archive, &draw->edges);
+        CHD_ARCHIVE(archive, draw->score);
+        CHD_ARCHIVE(archive, draw->chain);
+    }
+    chd_archive_count(archive, &album->trace_count, CHD_TRACE_ROOM - 1);
+    chd_archive_bytes(archive, album->trace, album->trace_count * sizeof *album->trace);
+}
+
 static void extend_trace(chd_album *album, chd_trace_mark mark) {
     album->trace[album->trace_count++] = mark;
     if (album->trace_count == CHD_TRACE_ROOM) {

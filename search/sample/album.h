@@ -24,6 +24,7 @@ typedef struct chd_album {
 /* For one of `chains` chains. chd_album_clear is safe after a failure, and on all zeros. */
 chd_status chd_album_init(chd_album *album, const chd_sampling_plan *plan, int chains);
 void chd_album_clear(chd_album *album);
+void chd_album_archive(chd_album *album, chd_archive *archive);
 
 /* The edges are borrowed, and may be in any order. */
 chd_status chd_album_add(chd_album *album, const chd_edges *edges, chd_trace_mark mark);

@@ -21,6 +21,16 @@ void chd_atlas_clear(chd_atlas *atlas) {
     atlas->cumulative = NULL;
 }
 
+void chd_atlas_archive(chd_atlas *atlas, chd_archive *archive) {
+    if (archive->is_loading) {
+        chd_atlas_clear(atlas);
+    }
+    chd_shortlist_archive(&atlas->set, archive);
+    if (archive->is_loading && !archive->status && atlas->set.count > 0) {
+        chd_archive_note(archive, chd_atlas_extend(atlas, &(chd_shortlist){0}));
+    }
+}
+
 static const chd_listed_graph *place_of(const chd_atlas *atlas, const chd_walker *walker) {
     chd_edges graph = chd_walker_graph(walker);
     return chd_shortlist_find(&atlas->set, &graph, walker->chain->score);

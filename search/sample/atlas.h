@@ -19,6 +19,7 @@ typedef struct chd_atlas {
 /* Adds the graphs of a list, and keeps as many of the best as it has room for. */
 chd_status chd_atlas_extend(chd_atlas *atlas, const chd_shortlist *found);
 void chd_atlas_clear(chd_atlas *atlas);
+void chd_atlas_archive(chd_atlas *atlas, chd_archive *archive);
 
 /* Adds the walker's graph to a list if the atlas lacks it and would take it. */
 chd_status chd_atlas_note(const chd_atlas *atlas, const chd_walker *walker, chd_shortlist *found);

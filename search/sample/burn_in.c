@@ -74,15 +74,14 @@ static void begin_stretch(chd_sampler *sampler, int lowest) {
     }
 }
 
-/* Makes that many steps, unless the part `end` of the budget is spent first. */
-static chd_status run_until(chd_sampler *sampler, double steps, double end, chd_keeping keeping) {
-    chd_status status = CHD_OK;
-    for (double left = steps; left >= 1 && !status && chd_sampler_spent(sampler) < end;) {
-        double round = fmin(left, chd_sampler_round(sampler));
-        status = chd_sampler_run(sampler, (uint64_t)round, keeping);
-        left -= round;
-    }
-    return status;
+/* The stage follows that many steps, unless the part `end` of the budget is spent first. */
+static void run_before(chd_sampler *sampler, chd_stage stage, double steps, double end,
+                       chd_keeping keeping) {
+    chd_schedule *schedule = &sampler->schedule;
+    schedule->left = steps;
+    schedule->end = end;
+    schedule->keeping = keeping;
+    schedule->stage = stage;
 }
 
 static void pool_readings(const chd_sampler *sampler, chd_readings *readings) {
@@ -103,43 +102,6 @@ static int most_levels(const chd_sampler *sampler) {
     return (int)fmin(levels / sampler->chains, CHD_MOST_LEVELS);
 }
 
-/* Lets the top walkers settle, and then sees whether they range over the same graphs. */
-static chd_status probe_top(chd_sampler *sampler, double settling, double probe, bool *meet) {
-    int top = sampler->ladder.count - 1;
-    begin_stretch(sampler, top);
-    chd_status status = run_until(sampler, settling, heating_end, CHD_KEEP_NOTHING);
-    begin_stretch(sampler, top);
-    status = status ? status : run_until(sampler, probe, heating_end, CHD_KEEP_TALLIES);
-    *meet = !status && chd_sampler_spent(sampler) < heating_end &&
-            chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
-    return status;
-}
-
-/* Searches often end on one peak, where chains would agree without ever leaving it. So chains that
- * meet must do so again from random graphs. */
-static chd_status heat(chd_sampler *sampler, double probe) {
-    chd_ladder *ladder = &sampler->ladder;
-    for (int most = most_levels(sampler);;) {
-        int top = ladder->count - 1;
-        bool meet = false;
-        chd_status status = probe_top(sampler, probe / 4, probe, &meet);
-        if (meet && sampler->chains > 1) {
-            status = chd_sampler_share(sampler, scatter, sampler);
-            status = status ? status : probe_top(sampler, probe, probe, &meet);
-        }
-        if (status || meet || ladder->count >= most || chd_sampler_spent(sampler) >= heating_end) {
-            return status;
-        }
-        chd_readings readings[CHD_MOST_LEVELS];
-        pool_readings(sampler, readings);
-        chd_ladder_extend(ladder, &readings[top]);
-        status = chd_sampler_share(sampler, add_walker, sampler);
-        if (status) {
-            return status;
-        }
-    }
-}
-
 /* Chains that meet without heat need no atlas. */
 static void open_atlases(chd_sampler *sampler) {
     double graphs = fmin(most_atlas_graphs, most_atlas_edges / (double)sampler->ladder.stride);
@@ -158,41 +120,6 @@ static bool atlases_are_used(const chd_sampler *sampler) {
     return landings > least_landings * turns;
 }
 
-static chd_status tune(chd_sampler *sampler, double steps) {
-    chd_status status = CHD_OK;
-    for (int i = 0; i < TUNING_ROUNDS && !status && chd_sampler_spent(sampler) < tuning_end; i++) {
-        begin_stretch(sampler, 0);
-        status = run_until(sampler, steps / TUNING_ROUNDS, tuning_end, CHD_KEEP_NOTHING);
-        if (chd_sampler_spent(sampler) < tuning_end) {
-            chd_readings readings[CHD_MOST_LEVELS];
-            pool_readings(sampler, readings);
-            chd_ladder_tune(&sampler->ladder, readings);
-        }
-        status = status ? status : chd_sampler_revise_atlases(sampler);
-    }
-    return status;
-}
-
-/* The walkers run between the searches, and widen the atlas round each peak. */
-static chd_status scout(chd_sampler *sampler) {
-    double end =
-        (double)sampler->steps + scouting_effort * sampler->space.variables * sampler->chains;
-    chd_status status = CHD_OK;
-    double before = (double)sampler->steps;
-    for (int i = 1;
-         !status && (double)sampler->steps < end && chd_sampler_spent(sampler) < scouting_end;
-         i++) {
-        status = chd_scout_peaks(sampler, starts_end);
-        if (!status && i % SCOUTS_PER_REVISION == 0) {
-            status = chd_sampler_revise_atlases(sampler);
-            double steps = fmax(((double)sampler->steps - before) / 2, 1);
-            status = status ? status : run_until(sampler, steps, scouting_end, CHD_KEEP_NOTHING);
-            before = (double)sampler->steps;
-        }
-    }
-    return status ? status : chd_sampler_revise_atlases(sampler);
-}
-
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. Whole rounds
  * of the kinds of proposal fit in it. */
 static uint64_t choose_stride(const chd_sampler *sampler) {
@@ -200,24 +127,121 @@ static uint64_t choose_stride(const chd_sampler *sampler) {
     return (size / CHD_PROPOSAL_CYCLE + 1) * CHD_PROPOSAL_CYCLE;
 }
 
-chd_status chd_burn_in(chd_sampler *sampler) {
-    sampler->watch.stage = "finding starts";
-    sampler->watch.done = NAN;
+static double probe_steps(const chd_sampler *sampler) {
+    return probe_effort * sampler->space.variables * sampler->chains;
+}
+
+static void settle_top(chd_sampler *sampler, bool is_scattered) {
+    sampler->schedule.is_scattered = is_scattered;
+    begin_stretch(sampler, sampler->ladder.count - 1);
+    run_before(sampler, CHD_SETTLED, probe_steps(sampler) / (is_scattered ? 1 : 4), heating_end,
+               CHD_KEEP_NOTHING);
+}
+
+static chd_status start(chd_sampler *sampler) {
     chd_status status = chd_scout_starts(sampler, starts_end);
-    if (status) {
-        return status;
+    if (!status) {
+        sampler->ladder.stride = choose_stride(sampler);
+        settle_top(sampler, false);
     }
-    sampler->watch.stage = "sampling";
-    sampler->ladder.stride = choose_stride(sampler);
-    double probe = probe_effort * sampler->space.variables * sampler->chains;
-    status = heat(sampler, probe);
-    open_atlases(sampler);
-    status = status ? status : tune(sampler, 2 * probe * sampler->ladder.count);
+    return status;
+}
+
+static chd_status probe_top(chd_sampler *sampler) {
+    begin_stretch(sampler, sampler->ladder.count - 1);
+    run_before(sampler, CHD_PROBED, probe_steps(sampler), heating_end, CHD_KEEP_TALLIES);
+    return CHD_OK;
+}
+
+/* Searches often end on one peak, where chains would agree without ever leaving it. So chains that
+ * meet must do so again from random graphs. */
+static chd_status heat(chd_sampler *sampler) {
+    chd_ladder *ladder = &sampler->ladder;
+    bool has_time = chd_sampler_spent(sampler) < heating_end;
+    bool meet = has_time &&
+                chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
+    bool scatters = meet && sampler->chains > 1 && !sampler->schedule.is_scattered;
+    if (!scatters && (meet || !has_time || ladder->count >= most_levels(sampler))) {
+        open_atlases(sampler);
+        sampler->schedule.stage = CHD_TUNING;
+        return CHD_OK;
+    }
+    if (!scatters) {
+        chd_readings readings[CHD_MOST_LEVELS];
+        pool_readings(sampler, readings);
+        chd_ladder_extend(ladder, &readings[ladder->count - 1]);
+    }
+    chd_status status = chd_sampler_share(sampler, scatters ? scatter : add_walker, sampler);
+    settle_top(sampler, scatters);
+    return status;
+}
+
+static void begin_drawing(chd_sampler *sampler) {
+    begin_stretch(sampler, 0);
+    sampler->schedule = (chd_schedule){.stage = CHD_DRAWING, .burn_in = sampler->steps};
+}
+
+static chd_status try_ladder(chd_sampler *sampler) {
     bool scouts = atlases_are_used(sampler);
+    begin_stretch(sampler, 0);
+    if (sampler->schedule.repeats++ < TUNING_ROUNDS && chd_sampler_spent(sampler) < tuning_end) {
+        double steps = 2 * probe_steps(sampler) * sampler->ladder.count;
+        run_before(sampler, CHD_TUNED, steps / TUNING_ROUNDS, tuning_end, CHD_KEEP_NOTHING);
+        return CHD_OK;
+    }
     /* Only the bottom walker gives draws and jumps, so it gets half of all the steps. */
     sampler->ladder.dwell = sampler->ladder.count > 1 ? sampler->ladder.count - 1 : 1;
-    begin_stretch(sampler, 0);
-    status = status || !scouts ? status : scout(sampler);
-    begin_stretch(sampler, 0);
-    return status;
+    double steps = (double)sampler->steps;
+    sampler->schedule = (chd_schedule){
+        .stage = CHD_SCOUTING,
+        .scouting_end = steps + scouting_effort * sampler->space.variables * sampler->chains};
+    if (!scouts) {
+        begin_drawing(sampler);
+    }
+    return CHD_OK;
+}
+
+static chd_status tune(chd_sampler *sampler) {
+    if (chd_sampler_spent(sampler) < tuning_end) {
+        chd_readings readings[CHD_MOST_LEVELS];
+        pool_readings(sampler, readings);
+        chd_ladder_tune(&sampler->ladder, readings);
+    }
+    sampler->schedule.stage = CHD_TUNING;
+    return chd_sampler_revise_atlases(sampler);
+}
+
+/* The walkers run between the searches, and widen the atlas round each peak. */
+static chd_status scout(chd_sampler *sampler) {
+    chd_schedule *schedule = &sampler->schedule;
+    if ((double)sampler->steps >= schedule->scouting_end ||
+        chd_sampler_spent(sampler) >= scouting_end) {
+        begin_drawing(sampler);
+        return chd_sampler_revise_atlases(sampler);
+    }
+    if (schedule->repeats % SCOUTS_PER_REVISION == 0) {
+        schedule->last_revised = (double)sampler->steps;
+    }
+    chd_status status = chd_scout_peaks(sampler, starts_end);
+    if (status || ++schedule->repeats % SCOUTS_PER_REVISION != 0) {
+        return status;
+    }
+    double steps = fmax(((double)sampler->steps - schedule->last_revised) / 2, 1);
+    run_before(sampler, CHD_SCOUTING, steps, scouting_end, CHD_KEEP_NOTHING);
+    return chd_sampler_revise_atlases(sampler);
+}
+
+chd_status chd_burn_in(chd_sampler *sampler) {
+    static chd_status (*const stages[CHD_DRAWING])(chd_sampler *) = {
+        [CHD_STARTING] = start,    [CHD_SETTLED] = probe_top, [CHD_PROBED] = heat,
+        [CHD_TUNING] = try_ladder, [CHD_TUNED] = tune,        [CHD_SCOUTING] = scout};
+    chd_schedule *schedule = &sampler->schedule;
+    if (schedule->left >= 1 && chd_sampler_spent(sampler) < schedule->end) {
+        double round = fmin(schedule->left, chd_sampler_round(sampler));
+        schedule->left -= round;
+        return chd_sampler_run(sampler, (uint64_t)round, schedule->keeping);
+    }
+    schedule->left = 0;
+    chd_status status = chd_sampler_meet(sampler);
+    return status ? status : stages[schedule->stage](sampler);
 }

@@ -21,25 +21,89 @@ static bool is_done(const chd_sampler *sampler) {
            diagnosis.largest_error <= close_error;
 }
 
-static chd_status draw(chd_sampler *sampler, chd_ending *ending) {
-    bool may_end_early = !sampler->plan->steps && sampler->plan->seconds == 0;
-    double first_end = fmax(2 * (double)sampler->steps, least_steps), next_look = 0;
-    chd_status status = CHD_OK;
-    while (!status && chd_sampler_spent(sampler) < 1) {
-        status = chd_sampler_run(sampler, (uint64_t)chd_sampler_round(sampler), CHD_KEEP_ALL);
-        double steps = (double)sampler->steps;
-        if (!status && steps >= next_look) {
-            next_look = steps * look_growth;
-            if (may_end_early && steps >= first_end && is_done(sampler)) {
-                *ending = CHD_ENDED_FINISHED;
-                return CHD_OK;
-            }
-            status = chd_sampler_revise_atlases(sampler);
-        }
+static void end(chd_sampler *sampler, chd_ending ending) {
+    sampler->schedule.stage = CHD_DONE;
+    sampler->schedule.ending = ending;
+}
+
+static chd_status draw(chd_sampler *sampler) {
+    chd_schedule *schedule = &sampler->schedule;
+    if (chd_sampler_spent(sampler) >= 1) {
+        end(sampler, sampler->roll.is_cancelled              ? CHD_ENDED_CANCELLED
+                     : sampler->steps >= sampler->most_steps ? CHD_ENDED_STEPS
+                                                             : CHD_ENDED_SECONDS);
+        return chd_sampler_meet(sampler);
     }
-    *ending = sampler->watch.cancelled                ? CHD_ENDED_CANCELLED
-              : sampler->steps >= sampler->most_steps ? CHD_ENDED_STEPS
-                                                      : CHD_ENDED_SECONDS;
+    chd_status status =
+        chd_sampler_run(sampler, (uint64_t)chd_sampler_round(sampler), CHD_KEEP_ALL);
+    double steps = (double)sampler->steps;
+    if (status || steps < schedule->next_look) {
+        return status;
+    }
+    schedule->next_look = steps * look_growth;
+    status = chd_sampler_meet(sampler);
+    if (!status && !sampler->plan->steps && sampler->plan->seconds == 0 &&
+        steps >= fmax(2 * (double)schedule->burn_in, least_steps) && is_done(sampler)) {
+        end(sampler, CHD_ENDED_FINISHED);
+        return CHD_OK;
+    }
+    return status ? status : chd_sampler_revise_atlases(sampler);
+}
+
+static chd_status burn_in(chd_sampler *sampler) {
+    const chd_snapshot *inherited = chd_inherited(sampler->plan);
+    chd_status status = chd_burn_in(sampler);
+    bool takes_tallies = inherited && inherited->tallies && sampler->schedule.stage == CHD_DRAWING;
+    for (int c = 0; takes_tallies && c < sampler->chains && !status; c++) {
+        status = chd_tally_copy(&sampler->tallies[c], &inherited->tallies[c]);
+    }
+    return status;
+}
+
+/* While it burns in again, an inherited snapshot holds more than a new one would. */
+static chd_status save(chd_sampler *sampler) {
+    bool is_drawing = sampler->schedule.stage >= CHD_DRAWING;
+    if (!sampler->plan->escort.save || sampler->schedule.stage == CHD_STARTING ||
+        (!is_drawing && chd_inherited(sampler->plan))) {
+        return CHD_OK;
+    }
+    chd_snapshot snapshot = {.steps = sampler->earlier_steps + sampler->steps,
+                             .seconds = chd_watch_seconds(&sampler->watch),
+                             .chains = sampler->chains,
+                             .graphs = calloc((size_t)sampler->chains, sizeof(chd_edges)),
+                             .tallies = is_drawing ? sampler->tallies : NULL};
+    chd_status status = snapshot.graphs ? chd_sampler_meet(sampler) : CHD_ERROR_MEMORY;
+    for (int c = 0; c < sampler->chains && !status; c++) {
+        snapshot.graphs[c] = chd_walker_graph(&sampler->stacks[c].rungs->walker);
+    }
+    status =
+        status ? status
+               : chd_save_snapshot(&sampler->plan->escort, snapshot, chd_sampler_archive, sampler);
+    free(snapshot.graphs);
+    return status;
+}
+
+static chd_status run_rounds(chd_sampler *sampler) {
+    const chd_escort *escort = &sampler->plan->escort;
+    chd_status status = CHD_OK;
+    if (escort->resumed && escort->resumed->inner) {
+        chd_watch_set(&sampler->watch, escort->resumed->seconds);
+        status = chd_load_snapshot(escort, chd_sampler_archive, sampler);
+    }
+    while (!status) {
+        chd_stage stage = sampler->schedule.stage;
+        sampler->watch.stage = stage == CHD_STARTING ? "finding starts" : "sampling";
+        sampler->watch.done = stage == CHD_STARTING ? NAN : chd_sampler_spent(sampler);
+        status = chd_call_roll(escort, &sampler->watch, &sampler->roll);
+        if (!status &&
+            (sampler->roll.saves || (stage == CHD_DONE && !sampler->roll.is_cancelled))) {
+            status = save(sampler);
+        }
+        if (status || stage == CHD_DONE) {
+            break;
+        }
+        status = stage == CHD_DRAWING ? draw(sampler) : burn_in(sampler);
+    }
     return status;
 }
 
@@ -58,12 +122,14 @@ static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution)
     for (int c = 0; c < sampler->chains && !status; c++) {
         distribution->accepted += sampler->stacks[c].accepted;
         distribution->round_trips += sampler->stacks[c].round_trips;
-        status = sampler->tallies[c].draws ? CHD_OK : chd_sampler_draw(sampler, c, CHD_KEEP_ALL);
+        status = sampler->albums[c].seen ? CHD_OK : chd_sampler_draw(sampler, c, CHD_KEEP_ALL);
     }
     distribution->chains = sampler->chains;
     distribution->levels = sampler->ladder.count;
     distribution->hottest = 1 / sampler->ladder.levels[sampler->ladder.count - 1].coldness;
-    distribution->steps = sampler->steps;
+    distribution->steps = sampler->earlier_steps + sampler->steps;
+    distribution->burn_in = sampler->schedule.burn_in;
+    distribution->ending = sampler->schedule.ending;
     distribution->seconds = chd_watch_seconds(&sampler->watch);
     status = status ? status : chd_estimate(sampler->tallies, sampler->chains, distribution);
     if (!status) {
@@ -76,9 +142,7 @@ chd_status chd_sample_by_chains(const chd_sampling_plan *plan, chd_distribution 
     *distribution = (chd_distribution){0};
     chd_sampler sampler;
     chd_status status = chd_sampler_init(&sampler, plan);
-    status = status ? status : chd_burn_in(&sampler);
-    distribution->burn_in = sampler.steps;
-    status = status ? status : draw(&sampler, &distribution->ending);
+    status = status ? status : run_rounds(&sampler);
     status = status ? status : conclude(&sampler, distribution);
     chd_sampler_clear(&sampler);
     return status;

@@ -16,6 +16,7 @@ typedef struct chd_sampling_plan {
     int draws; /* how many random graphs to return */
     chd_progress_callback *progress;
     void *user;
+    chd_escort escort;
 } chd_sampling_plan;
 
 /* Pairs less probable than this are left out. */

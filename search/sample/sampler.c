@@ -15,6 +15,13 @@ enum {
 static const double gaussian_cap = 4e8, counting_cap = 1e8;
 static const double steps_per_second = 1e7;
 
+/* A run that inherits its tallies burns in again, so it gets at least this share of the budget. */
+static const double least_remainder = 0.1;
+
+static double remainder_of(double whole, double used) {
+    return fmax(whole - used, least_remainder * whole);
+}
+
 static void choose_budget(chd_sampler *sampler) {
     const chd_sampling_plan *plan = sampler->plan;
     bool is_gaussian =
@@ -23,12 +30,22 @@ static void choose_budget(chd_sampler *sampler) {
                           : plan->seconds > 0
                               ? UINT64_MAX
                               : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
+    const chd_snapshot *inherited = chd_inherited(plan);
+    if (inherited) {
+        sampler->earlier_steps = inherited->steps;
+        sampler->watch.limit = remainder_of(sampler->watch.limit, inherited->seconds);
+    }
+    if (inherited && sampler->most_steps < UINT64_MAX) {
+        sampler->most_steps =
+            (uint64_t)ceil(remainder_of((double)sampler->most_steps, (double)inherited->steps));
+    }
     sampler->expected_steps =
         fmin((double)sampler->most_steps, sampler->watch.limit * steps_per_second);
 }
 
 chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan) {
-    int chains = plan->chains ? plan->chains : USUAL_CHAINS;
+    const chd_snapshot *resumed = plan->escort.resumed;
+    int chains = resumed ? resumed->chains : plan->chains ? plan->chains : USUAL_CHAINS;
     int workers = (int)fmax(fmin(plan->threads, chains), 1);
     *sampler = (chd_sampler){.plan = plan,
                              .workers = workers,
@@ -51,7 +68,8 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan)
         status = chd_space_cache(&sampler->space, workers, &sampler->caches[i]);
     }
     for (int c = 0; c < chains && !status; c++) {
-        sampler->stacks[c].random = chd_random_stream(plan->seed, (uint64_t)c);
+        sampler->stacks[c].random =
+            chd_random_stream(plan->seed, sampler->earlier_steps + (uint64_t)c);
         sampler->stacks[c].atlas = &sampler->atlases[c % CHD_TEAMS];
         status = chd_album_init(&sampler->albums[c], plan, chains);
     }
@@ -107,24 +125,82 @@ typedef struct shared_job {
 
 static void do_share(void *argument, int chain, int worker) {
     const shared_job *shared = argument;
-    chd_stack_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
-    shared->task(shared->job, chain, worker);
+    if (chd_ranks_owns(&shared->sampler->plan->escort.ranks, chain)) {
+        chd_stack_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
+        shared->task(shared->job, chain, worker);
+    }
 }
 
 static void keep_watch(void *argument) {
     chd_watch_allows(&((shared_job *)argument)->sampler->watch, 0);
 }
 
-chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job) {
+static void archive_steps(void *job, int chain, chd_archive *archive) {
+    chd_sampler *sampler = job;
+    CHD_ARCHIVE(archive, sampler->stacks[chain].steps);
+}
+
+static void archive_chain(void *job, int chain, chd_archive *archive) {
+    chd_sampler *sampler = job;
+    chd_stack_archive(&sampler->stacks[chain], &sampler->space, archive);
+    chd_tally_archive(&sampler->tallies[chain], archive);
+    chd_album_archive(&sampler->albums[chain], archive);
+    if (!archive->status) {
+        chd_stack_borrow(&sampler->stacks[chain], sampler->caches);
+    }
+}
+
+void chd_sampler_archive(void *job, chd_archive *archive) {
+    chd_sampler *sampler = job;
+    CHD_ARCHIVE(archive, sampler->most_steps);
+    CHD_ARCHIVE(archive, sampler->expected_steps);
+    CHD_ARCHIVE(archive, sampler->watch.limit);
+    CHD_ARCHIVE(archive, sampler->steps);
+    CHD_ARCHIVE(archive, sampler->earlier_steps);
+    CHD_ARCHIVE(archive, sampler->schedule);
+    CHD_ARCHIVE(archive, sampler->ladder);
+    for (int team = 0; team < CHD_TEAMS; team++) {
+        chd_atlas_archive(&sampler->atlases[team], archive);
+    }
+    for (int c = 0; c < sampler->chains; c++) {
+        archive_chain(sampler, c, archive);
+    }
+}
+
+chd_status chd_sampler_meet(chd_sampler *sampler) {
+    bool were_apart = sampler->are_apart;
+    sampler->are_apart = false;
+    return were_apart ? chd_ranks_share(&sampler->plan->escort.ranks, archive_chain, sampler,
+                                        sampler->chains)
+                      : CHD_OK;
+}
+
+static chd_status first_failure(const chd_sampler *sampler) {
+    chd_status status = CHD_OK;
+    for (int c = 0; c < sampler->chains && !status; c++) {
+        status = sampler->statuses[c];
+    }
+    return status;
+}
+
+static chd_status work_apart(chd_sampler *sampler, chd_task *task, void *job) {
     chd_crew_run(sampler->crew, do_share, keep_watch, &(shared_job){sampler, task, job},
                  sampler->chains);
-    chd_status status = CHD_OK;
+    sampler->are_apart = true;
+    chd_status status = first_failure(sampler);
+    status = status ? status
+                    : chd_ranks_share(&sampler->plan->escort.ranks, archive_steps, sampler,
+                                      sampler->chains);
     sampler->steps = 0;
     for (int c = 0; c < sampler->chains; c++) {
         sampler->steps += sampler->stacks[c].steps;
-        status = status ? status : sampler->statuses[c];
     }
     return status;
+}
+
+chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job) {
+    chd_status status = work_apart(sampler, task, job);
+    return status ? status : chd_sampler_meet(sampler);
 }
 
 typedef struct round_of_steps {
@@ -157,14 +233,14 @@ static void take_turn(void *job, int chain, int worker) {
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping) {
     uint64_t left = sampler->most_steps - sampler->steps;
     round_of_steps round = {sampler, steps < left ? steps : left, keeping};
-    return chd_sampler_share(sampler, take_turn, &round);
+    return work_apart(sampler, take_turn, &round);
 }
 
 static void revise_atlas(void *job, int team, int worker) {
     (void)worker;
     chd_sampler *sampler = job;
     chd_status status = CHD_OK;
-    for (int c = team; team < CHD_TEAMS && c < sampler->chains && !status; c += CHD_TEAMS) {
+    for (int c = team; c < sampler->chains && !status; c += CHD_TEAMS) {
         status = chd_atlas_extend(&sampler->atlases[team], &sampler->stacks[c].finds);
         chd_shortlist_clear(&sampler->stacks[c].finds);
     }
@@ -172,22 +248,20 @@ static void revise_atlas(void *job, int team, int worker) {
 }
 
 chd_status chd_sampler_revise_atlases(chd_sampler *sampler) {
-    return chd_sampler_share(sampler, revise_atlas, sampler);
+    chd_crew_run(sampler->crew, revise_atlas, NULL, sampler, (int)fmin(CHD_TEAMS, sampler->chains));
+    return first_failure(sampler);
 }
 
-double chd_sampler_spent(chd_sampler *sampler) {
-    chd_watch *watch = &sampler->watch;
-    watch->done = fmin(fmax((double)sampler->steps / (double)sampler->most_steps,
-                            chd_watch_seconds(watch) / watch->limit),
-                       1);
-    return chd_watch_allows(watch, 0) ? watch->done : 1;
+double chd_sampler_spent(const chd_sampler *sampler) {
+    double spent = fmax((double)sampler->steps / (double)sampler->most_steps,
+                        sampler->roll.seconds / sampler->watch.limit);
+    return sampler->roll.is_over ? 1 : fmin(spent, 1);
 }
 
 double chd_sampler_round(const chd_sampler *sampler) {
     double whole = (double)sampler->most_steps;
     if (sampler->plan->seconds > 0) {
-        double rate = (double)sampler->steps / chd_watch_seconds(&sampler->watch);
-        whole = fmin(whole, rate * sampler->plan->seconds);
+        whole = fmin(whole, (double)sampler->steps / sampler->roll.seconds * sampler->watch.limit);
     }
     return floor(fmin(whole / LEAST_ROUNDS / sampler->chains + 1, LONGEST_TURN)) * sampler->chains;
 }

@@ -22,6 +22,32 @@ typedef enum chd_keeping {
     CHD_KEEP_ALL
 } chd_keeping;
 
+typedef enum chd_stage {
+    CHD_STARTING,
+    CHD_SETTLED, /* the top walkers have, and are ready for a probe */
+    CHD_PROBED,
+    CHD_TUNING,
+    CHD_TUNED,
+    CHD_SCOUTING,
+    CHD_DRAWING,
+    CHD_DONE
+} chd_stage;
+
+/* Where a run has got to, as plain data that a snapshot can hold. */
+typedef struct chd_schedule {
+    /* The stretch in hand has steps `left`, but ends once the part `end` of the budget is spent. */
+    double left, end;
+    chd_keeping keeping;
+    chd_stage stage; /* which follows it */
+
+    bool is_scattered;
+    int repeats;                       /* of the stage */
+    double scouting_end, last_revised; /* in steps, as are the rest */
+    uint64_t burn_in;
+    double next_look;
+    chd_ending ending;
+} chd_schedule;
+
 /* Owns everything it points to, but for the plan. */
 typedef struct chd_sampler {
     const chd_sampling_plan *plan;
@@ -34,6 +60,10 @@ typedef struct chd_sampler {
     uint64_t most_steps;   /* UINT64_MAX if there is no limit on them */
     double expected_steps; /* a guess, for a budget of time */
     uint64_t steps;
+    uint64_t earlier_steps; /* of another release, whose snapshot this run goes on from */
+    chd_roll roll;          /* the latest */
+    chd_schedule schedule;
+    bool are_apart; /* of other processes' chains only the steps are up to date */
 
     int chains;
     chd_ladder ladder;
@@ -52,6 +82,18 @@ void chd_sampler_clear(chd_sampler *sampler);
  * `statuses`. */
 chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job);
 
+/* Brings other processes' chains up to date. It must come between chd_sampler_run and any use of
+ * them. */
+chd_status chd_sampler_meet(chd_sampler *sampler);
+
+/* Stores or loads everything. */
+void chd_sampler_archive(void *job, chd_archive *archive);
+
+/* The snapshot that the run goes on from, if that has only its graphs and tallies; else NULL. */
+static inline const chd_snapshot *chd_inherited(const chd_sampling_plan *plan) {
+    return plan->escort.resumed && !plan->escort.resumed->inner ? plan->escort.resumed : NULL;
+}
+
 /* Makes `steps` steps over all chains, or as many as the budget has left. At the end of each sweep
  * the coldest walker that moves gives a draw. */
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping);
@@ -65,10 +107,12 @@ chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping
 /* Moves the chains' finds into the atlases. */
 chd_status chd_sampler_revise_atlases(chd_sampler *sampler);
 
-/* The part of the budget that is used: 1 once the run must stop. */
-double chd_sampler_spent(chd_sampler *sampler);
+/* The part of the budget that is used, by the clock of the latest roll: 1 once the run must stop.
+ */
+double chd_sampler_spent(const chd_sampler *sampler);
 
-/* Gives each chain a start, chooses the ladder, and lets the walkers settle on it. */
+/* One round of burn-in, which gives each chain a start, chooses the ladder, and lets the walkers
+ * settle on it. It is over once the stage is CHD_DRAWING. */
 chd_status chd_burn_in(chd_sampler *sampler);
 
 #endif

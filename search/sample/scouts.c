@@ -51,10 +51,12 @@ static chd_status search(const errand *job, int chain, int worker, int halvings,
 
 static void find_start(void *job, int chain, int worker) {
     chd_sampler *sampler = ((errand *)job)->sampler;
-    chd_outcome outcome;
-    chd_status status = search(job, chain, worker, 2 * (chain % 4), &outcome);
-    const chd_edges *start =
-        outcome.graph_count ? &outcome.graphs->edges : &sampler->plan->problem.required;
+    const chd_snapshot *inherited = chd_inherited(sampler->plan);
+    chd_outcome outcome = {0};
+    chd_status status = inherited ? CHD_OK : search(job, chain, worker, 2 * (chain % 4), &outcome);
+    const chd_edges *start = inherited             ? &inherited->graphs[chain]
+                             : outcome.graph_count ? &outcome.graphs->edges
+                                                   : &sampler->plan->problem.required;
     sampler->statuses[chain] = status ? status
                                       : chd_stack_push(&sampler->stacks[chain], &sampler->space,
                                                        &sampler->caches[worker], start);
@@ -63,7 +65,9 @@ static void find_start(void *job, int chain, int worker) {
 
 chd_status chd_scout_starts(chd_sampler *sampler, double part) {
     chd_status status = chd_sampler_share(sampler, find_start, &(errand){sampler, part});
-    if (status || chd_watch_allows(&sampler->watch, 0)) {
+    status =
+        status ? status : chd_call_roll(&sampler->plan->escort, &sampler->watch, &sampler->roll);
+    if (status || !sampler->roll.is_over || chd_inherited(sampler->plan)) {
         return status;
     }
     /* The starts are now all there is to report, and one that was never searched for says nothing.

@@ -101,6 +101,26 @@ void chd_shortlist_clear(chd_shortlist *list) {
     *list = (chd_shortlist){.capacity = list->capacity};
 }
 
+void chd_shortlist_archive(chd_shortlist *list, chd_archive *archive) {
+    if (archive->is_loading) {
+        chd_shortlist_clear(list);
+    }
+    size_t count = list->count;
+    CHD_ARCHIVE(archive, list->capacity);
+    if (chd_archive_count(archive, &count, list->capacity) && count > 0 && !list->graphs) {
+        list->graphs = calloc(list->capacity, sizeof *list->graphs);
+        chd_archive_note(archive, list->graphs ? CHD_OK : CHD_ERROR_MEMORY);
+    }
+    list->count = list->graphs ? count : 0;
+    for (size_t i = 0; i < list->count; i++) {
+        chd_listed_graph *graph = &list->graphs[i];
+        chd_archive_edges(archive, &graph->edges);
+        CHD_ARCHIVE(archive, graph->score);
+        CHD_ARCHIVE(archive, graph->fingerprint);
+        CHD_ARCHIVE(archive, graph->visits);
+    }
+}
+
 chd_status chd_shortlist_publish(chd_shortlist *list, size_t top, double log_total,
                                  chd_distribution *distribution) {
     size_t count = list->count < top ? list->count : top;

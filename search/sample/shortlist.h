@@ -26,6 +26,8 @@ chd_status chd_shortlist_merge(chd_shortlist *list, const chd_shortlist *other);
 /* Frees the graphs, and leaves an empty list of the same capacity. */
 void chd_shortlist_clear(chd_shortlist *list);
 
+void chd_shortlist_archive(chd_shortlist *list, chd_archive *archive);
+
 /* Whether a new graph with this score would be listed. */
 bool chd_shortlist_admits(const chd_shortlist *list, double score);
 

@@ -21,6 +21,32 @@ void chd_stack_clear(chd_stack *stack) {
     stack->count = 0;
 }
 
+void chd_stack_archive(chd_stack *stack, const chd_space *space, chd_archive *archive) {
+    size_t count = (size_t)stack->count;
+    chd_archive_count(archive, &count, CHD_MOST_LEVELS);
+    for (int k = 0; k < (int)count && !archive->status; k++) {
+        chd_rung *rung = &stack->rungs[k];
+        if (k == stack->count) {
+            stack->count++;
+            chd_archive_note(archive, chd_walker_init(&rung->walker, space, 0));
+        }
+        if (CHD_ARCHIVE(archive, rung->heading)) {
+            chd_walker_archive(&rung->walker, archive);
+        }
+    }
+    CHD_ARCHIVE(archive, stack->random);
+    CHD_ARCHIVE(archive, stack->lowest);
+    CHD_ARCHIVE(archive, stack->place);
+    CHD_ARCHIVE(archive, stack->sweeps);
+    CHD_ARCHIVE(archive, stack->steps);
+    CHD_ARCHIVE(archive, stack->accepted);
+    CHD_ARCHIVE(archive, stack->round_trips);
+    CHD_ARCHIVE(archive, stack->scoutings);
+    CHD_ARCHIVE(archive, stack->landings);
+    CHD_ARCHIVE(archive, stack->readings);
+    chd_shortlist_archive(&stack->finds, archive);
+}
+
 void chd_stack_borrow(chd_stack *stack, chd_cache *cache) {
     for (int k = 0; k < stack->count; k++) {
         stack->rungs[k].walker.chain->cache = cache;

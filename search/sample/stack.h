@@ -40,6 +40,9 @@ chd_status chd_stack_push(chd_stack *stack, const chd_space *space, chd_cache *c
                           const chd_edges *edges);
 void chd_stack_clear(chd_stack *stack);
 
+/* Loading adds any walkers that are missing, which then need a cache. */
+void chd_stack_archive(chd_stack *stack, const chd_space *space, chd_archive *archive);
+
 /* Lends the walkers the cache of the thread that will move them. */
 void chd_stack_borrow(chd_stack *stack, chd_cache *cache);
 

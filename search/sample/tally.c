@@ -44,12 +44,7 @@ static void forget_rarest(chd_tally *tally) {
     }
 }
 
-static chd_status make_room(chd_tally *tally, size_t graph_edges) {
-    int bits = tally->slots ? tally->slot_bits + 1 : FIRST_SLOT_BITS;
-    if (bits > MOST_SLOT_BITS && room(tally) > 8 * graph_edges) {
-        forget_rarest(tally);
-        bits--;
-    }
+static chd_status resize(chd_tally *tally, int bits) {
     chd_pair_tally *pairs = realloc(tally->pairs, sizeof *pairs << (bits - 1));
     tally->pairs = pairs ? pairs : tally->pairs;
     uint32_t *slots = pairs ? calloc((size_t)1 << bits, sizeof *slots) : NULL;
@@ -63,6 +58,15 @@ static chd_status make_room(chd_tally *tally, size_t graph_edges) {
         *slot_of(tally, pairs[i].pair) = (uint32_t)i + 1;
     }
     return CHD_OK;
+}
+
+static chd_status make_room(chd_tally *tally, size_t graph_edges) {
+    int bits = tally->slots ? tally->slot_bits + 1 : FIRST_SLOT_BITS;
+    if (bits > MOST_SLOT_BITS && room(tally) > 8 * graph_edges) {
+        forget_rarest(tally);
+        bits--;
+    }
+    return resize(tally, bits);
 }
 
 static chd_status count_pairs(chd_tally *tally, const chd_edges *edges, size_t batch) {
@@ -137,4 +141,43 @@ void chd_tally_clear(chd_tally *tally) {
     free(tally->pairs);
     free(tally->slots);
     *tally = (chd_tally){0};
+}
+
+chd_status chd_tally_insert(chd_tally *tally, const chd_pair_tally *pair) {
+    if (tally->pair_count == room(tally) && make_room(tally, room(tally))) {
+        return CHD_ERROR_MEMORY;
+    }
+    uint32_t *slot = slot_of(tally, pair->pair);
+    tally->pairs[tally->pair_count++] = *pair;
+    *slot = (uint32_t)tally->pair_count;
+    return CHD_OK;
+}
+
+void chd_tally_archive(chd_tally *tally, chd_archive *archive) {
+    if (archive->is_loading) {
+        chd_tally_clear(tally);
+    }
+    CHD_ARCHIVE(archive, tally->draws);
+    CHD_ARCHIVE(archive, tally->batch_bits);
+    CHD_ARCHIVE(archive, tally->slot_bits);
+    CHD_ARCHIVE(archive, tally->origins);
+    CHD_ARCHIVE(archive, tally->sums);
+    CHD_ARCHIVE(archive, tally->squares);
+    tally->sizes =
+        chd_archive_array(archive, tally->sizes, sizeof *tally->sizes, &tally->size_count, NULL);
+    tally->pairs =
+        chd_archive_array(archive, tally->pairs, sizeof *tally->pairs, &tally->pair_count, NULL);
+    if (archive->is_loading && !archive->status && tally->slot_bits) {
+        chd_archive_note(archive, resize(tally, tally->slot_bits));
+    }
+}
+
+chd_status chd_tally_copy(chd_tally *to, chd_tally *from) {
+    chd_archive stored = {0};
+    chd_tally_archive(from, &stored);
+    chd_archive loaded = chd_archive_to_load(stored.bytes, stored.size);
+    chd_archive_note(&loaded, stored.status);
+    chd_tally_archive(to, &loaded);
+    chd_archive_clear(&stored);
+    return loaded.status;
 }

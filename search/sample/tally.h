@@ -5,7 +5,7 @@
 #ifndef CHD_SEARCH_SAMPLE_TALLY_H
 #define CHD_SEARCH_SAMPLE_TALLY_H
 
-#include "graph/edges.h"
+#include "graph/archive.h"
 
 enum {
     CHD_BATCHES = 16
@@ -46,5 +46,13 @@ void chd_tally_clear(chd_tally *tally);
 
 /* NULL for a pair that has not been seen. */
 const chd_pair_tally *chd_tally_find(const chd_tally *tally, chd_edge pair);
+
+/* For a tally that is being rebuilt: adds a pair that it has not seen. */
+chd_status chd_tally_insert(chd_tally *tally, const chd_pair_tally *pair);
+
+void chd_tally_archive(chd_tally *tally, chd_archive *archive);
+
+/* The caller clears `to`, which starts empty, also on failure. */
+chd_status chd_tally_copy(chd_tally *to, chd_tally *from);
 
 #endif

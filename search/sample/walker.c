@@ -20,6 +20,30 @@ void chd_walker_clear(chd_walker *walker) {
     *walker = (chd_walker){0};
 }
 
+static void mark_edges(chd_walker *walker, bool joined) {
+    for (size_t i = 0; i < walker->edges.count; i++) {
+        chd_matrix_join(&walker->adjacent, walker->edges.items[i].u, walker->edges.items[i].v,
+                        joined);
+    }
+}
+
+/* The order of the lists does not change a proposal's chance, but does decide which is drawn. */
+void chd_walker_archive(chd_walker *walker, chd_archive *archive) {
+    mark_edges(walker, false);
+    chd_chain_archive(walker->chain, archive);
+    if (chd_archive_edges(archive, &walker->edges)) {
+        mark_edges(walker, true);
+    }
+    for (int v = 0; v < walker->chain->tree.vertices; v++) {
+        chd_neighbours *list = &walker->neighbours[v];
+        size_t count = (size_t)list->count, capacity = (size_t)list->capacity;
+        list->items =
+            chd_archive_array(archive, list->items, sizeof *list->items, &count, &capacity);
+        list->count = (int)count;
+        list->capacity = (int)capacity;
+    }
+}
+
 static bool make_room(chd_neighbours *list) {
     if (list->count == list->capacity) {
         int capacity = 2 * list->capacity + 8;

@@ -32,6 +32,7 @@ typedef struct chd_walker {
  * chd_walker_clear is safe after a failure, and on all zeros. */
 chd_status chd_walker_init(chd_walker *walker, const chd_space *space, uint64_t seed);
 void chd_walker_clear(chd_walker *walker);
+void chd_walker_archive(chd_walker *walker, chd_archive *archive);
 
 /* Jumps to an allowed graph on the variables. */
 chd_status chd_walker_assign(chd_walker *walker, const chd_edges *edges);

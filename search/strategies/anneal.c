@@ -227,6 +227,16 @@ static void conclude(void *state) {
     }
 }
 
+static void archive_annealer(void *state, int index, chd_archive *archive) {
+    annealing *all = state;
+    annealer *own = &all->annealers[index];
+    CHD_ARCHIVE(archive, all->is_pooled);
+    CHD_ARCHIVE(archive, own->present);
+    CHD_ARCHIVE(archive, own->cycles);
+    CHD_ARCHIVE(archive, own->has_run_long);
+    CHD_ARCHIVE(archive, own->heat);
+}
+
 /* The first cycle is a quench at temperature 0, which shows the scale of the problem. */
 static chd_status make(chd_run *run, void **state) {
     size_t bytes = sizeof(annealing) + (size_t)run->chain_count * sizeof(annealer);
@@ -261,5 +271,6 @@ const chd_strategy chd_anneal_strategy = {
     .advance = advance,
     .exchange = exchange,
     .conclude = conclude,
+    .archive = archive_annealer,
     .free = free_annealing,
 };

@@ -56,6 +56,11 @@ static void conclude(void *state) {
     }
 }
 
+static void archive_climb(void *state, int chain, chd_archive *archive) {
+    climbers *all = state;
+    chd_climb_archive(&all->climbs[chain], archive);
+}
+
 static void free_climbers(void *state) {
     climbers *all = state;
     for (int i = 0; all && i < all->run->chain_count; i++) {
@@ -70,6 +75,7 @@ const chd_strategy chd_forest_strategy = {
     .advance = advance,
     .exchange = exchange,
     .conclude = conclude,
+    .archive = archive_climb,
     .free = free_climbers,
 };
 
@@ -79,6 +85,7 @@ const chd_strategy chd_forward_strategy = {
     .advance = advance,
     .exchange = exchange,
     .conclude = conclude,
+    .archive = archive_climb,
     .free = free_climbers,
 };
 
@@ -88,5 +95,6 @@ const chd_strategy chd_greedy_strategy = {
     .advance = advance,
     .exchange = exchange,
     .conclude = conclude,
+    .archive = archive_climb,
     .free = free_climbers,
 };

@@ -110,6 +110,18 @@ static void advance(void *state, int index, chd_turn *turn) {
     }
 }
 
+static void archive_searcher(void *state, int index, chd_archive *archive) {
+    tabu *all = state;
+    searcher *own = &all->searchers[index];
+    chd_archive_bytes(archive, own->tabu_until, all->slots * sizeof *own->tabu_until);
+    CHD_ARCHIVE(archive, own->moves);
+    CHD_ARCHIVE(archive, own->last_record);
+    CHD_ARCHIVE(archive, own->sampled);
+    CHD_ARCHIVE(archive, own->kicks);
+    CHD_ARCHIVE(archive, own->has_choice);
+    CHD_ARCHIVE(archive, own->choice);
+}
+
 static chd_status make(chd_run *run, void **state) {
     tabu *all = *state = calloc(1, sizeof *all + (size_t)run->chain_count * sizeof(searcher));
     if (!all) {
@@ -143,5 +155,6 @@ const chd_strategy chd_tabu_strategy = {
                .is_random = true},
     .make = make,
     .advance = advance,
+    .archive = archive_searcher,
     .free = free_tabu,
 };

@@ -25,7 +25,7 @@ static const double surplus = 0.2; /* of edges at the top of the ladder */
 
 typedef struct rung {
     chd_heat heat;
-    chd_chain *replica;
+    int replica;
 } rung;
 
 typedef struct ladder {
@@ -49,8 +49,7 @@ static void heat_up(const tempering *all, ladder *own, chd_chain *chain) {
         fmin(isnan(all->values[COLD]) ? chd_freezing_temperature(melting) : all->values[COLD], hot);
     for (int i = 0; i < all->levels; i++) {
         double temperature = cold * pow(hot / cold, (double)i / (all->levels - 1));
-        own->rungs[i] =
-            (rung){{.temperature = temperature, .leverage = temperature - cold}, &own->replicas[i]};
+        own->rungs[i] = (rung){{.temperature = temperature, .leverage = temperature - cold}, i};
         chd_chain_copy(&own->replicas[i], chain);
     }
     own->is_heated = true;
@@ -61,12 +60,13 @@ static double log_weight(const chd_heat *heat, const chd_chain *replica) {
            heat->temperature;
 }
 
-static void offer_swap(rung *low, rung *high, chd_random *random) {
-    double log_ratio =
-        log_weight(&low->heat, high->replica) + log_weight(&high->heat, low->replica) -
-        log_weight(&low->heat, low->replica) - log_weight(&high->heat, high->replica);
+static void offer_swap(ladder *own, int level, chd_random *random) {
+    rung *low = &own->rungs[level], *high = low + 1;
+    const chd_chain *colder = &own->replicas[low->replica], *hotter = &own->replicas[high->replica];
+    double log_ratio = log_weight(&low->heat, hotter) + log_weight(&high->heat, colder) -
+                       log_weight(&low->heat, colder) - log_weight(&high->heat, hotter);
     if (log(chd_random_unit(random)) < log_ratio) {
-        chd_chain *moved = low->replica;
+        int moved = low->replica;
         low->replica = high->replica;
         high->replica = moved;
     }
@@ -77,10 +77,10 @@ static void sweep(const tempering *all, ladder *own, chd_chain *chain, chd_turn 
     double edges = chd_usual_edges(chain);
     for (int i = 0; i < all->levels; i++) {
         own->rungs[i].heat.edges = edges * (1 + surplus * (1 + i) / all->levels);
-        chd_walk(own->rungs[i].replica, &own->rungs[i].heat, turn);
+        chd_walk(&own->replicas[own->rungs[i].replica], &own->rungs[i].heat, turn);
     }
     for (int i = (int)(own->steps++ % 2); i + 1 < all->levels; i += 2) {
-        offer_swap(&own->rungs[i], &own->rungs[i + 1], &chain->random);
+        offer_swap(own, i, &chain->random);
     }
 }
 
@@ -107,6 +107,17 @@ static void advance(void *state, int index, chd_turn *turn) {
             chd_chain_assign(chain, chd_chain_best(replica));
         }
         chain->status = chain->status ? chain->status : replica->status;
+    }
+}
+
+static void archive_ladder(void *state, int index, chd_archive *archive) {
+    tempering *all = state;
+    ladder *own = &all->ladders[index];
+    CHD_ARCHIVE(archive, own->steps);
+    CHD_ARCHIVE(archive, own->is_heated);
+    for (int i = 0; i < all->levels; i++) {
+        CHD_ARCHIVE(archive, own->rungs[i]);
+        chd_chain_archive(&own->replicas[i], archive);
     }
 }
 
@@ -146,5 +157,6 @@ const chd_strategy chd_tempering_strategy = {
                .is_random = true},
     .make = make,
     .advance = advance,
+    .archive = archive_ladder,
     .free = free_tempering,
 };

@@ -1,0 +1,263 @@
+#include "engine/checkpoint/checkpoint.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "engine/checkpoint/identity.h"
+#include "engine/learn/allowed.h"
+#include "engine/write/destination.h"
+#include "engine/write/text.h"
+
+/* In seconds, and in multiples of the time that the last save took. */
+static const double least_interval = 2, slowest_saving = 20;
+
+chd_status chd_explain_ranks(chd_context *context, chd_status status) {
+    return status != CHD_ERROR_IO ? status
+                                  : CHD_FAIL(context, status,
+                                             "another process of this job failed, or fell out of "
+                                             "step; run the same build of chordata in all of them");
+}
+
+void chd_note_idle_ranks(const chd_context *context, int chains) {
+    if (chains < context->ranks.count && !chd_option_given(context, "bootstrap")) {
+        chd_note(context,
+                 "%d processes had only %d chain%s to share. Give a random search at least as many "
+                 "--chains as processes.",
+                 context->ranks.count, chains, chd_plural((size_t)chains));
+    }
+}
+
+/* ---- Saving ---- */
+
+static bool is_due(void *user) {
+    const chd_checkpoint *checkpoint = user;
+    return chd_watch_seconds(&checkpoint->clock) >= checkpoint->next_save;
+}
+
+static chd_status write_file(chd_checkpoint *checkpoint) {
+    chd_destination destination;
+    chd_status status = chd_destination_open(checkpoint->context, checkpoint->path, &destination);
+    return status ? status
+                  : chd_destination_close(checkpoint->context, &destination,
+                                          chd_print_checkpoint(checkpoint, destination.stream));
+}
+
+static chd_status take_snapshot(chd_checkpoint *checkpoint, const chd_snapshot *snapshot) {
+    chd_string text;
+    free(checkpoint->run);
+    checkpoint->run = NULL;
+    if (chd_string_open(&text)) {
+        chd_print_snapshot(snapshot, text.stream);
+        checkpoint->run = chd_string_close(&text);
+        checkpoint->run_size = text.size;
+    }
+    return checkpoint->run ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+/* A run is worth more than its checkpoint, so it goes on if that cannot be written. */
+static void save(void *user, const chd_snapshot *snapshot) {
+    chd_checkpoint *checkpoint = user;
+    chd_context *context = checkpoint->context;
+    double start = chd_watch_seconds(&checkpoint->clock);
+    chd_status status = CHD_OK;
+    if (context->ranks.own == 0) {
+        status = snapshot ? take_snapshot(checkpoint, snapshot) : CHD_OK;
+        status = status || !checkpoint->run ? status : write_file(checkpoint);
+    }
+    if (chd_finish(context, status) && !checkpoint->has_failed) {
+        chd_warn(context, "The checkpoint was not saved: %s. The run goes on, and will try again.",
+                 chd_message(context));
+    }
+    checkpoint->has_failed = status != CHD_OK;
+    double now = chd_watch_seconds(&checkpoint->clock);
+    double interval = chd_option_number(context, "checkpoint-every");
+    checkpoint->next_save =
+        now + (isnan(interval) ? fmax(least_interval, slowest_saving * (now - start)) : interval);
+}
+
+/* Each process ends its next shift by its own clock, so all take the first one's interval. */
+chd_status chd_checkpoint_save_resamples(chd_checkpoint *checkpoint) {
+    if (!checkpoint->path) {
+        return CHD_OK;
+    }
+    save(checkpoint, NULL);
+    double wait = checkpoint->next_save - chd_watch_seconds(&checkpoint->clock);
+    chd_status status = chd_ranks_take_most(&checkpoint->escort.ranks, &wait, 1);
+    checkpoint->next_save = chd_watch_seconds(&checkpoint->clock) + wait;
+    return status;
+}
+
+/* ---- Opening ---- */
+
+static chd_status read_file(chd_checkpoint *checkpoint) {
+    struct stat file;
+    bool exists = stat(checkpoint->path, &file) == 0;
+    if (strcmp(checkpoint->path, "-") == 0 || (exists && !S_ISREG(file.st_mode))) {
+        return CHD_FAIL(checkpoint->context, CHD_ERROR_OPTION,
+                        "--checkpoint needs a plain file, which %s is not; name one",
+                        chd_quote(checkpoint->path).text);
+    }
+    chd_status status = chd_destination_check(checkpoint->context, checkpoint->path);
+    if (status || !exists || file.st_size == 0) {
+        return status;
+    }
+    FILE *stream = fopen(checkpoint->path, "re");
+    if (!stream) {
+        return CHD_FAIL(checkpoint->context, CHD_ERROR_IO, "cannot read the checkpoint %s: %s",
+                        chd_quote(checkpoint->path).text, strerror(errno));
+    }
+    status = chd_parse_checkpoint(checkpoint, stream);
+    fclose(stream);
+    return status;
+}
+
+typedef struct introduction {
+    char *text; /* of the first process's identity */
+    size_t size;
+    uLong checksum; /* of the state that it resumes from */
+} introduction;
+
+static void archive_introduction(void *job, int item, chd_archive *archive) {
+    (void)item;
+    introduction *first = job;
+    first->text = chd_archive_array(archive, first->text, 1, &first->size, NULL);
+    CHD_ARCHIVE(archive, first->checksum);
+}
+
+static chd_status compare_ranks(const chd_checkpoint *checkpoint) {
+    chd_context *context = checkpoint->context;
+    const chd_snapshot *resumed = &checkpoint->resumed;
+    uLong checksum =
+        crc32_z(resumed->steps + (uLong)resumed->chains,
+                resumed->inner ? resumed->inner : (const Bytef *)"", resumed->inner_size);
+    introduction first = {json_dumps(checkpoint->identity, JSON_COMPACT), 0, checksum};
+    if (!first.text) {
+        return CHD_ERROR_MEMORY;
+    }
+    first.size = strlen(first.text);
+    chd_status status = chd_ranks_share(&context->ranks, archive_introduction, &first, 1);
+    json_t *other = status ? NULL : json_loadb(first.text, first.size, 0, NULL);
+    free(first.text);
+    if (!other) {
+        return status ? chd_explain_ranks(context, status) : CHD_ERROR_MEMORY;
+    }
+    chd_snippet difference = chd_identity_difference(context, checkpoint->identity, other);
+    json_decref(other);
+    if (difference.text[0] || first.checksum != checksum) {
+        return CHD_FAIL(context, CHD_ERROR_DATA,
+                        "process 0 has a run %s, unlike process %d; all must have the same options "
+                        "and see the same files",
+                        difference.text[0] ? difference.text : "from another checkpoint",
+                        context->ranks.own);
+    }
+    return CHD_OK;
+}
+
+chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_data *data,
+                               chd_setup *setup, chd_checkpoint *checkpoint) {
+    int resamples = (int)fmax(chd_option_number(context, "bootstrap"), 0);
+    *checkpoint = (chd_checkpoint){.context = context,
+                                   .setup = setup,
+                                   .path = chd_option_text(context, "checkpoint"),
+                                   .escort = {.ranks = context->ranks, .user = checkpoint},
+                                   .resamples = calloc(resamples + 1, sizeof(chd_resample)),
+                                   .is_finished = calloc(resamples + 1, sizeof(bool))};
+    if (!checkpoint->resamples || !checkpoint->is_finished) {
+        return CHD_ERROR_MEMORY;
+    }
+    checkpoint->resample_count = resamples;
+    if (!checkpoint->path && chd_option_given(context, "checkpoint-every")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION, "--checkpoint-every needs --checkpoint FILE");
+    }
+    if (!checkpoint->path && context->ranks.count < 2) {
+        return CHD_OK;
+    }
+    checkpoint->identity = chd_identity_new(context, job, data, setup);
+    chd_status status = checkpoint->identity ? CHD_OK : CHD_ERROR_MEMORY;
+    if (!status && checkpoint->path) {
+        chd_watch_start(&checkpoint->clock, 0, NULL, NULL);
+        checkpoint->escort.is_due = is_due;
+        checkpoint->escort.save = save;
+        status = read_file(checkpoint);
+        checkpoint->escort.resumed = checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
+    }
+    return status || context->ranks.count < 2 ? status : compare_ranks(checkpoint);
+}
+
+void chd_checkpoint_clear(chd_checkpoint *checkpoint) {
+    chd_snapshot *resumed = &checkpoint->resumed;
+    for (int c = 0; c < resumed->chains; c++) {
+        chd_edges_clear(&resumed->graphs[c]);
+        if (resumed->tallies) {
+            chd_tally_clear(&resumed->tallies[c]);
+        }
+    }
+    for (int b = 0; b < checkpoint->resample_count; b++) {
+        chd_edges_clear(&checkpoint->resamples[b].graph);
+        free(checkpoint->resamples[b].strengths);
+    }
+    free(resumed->graphs);
+    free(resumed->tallies);
+    free(resumed->inner);
+    free(checkpoint->resamples);
+    free(checkpoint->is_finished);
+    free(checkpoint->run);
+    json_decref(checkpoint->identity);
+    *checkpoint = (chd_checkpoint){0};
+}
+
+/* ---- Resuming ---- */
+
+static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph) {
+    chd_context *context = checkpoint->context;
+    chd_setup *setup = checkpoint->setup;
+    const char *subject = "its graph";
+    chd_status status = chd_check_decomposable(context, setup, graph, subject);
+    status = status ? status : chd_check_not_forbidden(context, setup, graph, subject);
+    status = status ? status : chd_check_cliques(context, setup, graph, subject);
+    for (size_t i = 0; i < setup->required.count && !status; i++) {
+        if (chd_edges_find(graph, setup->required.items[i].u, setup->required.items[i].v) < 0) {
+            status = CHD_FAIL(context, CHD_ERROR_GRAPH, "%s lacks a required edge", subject);
+        }
+    }
+    return status != CHD_ERROR_GRAPH
+               ? status
+               : CHD_FAIL(context, CHD_ERROR_DATA,
+                          "the checkpoint %s is damaged: %.*s; name another file to start afresh",
+                          chd_quote(checkpoint->path).text, (int)strcspn(chd_message(context), ";"),
+                          chd_message(context));
+}
+
+chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
+                              chd_status (*run)(void *job, const chd_escort *escort), void *job) {
+    chd_context *context = checkpoint->context;
+    chd_snapshot *resumed = &checkpoint->resumed;
+    if (resumed->chains) {
+        chd_note(context, "Resuming from %s, after %" PRIu64 " steps.",
+                 chd_quote(checkpoint->path).text, resumed->steps);
+    }
+    if (!resumed->chains || resumed->inner) {
+        chd_status status = run(job, &checkpoint->escort);
+        if (status != CHD_ERROR_DATA || !resumed->inner) {
+            return chd_explain_ranks(context, status);
+        }
+        free(resumed->inner);
+        resumed->inner = NULL;
+    }
+    chd_status status = CHD_OK;
+    for (int c = 0; c < resumed->chains && !status; c++) {
+        status = check_graph(checkpoint, &resumed->graphs[c]);
+    }
+    if (status) {
+        return status;
+    }
+    chd_note(context,
+             "Another release wrote it. The run goes on from its graphs%s, but will not "
+             "end exactly as it would have.",
+             resumed->tallies ? " and tallies" : "");
+    return chd_explain_ranks(context, run(job, &checkpoint->escort));
+}

@@ -1,0 +1,176 @@
+#include "engine/checkpoint/identity.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#include "engine/write/json.h"
+#include "engine/write/text.h"
+
+/* Sums differ by less than this between processors, and between ways of reading the same rows. */
+static const double rounding = 1e-11;
+
+static uLong add_bytes(uLong sum, const void *bytes, size_t size) {
+    return bytes ? crc32_z(sum, bytes, size) : sum;
+}
+
+static uLong checksum_of_column(const chd_data *data, const chd_column *column) {
+    uLong sum = 0;
+    for (int level = 0; level < column->levels; level++) {
+        sum = add_bytes(sum, column->labels[level], strlen(column->labels[level]) + 1);
+    }
+    sum = add_bytes(sum, column->codes, data->rows * sizeof *column->codes);
+    if (column->originals && column->values) { /* normal scores depend on the maths library */
+        return add_bytes(1, column->originals, data->rows * sizeof *column->originals);
+    }
+    return add_bytes(sum, column->values, data->rows * sizeof *column->values);
+}
+
+/* Gaussian rows may not have been kept, so those data are known by their sums. */
+static json_t *variable_json(const chd_data *data, const chd_statistics *statistics, int v) {
+    const chd_column *column = &data->columns[v];
+    if (chd_statistics_kind(statistics) != CHD_GAUSSIAN || data->gaps) {
+        return json_pack("[sf]", column->name, (double)checksum_of_column(data, column));
+    }
+    return json_pack("[sff]", column->name, log(chd_statistics_spread(statistics, v)),
+                     chd_statistics_correlation(statistics, v, (v + 1) % data->count));
+}
+
+static json_t *edges_json(const chd_edges *edges) {
+    return json_sprintf("(%zu edge%s, checksum %08lx)", edges->count, chd_plural(edges->count),
+                        add_bytes(0, edges->items, edges->count * sizeof *edges->items));
+}
+
+static json_t *items_json(const chd_context *context, const char *name) {
+    chd_snippet all = {0};
+    const char *item = NULL;
+    for (size_t i = 0; (item = chd_option_item(context, name, i)); i++) {
+        all = chd_snippet_of("%s%s%s", all.text, i ? " " : "", item);
+    }
+    return json_string(all.text);
+}
+
+/* Edges count by what they are, not by the file that held them; numbers, not by their spelling. */
+static json_t *option_json(const chd_context *context, const chd_setup *setup,
+                           const chd_option *option) {
+    const char *name = option->name;
+    char digits[CHD_NUMBER_SIZE];
+    switch (option->kind) {
+    case CHD_OPTION_EDGES:
+        return edges_json(strcmp(name, "require") == 0  ? &setup->required
+                          : strcmp(name, "forbid") == 0 ? &setup->forbidden
+                                                        : &setup->start);
+    case CHD_OPTION_WHOLE:
+        return json_sprintf("%.0f", chd_option_number(context, name));
+    case CHD_OPTION_NUMBER:
+        return json_string(chd_exact_digits(chd_option_number(context, name), digits));
+    case CHD_OPTION_REPEATED:
+        return items_json(context, name);
+    default:
+        return json_string(chd_snippet_of("%s", chd_option_text(context, name)).text);
+    }
+}
+
+static json_t *options_json(const chd_context *context, const chd_setup *setup) {
+    static const chd_option_group *const groups[] = {&chd_score_options, &chd_constraint_options,
+                                                     &chd_search_options, &chd_bootstrap_options,
+                                                     &chd_sample_options};
+    json_t *options =
+        json_pack("{so}", "seed", json_sprintf("%.0f", chd_option_number(context, "seed")));
+    for (size_t g = 0; g < CHD_COUNT_OF(groups); g++) {
+        for (size_t i = 0; options && i < groups[g]->count; i++) {
+            const chd_option *option = &groups[g]->options[i];
+            if ((option->fallback || chd_option_given(context, option->name)) &&
+                json_object_set_new(options, option->name, option_json(context, setup, option))) {
+                json_decref(options);
+                options = NULL;
+            }
+        }
+    }
+    return options;
+}
+
+json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,
+                         const chd_setup *setup) {
+    json_t *variables = json_array();
+    for (int v = 0; v < data->count; v++) {
+        variables = chd_json_append(variables, variable_json(data, setup->statistics, v));
+    }
+    uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
+    return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, setup), "n",
+                     data->n, "weights", (double)weights, "variables", variables);
+}
+
+static bool is_close(const json_t *own, const json_t *other) {
+    return json_is_number(other) &&
+           fabs(json_number_value(own) - json_number_value(other)) <= rounding;
+}
+
+static chd_snippet spelt(const json_t *value) {
+    return json_is_string(value) ? chd_quote(json_string_value(value)) : chd_snippet_of("none");
+}
+
+/* An option that the other run lacks, and this one has only by default, is newer than that run. */
+static chd_snippet difference_of_options(const chd_context *context, json_t *own, json_t *other) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (own, name, value) {
+        json_t *theirs = json_object_get(other, name);
+        if (theirs && !json_equal(value, theirs)) {
+            return chd_snippet_of("with --%s %s, not %s", name, spelt(theirs).text,
+                                  spelt(value).text);
+        }
+        if (!theirs && chd_option_given(context, name)) {
+            return chd_snippet_of("without --%s", name);
+        }
+    }
+    json_object_foreach (other, name, value) {
+        if (!json_object_get(own, name)) {
+            return chd_snippet_of("with --%s %s", name, spelt(value).text);
+        }
+    }
+    return (chd_snippet){0};
+}
+
+static chd_snippet difference_of_variable(const json_t *own, const json_t *other) {
+    const json_t *name = json_array_get(own, 0);
+    if (!json_equal(name, json_array_get(other, 0))) {
+        return chd_snippet_of("on other data, with the variable %s in place of %s",
+                              spelt(json_array_get(other, 0)).text, spelt(name).text);
+    }
+    return is_close(json_array_get(own, 1), json_array_get(other, 1))
+               ? (chd_snippet){0}
+               : chd_snippet_of("on other data, in which %s differs", spelt(name).text);
+}
+
+static chd_snippet difference_of_data(const json_t *own, const json_t *other) {
+    const json_t *ours = json_object_get(own, "variables"),
+                 *theirs = json_object_get(other, "variables");
+    const json_t *n = json_object_get(own, "n"), *their_n = json_object_get(other, "n");
+    size_t count = json_array_size(ours);
+    if (json_array_size(theirs) != count || !is_close(n, their_n)) {
+        return chd_snippet_of(
+            "on other data, of %zu variables and %.10g observations, not %zu and %.10g",
+            json_array_size(theirs), json_number_value(their_n), count, json_number_value(n));
+    }
+    chd_snippet found = {0};
+    for (size_t v = 0; v < count && !found.text[0]; v++) {
+        found = difference_of_variable(json_array_get(ours, v), json_array_get(theirs, v));
+    }
+    bool rows_match = is_close(json_object_get(own, "weights"), json_object_get(other, "weights"));
+    for (size_t v = 0; v < count; v++) {
+        const json_t *correlation = json_array_get(json_array_get(ours, v), 2);
+        rows_match &=
+            !correlation || is_close(correlation, json_array_get(json_array_get(theirs, v), 2));
+    }
+    return found.text[0] || rows_match ? found : chd_snippet_of("on other data, whose rows differ");
+}
+
+chd_snippet chd_identity_difference(const chd_context *context, json_t *own, json_t *other) {
+    if (!json_equal(json_object_get(own, "job"), json_object_get(other, "job"))) {
+        return chd_snippet_of("of the command %s", spelt(json_object_get(other, "job")).text);
+    }
+    chd_snippet found = difference_of_data(own, other);
+    return found.text[0] ? found
+                         : difference_of_options(context, json_object_get(own, "options"),
+                                                 json_object_get(other, "options"));
+}

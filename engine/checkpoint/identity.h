@@ -1,0 +1,17 @@
+/* What makes two runs the same: the job, the data, and the options that bear on the result. It is
+ * stored in checkpoints, so a later release must find the same for the same run. */
+#ifndef CHD_ENGINE_CHECKPOINT_IDENTITY_H
+#define CHD_ENGINE_CHECKPOINT_IDENTITY_H
+
+#include "engine/learn/setup.h"
+#include "engine/read/snippet.h"
+
+/* A new object; NULL if memory runs out. */
+json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,
+                         const chd_setup *setup);
+
+/* The first way in which `other`, which is not trusted, differs, such as "with --seed 2, not 1".
+ * It is empty if there is none. */
+chd_snippet chd_identity_difference(const chd_context *context, json_t *own, json_t *other);
+
+#endif

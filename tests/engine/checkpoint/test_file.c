@@ -1,0 +1,200 @@
+/* Checkpoint files: those of a killed command, of other runs, of other releases, and damaged ones.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/support/command.h"
+#include "tests/support/job.h"
+#include "tests/support/results.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+#define STORED "tests/engine/checkpoint/version1_"
+#define VOTES "examples/house_votes84.csv", "--missing", "level", "--json"
+
+static const char stored_learn[] = "strategy=anneal;chains=2;steps=4000;bootstrap=3";
+static const char stored_sample[] = "score=bayes;method=chain;chains=2;steps=20000";
+
+static struct stat state_of(const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    return file;
+}
+
+/* Sends the signal once the command has saved that many times, unless it ends first. */
+static void stop_after_saves(const char *const *arguments, const char *path, int saves,
+                             int signal) {
+    int ends[2];
+    require(pipe2(ends, O_NONBLOCK | O_CLOEXEC) == 0);
+    struct timespec last = state_of(path).st_mtim;
+    pid_t program = start_program(arguments, open("/dev/null", O_WRONLY | O_CLOEXEC), ends[1]);
+    close(ends[1]);
+    for (char note[256]; saves > 0 && read(ends[0], note, sizeof note) != 0; usleep(200)) {
+        struct timespec now = state_of(path).st_mtim;
+        saves -= memcmp(&now, &last, sizeof now) != 0;
+        last = now;
+    }
+    kill(program, signal);
+    int status = wait_for_program(program);
+    close(ends[0]);
+    assert_true(status == 0 || status == 128 + SIGKILL);
+}
+
+static void check_survives(const char *command, const char *option, const char *value, int saves) {
+    const char *path = scratch_path("killed.checkpoint");
+    const char *arguments[] = {chordata_path(),
+                               command,
+                               VOTES,
+                               "--steps",
+                               "200000",
+                               option,
+                               value,
+                               "--checkpoint",
+                               path,
+                               "--checkpoint-every",
+                               "0",
+                               NULL};
+    unlink(path);
+    stop_after_saves(arguments, path, saves, SIGKILL);
+    stop_after_saves(arguments, path, 2, SIGTERM);
+    stop_after_saves(arguments, path, 2, SIGKILL);
+    command_run resumed = run_vector(arguments);
+    assert_contains(resumed.err, "Resuming from");
+    assert_same_result(resumed.out,
+                       run_chordata(command, VOTES, "--steps", "200000", option, value).out);
+}
+
+static void a_killed_command_ends_as_an_unbroken_one(void **state) {
+    (void)state;
+    check_survives("learn", "--chains", "3", 3);
+    check_survives("learn", "--bootstrap", "8", 22);
+    check_survives("sample", "--chains", "3", 40);
+}
+
+/* A copy of a stored checkpoint, with `from` replaced by `to` of the same length. */
+static const char *altered(const char *stored, const char *from, const char *to) {
+    size_t size = (size_t)state_of(stored).st_size;
+    char *bytes = malloc(size);
+    require(bytes && size > 0 && strlen(from) == strlen(to));
+    char *place = memmem(memcpy(bytes, file_text(stored), size), size, from, strlen(from));
+    require(place);
+    for (size_t i = 0; to[i]; i++) {
+        place[i] = to[i];
+    }
+    const char *path = scratch_bytes("altered.checkpoint", bytes, size);
+    free(bytes);
+    return path;
+}
+
+static chd_status resume(job *j, const char *path, const char *options) {
+    char all[1024];
+    snprintf(all, sizeof all, "checkpoint=%s;%s", path, options);
+    return job_run(j, strstr(options, "method=") ? chd_sample : chd_learn, all);
+}
+
+/* The frequency of 2/3 and the changed strength can come only from the stored resamples. */
+static void a_stored_search_opens_in_any_release(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    const char *releases[] = {"\"release\":\"1", "\"release\":\"0"};
+    for (int i = 0; i < 2; i++) {
+        const char *path = altered(altered(STORED "learn.checkpoint", releases[0], releases[i]),
+                                   "0.41337287830418529", "0.91337287830418529");
+        assert_int_equal(resume(j, path, stored_learn), CHD_OK);
+        assert_contains(j->notes, "after 4000 steps");
+        assert_string_equal(job_model(j),
+                            "[mechanics vectors algebra][algebra analysis statistics]");
+        assert_near(job_edge(j, "mechanics", "algebra", "frequency"), 2.0 / 3, 1e-12);
+        assert_near(job_edge(j, "mechanics", "vectors", "strength_high"),
+                    0.95 * 0.913373 + 0.05 * 0.321454, 1e-6);
+    }
+    assert_contains(j->notes, "Another release wrote it");
+}
+
+static void stored_tallies_count_in_any_release(void **state) {
+    job *j = *state;
+    job_read(j, "examples/reinis_counts.csv", "counts=Freq");
+    const char *stored = STORED "sample.checkpoint";
+    double draws = 0;
+    for (const char *text = file_text(stored); (text = strstr(text, "\"draws\":")); text++) {
+        draws += strtod(text + strlen("\"draws\":"), NULL);
+    }
+    const char *path = altered(stored, "\"release\":\"1", "\"release\":\"0");
+    for (int again = 0; again < 2; again++) {
+        assert_int_equal(resume(j, path, stored_sample), CHD_OK);
+        assert_true(again != (strstr(j->notes, "graphs and tallies") != NULL));
+        assert_in_range(job_number(j, "draws"), draws + 1, 1.3 * draws);
+        assert_near(job_number(j, "steps"), 22000, 0);
+    }
+}
+
+static void other_runs_are_refused(void **state) {
+    job *j = *state;
+    const char *path = altered(STORED "learn.checkpoint", "{", "{"), *before = file_text(path);
+    job_read(j, "examples/marks.csv", "");
+    const char *cases[][2] = {
+        {"strategy=anneal;chains=2;steps=4000;bootstrap=3;seed=2", "with --seed '1', not '2'"},
+        {"strategy=anneal;chains=2;steps=4000;bootstrap=3;score=bic", "--score 'ebec', not 'bic'"},
+        {"strategy=anneal;chains=2;steps=4000", "with --bootstrap '3'"},
+        {"strategy=anneal;chains=2;steps=4000;bootstrap=3;forbid=[vectors algebra]",
+         "without --forbid"},
+        {"strategy=anneal;chains=2;steps=4000;bootstrap=3;set=cycle=9", "without --set"},
+        {stored_sample, "of the command 'learn'"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_refused(j, resume(j, path, cases[i][0]), CHD_ERROR_DATA, cases[i][1]);
+    }
+    job_read(j, "examples/marks.csv", "exclude=algebra");
+    assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA,
+                   "of 5 variables and 88 observations, not 4");
+    job_read(j, altered("examples/marks.csv", "77,82,67", "77,82,68"), "");
+    path = altered(STORED "learn.checkpoint", "{", "{");
+    assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA, "in which 'algebra' differs");
+    assert_string_equal(file_text(path), before);
+
+    job_read(j, "examples/marks.csv", "");
+    assert_int_equal(
+        resume(j, path, "strategy=anneal;chains=2;steps=4e3;bootstrap=3;score=ebec;threads=1"),
+        CHD_OK);
+}
+
+static void damage_is_refused_and_nothing_is_overwritten(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    const char *stored = STORED "learn.checkpoint";
+    const char *cases[][3] = {{"\"version\":1", "\"version\":2", "use a newer chordata"},
+                              {"\"checksum\":4", "\"checksum\":3", "in its inner state"},
+                              {"}}\n", "}}\r", "in its line ends"},
+                              {"\"index\":2", "\"index\":3", "in its index"},
+                              {"\"index\":2", "\"index\":1", "in its index"},
+                              {"{\"edges\":[0,1", "{\"edges\":[0,5", "in its edges"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_refused(j, resume(j, altered(stored, cases[i][0], cases[i][1]), stored_learn),
+                       CHD_ERROR_DATA, cases[i][2]);
+    }
+    const char *path = altered(altered(stored, "\"release\":\"1", "\"release\":\"0"),
+                               "{\"edges\":[0,1,0,2", "{\"edges\":[0,1,0,4");
+    assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA,
+                   "is damaged: its graph is not chordal");
+    for (off_t size = state_of(stored).st_size - 1; size > 0; size /= 3) {
+        require(truncate(path, size) == 0);
+        assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA, "is damaged");
+    }
+    path = scratch_file("thesis.txt", "Chapter 1\n");
+    assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA, "is not a checkpoint");
+    assert_string_equal(file_text(path), "Chapter 1\n");
+    assert_refused(j, resume(j, "no/such/folder", stored_learn), CHD_ERROR_IO,
+                   "folder does not exist");
+    assert_int_equal(resume(j, scratch_file("empty", ""), stored_learn), CHD_OK);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_killed_command_ends_as_an_unbroken_one),
+                                       job_test(a_stored_search_opens_in_any_release),
+                                       job_test(stored_tallies_count_in_any_release),
+                                       job_test(other_runs_are_refused),
+                                       job_test(damage_is_refused_and_nothing_is_overwritten)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
