@@ -8,6 +8,16 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+/* A sanitizer marks each scorer's megabytes of arenas on every call, so there only a sample of
+ * the allocations fail. Set this to 1 to have them all checked, in a few minutes. */
+#if defined(__SANITIZE_THREAD__)
+#define STRIDE 29
+#elif defined(__SANITIZE_ADDRESS__)
+#define STRIDE 7
+#else
+#define STRIDE 1
+#endif
+
 holdings held;
 
 json_t *take_text(void) {
@@ -83,9 +93,9 @@ void sweep(chd_status call(void), taker *take) {
         fail_msg("%s", chd_message(held.context));
     }
     json_t *expected = take();
-    size_t files = files_in_use(), blocks = blocks_in_use(), n = 0;
-    for (;;) {
-        fail_allocation(++n);
+    size_t files = files_in_use(), blocks = blocks_in_use(), n = 1;
+    for (;; n += STRIDE) {
+        fail_allocation(n);
         chd_status status = call();
         if (!stop_failing()) {
             assert_int_equal(status, CHD_OK);
