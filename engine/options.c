@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/memory.h"
 #include "engine/write/json.h"
 
 static const chd_option run_options[] = {
@@ -26,7 +27,8 @@ static const chd_option_group *const groups[] = {
     &chd_bootstrap_options, &chd_sample_options,       &chd_simulate_options,
     &chd_predict_options,   &chd_predictive_options,   &chd_stream_options,
     &chd_cluster_options,   &chd_monte_carlo_options,  &chd_checkpoint_options,
-    &chd_run_options,       &chd_picture_options,
+    &chd_memory_options,    &chd_run_options,          &chd_picture_options,
+    &chd_matrix_options,
 };
 
 static const chd_option *find_option(const char *name) {
@@ -85,6 +87,12 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
         if (!is_choice(choices, value)) {
             return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
                             option->name, choices, value);
+        }
+    } else if (option->kind == CHD_OPTION_SIZE) {
+        if (!(chd_parse_size(value) >= option->least && chd_parse_size(value) <= option->most)) {
+            return CHD_FAIL(context, CHD_ERROR_OPTION,
+                            "--%s takes a size of at least 1M, such as 750M or 2G, not '%s'",
+                            option->name, value);
         }
     } else if (option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER) {
         bool whole = option->kind == CHD_OPTION_WHOLE;

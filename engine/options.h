@@ -11,6 +11,7 @@ typedef enum chd_option_kind {
     CHD_OPTION_SWITCH,
     CHD_OPTION_WHOLE,  /* a whole number from `least` to `most` */
     CHD_OPTION_NUMBER, /* a number from `least` to `most` */
+    CHD_OPTION_SIZE,   /* bytes, from `least` to `most`; see chd_parse_size */
     CHD_OPTION_CHOICE, /* one of the words of `argument`, which are separated by | */
     CHD_OPTION_TEXT,
     CHD_OPTION_REPEATED, /* text that may be given several times */
@@ -39,7 +40,7 @@ extern const chd_option_group chd_run_options, chd_file_options, chd_column_opti
     chd_search_options, chd_bootstrap_options, chd_validation_options, chd_sample_options,
     chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options, chd_picture_options,
     chd_simulate_options, chd_predictive_options, chd_predict_options, chd_stream_options,
-    chd_checkpoint_options;
+    chd_checkpoint_options, chd_memory_options, chd_matrix_options;
 
 /* Reading an option that no table has is a fault in the caller. */
 

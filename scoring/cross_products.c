@@ -186,9 +186,13 @@ static chd_status keep_matrix(chd_cross_products *products, const chd_variable *
     return normalise(products);
 }
 
+bool chd_would_be_wide(int count, size_t rows) {
+    return count > LARGEST_MATRIX && rows < (size_t)count;
+}
+
 chd_status chd_cross_products_from_rows(chd_cross_products *products, const chd_variable *variables,
                                         int count, size_t rows, const double *weights) {
-    bool is_wide = count > LARGEST_MATRIX && rows < (size_t)count;
+    bool is_wide = chd_would_be_wide(count, rows);
     if (allocate(products, count, is_wide ? (rows + STRIP - 1) / STRIP * STRIP : 0) != CHD_OK) {
         return CHD_ERROR_MEMORY;
     }

@@ -43,6 +43,7 @@ chd_status chd_statistics_from_sums(const double *sums, int count, double n, dou
 /* Whether correlations are computed from the columns when wanted, and no count × count matrix is
  * held. That is so for more than 4,096 variables that outnumber their rows. */
 bool chd_statistics_are_wide(const chd_statistics *statistics);
+bool chd_would_be_wide(int count, size_t rows);
 
 /* For wide Gaussian statistics: those of what is left of the variables past the first `regressors`.
  * The v-th of them loses slopes[v · regressors + c] times the deviation of each regressor c. They

@@ -16,15 +16,14 @@ enum {
     MOST_CHAINS = 16
 };
 
-static double default_steps(const chd_plan *plan) {
-    double p = chd_statistics_variables(chd_scorer_statistics(plan->problem.scorer));
+static double default_steps(double p) {
     return fmin(1.2e5 * fmax(p, 50), fmax(6e7, 5e3 * p));
 }
 
-chd_budget chd_budget_of(const chd_plan *plan, bool is_endless) {
+chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless) {
     chd_budget budget = {.steps = plan->steps ? plan->steps : UINT64_MAX};
     if (!plan->steps && plan->seconds == 0 && is_endless) {
-        budget.steps = (uint64_t)default_steps(plan);
+        budget.steps = (uint64_t)default_steps(variables);
     }
     budget.expected_steps = fmin(
         (double)budget.steps, plan->seconds > 0 ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);

@@ -16,7 +16,7 @@ typedef struct chd_budget {
 } chd_budget;
 
 /* `is_endless` says that the strategy would never finish by itself. */
-chd_budget chd_budget_of(const chd_plan *plan, bool is_endless);
+chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless);
 
 /* How many chains suit the budget. It never depends on the threads. */
 int chd_budget_chains(const chd_budget *budget, int variables);

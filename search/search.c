@@ -62,7 +62,7 @@ static chd_status prepare(chd_driver *search, const chd_plan *plan) {
         return status;
     }
     bool is_random = search->strategy->traits.is_random;
-    search->budget = chd_budget_of(plan, is_random);
+    search->budget = chd_budget_of(plan, search->space.variables, is_random);
     search->run = (chd_run){.plan = plan,
                             .space = &search->space,
                             .done = NAN,

@@ -4,11 +4,7 @@
 #include <stdlib.h>
 
 #include "graph/decomposition.h"
-
-enum {
-    LEAST_CACHE_BYTES = 512 << 10, /* for each thread */
-    MOST_CACHE_BYTES = 128 << 20   /* over all threads */
-};
+#include "search/footprint.h"
 
 chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
     const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
@@ -44,13 +40,13 @@ bool chd_space_is_free(const chd_space *space, int u, int v) {
            chd_edges_find(&space->problem->forbidden, u, v) < 0;
 }
 
-/* A miss on continuous data costs about as much as a fetch from main memory, so their cache pays
- * only while it fits the processor's own. Counting costs more with every row. */
 chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache) {
     const chd_statistics *statistics = chd_scorer_statistics(space->problem->scorer);
-    double wanted =
-        chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : 512 * chd_statistics_n(statistics);
-    double bytes = fmax(fmin(wanted, (double)MOST_CACHE_BYTES / threads), LEAST_CACHE_BYTES);
+    double bytes = chd_wanted_cache_bytes(chd_statistics_kind(statistics) == CHD_GAUSSIAN,
+                                          chd_statistics_n(statistics), threads);
+    if (space->problem->cache_bytes > 0) {
+        bytes = fmin(bytes, space->problem->cache_bytes / threads);
+    }
     int largest = (int)fmax(fmin(space->problem->max_clique, space->variables), 2);
     return chd_cache_init(cache, space->problem->scorer, largest, (size_t)bytes);
 }

@@ -10,10 +10,18 @@
 static const double most_steps_of_a_proof = 2e6;
 static const double most_cells_of_a_proof = 4e9; /* rows, over all the sets that it counts */
 
+static double bytes_of_a_proof(const chd_plan *plan, int variables, int chains) {
+    (void)chains;
+    return plan->chains
+               ? 0
+               : chd_solver_bytes(variables, plan->problem.max_clique, most_steps_of_a_proof);
+}
+
 static const chd_strategy automatic = {
     .traits = {.name = "auto",
                .help = "exact where that is quick, and otherwise anneal",
                .is_random = true},
+    .bytes = bytes_of_a_proof,
 };
 
 #define ADDRESS_OF(name) &(name),
@@ -33,23 +41,29 @@ static bool proof_is_quick(const chd_plan *plan) {
            ldexp(rows, chd_statistics_variables(statistics)) <= most_cells_of_a_proof;
 }
 
-const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
+const chd_strategy *chd_strategy_named(const char *name) {
     const chd_strategy *const *row = strategies;
-    while (*row && strcmp((*row)->traits.name, plan->strategy) != 0) {
+    while (*row && strcmp((*row)->traits.name, name) != 0) {
         row++;
     }
-    if (*row != &automatic) {
-        return *row;
+    return *row;
+}
+
+const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
+    const chd_strategy *named = chd_strategy_named(plan->strategy);
+    if (named != &automatic) {
+        return named;
     }
     return !plan->chains && proof_is_quick(plan) ? &chd_exact_strategy : &chd_anneal_strategy;
 }
 
-void chd_read_settings(const chd_run *run, const chd_setting *settings, int count, double *values) {
+void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int count,
+                       double *values) {
     for (int i = 0; i < count; i++) {
         values[i] = settings[i].usual;
-        for (size_t j = 0; j < run->plan->setting_count; j++) {
-            if (strcmp(run->plan->settings[j].name, settings[i].name) == 0) {
-                values[i] = run->plan->settings[j].value;
+        for (size_t j = 0; j < plan->setting_count; j++) {
+            if (strcmp(plan->settings[j].name, settings[i].name) == 0) {
+                values[i] = plan->settings[j].value;
             }
         }
     }

@@ -66,11 +66,16 @@ typedef struct chd_strategy {
      * is not spread over processes, and a checkpoint starts it again. */
     void (*archive)(void *state, int chain, chd_archive *archive);
 
+    /* About how many bytes the state will take; NULL if that is little beside the chains' own. The
+     * plan has no scorer yet. */
+    double (*bytes)(const chd_plan *plan, int variables, int chains);
+
     /* Accepts NULL, and a state that `make` left unfinished. */
     void (*free)(void *state);
 } chd_strategy;
 
-/* The strategy of that name, or for "auto" the one that suits the plan; NULL if there is none. */
+/* Each gives NULL for an unknown name. The second turns "auto" into the one that suits the plan. */
+const chd_strategy *chd_strategy_named(const char *name);
 const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 
 /* The default in a row of settings. */
@@ -82,7 +87,8 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 #define CHD_WHOLE(least, most) true, least, most
 
 /* For each setting, the value that the user gave or else its default. */
-void chd_read_settings(const chd_run *run, const chd_setting *settings, int count, double *values);
+void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int count,
+                       double *values);
 
 /* Keeps the chains' records as the independent attempts that the outcome counts. A strategy calls
  * it before its chains first share anything; otherwise the driver does at the end. */

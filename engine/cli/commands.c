@@ -13,8 +13,8 @@ static const cli_command commands[] = {
         .operands = "DATA",
         .help = "find the best decomposable graph for the data",
         .example = "marks.csv --plot marks.svg",
-        .option_groups =
-            "file columns adjust score constraints search bootstrap checkpoint run picture",
+        .option_groups = "file columns adjust score constraints search bootstrap checkpoint memory "
+                         "run picture matrices",
         .outputs = FIT_OUTPUTS " trace stability",
         .default_output = "summary",
         .is_shared = true,
@@ -25,7 +25,7 @@ static const cli_command commands[] = {
         .operands = "DATA --graph EDGES",
         .help = "score and fit a graph that you state",
         .example = "marks.csv --graph '[mechanics vectors algebra][algebra analysis]'",
-        .option_groups = "file columns adjust graph score constraints run picture",
+        .option_groups = "file columns adjust graph score constraints memory run picture matrices",
         .outputs = FIT_OUTPUTS,
         .default_output = "summary",
         .job_on_data = chd_score,
@@ -36,7 +36,7 @@ static const cli_command commands[] = {
         .help = "compare scores and predictives on rows held out",
         .example = "marks.csv --scores ebec,bic,bayes --folds 10",
         .option_groups = "file columns validation score constraints strategy set top chains steps "
-                         "seconds bootstrap run",
+                         "seconds bootstrap memory run",
         .but_not = "streaming",
         .outputs = "",
         .default_output = "summary",
@@ -48,7 +48,7 @@ static const cli_command commands[] = {
         .help = "find each edge's probability, and the most probable graphs",
         .example = "marks.csv --score bayes --heat-map marks.svg",
         .option_groups = "file columns adjust score constraints sample top chains steps seconds "
-                         "checkpoint run picture",
+                         "checkpoint memory run picture matrices",
         .outputs =
             "edges nodes model graphs adjacency plot dot positions heat-map trace trace-plot",
         .default_output = "summary",
@@ -121,9 +121,10 @@ static const cli_output outputs[] = {
     {"tree-dot", "that picture, in Graphviz's language", NULL},
     {"positions", "where the picture puts each variable, for --layout-from", "picture"},
     {"graphml", "the graph, for igraph, Gephi or Cytoscape", "groups"},
-    {"adjacency", "the adjacency matrix, as CSV", NULL},
-    {"precision", "the fitted precision matrix of Gaussian data, as CSV", NULL},
-    {"partial-correlations", "the fitted partial correlations of Gaussian data, as CSV", NULL},
+    {"adjacency", "the adjacency matrix, as CSV", "matrices"},
+    {"precision", "the fitted precision matrix of Gaussian data, as CSV", "matrices"},
+    {"partial-correlations", "the fitted partial correlations of Gaussian data, as CSV",
+     "matrices"},
     {"graphs", "the random graphs that were kept, as CSV", "keep"},
     {"heat-map", "a picture of the edges' probabilities: .svg, .png or .pdf", NULL},
     {"trace", "the score as the run went on, as CSV", NULL},

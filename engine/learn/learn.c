@@ -9,6 +9,7 @@
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
 #include "engine/learn/em.h"
+#include "engine/learn/needs.h"
 #include "engine/write/fit_result.h"
 
 static chd_status refuse_size(chd_context *context, const chd_strategy_traits *strategy,
@@ -166,6 +167,8 @@ chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **re
     chd_setup setup = {0};
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "learn");
+    int resamples = (int)fmax(chd_option_number(context, "bootstrap"), 0);
+    status = status ? status : chd_check_learning_fits(context, data, resamples);
     status = status ? status : chd_learn_fit(context, data, &setup, &fit);
     status = status ? status : chd_fit_nodes(context, &setup, fit);
     chd_setup_clear(&setup);

@@ -2,6 +2,7 @@
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
 #include "engine/learn/em.h"
+#include "engine/learn/needs.h"
 #include "engine/learn/phrase.h"
 #include "engine/read/naming.h"
 #include "engine/read/stated.h"
@@ -131,6 +132,7 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_status status = chd_refuse_options(context, &chd_search_options, "score");
     status = status ? status : chd_refuse_options(context, &chd_bootstrap_options, "score");
     status = status ? status : chd_refuse_options(context, &chd_checkpoint_options, "score");
+    status = status ? status : chd_check_sampling_fits(context, data, NULL);
     status = status    ? status
              : is_star ? make_star(context, data, &edges)
                        : chd_stated_edges(context, data, "graph", &edges);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/learn/needs.h"
 #include "engine/read/stated.h"
 #include "scoring/regression.h"
 
@@ -219,7 +220,9 @@ chd_status chd_setup_renew(chd_context *context, chd_setup *setup) {
 
 chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpose purpose,
                           chd_setup *setup) {
-    *setup = (chd_setup){.data = data, .is_discrete = calloc(data->count, sizeof(bool))};
+    *setup = (chd_setup){.data = data,
+                         .cache_bytes = chd_cache_allowance(context),
+                         .is_discrete = calloc(data->count, sizeof(bool))};
     if (!setup->is_discrete) {
         return CHD_ERROR_MEMORY;
     }
@@ -266,7 +269,8 @@ chd_problem chd_setup_problem(const chd_setup *setup) {
     return (chd_problem){.scorer = setup->scorer,
                          .max_clique = setup->most_clique,
                          .required = setup->required,
-                         .forbidden = setup->forbidden};
+                         .forbidden = setup->forbidden,
+                         .cache_bytes = setup->cache_bytes};
 }
 
 chd_status chd_refuse_options(chd_context *context, const chd_option_group *group,

@@ -24,6 +24,7 @@ typedef struct chd_setup {
     int most_clique;               /* the same, but no more than the job can hold */
     chd_edges required, forbidden; /* sorted, and with no edge in common */
     chd_edges start;               /* sorted, as stated */
+    double cache_bytes;
 
     chd_evaluator *evaluator; /* for the calling thread; see chd_setup_reserve */
     int evaluator_room;

@@ -1,6 +1,7 @@
 /* The rows of a data file, gathered into a table. */
 #include <stdlib.h>
 
+#include "engine/memory.h"
 #include "engine/options.h"
 #include "engine/read/stream.h"
 
@@ -62,14 +63,45 @@ static chd_status pass_over_unnamed(chd_context *context, const chd_rows *rows, 
     return CHD_OK;
 }
 
+static double bytes_of(const chd_cells *cells) {
+    return (double)cells->rows * (cells->values ? sizeof *cells->values : sizeof *cells->codes);
+}
+
+/* If the records so far take too many bytes, counts the rest and fails. A small table is let
+ * through, so that the job can say what it needs in all. */
+static chd_status check_room(chd_context *context, chd_rows *rows, double bytes, size_t held) {
+    if (bytes <= 1e8 || bytes <= chd_memory_limit(context)) {
+        return CHD_OK;
+    }
+    chd_status status = CHD_OK;
+    double records = (double)held;
+    while (!(status = chd_rows_next(rows)) && rows->records.count > 0) {
+        records++;
+    }
+    return status
+               ? status
+               : chd_refuse_size(
+                     context,
+                     chd_snippet_of("the table in %s alone needs", rows->records.lines.name).text,
+                     bytes / (double)held * records, "take fewer rows or columns from the file");
+}
+
 /* Until the table has `most` rows, or the file ends. */
-static chd_status hold_rows(chd_rows *rows, size_t most, chd_cells *columns, chd_table *table) {
+static chd_status hold_rows(chd_context *context, chd_rows *rows, size_t most, chd_cells *columns,
+                            chd_table *table) {
     chd_status status = CHD_OK;
     while (!status && table->rows < most && !(status = chd_rows_next(rows)) &&
            rows->records.count > 0) {
         status = chd_table_record_line(table, table->rows++, rows->records.line);
         for (size_t j = 0; j < rows->width && !status; j++) {
             status = add_field(rows, j, &columns[j]);
+        }
+        if (!status && table->rows % 64 == 0) {
+            double bytes = 0;
+            for (size_t j = 0; j < rows->width; j++) {
+                bytes += bytes_of(&columns[j]);
+            }
+            status = check_room(context, rows, bytes, table->rows);
         }
     }
     return status;
@@ -78,13 +110,14 @@ static chd_status hold_rows(chd_rows *rows, size_t most, chd_cells *columns, chd
 static chd_status take_rows(chd_context *context, chd_rows *rows, bool may_stream,
                             chd_cells *columns, chd_table *table) {
     size_t start = may_stream ? chd_rows_before_streaming(context, rows->width) : SIZE_MAX;
-    chd_status status = hold_rows(rows, start, columns, table);
+    chd_status status = hold_rows(context, rows, start, columns, table);
     bool has_more = table->rows == start;
     if (!status && (has_more || (table->rows > 0 && chd_option_is(context, "streaming", "on")))) {
         status = chd_stream_rest(context, rows, columns, table);
     }
-    return status || !has_more || table->stream ? status
-                                                : hold_rows(rows, SIZE_MAX, columns, table);
+    return status || !has_more || table->stream
+               ? status
+               : hold_rows(context, rows, SIZE_MAX, columns, table);
 }
 
 static chd_status read_by_row(chd_context *context, chd_rows *rows, bool may_stream,
@@ -108,7 +141,7 @@ static chd_status read_by_row(chd_context *context, chd_rows *rows, bool may_str
 }
 
 static chd_status add_record_as_column(chd_context *context, const chd_rows *rows, bool has_name,
-                                       chd_table *table) {
+                                       chd_table *table, double *bytes) {
     const chd_records *records = &rows->records;
     chd_snippet numbered = chd_snippet_of("V%d", table->count + 1);
     const char *name = has_name ? chd_field_text(records, 0) : numbered.text;
@@ -127,6 +160,7 @@ static chd_status add_record_as_column(chd_context *context, const chd_rows *row
     for (size_t i = has_name; i < rows->width && !status; i++) {
         status = add_field(rows, i, &cells);
     }
+    *bytes += bytes_of(&cells);
     status = status ? status : chd_table_add(context, table, name, &cells);
     chd_cells_clear(&cells);
     return status;
@@ -134,11 +168,13 @@ static chd_status add_record_as_column(chd_context *context, const chd_rows *row
 
 static chd_status read_by_column(chd_context *context, chd_rows *rows, chd_table *table) {
     bool has_names = !chd_option_given(context, "no-header");
+    double bytes = 0;
     table->is_transposed = true;
     table->rows = rows->width - has_names;
     chd_status status = CHD_OK;
     while (!status && !(status = chd_rows_next(rows)) && rows->records.count > 0) {
-        status = add_record_as_column(context, rows, has_names, table);
+        status = add_record_as_column(context, rows, has_names, table, &bytes);
+        status = status ? status : check_room(context, rows, bytes, (size_t)table->count);
     }
     if (!status && has_names && table->count > 0 && chd_could_be_number(chd_table_name(table, 0))) {
         chd_warn(context,

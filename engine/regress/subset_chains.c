@@ -221,7 +221,7 @@ static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
     if (!plan->steps && plan->seconds == 0) {
         budgeted.steps = (uint64_t)fmin(fmax(1.5e4 * t->chains->choice->candidates, 2e6), 4e7);
     }
-    chd_budget budget = chd_budget_of(&budgeted, false);
+    chd_budget budget = chd_budget_of(&budgeted, t->chains->choice->candidates, false);
     while (budget.used < budget.steps && chd_watch_allows(&t->watch, 0)) {
         chd_budget_deal(&budget, &t->watch, chd_watch_seconds(&t->watch), t->turns, t->count);
         chd_crew_run(crew, advance, NULL, t, t->count);

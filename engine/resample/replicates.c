@@ -6,6 +6,7 @@
 
 #include "engine/context.h"
 #include "engine/learn/plan.h"
+#include "engine/memory.h"
 #include "search/crew.h"
 #include "search/random.h"
 #include "search/watch.h"
@@ -145,6 +146,8 @@ static void run_one(void *job, int index, int worker) {
     chd_context *context = chd_context_copy(shared->inner);
     chd_status status = CHD_ERROR_MEMORY;
     if (context && !chd_set_whole(context, "seed", chd_random_bits(&random) >> 12) &&
+        !chd_set_whole(context, "memory",
+                       (uint64_t)ceil(chd_memory_limit(context) / shared->workers / 1e6)) &&
         !chd_set_whole(context, "threads", (uint64_t)shared->threads)) {
         chd_on_progress(context, on_inner_progress, &at);
         status = shared->work->run(context, shared->work->job, index);

@@ -8,6 +8,7 @@
 #include "engine/learn/em.h"
 #include "engine/learn/judge.h"
 #include "engine/learn/learn.h"
+#include "engine/learn/needs.h"
 #include "engine/model/of_fit.h"
 #include "engine/read/transform.h"
 #include "engine/resample/draws.h"
@@ -143,7 +144,7 @@ static chd_status check_applies(chd_context *context, const chd_data *data, int 
     }
     return chd_refuse_all_but(context,
                               "file columns validation score constraints strategy set top chains "
-                              "steps seconds bootstrap run",
+                              "steps seconds bootstrap memory run",
                               "cross-validate");
 }
 
@@ -194,6 +195,7 @@ chd_status chd_cross_validate(chd_context *context, const chd_data *data, chd_re
                           .fold_count = (int)chd_option_number(context, "folds")};
     chd_context *inner = NULL;
     chd_status status = check_applies(context, data, all.fold_count);
+    status = status ? status : chd_check_learning_fits(context, data, all.fold_count);
     status = status ? status : prepare(context, &all, &inner);
     status = status ? status : run_folds(context, inner, &all);
     status = status ? status : chd_validation_result(context, &all, result);

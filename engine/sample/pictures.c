@@ -28,7 +28,7 @@ static chd_status write_as_picture(chd_context *context, const chd_sample_report
     if (!edges) {
         return CHD_ERROR_MEMORY;
     }
-    chd_picture picture = {report->data, edges, 0, "no more likely than not"};
+    chd_picture picture = {report->data, edges, 0, "no more likely than not", report->nodes};
     const chd_edge_scale *scale = chd_is_in_doubt(&report->distribution) ? &doubtful : &probability;
     for (size_t i = 0; i < report->distribution.pair_count; i++) {
         const chd_pair_estimate *estimate = &report->distribution.pairs[i];

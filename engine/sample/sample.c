@@ -6,6 +6,7 @@
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
+#include "engine/learn/needs.h"
 #include "engine/learn/phrase.h"
 #include "engine/model/model.h"
 #include "engine/sample/report.h"
@@ -122,10 +123,9 @@ static chd_status run_chains(void *job, const chd_escort *escort) {
     return chd_sample_by_chains(work->plan, work->distribution);
 }
 
-static chd_status find_distribution(chd_context *context, chd_setup *setup,
-                                    chd_sample_report *report) {
-    chd_sampling_plan plan = {
-        .problem = chd_setup_problem(setup),
+/* All but its problem. */
+static chd_sampling_plan plan_of(const chd_context *context) {
+    return (chd_sampling_plan){
         .seed = (uint64_t)chd_option_number(context, "seed"),
         .chains = (int)number_or(context, "chains", 0),
         .threads = chd_option_threads(context),
@@ -136,6 +136,13 @@ static chd_status find_distribution(chd_context *context, chd_setup *setup,
         .progress = context->on_progress,
         .user = context->progress_user,
     };
+}
+
+static chd_status find_distribution(chd_context *context, chd_setup *setup,
+                                    chd_sample_report *report) {
+    chd_sampling_plan plan = plan_of(context);
+    plan.problem = chd_setup_problem(setup);
+    plan.problem.cache_bytes /= 2; /* the scouts have caches of their own */
     report->has_budget = plan.steps || plan.seconds > 0;
     chd_caution_score(context, setup);
     chd_checkpoint checkpoint;
@@ -244,6 +251,10 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     }
     chd_setup setup = {0};
     chd_status status = check_options(context, data);
+    chd_sampling_plan plan = plan_of(context);
+    status = status
+                 ? status
+                 : chd_check_sampling_fits(context, data, enumerates(context, data) ? NULL : &plan);
     status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, &setup);
     report->data = setup.data;
     status = status ? status : check_required(context, &setup);

@@ -5,7 +5,7 @@
 #include "engine/sample/report.h"
 #include "engine/write/brackets.h"
 #include "engine/write/csv.h"
-#include "engine/write/fit_outputs.h"
+#include "engine/write/matrix.h"
 #include "engine/write/node_table.h"
 
 static void write_pair(const chd_data *data, chd_edge pair, FILE *stream) {
@@ -39,15 +39,23 @@ chd_status chd_write_sample_nodes(chd_context *context, const void *body, const 
     return CHD_OK;
 }
 
-static double probability_at(const void *body, int row, int column) {
-    return chd_pair_probability(body, row, column);
-}
-
 chd_status chd_write_sample_adjacency(chd_context *context, const void *body, const char *path,
                                       FILE *stream) {
-    (void)context, (void)path;
+    (void)path;
     const chd_sample_report *report = body;
-    chd_write_matrix(report->data, probability_at, &report->distribution, stream);
+    size_t count = report->distribution.pair_count;
+    chd_matrix_entry *entries = calloc(count + 1, sizeof *entries);
+    if (!entries) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const chd_pair_estimate *estimate = &report->distribution.pairs[i];
+        entries[i] = (chd_matrix_entry){estimate->pair.u, estimate->pair.v, estimate->probability};
+    }
+    chd_write_matrix(context,
+                     &(chd_sparse_matrix){.data = report->data, .entries = entries, .count = count},
+                     stream);
+    free(entries);
     return CHD_OK;
 }
 

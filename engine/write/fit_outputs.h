@@ -20,11 +20,6 @@ json_t *chd_model_members(const chd_data *data, const chd_decomposition *decompo
 json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, const double *shares,
                         size_t count);
 
-/* As R's write.csv lays it out: names along the top and down the side, and an empty corner. */
-typedef double chd_matrix_entry(const void *body, int row, int column);
-void chd_write_matrix(const chd_data *data, chd_matrix_entry *entry, const void *body,
-                      FILE *stream);
-
 /* The matrices of a Gaussian model exist for no other data. */
 chd_status chd_check_gaussian(chd_context *context, const char *output, const chd_data *data);
 

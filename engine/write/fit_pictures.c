@@ -21,7 +21,7 @@ static chd_picture picture_of_strengths(const chd_fit *fit, chd_drawn_edge *edge
                                     .dashed = edge->support < 0};
     }
     return (chd_picture){fit->data, edges, fit->edge_count,
-                         "negative support: may only keep the graph chordal"};
+                         "negative support: may only keep the graph chordal", fit->nodes};
 }
 
 static chd_status write_as_picture(chd_context *context, const chd_fit *fit, chd_writer *write,

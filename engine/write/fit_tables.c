@@ -5,6 +5,7 @@
 #include "engine/context.h"
 #include "engine/write/csv.h"
 #include "engine/write/fit_outputs.h"
+#include "engine/write/matrix.h"
 #include "engine/write/node_table.h"
 #include "engine/write/stability.h"
 
@@ -66,56 +67,24 @@ typedef enum matrix {
     PARTIAL_CORRELATIONS
 } matrix;
 
-static int compare_edges(const void *first, const void *second) {
-    const chd_fitted_edge *a = first, *b = second;
-    return a->u != b->u ? a->u - b->u : a->v - b->v;
-}
-
-typedef struct fit_matrix {
-    const chd_fit *fit;
-    matrix which;
-} fit_matrix;
-
-static double fit_entry(const void *body, int row, int column) {
-    const chd_fit *fit = ((const fit_matrix *)body)->fit;
-    matrix which = ((const fit_matrix *)body)->which;
-    if (row == column) {
-        return which == PRECISION ? fit->precision_diagonal[row] : which == PARTIAL_CORRELATIONS;
+static chd_status write_matrix(const chd_context *context, const chd_fit *fit, matrix which,
+                               FILE *stream) {
+    chd_matrix_entry *entries = calloc(fit->edge_count + 1, sizeof *entries);
+    if (!entries) {
+        return CHD_ERROR_MEMORY;
     }
-    chd_fitted_edge pair = {.u = row < column ? row : column, .v = row < column ? column : row};
-    const chd_fitted_edge *edge =
-        fit->edge_count ? bsearch(&pair, fit->edges, fit->edge_count, sizeof pair, compare_edges)
-                        : NULL;
-    if (!edge || which == ADJACENCY) {
-        return edge != NULL;
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        const chd_fitted_edge *edge = &fit->edges[e];
+        entries[e] = (chd_matrix_entry){edge->u, edge->v,
+                                        which == ADJACENCY   ? 1
+                                        : which == PRECISION ? edge->precision
+                                                             : edge->strength};
     }
-    return which == PRECISION ? edge->precision : edge->strength;
-}
-
-void chd_write_matrix(const chd_data *data, chd_matrix_entry *entry, const void *body,
-                      FILE *stream) {
-    chd_csv_text(stream, "");
-    for (int column = 0; column < data->count; column++) {
-        fputc(',', stream);
-        chd_csv_text(stream, data->columns[column].name);
-    }
-    fputc('\n', stream);
-    for (int row = 0; row < data->count && !ferror(stream); row++) {
-        chd_csv_text(stream, data->columns[row].name);
-        for (int column = 0; column < data->count; column++) {
-            double value = entry(body, row, column);
-            if (value == 0) {
-                fputs(",0", stream); /* nearly all of a wide matrix */
-            } else {
-                next_number(stream, value);
-            }
-        }
-        fputc('\n', stream);
-    }
-}
-
-static chd_status write_matrix(const chd_fit *fit, matrix which, FILE *stream) {
-    chd_write_matrix(fit->data, fit_entry, &(fit_matrix){fit, which}, stream);
+    chd_sparse_matrix sparse = {fit->data, entries, fit->edge_count,
+                                which == PRECISION ? fit->precision_diagonal : NULL,
+                                which == PARTIAL_CORRELATIONS};
+    chd_write_matrix(context, &sparse, stream);
+    free(entries);
     return CHD_OK;
 }
 
@@ -133,8 +102,8 @@ chd_status chd_check_gaussian(chd_context *context, const char *output, const ch
 
 chd_status chd_write_adjacency(chd_context *context, const void *body, const char *path,
                                FILE *stream) {
-    (void)context, (void)path;
-    return write_matrix(body, ADJACENCY, stream);
+    (void)path;
+    return write_matrix(context, body, ADJACENCY, stream);
 }
 
 chd_status chd_write_precision(chd_context *context, const void *body, const char *path,
@@ -142,7 +111,7 @@ chd_status chd_write_precision(chd_context *context, const void *body, const cha
     (void)path;
     const chd_fit *fit = body;
     chd_status status = chd_check_gaussian(context, "precision", fit->data);
-    return status ? status : write_matrix(fit, PRECISION, stream);
+    return status ? status : write_matrix(context, fit, PRECISION, stream);
 }
 
 chd_status chd_write_partial_correlations(chd_context *context, const void *body, const char *path,
@@ -150,5 +119,5 @@ chd_status chd_write_partial_correlations(chd_context *context, const void *body
     (void)path;
     const chd_fit *fit = body;
     chd_status status = chd_check_gaussian(context, "partial-correlations", fit->data);
-    return status ? status : write_matrix(fit, PARTIAL_CORRELATIONS, stream);
+    return status ? status : write_matrix(context, fit, PARTIAL_CORRELATIONS, stream);
 }

@@ -11,7 +11,16 @@ static const chd_option picture_options[] = {
     {"around", CHD_OPTION_TEXT, "VARIABLE", NULL, "draw only this variable's neighbourhood", 0, 0},
     {"radius", CHD_OPTION_WHOLE, "K", "1", "how many edges away that neighbourhood reaches", 1,
      65535},
+    {"community", CHD_OPTION_TEXT, "VARIABLE", NULL,
+     "draw only the community that holds this variable", 0, 0},
 };
 
+static const chd_option matrix_options[] = {
+    {"sparse", CHD_OPTION_CHOICE, "auto|on|off", "auto",
+     "write matrices as row,column,value; auto does so past 2,000 variables", 0, 0},
+};
+
+const chd_option_group chd_matrix_options = {"matrices", matrix_options,
+                                             CHD_COUNT_OF(matrix_options)};
 const chd_option_group chd_picture_options = {"picture", picture_options,
                                               CHD_COUNT_OF(picture_options)};

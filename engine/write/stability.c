@@ -122,5 +122,6 @@ chd_picture chd_picture_of_stability(const chd_fit *fit, chd_drawn_edge *edges) 
     return (chd_picture){.data = fit->data,
                          .edges = edges,
                          .edge_count = count,
+                         .nodes = fit->nodes,
                          .dashed_title = "not in the best graph, but chosen in most resamples"};
 }

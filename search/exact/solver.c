@@ -35,21 +35,31 @@ static double count_numbers(int count, int most, int base) {
     return sum;
 }
 
-static demand demand_of(const chd_problem *problem) {
-    const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
-    int variables = chd_statistics_variables(statistics), most = problem->max_clique;
+/* Scoring a table means going through its rows. */
+static demand demand_for(int variables, int most, double rows) {
     if (variables > CHD_SUBSETS_MOST_VARIABLES) {
         return (demand){INFINITY, INFINITY, 0};
     }
     int high = variables > CHD_BLOCK_VARIABLES ? variables - CHD_BLOCK_VARIABLES : 0;
-    /* Scoring a table means going through its rows. */
-    double rows =
-        chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics);
     demand d = {.blocks = count_numbers(high, most, 2),
                 .steps_per_set = 2 + (uint64_t)fmin(rows / 64, 4096)};
     d.steps = (double)d.steps_per_set * (count_numbers(variables, most, 1) - 1) +
               STEPS_PER_BLOCK * d.blocks + STEPS_PER_SPLIT * count_numbers(high, most, 3) / 2;
     return d;
+}
+
+static demand demand_of(const chd_problem *problem) {
+    const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
+    return demand_for(
+        chd_statistics_variables(statistics), problem->max_clique,
+        chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics));
+}
+
+double chd_solver_bytes(int variables, int max_clique, double most_steps) {
+    demand d = demand_for(variables, max_clique, 0);
+    return d.blocks > MOST_BLOCKS || d.steps > most_steps
+               ? 0
+               : d.blocks * pow(3, CHD_BLOCK_VARIABLES) * sizeof(double);
 }
 
 double chd_solver_steps(const chd_problem *problem) {

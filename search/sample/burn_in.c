@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "search/footprint.h"
 #include "search/sample/estimates.h"
 #include "search/sample/scouts.h"
 
@@ -93,13 +94,10 @@ static void pool_readings(const chd_sampler *sampler, chd_readings *readings) {
     }
 }
 
-static int most_levels(const chd_sampler *sampler) {
-    const chd_walker *walker = &sampler->stacks->rungs->walker;
-    double bytes = (double)walker->chain->tree.bytes +
-                   8.0 * sampler->space.vertices * (double)walker->adjacent.row_words;
-    double levels = fmin(sampler->expected_steps / level_effort / sampler->space.variables,
-                         most_walker_bytes / bytes);
-    return (int)fmin(levels / sampler->chains, CHD_MOST_LEVELS);
+int chd_most_levels(double steps, int variables, int chains) {
+    double bytes = chd_chain_bytes(variables) + (double)variables * variables / 8;
+    double levels = fmin(steps / level_effort / variables, most_walker_bytes / bytes);
+    return (int)fmin(levels / chains, CHD_MOST_LEVELS);
 }
 
 /* Chains that meet without heat need no atlas. */
@@ -161,7 +159,10 @@ static chd_status heat(chd_sampler *sampler) {
     bool meet = has_time &&
                 chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
     bool scatters = meet && sampler->chains > 1 && !sampler->schedule.is_scattered;
-    if (!scatters && (meet || !has_time || ladder->count >= most_levels(sampler))) {
+    if (!scatters &&
+        (meet || !has_time ||
+         ladder->count >=
+             chd_most_levels(sampler->expected_steps, sampler->space.variables, sampler->chains))) {
         open_atlases(sampler);
         sampler->schedule.stage = CHD_TUNING;
         return CHD_OK;

@@ -5,7 +5,6 @@
 #include "search/partners.h"
 
 enum {
-    USUAL_CHAINS = 4,
     LONGEST_TURN = 1 << 17,
     LEAST_ROUNDS = 100,
     STEPS_BETWEEN_LOOKS = 256 /* at the clock */
@@ -22,14 +21,22 @@ static double remainder_of(double whole, double used) {
     return fmax(whole - used, least_remainder * whole);
 }
 
+static uint64_t most_steps_of(const chd_sampling_plan *plan, bool is_gaussian) {
+    return plan->steps         ? plan->steps
+           : plan->seconds > 0 ? UINT64_MAX
+                               : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
+}
+
+double chd_expected_sampling_steps(const chd_sampling_plan *plan, bool is_gaussian) {
+    return fmin((double)most_steps_of(plan, is_gaussian),
+                plan->seconds > 0 ? plan->seconds * steps_per_second : INFINITY);
+}
+
 static void choose_budget(chd_sampler *sampler) {
     const chd_sampling_plan *plan = sampler->plan;
     bool is_gaussian =
         chd_statistics_kind(chd_scorer_statistics(plan->problem.scorer)) == CHD_GAUSSIAN;
-    sampler->most_steps = plan->steps ? plan->steps
-                          : plan->seconds > 0
-                              ? UINT64_MAX
-                              : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
+    sampler->most_steps = most_steps_of(plan, is_gaussian);
     const chd_snapshot *inherited = chd_inherited(plan);
     if (inherited) {
         sampler->earlier_steps = inherited->steps;
@@ -45,7 +52,9 @@ static void choose_budget(chd_sampler *sampler) {
 
 chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan) {
     const chd_snapshot *resumed = plan->escort.resumed;
-    int chains = resumed ? resumed->chains : plan->chains ? plan->chains : USUAL_CHAINS;
+    int chains = resumed        ? resumed->chains
+                 : plan->chains ? plan->chains
+                                : CHD_USUAL_SAMPLING_CHAINS;
     int workers = (int)fmax(fmin(plan->threads, chains), 1);
     *sampler = (chd_sampler){.plan = plan,
                              .workers = workers,

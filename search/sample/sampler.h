@@ -13,7 +13,8 @@
 #include "search/watch.h"
 
 enum {
-    CHD_TEAMS = 2
+    CHD_TEAMS = 2,
+    CHD_USUAL_SAMPLING_CHAINS = 4
 };
 
 typedef enum chd_keeping {
@@ -110,6 +111,12 @@ chd_status chd_sampler_revise_atlases(chd_sampler *sampler);
 /* The part of the budget that is used, by the clock of the latest roll: 1 once the run must stop.
  */
 double chd_sampler_spent(const chd_sampler *sampler);
+
+/* The steps of the budget; a guess, if it is time. */
+double chd_expected_sampling_steps(const chd_sampling_plan *plan, bool is_gaussian);
+
+/* How many levels so many steps can bear, and memory can hold. */
+int chd_most_levels(double steps, int variables, int chains);
 
 /* One round of burn-in, which gives each chain a start, chooses the ladder, and lets the walkers
  * settle on it. It is over once the stage is CHD_DRAWING. */

@@ -41,6 +41,7 @@ static chd_status search(const errand *job, int chain, int worker, int halvings,
                      .top = 1,
                      .progress = may_search,
                      .user = &(lookout){&sampler->watch, worker}};
+    plan.problem.cache_bytes /= sampler->workers;
     *outcome = (chd_outcome){0};
     bool searches = plan.steps > 0 && chd_watch_allows(&sampler->watch, worker);
     chd_status status = searches ? chd_search(&plan, outcome) : CHD_OK;

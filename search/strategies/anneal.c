@@ -245,7 +245,7 @@ static chd_status make(chd_run *run, void **state) {
         return CHD_ERROR_MEMORY;
     }
     *all = (annealing){.run = run};
-    chd_read_settings(run, settings, SETTING_COUNT, all->values);
+    chd_read_settings(run->plan, settings, SETTING_COUNT, all->values);
     for (int i = 0; i < run->chain_count; i++) {
         all->annealers[i] =
             (annealer){.present = {.to = 0.5, .steps = (double)chd_quench_steps(run->space)}};

@@ -1,5 +1,6 @@
 /* The proven optimum. A greedy climb goes first, so that there is a graph to show if the budget
  * ends before the proof does. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "search/climb.h"
@@ -56,6 +57,11 @@ static void exchange(void *state, double progress) {
     }
 }
 
+static double bytes(const chd_plan *plan, int variables, int chains) {
+    (void)chains;
+    return chd_solver_bytes(variables, plan->problem.max_clique, INFINITY);
+}
+
 static void free_proof(void *state) {
     proof *work = state;
     if (work) {
@@ -72,5 +78,6 @@ const chd_strategy chd_exact_strategy = {
     .make = make,
     .advance = advance,
     .exchange = exchange,
+    .bytes = bytes,
     .free = free_proof,
 };

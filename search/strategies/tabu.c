@@ -122,14 +122,23 @@ static void archive_searcher(void *state, int index, chd_archive *archive) {
     CHD_ARCHIVE(archive, own->choice);
 }
 
+static size_t slots_for(int variables) {
+    return 64 * (size_t)variables + 1021;
+}
+
+static double bytes(const chd_plan *plan, int variables, int chains) {
+    (void)plan;
+    return (double)(chains * (sizeof(searcher) + slots_for(variables) * sizeof(uint64_t)));
+}
+
 static chd_status make(chd_run *run, void **state) {
     tabu *all = *state = calloc(1, sizeof *all + (size_t)run->chain_count * sizeof(searcher));
     if (!all) {
         return CHD_ERROR_MEMORY;
     }
     all->run = run;
-    chd_read_settings(run, settings, SETTING_COUNT, all->values);
-    all->slots = 64 * (size_t)run->space->variables + 1021;
+    chd_read_settings(run->plan, settings, SETTING_COUNT, all->values);
+    all->slots = slots_for(run->space->variables);
     for (int i = 0; i < run->chain_count; i++) {
         all->searchers[i].tabu_until = calloc(all->slots, sizeof(uint64_t));
         if (!all->searchers[i].tabu_until) {
@@ -156,5 +165,6 @@ const chd_strategy chd_tabu_strategy = {
     .make = make,
     .advance = advance,
     .archive = archive_searcher,
+    .bytes = bytes,
     .free = free_tabu,
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "search/footprint.h"
 #include "search/heat.h"
 #include "search/strategies/strategies.h"
 
@@ -121,13 +122,19 @@ static void archive_ladder(void *state, int index, chd_archive *archive) {
     }
 }
 
+static double bytes(const chd_plan *plan, int variables, int chains) {
+    double values[SETTING_COUNT];
+    chd_read_settings(plan, settings, SETTING_COUNT, values);
+    return chains * values[LEVELS] * chd_chain_bytes(variables);
+}
+
 static chd_status make(chd_run *run, void **state) {
     tempering *all = *state = calloc(1, sizeof *all + (size_t)run->chain_count * sizeof(ladder));
     if (!all) {
         return CHD_ERROR_MEMORY;
     }
     all->run = run;
-    chd_read_settings(run, settings, SETTING_COUNT, all->values);
+    chd_read_settings(run->plan, settings, SETTING_COUNT, all->values);
     all->levels = (int)all->values[LEVELS];
     chd_status status = CHD_OK;
     for (int i = 0; i < run->chain_count && !status; i++) {
@@ -158,5 +165,6 @@ const chd_strategy chd_tempering_strategy = {
     .make = make,
     .advance = advance,
     .archive = archive_ladder,
+    .bytes = bytes,
     .free = free_tempering,
 };

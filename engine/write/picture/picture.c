@@ -16,7 +16,7 @@ static const chd_column *column_of(const chd_scene *scene, int node) {
 }
 
 static void write_node(const chd_scene *scene, int i, FILE *stream) {
-    const chd_node *node = &scene->nodes[i];
+    const chd_box *node = &scene->nodes[i];
     const chd_column *column = column_of(scene, i);
     fputs("  ", stream);
     chd_dot_string(stream, column->name);
@@ -33,7 +33,7 @@ static void write_node(const chd_scene *scene, int i, FILE *stream) {
 
 /* A straight edge between near neighbours on a ring would run behind the nodes between them, so it
  * bows inwards: a Bézier curve whose inner control points lie on the radii. */
-static void write_bow(const chd_node *a, const chd_node *b, FILE *stream) {
+static void write_bow(const chd_box *a, const chd_box *b, FILE *stream) {
     double chord = hypot(a->x - b->x, a->y - b->y) / (2 * hypot(a->x, a->y)); /* 0 … 1 */
     double inner = 1 - 0.7 * pow(chord, 0.7);
     fprintf(stream, ", pos=\"%.1f,%.1f %.1f,%.1f %.1f,%.1f %.1f,%.1f\"", a->x, a->y, inner * a->x,

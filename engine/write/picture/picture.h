@@ -3,7 +3,7 @@
 #ifndef CHD_ENGINE_WRITE_PICTURE_PICTURE_H
 #define CHD_ENGINE_WRITE_PICTURE_PICTURE_H
 
-#include "engine/read/data.h"
+#include "engine/learn/nodes.h"
 #include "engine/result.h"
 
 typedef struct chd_edge_scale {
@@ -25,6 +25,7 @@ typedef struct chd_picture {
     const chd_drawn_edge *edges;
     size_t edge_count;
     const char *dashed_title;
+    const chd_node *nodes; /* of the variables, for their communities */
 } chd_picture;
 
 /* Whether the picture options agree with each other and with the data. */

@@ -11,11 +11,16 @@
 
 static chd_status check_options(chd_context *context, const chd_data *data, int *centre) {
     const char *around = chd_option_text(context, "around");
-    *centre = around ? chd_data_find(data, around) : -1;
-    if (around && *centre < 0) {
+    const char *option = around ? "around" : "community", *name = chd_option_text(context, option);
+    *centre = name ? chd_data_find(data, name) : -1;
+    if (name && *centre < 0) {
         return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "--around names '%s', which is not among the variables of %s", around,
+                        "--%s names '%s', which is not among the variables of %s", option, name,
                         data->source);
+    }
+    if (around && chd_option_given(context, "community")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--around and --community both choose the variables; keep one");
     }
     if (!around && chd_option_given(context, "radius")) {
         return CHD_FAIL(context, CHD_ERROR_OPTION, "--radius needs --around VARIABLE");
@@ -27,7 +32,7 @@ static chd_status check_options(chd_context *context, const chd_data *data, int 
     return CHD_OK;
 }
 
-static chd_status place_from_file(chd_context *context, const chd_data *data, chd_node *nodes,
+static chd_status place_from_file(chd_context *context, const chd_data *data, chd_box *nodes,
                                   int count) {
     const char *path = chd_option_text(context, "layout-from");
     double *positions = calloc((size_t)data->count, 2 * sizeof *positions);
@@ -53,10 +58,10 @@ static bool can_rehearse(const char *path) {
     return path && (stat(path, &file) != 0 || !S_ISFIFO(file.st_mode));
 }
 
-/* Without --around, and short of the limit, every variable is sure to be drawn. */
+/* Without a centre, and short of the limit, every variable is sure to be drawn. */
 static chd_status check_positions(chd_context *context, const chd_data *data, int centre) {
     int count = centre < 0 && data->count <= CHD_MOST_NODES ? data->count : 0;
-    chd_node *nodes = calloc((size_t)count + 1, sizeof *nodes);
+    chd_box *nodes = calloc((size_t)count + 1, sizeof *nodes);
     for (int v = 0; nodes && v < count; v++) {
         nodes[v].variable = v;
     }
@@ -117,11 +122,24 @@ static void choose_neighbourhood(const chd_scene *scene, int radius, int *ring) 
     }
 }
 
+/* Leaves only the links within the centre's community, as if they were the whole graph. */
+static void keep_community(chd_scene *scene) {
+    const chd_node *nodes = scene->picture->nodes;
+    int community = nodes[scene->centre].community;
+    size_t kept = 0;
+    for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
+        if (nodes[link->a].community == community && nodes[link->b].community == community) {
+            scene->links[kept++] = *link;
+        }
+    }
+    scene->link_count = kept;
+}
+
 /* Every variable or, of too many, the ends of the strongest edges. */
 static void choose_most(const chd_scene *scene, double strongest, int *chosen) {
-    int variables = scene->picture->data->count, count = 0;
+    int variables = scene->picture->data->count, count = scene->centre >= 0;
     for (int v = 0; v < variables; v++) {
-        chosen[v] = variables <= CHD_MOST_NODES;
+        chosen[v] = scene->centre >= 0 ? v == scene->centre : variables <= CHD_MOST_NODES;
     }
     for (size_t e = 0; e < scene->link_count && (double)e < strongest; e++) {
         int a = scene->links[e].a, b = scene->links[e].b;
@@ -139,7 +157,7 @@ static void make_nodes(chd_scene *scene, int *chosen) {
     for (int v = 0; v < data->count; v++) {
         if (chosen[v]) {
             int group = scene->groups.of_variable ? scene->groups.of_variable[v] : -1;
-            scene->nodes[scene->node_count] = (chd_node){.variable = v, .group = group};
+            scene->nodes[scene->node_count] = (chd_box){.variable = v, .group = group};
             chosen[v] = ++scene->node_count;
         }
     }
@@ -159,7 +177,7 @@ static void make_nodes(chd_scene *scene, int *chosen) {
 static void size_nodes(chd_scene *scene) {
     double padding = 12 - 9 * chd_scene_crowding(scene);
     for (int i = 0; i < scene->node_count; i++) {
-        chd_node *node = &scene->nodes[i];
+        chd_box *node = &scene->nodes[i];
         chd_extent ems = chd_dot_label_extent(scene->picture->data->columns[node->variable].name);
         node->height = CHD_FONT_SIZE * ems.height + padding;
         node->width = fmax(CHD_FONT_SIZE * ems.width + padding + 3, CHD_FONT_SIZE * 1.2 + padding);
@@ -177,7 +195,10 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
         return CHD_ERROR_MEMORY;
     }
     rank_links(scene);
-    if (scene->centre >= 0) {
+    if (chd_option_given(context, "community")) {
+        keep_community(scene);
+    }
+    if (chd_option_given(context, "around")) {
         choose_neighbourhood(scene, (int)chd_option_number(context, "radius"), chosen);
     } else {
         choose_most(scene, strongest, chosen);
@@ -185,7 +206,8 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
     make_nodes(scene, chosen);
     free(chosen);
     scene->drawn_count = (size_t)fmin(strongest, (double)scene->link_count);
-    if (scene->centre < 0 ? scene->node_count < data->count : scene->node_count == CHD_MOST_NODES) {
+    if (scene->centre < 0 ? scene->node_count < data->count
+                          : scene->node_count >= CHD_MOST_NODES - 1) {
         chd_note(context,
                  "a picture holds at most %d variables, so it shows the %d with the strongest "
                  "edges; --edges and --graphml hold the whole graph",

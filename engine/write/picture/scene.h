@@ -10,11 +10,11 @@ enum {
     CHD_FONT_SIZE = 11
 };
 
-typedef struct chd_node {
+typedef struct chd_box {
     int variable;
     int group; /* -1 for none */
     double x, y, width, height;
-} chd_node;
+} chd_box;
 
 typedef struct chd_link {
     int a, b;      /* nodes */
@@ -25,13 +25,13 @@ typedef struct chd_link {
 /* Owns its nodes, links and groups. */
 typedef struct chd_scene {
     const chd_picture *picture;
-    chd_node *nodes;
+    chd_box *nodes;
     int node_count;
     chd_link *links; /* strongest first */
     size_t link_count;
     size_t drawn_count; /* the rest of the links only shape the layout */
     double largest;     /* magnitude */
-    int centre;         /* the variable of the option "around", or -1 */
+    int centre;         /* the variable of the option "around" or "community", or -1 */
     bool is_ring;       /* about the origin */
     chd_groups groups;
 } chd_scene;

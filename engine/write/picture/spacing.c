@@ -19,7 +19,7 @@ static void stretch(chd_scene *scene, double factor) {
 /* An even disc of area A has a mean squared radius of A / 2π. */
 static void scale_to_labels(chd_scene *scene, double room) {
     double area = 0, squares = 0;
-    for (const chd_node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
+    for (const chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
         area += (node->width + room) * (node->height + room);
         squares += node->x * node->x + node->y * node->y;
     }
@@ -29,8 +29,8 @@ static void scale_to_labels(chd_scene *scene, double room) {
 /* Each pair moves apart along the axis that frees it soonest. Returns whether any had to. */
 static bool part_nodes(chd_scene *scene, double gap) {
     bool moved = false;
-    for (chd_node *a = scene->nodes; a < scene->nodes + scene->node_count; a++) {
-        for (chd_node *b = scene->nodes; b < a; b++) {
+    for (chd_box *a = scene->nodes; a < scene->nodes + scene->node_count; a++) {
+        for (chd_box *b = scene->nodes; b < a; b++) {
             double across = (a->width + b->width) / 2 + gap - fabs(a->x - b->x);
             double down = (a->height + b->height) / 2 + gap - fabs(a->y - b->y);
             if (across <= 0 || down <= 0) {
@@ -47,7 +47,7 @@ static bool part_nodes(chd_scene *scene, double gap) {
 }
 
 /* How far the node must move, along the edge's normal, to stand `gap` clear of it; 0 if it does. */
-static double intrusion(const chd_node *node, const chd_node *a, const chd_node *b, double gap,
+static double intrusion(const chd_box *node, const chd_box *a, const chd_box *b, double gap,
                         double normal[static 2]) {
     double dx = b->x - a->x, dy = b->y - a->y, length = sqrt(dx * dx + dy * dy);
     double along = (node->x - a->x) * dx + (node->y - a->y) * dy;
@@ -62,8 +62,8 @@ static double intrusion(const chd_node *node, const chd_node *a, const chd_node 
 
 static void clear_edges(chd_scene *scene, double gap) {
     for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
-        chd_node *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
-        for (chd_node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
+        chd_box *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
+        for (chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
             double normal[2] = {0};
             double step = intrusion(node, a, b, gap, normal) / 8;
             double dx = step * normal[0], dy = step * normal[1];
@@ -87,21 +87,21 @@ void chd_space_out(chd_scene *scene) {
     }
 }
 
-static double side(const chd_node *a, const chd_node *b, const chd_node *point) {
+static double side(const chd_box *a, const chd_box *b, const chd_box *point) {
     return (b->x - a->x) * (point->y - a->y) - (b->y - a->y) * (point->x - a->x);
 }
 
 double chd_clutter(const chd_scene *scene) {
     double clutter = 0;
     for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
-        const chd_node *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
+        const chd_box *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
         for (const chd_link *other = scene->links; other < link; other++) {
-            const chd_node *c = &scene->nodes[other->a], *d = &scene->nodes[other->b];
+            const chd_box *c = &scene->nodes[other->a], *d = &scene->nodes[other->b];
             if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) {
                 clutter += link->weight + other->weight;
             }
         }
-        for (const chd_node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
+        for (const chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
             double normal[2];
             clutter += intrusion(node, a, b, 0, normal) != 0 ? BEHIND_COST * link->weight : 0;
         }

@@ -19,7 +19,7 @@ typedef struct force {
 
 /* Gravity is stronger upright than across, since pages and labels are wider than high. */
 static void repel(const chd_scene *scene, force *forces) {
-    const chd_node *nodes = scene->nodes;
+    const chd_box *nodes = scene->nodes;
     double gravity = 0.5 + 0.3 * chd_scene_crowding(scene);
     for (int i = 0; i < scene->node_count; i++) {
         force sum = {-gravity * nodes[i].x, -1.4 * gravity * nodes[i].y};
@@ -79,7 +79,7 @@ static void settle(chd_scene *scene, const double *stiffness, force *forces, chd
 
 /* Centres the nodes and lays their long axis level, with the first one up and to the left. */
 static void straighten(chd_scene *scene) {
-    chd_node *nodes = scene->nodes;
+    chd_box *nodes = scene->nodes;
     double mean_x = 0, mean_y = 0, excess = 0, product = 0;
     for (int i = 0; i < scene->node_count; i++) {
         mean_x += nodes[i].x / scene->node_count;
@@ -101,8 +101,7 @@ static void straighten(chd_scene *scene) {
 }
 
 /* A small graph can afford several starts, and keeps the clearest. */
-static void keep_clearest(chd_scene *scene, const double *stiffness, force *forces,
-                          chd_node *best) {
+static void keep_clearest(chd_scene *scene, const double *stiffness, force *forces, chd_box *best) {
     double size = scene->node_count + (double)scene->link_count, least = INFINITY;
     int attempts = (int)fmax(1, fmin(ATTEMPT_BUDGET / (size * size), MOST_ATTEMPTS));
     size_t bytes = (size_t)scene->node_count * sizeof *best;
@@ -126,7 +125,7 @@ chd_status chd_lay_out_springs(chd_scene *scene) {
     }
     double *stiffness = calloc(scene->link_count + 1, sizeof *stiffness);
     force *forces = calloc((size_t)scene->node_count, sizeof *forces);
-    chd_node *best = calloc((size_t)scene->node_count, sizeof *best);
+    chd_box *best = calloc((size_t)scene->node_count, sizeof *best);
     bool allocated = stiffness && forces && best;
     if (allocated) {
         set_stiffness(scene, stiffness);

@@ -149,8 +149,8 @@ static void saved_positions_hold_for_another_graph(void **state) {
 }
 
 static void assert_apart(const chd_scene *scene) {
-    for (const chd_node *a = scene->nodes; a < scene->nodes + scene->node_count; a++) {
-        for (const chd_node *b = scene->nodes; b < a; b++) {
+    for (const chd_box *a = scene->nodes; a < scene->nodes + scene->node_count; a++) {
+        for (const chd_box *b = scene->nodes; b < a; b++) {
             assert_true(fabs(a->x - b->x) > (a->width + b->width) / 2 ||
                         fabs(a->y - b->y) > (a->height + b->height) / 2);
         }
@@ -169,7 +169,7 @@ static void no_layout_lets_labels_overlap(void **state) {
         for (int v = 1; v < count; v++) {
             star[v - 1] = (chd_drawn_edge){0, v, v % 5 / 4.0, &scale, false};
         }
-        chd_picture picture = {chain.data, star, (size_t)count - 1, ""};
+        chd_picture picture = {chain.data, star, (size_t)count - 1, "", NULL};
         chd_scene scene;
         require(!chd_set(chain.context, "layout", i % 2 ? "circle" : "spring"));
         require(!chd_scene_make(chain.context, &picture, &scene));
