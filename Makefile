@@ -149,7 +149,7 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 
 # The linker sends these calls to tests/support/allocations.c.
 WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup asprintf vasprintf \
-           fopencookie pthread_create json_loads json_load_callback
+           fopencookie pthread_create json_loads json_loadf json_load_callback
 $(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
 
 $(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(LIBRARY)

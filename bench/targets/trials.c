@@ -19,7 +19,7 @@ static const trial trials[] = {
 
     /* Proven optima: Orfanides and Pérez, "Learning decomposable models by coarsening", PMLR 138,
      * Table 2. They are published as whole numbers; these are exact scores of graphs that agree
-     * with them. No such graph is known for bands, whose bound is −5182 less the rounding. */
+     * with them. The optimum of bands is published only as −5182, so its bound is that less the rounding. */
     {"optima/wine",      measure_search, "optima/wine",      OPTIMUM, {{SCORE, ROUNDS_TO(-1260.57)}}},
     {"optima/voting",    measure_search, "optima/voting",    OPTIMUM, {{SCORE, ROUNDS_TO(-4642.77)}}},
     {"optima/hepatitis", measure_search, "optima/hepatitis", OPTIMUM, {{SCORE, ROUNDS_TO(-1339.35)}}},

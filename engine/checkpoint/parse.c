@@ -1,5 +1,6 @@
 /* Reading a checkpoint. Every value of its JSON is checked. The inner state has only its checksum.
  */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/identity.h"
+#include "engine/write/json.h"
 
 enum {
     MOST_CHAINS = 1024,
@@ -214,9 +216,9 @@ chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream) {
     }
     rewind(stream);
     parser in = {checkpoint, checkpoint->setup->data->count, CHD_OK};
-    json_error_t error;
-    json_t *root = json_loadf(stream, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &error);
-    if (!root && json_error_code(&error) == json_error_out_of_memory) {
+    errno = 0;
+    json_t *root = json_loadf(stream, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, NULL);
+    if (chd_json_lacked_memory(root)) {
         return CHD_ERROR_MEMORY;
     }
     chd_status status =

@@ -9,6 +9,7 @@
 #include "engine/model/format.h"
 #include "engine/read/limits.h"
 #include "engine/read/lines.h"
+#include "engine/write/json.h"
 
 bool chd_expect(chd_parser *parser, bool condition, const char *fault) {
     if (!parser->status && !condition) {
@@ -142,11 +143,6 @@ static size_t feed(void *buffer, size_t room, void *user) {
 
 static const size_t json_flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
 
-/* Jansson reports most failed allocations as faults of syntax, or not at all. */
-static bool lacked_memory(const json_t *root) {
-    return !root && errno == ENOMEM;
-}
-
 chd_status chd_model_read(chd_context *context, const char *path, chd_model **model) {
     feeder from = {0};
     json_error_t error;
@@ -158,7 +154,7 @@ chd_status chd_model_read(chd_context *context, const char *path, chd_model **mo
         json_t *root = json_load_callback(feed, &from, json_flags, &error);
         if (from.status) {
             json_decref(root);
-        } else if (lacked_memory(root)) {
+        } else if (chd_json_lacked_memory(root)) {
             from.status = CHD_ERROR_MEMORY;
         } else if (!root && from.has_ended) {
             from.status = CHD_FAIL(
@@ -182,7 +178,7 @@ chd_status chd_model_new(chd_context *context, const chd_result *result, chd_mod
     if (!status) {
         errno = 0;
         json_t *root = json_loads(text, json_flags, &error);
-        status = lacked_memory(root) ? CHD_ERROR_MEMORY
+        status = chd_json_lacked_memory(root) ? CHD_ERROR_MEMORY
                                      : take_json(context, "the model", root, &error, model);
     }
     free(text);

@@ -1,5 +1,6 @@
 #include "engine/write/json.h"
 
+#include <errno.h>
 #include <math.h>
 
 json_t *chd_json_number(double number) {
@@ -16,6 +17,10 @@ json_t *chd_json_append(json_t *list, json_t *item) {
         return NULL;
     }
     return list;
+}
+
+bool chd_json_lacked_memory(const json_t *root) {
+    return !root && errno == ENOMEM;
 }
 
 const char *chd_ending_name(chd_ending ending) {

@@ -12,6 +12,10 @@ json_t *chd_json_number(double number);
  * returns NULL, so a list is built by assignment and checked once. */
 json_t *chd_json_append(json_t *list, json_t *item);
 
+/* Whether a parse, begun with errno at 0, failed for want of memory. Jansson reports most failed
+ * allocations as faults of syntax, or not at all. */
+bool chd_json_lacked_memory(const json_t *root);
+
 const char *chd_ending_name(chd_ending ending);
 
 /* Prints the object `body` with a line for each member, and for each record in a list. */

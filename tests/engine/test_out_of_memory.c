@@ -173,8 +173,34 @@ static void learning(void **state) {
     run(chd_learn, "strategy=tempering;steps=300;chains=2;start=[x y]", "");
     run(chd_learn, "strategy=tabu;steps=100;require=[x y][y z][z a][a x];forbid=[b z]", "");
     run(chd_learn, "strategy=greedy;score=bayes;around=x;layout=circle", "dot");
+    run(chd_learn, "strategy=forest;community=x;sparse=on", "dot adjacency");
     load("examples/reinis_counts.csv", "counts=Freq;columns=smoke,mental,phys,systol");
     run(chd_learn, "strategy=forest;score=qnml", "summary");
+}
+
+/* The checkpoint is written by a first run, and then resumed from. */
+static chd_status run_twice(void) {
+    const char *path = chd_option_text(held.context, "checkpoint");
+    chd_status status = run_job();
+    if (!status) {
+        json_decref(take_result());
+        status = run_job();
+    }
+    remove(path);
+    return status;
+}
+
+static void checkpoints(void **state) {
+    (void)state;
+    load(mixed_file(NULL), "exclude=a,b");
+    const char *const budgets[] = {"strategy=anneal;steps=200", "method=chain;steps=200"};
+    for (int i = 0; i < 2; i++) {
+        char options[256];
+        snprintf(options, sizeof options, "%s;chains=2;checkpoint=%s", budgets[i], scratch_path("saved"));
+        set(options);
+        held.job = i ? chd_sample : chd_learn;
+        sweep(run_twice, take_result);
+    }
 }
 
 static chd_status check_picture(void) {
@@ -362,6 +388,7 @@ int main(void) {
         cmocka_unit_test_teardown(reading_files, end_sweeps),
         cmocka_unit_test_teardown(tables_in_memory, end_sweeps),
         cmocka_unit_test_teardown(learning, end_sweeps),
+        cmocka_unit_test_teardown(checkpoints, end_sweeps),
         cmocka_unit_test_teardown(scoring, end_sweeps),
         cmocka_unit_test_teardown(filling_gaps, end_sweeps),
         cmocka_unit_test_teardown(sampling, end_sweeps),

@@ -1,7 +1,9 @@
-/* Screening, against every pair's gain, and with no time to do it in. */
+/* Screening: against every pair's gain, with no time to do it in, and gone wholly wrong. */
 #include <math.h>
 
+#include "search/moves/moves.h"
 #include "search/partners.h"
+#include "search/sample/proposals.h"
 #include "tests/support/small_problem.h"
 #include "tests/support/testing.h"
 
@@ -58,10 +60,63 @@ static void screening_leaves_half_the_time_and_usable_partners(void **state) {
     small_problem_free(small);
 }
 
+/* Each variable's every partner becomes variable 0, and that one's variable 1. */
+static void spoil_partners(chd_space *space) {
+    assert_true(space->partner_count > 0);
+    for (int i = 0; i < space->variables * space->partner_count; i++) {
+        space->partners[i] = i < space->partner_count;
+    }
+}
+
+static int count_if_new(bool *seen, const chd_edges *edges) {
+    small_graph graph = small_from_edges(edges);
+    bool was_seen = seen[graph];
+    seen[graph] = true;
+    return !was_seen;
+}
+
+static void search_and_sampler_reach_every_graph_whatever_the_partners(void **state) {
+    (void)state;
+    size_t all = 0, searched = 0, sampled = 0;
+    all_chordal_graphs(5, &all);
+    bool seen[2][1 << 10] = {{false}};
+    small_problem *small = small_problem_new(5, 0, "bic", 1);
+    chd_space space = screened(small, 0, 0);
+    spoil_partners(&space);
+    chd_cache cache;
+    chd_walker walker;
+    chd_edges edges = {0};
+    chd_chain *chain = chd_chains_new(&space, 1, 1);
+    require(chain && !chd_space_cache(&space, 1, &cache) && !chd_walker_init(&walker, &space, 1));
+    chain->cache = walker.chain->cache = &cache;
+    chd_chain_assign(chain, &edges);
+    require(!chd_walker_assign(&walker, &edges));
+    for (int step = 0; step < 1000000 && (searched < all || sampled < all); step++) {
+        chd_move move;
+        if (chd_propose(chain, (chd_demand){-1e9, 0}, &move)) {
+            chd_make_move(chain, &move);
+        }
+        require(!chd_space_extract(&space, &chain->tree, &edges));
+        searched += (size_t)count_if_new(seen[0], &edges);
+        chd_metropolis(&walker, (chd_level){0, 0}, 1);
+        chd_edges drawn = chd_walker_graph(&walker);
+        sampled += (size_t)count_if_new(seen[1], &drawn);
+    }
+    assert_int_equal(searched, all);
+    assert_int_equal(sampled, all);
+    chd_edges_clear(&edges);
+    chd_walker_clear(&walker);
+    chd_chains_free(chain, 1);
+    chd_cache_clear(&cache);
+    chd_space_clear(&space);
+    small_problem_free(small);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partners_come_in_the_order_of_their_gains),
         cmocka_unit_test(screening_leaves_half_the_time_and_usable_partners),
+        cmocka_unit_test(search_and_sampler_reach_every_graph_whatever_the_partners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

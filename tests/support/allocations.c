@@ -148,6 +148,13 @@ WRAP(json_t *, json_loads, const char *text, size_t flags, json_error_t *error) 
     return root;
 }
 
+WRAP(json_t *, json_loadf, FILE *stream, size_t flags, json_error_t *error) {
+    size_t after = begin_parse();
+    json_t *root = real_json_loadf(stream, flags, error);
+    countdown = after;
+    return root;
+}
+
 WRAP(json_t *, json_load_callback, json_load_callback_t feed, void *user, size_t flags,
      json_error_t *error) {
     size_t after = begin_parse();

@@ -152,6 +152,39 @@ static void the_matrices_agree_with_each_other_and_with_the_data(void **state) {
     assert_near(precision[0][1], 125.7769, 1e-4);
 }
 
+static void a_sparse_matrix_lists_the_upper_triangle_without_its_zeros(void **state) {
+    (void)state;
+    const char *names[] = {"mechanics", "vectors", "algebra", "analysis", "statistics"};
+    const char *flags[] = {"--adjacency", "--precision", "--partial-correlations"};
+    for (size_t i = 0; i < 3; i++) {
+        double whole[5][5];
+        read_marks_matrix(flags[i], whole);
+        const char *line =
+            run_chordata("score", MARKS, "--graph", BUTTERFLY, "--sparse=on", flags[i], "-").out;
+        assert_memory_equal(line, "row,column,value\n", strlen("row,column,value\n"));
+        for (int u = 0; u < 5; u++) {
+            for (int v = u; v < 5; v++) {
+                if (u == v || whole[u][v] != 0) {
+                    char pair[32];
+                    size_t length = (size_t)snprintf(pair, sizeof pair, "%s,%s,", names[u], names[v]);
+                    line = strchr(line, '\n') + 1;
+                    assert_memory_equal(line, pair, length);
+                    assert_near(strtod(line + length, NULL), whole[u][v], 0);
+                }
+            }
+        }
+        assert_string_equal(strchr(line, '\n'), "\n");
+    }
+}
+
+static void a_wide_matrix_is_sparse_unasked(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 2001, 0);
+    assert_contains(file_text(chain_output(&chain, "adjacency", "wide.csv")),
+                    "row,column,value\nv0,v0,0\nv0,v1,1\nv1,v1,0\n");
+    free_chain(&chain);
+}
+
 static void graphml_loads_in_igraph(void **state) {
     (void)state;
     fitted_chain chain = fit_chain(awkward, AWKWARD, 0);
@@ -181,6 +214,8 @@ int main(void) {
         cmocka_unit_test(a_result_is_read_by_key),
         cmocka_unit_test(edges_and_brackets_read_back_to_the_same_graph),
         cmocka_unit_test(the_matrices_agree_with_each_other_and_with_the_data),
+        cmocka_unit_test(a_sparse_matrix_lists_the_upper_triangle_without_its_zeros),
+        cmocka_unit_test(a_wide_matrix_is_sparse_unasked),
         cmocka_unit_test(graphml_loads_in_igraph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,31 @@ static void a_picture_can_show_the_strongest_edges_or_a_neighbourhood(void **sta
     free_chain(&chain);
 }
 
+static void a_picture_can_show_one_community(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 30, 0);
+    require(!chd_set(chain.context, "community", "v14"));
+    const char *dot = dot_of(&chain);
+    double community = chd_result_item_number(chain.result, "nodes", 14, "community");
+    int members = 0;
+    for (size_t v = 0; v < 30; v++) {
+        char name[16];
+        snprintf(name, sizeof name, "\"v%zu\"", v);
+        bool is_member = chd_result_item_number(chain.result, "nodes", v, "community") == community;
+        assert_int_equal(strstr(dot, name) != NULL, is_member);
+        members += is_member;
+    }
+    assert_in_range(members, 2, 15);
+    assert_int_equal(occurrences(dot, " -- "), members - 1);
+
+    require(!chd_set(chain.context, "around", "v1"));
+    assert_int_equal(chd_check_output_data(chain.context, "dot", chain.data), CHD_ERROR_OPTION);
+    require(!chd_set(chain.context, "around", NULL) && !chd_set(chain.context, "community", "w"));
+    assert_int_equal(chd_check_output_data(chain.context, "dot", chain.data), CHD_ERROR_DATA);
+    assert_contains(chd_message(chain.context), "--community names 'w'");
+    free_chain(&chain);
+}
+
 static void saved_positions_hold_for_another_graph(void **state) {
     (void)state;
     fitted_chain first = fit_chain(NULL, 9, 0), second = fit_chain(NULL, 7, 3);
@@ -187,6 +212,7 @@ int main(void) {
         cmocka_unit_test(the_ending_picks_the_format_and_the_legend_explains_the_marks),
         cmocka_unit_test(edges_show_sign_and_support_and_lone_variables_stay),
         cmocka_unit_test(a_picture_can_show_the_strongest_edges_or_a_neighbourhood),
+        cmocka_unit_test(a_picture_can_show_one_community),
         cmocka_unit_test(saved_positions_hold_for_another_graph),
         cmocka_unit_test(no_layout_lets_labels_overlap),
     };
