@@ -34,6 +34,7 @@ static double now(void) {
 
 void cli_terminal_start(void) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* all our text is UTF-8, whatever the user's locale */
+    setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, as several processes may share it */
     terminal.present = isatty(STDERR_FILENO);
     terminal.started = now();
     terminal.next_bar = terminal.started + first_bar_delay;
@@ -146,12 +147,14 @@ void cli_show_progress(const char *stage, double done, double best_score) {
     snprintf(line, sizeof line, "%s%s  %.0f s%s", stage, bar, now() - terminal.started, best);
     /* A line that wrapped could not be drawn over. */
     fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
+    fflush(stderr);
     terminal.shows_bar = true;
 }
 
 void cli_clear_progress(void) {
     if (terminal.shows_bar) {
         fputs("\r\033[K", stderr);
+        fflush(stderr);
         terminal.shows_bar = false;
     }
 }
