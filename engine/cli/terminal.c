@@ -33,7 +33,7 @@ static double now(void) {
 }
 
 void cli_terminal_start(void) {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* all our text is UTF-8, whatever the user's locale */
+    setlocale(LC_CTYPE, "C.UTF-8");   /* all our text is UTF-8, whatever the user's locale */
     setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, as several processes may share it */
     terminal.present = isatty(STDERR_FILENO);
     terminal.started = now();

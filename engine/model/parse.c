@@ -178,8 +178,9 @@ chd_status chd_model_new(chd_context *context, const chd_result *result, chd_mod
     if (!status) {
         errno = 0;
         json_t *root = json_loads(text, json_flags, &error);
-        status = chd_json_lacked_memory(root) ? CHD_ERROR_MEMORY
-                                     : take_json(context, "the model", root, &error, model);
+        status = chd_json_lacked_memory(root)
+                     ? CHD_ERROR_MEMORY
+                     : take_json(context, "the model", root, &error, model);
     }
     free(text);
     return chd_finish(context, status);

@@ -12,7 +12,7 @@ static void sizes_are_read_as_people_type_them(void **state) {
     const struct {
         const char *text;
         double bytes;
-    } sizes[] = {{"750", 750e6},  {"750M", 750e6},     {"750 MB", 750e6}, {"2g", 2e9},
+    } sizes[] = {{"750", 750e6},   {"750M", 750e6},      {"750 MB", 750e6}, {"2g", 2e9},
                  {"1.5GB", 1.5e9}, {"2GiB", 2147483648}, {"1T", 1e12}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         assert_int_equal(chd_set(j->context, "memory", sizes[i].text), CHD_OK);
@@ -31,7 +31,8 @@ static long megabytes_asked_for(const job *j) {
     return strtol(words + strlen("needs about "), NULL, 10);
 }
 
-static chd_status run_within(job *j, chd_status task(chd_context *, const chd_data *, chd_result **),
+static chd_status run_within(job *j,
+                             chd_status task(chd_context *, const chd_data *, chd_result **),
                              const char *options, long megabytes) {
     char all[128];
     snprintf(all, sizeof all, "%s;memory=%ld", options, megabytes);

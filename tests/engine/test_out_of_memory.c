@@ -196,7 +196,8 @@ static void checkpoints(void **state) {
     const char *const budgets[] = {"strategy=anneal;steps=200", "method=chain;steps=200"};
     for (int i = 0; i < 2; i++) {
         char options[256];
-        snprintf(options, sizeof options, "%s;chains=2;checkpoint=%s", budgets[i], scratch_path("saved"));
+        snprintf(options, sizeof options, "%s;chains=2;checkpoint=%s", budgets[i],
+                 scratch_path("saved"));
         set(options);
         held.job = i ? chd_sample : chd_learn;
         sweep(run_twice, take_result);

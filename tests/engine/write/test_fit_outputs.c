@@ -166,7 +166,8 @@ static void a_sparse_matrix_lists_the_upper_triangle_without_its_zeros(void **st
             for (int v = u; v < 5; v++) {
                 if (u == v || whole[u][v] != 0) {
                     char pair[32];
-                    size_t length = (size_t)snprintf(pair, sizeof pair, "%s,%s,", names[u], names[v]);
+                    size_t length =
+                        (size_t)snprintf(pair, sizeof pair, "%s,%s,", names[u], names[v]);
                     line = strchr(line, '\n') + 1;
                     assert_memory_equal(line, pair, length);
                     assert_near(strtod(line + length, NULL), whole[u][v], 0);
