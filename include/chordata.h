@@ -156,8 +156,7 @@ CHD_API chd_status chd_monte_carlo(chd_context *context, chd_draw_callback *draw
                                    chd_log_density_callback *log_density, void *user, double n,
                                    double parameters, chd_result **result);
 
-/* ---- Models. They never change, so threads may share them, and must outlive their results. ----
- */
+/* ---- Models. They never change, so threads may share one. It must outlive its results. ---- */
 
 typedef struct chd_model chd_model;
 

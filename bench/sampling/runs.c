@@ -36,7 +36,7 @@ static json_t *sample_task(const void *asked) {
                            json_figure(chd_result_item_number(result, "edges", i, "probability")));
     }
     return json_pack("{so so so}", "probabilities", list, //
-                     "seconds", json_figure(chd_result_number(result, "sample_seconds")), "steps",
+                     "seconds", json_figure(chd_result_number(result, "search_seconds")), "steps",
                      json_figure(chd_result_number(result, "steps")));
 }
 

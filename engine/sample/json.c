@@ -39,7 +39,7 @@ static json_t *edges_of(const chd_sample_report *report) {
                                             "from", report->data->columns[estimate->pair.u].name, //
                                             "to", report->data->columns[estimate->pair.v].name,   //
                                             "probability", chd_json_number(estimate->probability),
-                                            "error", chd_json_number(estimate->error)));
+                                            "standard_error", chd_json_number(estimate->error)));
     }
     return list;
 }
@@ -109,7 +109,7 @@ json_t *chd_sample_json(const chd_sample_report *report) {
     const chd_fit *best = report->best;
     json_t *parts[] = {
         json_pack("{ss ss sf}", "score_name", best->score_traits->name, "method",
-                  found->is_exact ? "exact" : "chain", "sample_seconds", found->seconds),
+                  found->is_exact ? "exact" : "chain", "search_seconds", found->seconds),
         found->is_exact ? json_pack("{sb sI}", "converged", true, "allowed_graphs",
                                     (json_int_t)found->graphs_seen)
                         : chain_members(report),

@@ -18,7 +18,7 @@ chd_status chd_write_sample_edges(chd_context *context, const void *body, const 
                                   FILE *stream) {
     (void)context, (void)path;
     const chd_sample_report *report = body;
-    fputs("from,to,probability,error\n", stream);
+    fputs("from,to,probability,standard_error\n", stream);
     for (size_t i = 0; i < report->distribution.pair_count; i++) {
         const chd_pair_estimate *estimate = &report->distribution.pairs[i];
         write_pair(report->data, estimate->pair, stream);

@@ -8,7 +8,6 @@ static char *without_times(const char *text) {
     json_t *result = json_loads(text, 0, NULL), *trace = json_object_get(result, "trace");
     require(json_array_size(json_object_get(result, "edges")) > 0);
     json_object_del(result, "search_seconds");
-    json_object_del(result, "sample_seconds");
     for (size_t i = 0; i < json_array_size(trace); i++) {
         json_object_del(json_array_get(trace, i), "seconds");
     }

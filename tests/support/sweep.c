@@ -57,7 +57,6 @@ json_t *take_result(void) {
     json_t *json = held.result ? json_incref(held.result->json) : NULL;
     json_object_del(json, "seconds"); /* the clock decides these */
     json_object_del(json, "search_seconds");
-    json_object_del(json, "sample_seconds");
     json_object_del(json, "trace");
     chd_result_free(held.result);
     held.result = NULL;

@@ -111,7 +111,7 @@ static void compare_with_enumeration(job *j, const char *options, int steps) {
     assert_near(job_number(j, "steps"), steps, 0);
     assert_near(job_number(j, "mean_edges"), size, 0.1);
     for (size_t i = 0; i < count * count; i++) {
-        double error = of_pair(j, i / count, i % count, "error");
+        double error = of_pair(j, i / count, i % count, "standard_error");
         assert_true(error < 0.02);
         assert_near(of_pair(j, i / count, i % count, "probability"), exact[i / count][i % count],
                     4 * error + 0.002);
@@ -260,7 +260,7 @@ static void every_output_is_written(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
     assert_int_equal(sample(j, "method=chain;steps=50000;keep=7"), CHD_OK);
-    check_output(j, "edges", "from,to,probability,error\nmechanics,vectors,0.");
+    check_output(j, "edges", "from,to,probability,standard_error\nmechanics,vectors,0.");
     check_output(j, "nodes", "\nalgebra,4,");
     check_output(j, "adjacency", "\nmechanics,0,0.");
     check_output(j, "graphs", "\n4,-17");
