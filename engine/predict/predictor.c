@@ -160,6 +160,8 @@ bool chd_take_off_regression(chd_predictor *predictor) {
     }
     for (size_t v = 0; v < count; v++) {
         is_known = is_known && isfinite(predictor->shifts[v]);
+    }
+    for (size_t v = 0; is_known && v < count; v++) {
         row[v] -= predictor->shifts[v];
     }
     return is_known;

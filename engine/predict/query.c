@@ -21,15 +21,19 @@ typedef struct query {
     double log_likelihood; /* of what is given */
 } query;
 
-/* The column whose name and an equals sign start the text, or -1. */
+/* The column with the longest name that starts the text before an equals sign, or -1. */
 static int column_at(const query *work, const char *text) {
+    int column = -1;
+    size_t longest = 0;
     for (int j = 0; j < work->predictor.width; j++) {
         const char *name = work->predictor.names.words[j];
-        if (strncmp(text, name, strlen(name)) == 0 && text[strlen(name)] == '=') {
-            return j;
+        size_t length = strlen(name);
+        if (length >= longest && strncmp(text, name, length) == 0 && text[length] == '=') {
+            column = j;
+            longest = length;
         }
     }
-    return -1;
+    return column;
 }
 
 static chd_status take_value(query *work, int j, const char *text) {
@@ -43,7 +47,11 @@ static chd_status take_value(query *work, int j, const char *text) {
     work->is_given[j] = true;
     chd_reading reading =
         chd_take_cell(&work->predictor, &work->spelling, j, &(chd_cell){text, strlen(text), NAN});
-    work->given += reading == CHD_READ;
+    work->given += !isnan(work->predictor.row[j]);
+    if (reading == CHD_READ && isnan(work->predictor.row[j])) {
+        chd_note(context, "%s was a code for a gap in training, so %s is taken as unknown.",
+                 chd_quote(text).text, chd_quote(column->name).text);
+    }
     if (reading == CHD_NOT_A_NUMBER || (reading != CHD_READ && strchr(text, '='))) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
                         "--given: %s takes a %s, not %s; check the names and values",
@@ -249,11 +257,13 @@ chd_status chd_query(chd_context *context, const chd_model *model, chd_result **
                             ? check_options(context)
                             : CHD_ERROR_MEMORY;
     status = status ? status : chd_predictor_init(&work.predictor, context, model);
+    status = status ? status : chd_adopt_gap_codes(&work.predictor, &work.spelling);
     status = status ? status : pose(&work);
     status = status ? status : answer(&work, &json);
     status = status ? status : chd_prediction_result(context, model, json_incref(json), result);
     json_decref(json);
     chd_predictor_clear(&work.predictor);
+    chd_spelling_clear(&work.spelling);
     free(work.is_asked);
     free(work.is_given);
     free(work.discrete);

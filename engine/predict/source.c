@@ -66,6 +66,7 @@ static chd_status match_names(chd_source *source) {
 static chd_status report_unmatched(const chd_source *source, int target) {
     const chd_predictor *predictor = source->predictor;
     chd_listing absent = {0}, unused = {0};
+    const char *counts = NULL;
     int matched = 0;
     for (int j = 0; j < predictor->width; j++) {
         const char *name = predictor->names.words[j];
@@ -85,6 +86,7 @@ static chd_status report_unmatched(const chd_source *source, int target) {
         if (*name && (int)field != source->weight_field &&
             chd_dictionary_index(&predictor->names, name) < 0) {
             chd_list_name(&unused, name);
+            counts = chd_is_name_of_counts(name) ? name : counts;
         }
     }
     if (matched == 0) {
@@ -99,6 +101,11 @@ static chd_status report_unmatched(const chd_source *source, int target) {
     if (unused.count > 0) {
         chd_note(predictor->context, "The model has no use for %s.", chd_listed(&unused).text);
     }
+    if (counts && source->weight_field < 0) {
+        chd_warn(predictor->context,
+                 "Each row counts once. If %s is a contingency table, give --counts %s.",
+                 source->name, counts);
+    }
     if (absent.count > 0) {
         chd_warn(predictor->context,
                  "%s lacks the model's %s, taken as unknown in every row. Columns are matched by "
@@ -108,24 +115,33 @@ static chd_status report_unmatched(const chd_source *source, int target) {
     return CHD_OK;
 }
 
+chd_status chd_adopt_gap_codes(chd_predictor *predictor, chd_spelling *spelling) {
+    const chd_model *model = predictor->model;
+    chd_status status = CHD_OK;
+    for (size_t i = 0; !status && i < model->gap_code_count; i++) {
+        status = chd_spelling_add_gap(spelling, model->gap_codes[i]);
+    }
+    for (int j = 0; j < predictor->width; j++) {
+        for (int level = 0; level < model->columns[j].levels; level++) {
+            predictor->has_gap_labels |= chd_is_gap_text(spelling, model->columns[j].labels[level]);
+        }
+    }
+    return status;
+}
+
 chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const char *path,
                            const chd_table *table, int target) {
-    const chd_model *model = predictor->model;
     *source = (chd_source){.predictor = predictor,
                            .table = table,
                            .weight_field = -1,
                            .weight = 1,
-                           .fields = calloc((size_t)predictor->width, sizeof *source->fields)};
-    chd_status status = source->fields ? open_rows(source, path) : CHD_ERROR_MEMORY;
-    for (size_t i = 0; !status && i < model->gap_code_count; i++) {
-        status = chd_spelling_add_gap(&source->rows.spelling, model->gap_codes[i]);
+                           .fields = calloc((size_t)predictor->width, sizeof *source->fields),
+                           .sums = calloc((size_t)predictor->width + 1, sizeof *source->sums)};
+    chd_status status = source->fields && source->sums ? open_rows(source, path) : CHD_ERROR_MEMORY;
+    for (int j = 0; !status && j <= predictor->width; j++) {
+        source->sums[j].last = NAN;
     }
-    for (int j = 0; !status && j < predictor->width; j++) {
-        for (int level = 0; level < model->columns[j].levels; level++) {
-            predictor->has_gap_labels |=
-                chd_is_gap_text(&source->rows.spelling, model->columns[j].labels[level]);
-        }
-    }
+    status = status ? status : chd_adopt_gap_codes(predictor, &source->rows.spelling);
     status = status ? status : match_names(source);
     return status ? status : report_unmatched(source, target);
 }
@@ -138,6 +154,7 @@ void chd_source_close(chd_source *source) {
     }
     chd_table_free(source->transposed);
     free(source->fields);
+    free(source->sums);
 }
 
 static inline chd_cell file_cell(const chd_source *source, size_t field) {
@@ -193,9 +210,52 @@ static chd_status take_weight(chd_source *source) {
     size_t field = (size_t)source->weight_field;
     double weight = chd_cell_value(&source->rows.spelling, chd_source_cell(source, field), &is_gap);
     source->weight = is_gap ? 0 : weight;
+    chd_add_cell(&source->sums[source->predictor->width], weight);
     return source->weight >= 0 && source->weight <= CHD_LARGEST_SAMPLE
                ? CHD_OK
                : object(source, field, CHD_NOT_A_NUMBER);
+}
+
+static void add_to_sum(chd_source *source, int j, chd_cell cell) {
+    const chd_column *column = &source->predictor->model->columns[j];
+    bool is_gap = false;
+    if (column->transform.values) {
+        chd_add_cell(&source->sums[j], chd_cell_value(&source->rows.spelling, cell, &is_gap));
+    } else if (column->levels == 0) {
+        chd_add_cell(&source->sums[j], source->predictor->row[j]);
+    }
+}
+
+/* A level of the model, such as "all", is no such label. */
+static bool is_labelled_total(const chd_source *source) {
+    const char *label = chd_source_cell(source, 0).text;
+    if (!label || !chd_is_label_of_totals(label)) {
+        return false;
+    }
+    int j = chd_dictionary_index(&source->predictor->names, source->names[0]);
+    return j < 0 || chd_dictionary_index(&source->predictor->labels[j].words, label) < 0;
+}
+
+static chd_status review_rows(const chd_source *source) {
+    chd_context *context = source->predictor->context;
+    if (source->unseen > MOST_NAMED) {
+        chd_warn(context, "In all, %zu cells have a level that training never saw.",
+                 source->unseen);
+    }
+    if (source->gap_levels > 0) {
+        chd_note(context,
+                 "A gap is the level " CHD_GAP_LABEL " where training made it one, so it is "
+                 "scored as that level and not filled: %zu cell%s.",
+                 source->gap_levels, chd_plural(source->gap_levels));
+    }
+    chd_last_row last = {0};
+    for (int j = 0; j <= source->predictor->width; j++) {
+        if (source->sums[j].numbers > 0) {
+            chd_add_last_cell(&last, &source->sums[j]);
+        }
+    }
+    chd_snippet place = chd_snippet_of("%s, row %zu", source->name, source->row);
+    return chd_check_last_row(context, last, source->is_labelled_total ? place.text : NULL);
 }
 
 chd_status chd_source_next(chd_source *source) {
@@ -204,13 +264,10 @@ chd_status chd_source_next(chd_source *source) {
     source->has_ended =
         source->table ? source->row == source->table->rows : source->rows.records.count == 0;
     if (status || source->has_ended) {
-        if (source->unseen > MOST_NAMED) {
-            chd_warn(predictor->context, "In all, %zu cells have a level that training never saw.",
-                     source->unseen);
-        }
-        return status;
+        return status ? status : review_rows(source);
     }
     source->row++;
+    source->is_labelled_total = is_labelled_total(source);
     for (int j = 0; !status && j < predictor->width; j++) {
         if (source->fields[j] < 0) {
             predictor->row[j] = NAN;
@@ -220,6 +277,8 @@ chd_status chd_source_next(chd_source *source) {
         chd_cell cell = source->table ? chd_source_cell(source, field) : file_cell(source, field);
         chd_reading reading = chd_take_cell(predictor, &source->rows.spelling, j, &cell);
         status = reading == CHD_READ ? CHD_OK : object(source, field, reading);
+        source->gap_levels += predictor->row[j] == predictor->labels[j].gap;
+        add_to_sum(source, j, cell);
     }
     return status || source->weight_field < 0 ? status : take_weight(source);
 }

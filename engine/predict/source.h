@@ -5,6 +5,7 @@
 #include "engine/predict/predictor.h"
 #include "engine/read/rows.h"
 #include "engine/read/table.h"
+#include "engine/read/totals.h"
 
 /* Owns all it points to, but for the predictor, `table`, `name` and `names`. */
 typedef struct chd_source {
@@ -22,8 +23,15 @@ typedef struct chd_source {
     size_t row; /* in hand, from 1 */
     bool has_ended;
     double weight;
-    size_t unseen; /* cells so far with a level that the model lacks */
+    size_t unseen;     /* cells so far with a level that the model lacks */
+    size_t gap_levels; /* and with a gap that is a level */
+
+    chd_column_sum *sums;   /* of each of the model's columns, and then of the weights */
+    bool is_labelled_total; /* the latest row, in its first cell */
 } chd_source;
+
+/* Adds the model's codes for a gap to the spelling, which is then ready for chd_take_cell. */
+chd_status chd_adopt_gap_codes(chd_predictor *predictor, chd_spelling *spelling);
 
 /* Takes the table, or if that is NULL the path. The column of `target` (or -1) is not missed if
  * absent. The caller closes the source, also on failure. */

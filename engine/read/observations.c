@@ -1,6 +1,6 @@
 /* Tables that read well but whose rows are not observations. */
-#include "engine/read/characters.h"
 #include "engine/read/prepare.h"
+#include "engine/read/totals.h"
 
 static bool holds_numbers(const chd_preparation *work, int j) {
     const chd_cells *cells = &work->table->columns[j];
@@ -31,64 +31,37 @@ static bool is_matrix(const chd_preparation *work) {
     return true;
 }
 
-/* Or if `is_mean` in its mean, which is usually shown rounded. */
-static bool ends_in_its_sum(const chd_cells *cells, bool is_mean) {
-    double sum = cells->omitted.sum, last = chd_cell_number(cells, cells->rows - 1);
-    size_t filled = cells->omitted.numbers, terms = filled - cells->omitted.zeros;
-    for (size_t i = 0; i + 1 < cells->rows; i++) {
-        double value = chd_cell_number(cells, i);
-        sum += isnan(value) ? 0 : value;
-        terms += fabs(value) > 0;
-        filled += !isnan(value);
+static chd_column_sum sum_of(const chd_cells *cells) {
+    chd_column_sum column = {NAN, cells->omitted.sum, cells->omitted.numbers, cells->omitted.zeros};
+    for (size_t i = 0; i < cells->rows; i++) {
+        chd_add_cell(&column, chd_cell_number(cells, i));
     }
-    return terms >= 3 && last != 0 &&
-           (is_mean ? fabs(last - sum / (double)filled) <= 1e-2 * fabs(last)
-                    : fabs(last - sum) <= 1e-4 * fabs(last));
+    return column;
 }
 
 static bool ends_in_total(const chd_cells *cells) {
-    static const char *const words[] = {"total", "totals", "total:", "grand total",
-                                        "sum",   "all",    "mean",   "average"};
     int code = cells->codes ? cells->codes[cells->rows - 1] : CHD_CODE_GAP;
-    for (size_t i = 0; code < cells->labels.count && i < sizeof words / sizeof *words; i++) {
-        if (chd_compare_loosely(cells->labels.words[code], words[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return code < cells->labels.count && chd_is_label_of_totals(cells->labels.words[code]);
 }
 
 static chd_status check_for_totals(const chd_preparation *work) {
     const chd_table *table = work->table;
-    int sums = 0, means = 0, others = 0, label = -1;
+    chd_last_row row = {0};
+    int label = -1;
     for (int j = 0; j < table->count; j++) {
         if (!holds_numbers(work, j)) {
             label = ends_in_total(&table->columns[j]) ? j : label;
-        } else if (others <= sums + 3 || j == work->weights) {
-            means += ends_in_its_sum(&table->columns[j], true);
-            *(ends_in_its_sum(&table->columns[j], false) ? &sums : &others) += 1;
+        } else if (row.others <= row.sums + 3 || j == work->weights) {
+            chd_column_sum column = sum_of(&table->columns[j]);
+            chd_add_last_cell(&row, &column);
         }
     }
-    if (label >= 0 && sums + means > 0) {
-        return CHD_FAIL(
-            work->context, CHD_ERROR_DATA,
-            "%s: the last row holds totals or means, which are no observation; delete it",
-            chd_table_place(table, label, table->rows - 1).text);
-    }
-    if (sums >= 2 && sums > others) {
-        chd_warn(work->context,
-                 "The last row is the sum of the others. It was kept; if it is a row "
-                 "of totals, delete it.");
-    }
-    return CHD_OK;
+    return chd_check_last_row(
+        work->context, row, label < 0 ? NULL : chd_table_place(table, label, table->rows - 1).text);
 }
 
 static bool looks_like_counts(const chd_preparation *work, int j) {
-    static const char *const names[] = {"freq", "frequency", "count", "counts"};
-    bool is_like = false;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        is_like |= chd_compare_loosely(chd_table_name(work->table, j), names[i]) == 0;
-    }
+    bool is_like = chd_is_name_of_counts(chd_table_name(work->table, j));
     for (size_t i = 0; is_like && i < work->table->columns[j].rows; i++) {
         double value = chd_cell_number(&work->table->columns[j], i);
         is_like = value >= 0 && value == floor(value);

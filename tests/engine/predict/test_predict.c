@@ -102,6 +102,51 @@ static void test_a_query_spans_cliques(void **state) {
         "yield: mean 11, sd 2\n");
 }
 
+static void test_a_query_reads_values_as_rows_do(void **state) {
+    (void)state;
+    command_run run = run_chordata("predict", stored, "--query=price", "--given=yield=-99.0");
+    assert_string_equal(run.out, run_chordata("predict", stored, "--query=price").out);
+    assert_contains(run.err, "'yield' is taken as unknown");
+    const char *model = scratch_path("signs.json");
+    run_chordata("score", scratch_file("signs.csv", "a,a=b,c\nx,p,y\nx,q,n\nz,p,y\nz,p,n\n"),
+                 "--graph=[a=b c]", "--model", model);
+    run = run_chordata("predict", model, "--query=c", "--given=a=b=q,a=x", "--predictive=map");
+    assert_contains(run.out, "c = n: 1\n");
+}
+
+static void test_only_gaps_are_listed_as_gaps(void **state) {
+    (void)state;
+    const char *rows = scratch_file("new.csv", "age,site,y\n20,a,7\n,b,9\n20,,8\n20,a,\n");
+    command_run run =
+        run_chordata("predict", "tests/engine/model/version1_regression.json", rows, "--gaps=-");
+    assert_contains(run.out, "row,variable,value,probability,sd\n4,y,3,NA,");
+    run =
+        run_chordata("predict", stored, scratch_file("new.csv", "soil,yield\n,1\nNA,2\nclay,4\n"));
+    assert_contains(run.err, "not filled: 2 cells");
+}
+
+static void test_rows_that_are_no_observations_are_noticed(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"Total,30,12,9", "row 4: the last row holds totals"},
+        {"Mean,10,4,3", "row 4: the last row holds totals or means"},
+        {",30,12,9", "The last row is the sum"},
+        {"all,50,1,1", NULL},
+        {"d,10,4,3", NULL},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[128];
+        snprintf(text, sizeof text, "id,yield,rain,price\na,9,2,1\nb,8,3,2\nc,13,7,6\n%s\n",
+                 cases[i][0]);
+        command_run run = run_chordata("predict", stored, scratch_file("new.csv", text));
+        assert_int_equal(run.status, i < 2);
+        assert_true(cases[i][1] ? strstr(run.err, cases[i][1]) != NULL : !strstr(run.err, "last"));
+    }
+    const char *table = scratch_file("table.csv", "sky,wind,play,Freq\nsun,low,yes,40\n");
+    assert_contains(run_chordata("predict", weather_model(), table).err, "give --counts Freq");
+    assert_string_equal(run_chordata("predict", weather_model(), table, "--counts=Freq").err, "");
+}
+
 static void test_a_failure_leaves_the_outputs_alone(void **state) {
     (void)state;
     const char *kept = scratch_file("kept.csv", "precious");
@@ -179,6 +224,9 @@ int main(void) {
         cmocka_unit_test(test_rows_are_classified_and_filled),
         cmocka_unit_test(test_the_impossible_is_reported),
         cmocka_unit_test(test_a_query_spans_cliques),
+        cmocka_unit_test(test_a_query_reads_values_as_rows_do),
+        cmocka_unit_test(test_only_gaps_are_listed_as_gaps),
+        cmocka_unit_test(test_rows_that_are_no_observations_are_noticed),
         cmocka_unit_test(test_a_failure_leaves_the_outputs_alone),
         cmocka_unit_test(test_what_does_not_apply_is_refused),
         cmocka_unit_test(test_simulated_rows_refit_the_model),
