@@ -179,6 +179,10 @@ double chd_option_number(const chd_context *context, const char *name) {
     return text && chd_parse_option_number(text, &number) ? number : NAN;
 }
 
+double chd_option_or(const chd_context *context, const char *name, double fallback) {
+    return chd_option_given(context, name) ? chd_option_number(context, name) : fallback;
+}
+
 bool chd_option_is(const chd_context *context, const char *name, const char *word) {
     const char *text = chd_option_text(context, name);
     return text && strcmp(text, word) == 0;
@@ -196,6 +200,21 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
     return pair != NULL;
 }
 
+static chd_status refuse(chd_context *context, const char *name, const char *job) {
+    return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out", name,
+                    job);
+}
+
+chd_status chd_refuse_options(chd_context *context, const chd_option_group *group,
+                              const char *job) {
+    for (size_t i = 0; i < group->count; i++) {
+        if (chd_option_given(context, group->options[i].name)) {
+            return refuse(context, group->options[i].name, job);
+        }
+    }
+    return CHD_OK;
+}
+
 chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job) {
     const char *name = NULL;
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
@@ -203,8 +222,7 @@ chd_status chd_refuse_all_but(chd_context *context, const char *taken, const cha
         snprintf(flag, sizeof flag, "--%s", name);
         if (chd_option_given(context, name) && !is_choice(taken, name) && !is_choice(taken, flag) &&
             !is_choice(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
-                            name, job);
+            return refuse(context, name, job);
         }
     }
     return CHD_OK;

@@ -33,6 +33,10 @@ typedef struct chd_option_group {
     size_t count;
 } chd_option_group;
 
+enum {
+    CHD_USUAL_TOP = 10 /* the default of "top" for sample and regress, in place of the table's */
+};
+
 #define CHD_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
 extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
@@ -52,12 +56,18 @@ const char *chd_option_text(const chd_context *context, const char *name);
 double chd_option_number(const chd_context *context, const char *name);
 bool chd_option_is(const chd_context *context, const char *name, const char *word);
 
+/* The value that the user set, or else the caller's own default. */
+double chd_option_or(const chd_context *context, const char *name, double fallback);
+
 /* Value `index` of a repeated option; NULL past the last. */
 const char *chd_option_item(const chd_context *context, const char *name, size_t index);
 
 /* Pair `index` from chd_add_edge; false past the last. */
 bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
                      const char **to);
+
+/* Fails if the user gave any option of a group that the job has no use for. */
+chd_status chd_refuse_options(chd_context *context, const chd_option_group *group, const char *job);
 
 /* Fails if the user gave an option that is not in `taken`: options and groups, with spaces between.
  * An option that has the name of a group is written with its dashes.

@@ -159,7 +159,7 @@ static chd_status compare_ranks(const chd_checkpoint *checkpoint) {
 
 chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_data *data,
                                chd_setup *setup, chd_checkpoint *checkpoint) {
-    int resamples = (int)fmax(chd_option_number(context, "bootstrap"), 0);
+    int resamples = (int)chd_option_or(context, "bootstrap", 0);
     *checkpoint = (chd_checkpoint){.context = context,
                                    .setup = setup,
                                    .path = chd_option_text(context, "checkpoint"),

@@ -148,10 +148,10 @@ static chd_status search(chd_context *context, chd_clustering *clustering) {
     /* fmax turns the NaN of an option that is not given into 0. */
     chd_group_plan plan = {.scorer = &clustering->scorer,
                            .seed = (uint64_t)chd_option_number(context, "seed"),
-                           .chains = (int)fmax(chd_option_number(context, "chains"), 0),
+                           .chains = (int)chd_option_or(context, "chains", 0),
                            .threads = chd_option_threads(context),
-                           .steps = (uint64_t)fmax(chd_option_number(context, "steps"), 0),
-                           .seconds = fmax(chd_option_number(context, "seconds"), 0),
+                           .steps = (uint64_t)chd_option_or(context, "steps", 0),
+                           .seconds = chd_option_or(context, "seconds", 0),
                            .progress = context->on_progress,
                            .user = context->progress_user};
     const chd_cloud *cloud = &clustering->cloud;

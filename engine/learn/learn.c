@@ -167,7 +167,7 @@ chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **re
     chd_setup setup = {0};
     chd_fit *fit = NULL;
     chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "learn");
-    int resamples = (int)fmax(chd_option_number(context, "bootstrap"), 0);
+    int resamples = (int)chd_option_or(context, "bootstrap", 0);
     status = status ? status : chd_check_learning_fits(context, data, resamples);
     status = status ? status : chd_learn_fit(context, data, &setup, &fit);
     status = status ? status : chd_fit_nodes(context, &setup, fit);

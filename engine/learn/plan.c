@@ -121,10 +121,6 @@ static chd_status check_options_apply(chd_context *context, const chd_strategy_t
     return CHD_OK;
 }
 
-static double number_or_zero(const chd_context *context, const char *name) {
-    return chd_option_given(context, name) ? chd_option_number(context, name) : 0;
-}
-
 chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen) {
     *chosen = (chd_chosen_plan){0};
     chd_status status = find_strategy(context, &chosen->strategy);
@@ -141,10 +137,10 @@ chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen) {
         .settings = chosen->settings,
         .keep_start = chd_option_given(context, "start"),
         .seed = (uint64_t)chd_option_number(context, "seed"),
-        .chains = (int)number_or_zero(context, "chains"),
+        .chains = (int)chd_option_or(context, "chains", 0),
         .threads = chd_option_threads(context),
-        .steps = (uint64_t)number_or_zero(context, "steps"),
-        .seconds = number_or_zero(context, "seconds"),
+        .steps = (uint64_t)chd_option_or(context, "steps", 0),
+        .seconds = chd_option_or(context, "seconds", 0),
         .top = (int)chd_option_number(context, "top"),
         .progress = context->on_progress,
         .user = context->progress_user,

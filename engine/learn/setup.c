@@ -112,7 +112,7 @@ static chd_status read_score(chd_context *context, chd_purpose purpose, chd_setu
     }
     setup->settings = (chd_score_settings){
         .name = setup->traits->name,
-        .ess = chd_option_given(context, "ess") ? chd_option_number(context, "ess") : NAN,
+        .ess = chd_option_or(context, "ess", NAN),
         .jeffreys = chd_option_given(context, "jeffreys"),
         .phi = chd_option_number(context, "phi"),
         .edge_probability = chd_option_number(context, "edge-prior"),
@@ -271,17 +271,6 @@ chd_problem chd_setup_problem(const chd_setup *setup) {
                          .required = setup->required,
                          .forbidden = setup->forbidden,
                          .cache_bytes = setup->cache_bytes};
-}
-
-chd_status chd_refuse_options(chd_context *context, const chd_option_group *group,
-                              const char *job) {
-    for (size_t i = 0; i < group->count; i++) {
-        if (chd_option_given(context, group->options[i].name)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
-                            group->options[i].name, job);
-        }
-    }
-    return CHD_OK;
 }
 
 double chd_sum_over_parts(const chd_setup *setup, const chd_decomposition *decomposition,

@@ -60,9 +60,6 @@ chd_status chd_setup_reserve(chd_setup *setup, int size);
 /* It borrows from the set-up. */
 chd_problem chd_setup_problem(const chd_setup *setup);
 
-/* Fails if the user gave any option of a group that the job has no use for. */
-chd_status chd_refuse_options(chd_context *context, const chd_option_group *group, const char *job);
-
 typedef double chd_set_function(chd_evaluator *evaluator, const uint16_t *set, int size);
 
 /* Σ f(clique) − Σ f(separator), or −∞ if f is −∞ on a clique. The evaluator must be large enough.

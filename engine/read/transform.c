@@ -192,7 +192,7 @@ void chd_refitted_columns_free(chd_column *columns, int count) {
 }
 
 chd_status chd_transform_columns(chd_context *context, chd_data *data) {
-    int bins = chd_option_given(context, "bins") ? (int)chd_option_number(context, "bins") : 0;
+    int bins = (int)chd_option_or(context, "bins", 0);
     if (!bins && !chd_option_given(context, "normal-scores")) {
         return CHD_OK;
     }

@@ -7,7 +7,6 @@
 #include "engine/regress/pose.h"
 
 enum {
-    DEFAULT_SHOWN = 10,
     LEAST_RANKED = 1000 /* by chains: the more, the tighter the bound on a subset's share */
 };
 
@@ -50,7 +49,7 @@ static chd_status select_subsets(chd_context *context, chd_regression *regressio
     }
     chd_chosen_plan chosen;
     chd_status status = chd_choose_plan(context, &chosen);
-    size_t wanted = chd_option_given(context, "top") ? (size_t)chosen.plan.top : DEFAULT_SHOWN;
+    size_t wanted = (size_t)chd_option_or(context, "top", CHD_USUAL_TOP);
     size_t ranked = is_exact || wanted > LEAST_RANKED ? wanted : LEAST_RANKED;
     status = status ? status : chd_ranking_init(&selection->ranking, ranked, choice->candidates);
     selection->shares = calloc((size_t)choice->candidates + 1, sizeof *selection->shares);

@@ -12,10 +12,6 @@
 #include "engine/sample/report.h"
 #include "search/exact/enumeration.h"
 
-enum {
-    USUAL_TOP = 10
-};
-
 static const char *const required_subject = "the graph of the required edges";
 
 static bool enumerates(const chd_context *context, const chd_data *data) {
@@ -108,10 +104,6 @@ static chd_status check_required(chd_context *context, chd_setup *setup) {
     return status;
 }
 
-static double number_or(const chd_context *context, const char *name, double fallback) {
-    return chd_option_given(context, name) ? chd_option_number(context, name) : fallback;
-}
-
 typedef struct errand {
     chd_sampling_plan *plan;
     chd_distribution *distribution;
@@ -127,11 +119,11 @@ static chd_status run_chains(void *job, const chd_escort *escort) {
 static chd_sampling_plan plan_of(const chd_context *context) {
     return (chd_sampling_plan){
         .seed = (uint64_t)chd_option_number(context, "seed"),
-        .chains = (int)number_or(context, "chains", 0),
+        .chains = (int)chd_option_or(context, "chains", 0),
         .threads = chd_option_threads(context),
-        .steps = (uint64_t)number_or(context, "steps", 0),
-        .seconds = number_or(context, "seconds", 0),
-        .top = (int)number_or(context, "top", USUAL_TOP),
+        .steps = (uint64_t)chd_option_or(context, "steps", 0),
+        .seconds = chd_option_or(context, "seconds", 0),
+        .top = (int)chd_option_or(context, "top", CHD_USUAL_TOP),
         .draws = (int)chd_option_number(context, "keep"),
         .progress = context->on_progress,
         .user = context->progress_user,
