@@ -5,31 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
 #include "engine/checkpoint/identity.h"
+#include "engine/checkpoint/ranks.h"
 #include "engine/learn/allowed.h"
 #include "engine/write/destination.h"
 #include "engine/write/text.h"
 
 /* In seconds, and in multiples of the time that the last save took. */
 static const double least_interval = 2, slowest_saving = 20;
-
-chd_status chd_explain_ranks(chd_context *context, chd_status status) {
-    return status != CHD_ERROR_IO ? status
-                                  : CHD_FAIL(context, status,
-                                             "another process of this job failed, or fell out of "
-                                             "step; run the same build of chordata in all of them");
-}
-
-void chd_note_idle_ranks(const chd_context *context, int chains) {
-    if (chains < context->ranks.count && !chd_option_given(context, "bootstrap")) {
-        chd_note(context,
-                 "%d processes had only %d chain%s to share. Give a random search at least as many "
-                 "--chains as processes.",
-                 context->ranks.count, chains, chd_plural((size_t)chains));
-    }
-}
 
 /* ---- Saving ---- */
 
@@ -115,48 +99,6 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
     return status;
 }
 
-typedef struct introduction {
-    char *text; /* of the first process's identity */
-    size_t size;
-    uLong checksum; /* of the state that it resumes from */
-} introduction;
-
-static void archive_introduction(void *job, int item, chd_archive *archive) {
-    (void)item;
-    introduction *first = job;
-    first->text = chd_archive_array(archive, first->text, 1, &first->size, NULL);
-    CHD_ARCHIVE(archive, first->checksum);
-}
-
-static chd_status compare_ranks(const chd_checkpoint *checkpoint) {
-    chd_context *context = checkpoint->context;
-    const chd_snapshot *resumed = &checkpoint->resumed;
-    uLong checksum =
-        crc32_z(resumed->steps + (uLong)resumed->chains,
-                resumed->inner ? resumed->inner : (const Bytef *)"", resumed->inner_size);
-    introduction first = {json_dumps(checkpoint->identity, JSON_COMPACT), 0, checksum};
-    if (!first.text) {
-        return CHD_ERROR_MEMORY;
-    }
-    first.size = strlen(first.text);
-    chd_status status = chd_ranks_share(&context->ranks, archive_introduction, &first, 1);
-    json_t *other = status ? NULL : json_loadb(first.text, first.size, 0, NULL);
-    free(first.text);
-    if (!other) {
-        return status ? chd_explain_ranks(context, status) : CHD_ERROR_MEMORY;
-    }
-    chd_snippet difference = chd_identity_difference(context, checkpoint->identity, other);
-    json_decref(other);
-    if (difference.text[0] || first.checksum != checksum) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "process 0 has a run %s, unlike process %d; all must have the same options "
-                        "and see the same files",
-                        difference.text[0] ? difference.text : "from another checkpoint",
-                        context->ranks.own);
-    }
-    return CHD_OK;
-}
-
 chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_data *data,
                                chd_setup *setup, chd_checkpoint *checkpoint) {
     int resamples = (int)chd_option_or(context, "bootstrap", 0);
@@ -185,7 +127,9 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
         status = read_file(checkpoint);
         checkpoint->escort.resumed = checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
     }
-    return status || context->ranks.count < 2 ? status : compare_ranks(checkpoint);
+    return status || context->ranks.count < 2
+               ? status
+               : chd_compare_ranks(context, checkpoint->identity, &checkpoint->resumed);
 }
 
 void chd_checkpoint_clear(chd_checkpoint *checkpoint) {

@@ -1,5 +1,5 @@
-/* What lets `learn` and `sample` outlast one process: the checkpoint file, and the check that every
- * process of a job is running the same one. docs/long-runs.md gives the file's format. */
+/* What lets `learn` and `sample` outlast one process: the checkpoint file, whose format is in
+ * docs/long-runs.md. */
 #ifndef CHD_ENGINE_CHECKPOINT_CHECKPOINT_H
 #define CHD_ENGINE_CHECKPOINT_CHECKPOINT_H
 
@@ -54,12 +54,6 @@ chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
 /* Saves the last snapshot again, with the resamples that are now finished. It fails only as
  * search/ranks.h does. */
 chd_status chd_checkpoint_save_resamples(chd_checkpoint *checkpoint);
-
-/* Passes on a status of search/ranks.h, giving CHD_ERROR_IO its message. */
-chd_status chd_explain_ranks(chd_context *context, chd_status status);
-
-/* Says so if some processes will have none of the chains. */
-void chd_note_idle_ranks(const chd_context *context, int chains);
 
 /* The two directions of the file. Parsing fills in `resumed` and the resamples. */
 chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
 #include "engine/learn/plan.h"
 #include "engine/memory.h"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/checkpoint/checkpoint.h"
+#include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/cautions.h"
