@@ -25,9 +25,19 @@ static uLong checksum_of_column(const chd_data *data, const chd_column *column) 
     return add_bytes(sum, column->values, data->rows * sizeof *column->values);
 }
 
+/* One entry of a stated matrix can change alone, so all count, those of covariates too. */
+static uLong checksum_of_matrix_row(const chd_data *data, int v) {
+    size_t size = (size_t)data->count + (size_t)data->regressor_count;
+    const double *matrix = data->regressor_count ? data->joint_covariance : data->covariance;
+    return add_bytes(0, matrix + (size_t)v * size, size * sizeof *matrix);
+}
+
 /* Gaussian rows may not have been kept, so those data are known by their sums. */
 static json_t *variable_json(const chd_data *data, const chd_statistics *statistics, int v) {
     const chd_column *column = &data->columns[v];
+    if (data->layout == CHD_LAYOUT_MATRIX) {
+        return json_pack("[sf]", column->name, (double)checksum_of_matrix_row(data, v));
+    }
     if (chd_statistics_kind(statistics) != CHD_GAUSSIAN || data->gaps) {
         return json_pack("[sf]", column->name, (double)checksum_of_column(data, column));
     }
@@ -50,10 +60,13 @@ static json_t *items_json(const chd_context *context, const char *name) {
 }
 
 /* Edges count by what they are, not by the file that held them; numbers, not by their spelling. */
-static json_t *option_json(const chd_context *context, const chd_setup *setup,
+static json_t *option_json(const chd_context *context, const char *job, const chd_setup *setup,
                            const chd_option *option) {
     const char *name = option->name;
     char digits[CHD_NUMBER_SIZE];
+    if (strcmp(name, "top") == 0 && strcmp(job, "sample") == 0) {
+        return json_sprintf("%.0f", chd_option_or(context, name, CHD_USUAL_TOP));
+    }
     switch (option->kind) {
     case CHD_OPTION_EDGES:
         return edges_json(strcmp(name, "require") == 0  ? &setup->required
@@ -70,7 +83,7 @@ static json_t *option_json(const chd_context *context, const chd_setup *setup,
     }
 }
 
-static json_t *options_json(const chd_context *context, const chd_setup *setup) {
+static json_t *options_json(const chd_context *context, const char *job, const chd_setup *setup) {
     static const chd_option_group *const groups[] = {&chd_score_options, &chd_constraint_options,
                                                      &chd_search_options, &chd_bootstrap_options,
                                                      &chd_sample_options};
@@ -80,7 +93,8 @@ static json_t *options_json(const chd_context *context, const chd_setup *setup) 
         for (size_t i = 0; options && i < groups[g]->count; i++) {
             const chd_option *option = &groups[g]->options[i];
             if ((option->fallback || chd_option_given(context, option->name)) &&
-                json_object_set_new(options, option->name, option_json(context, setup, option))) {
+                json_object_set_new(options, option->name,
+                                    option_json(context, job, setup, option))) {
                 json_decref(options);
                 options = NULL;
             }
@@ -96,8 +110,8 @@ json_t *chd_identity_new(const chd_context *context, const char *job, const chd_
         variables = chd_json_append(variables, variable_json(data, setup->statistics, v));
     }
     uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
-    return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, setup), "n",
-                     data->n, "weights", (double)weights, "variables", variables);
+    return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup),
+                     "n", data->n, "weights", (double)weights, "variables", variables);
 }
 
 static bool is_close(const json_t *own, const json_t *other) {

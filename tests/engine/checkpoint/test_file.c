@@ -160,6 +160,39 @@ static void other_runs_are_refused(void **state) {
         CHD_OK);
 }
 
+/* Each changed entry is far from the diagonal, or a covariate's. */
+static void a_matrix_with_one_other_entry_is_refused(void **state) {
+    job *j = *state;
+    const char *matrix = scratch_file("matrix.csv", ",a,b,c,d,z\na,1\nb,.31,1\nc,.12,.33,1\n"
+                                                    "d,.14,.15,.36,1\nz,0,0,0,0,1\n");
+    const char *path = scratch_path("matrix.checkpoint");
+    const char *readings[] = {"matrix=200", "matrix=200;covariates=z"};
+    const char *changes[][3] = {{".12", ".52", "in which 'a' differs"},
+                                {".15", ".55", "in which 'b' differs"},
+                                {"z,0,0,0,0,1\n", "z,0,0,.5,0,1", "in which 'c' differs"}};
+    for (size_t r = 0; r < sizeof readings / sizeof *readings; r++) {
+        unlink(path);
+        for (int again = 0; again < 2; again++) {
+            job_read(j, matrix, readings[r]);
+            assert_int_equal(resume(j, path, "strategy=greedy"), CHD_OK);
+        }
+        for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+            job_read(j, altered(matrix, changes[i][0], changes[i][1]), readings[r]);
+            assert_refused(j, resume(j, path, "strategy=greedy"), CHD_ERROR_DATA, changes[i][2]);
+        }
+    }
+}
+
+static void a_default_is_the_same_run_when_spelt_out(void **state) {
+    job *j = *state;
+    job_read(j, "examples/reinis_counts.csv", "counts=Freq");
+    const char *path = altered(STORED "sample.checkpoint", "{", "{");
+    assert_refused(j, resume(j, path, "score=bayes;method=chain;chains=2;steps=20000;top=1"),
+                   CHD_ERROR_DATA, "with --top '10', not '1'");
+    assert_int_equal(
+        resume(j, path, "score=bayes;method=chain;chains=2;steps=20000;top=10;keep=100"), CHD_OK);
+}
+
 static void damage_is_refused_and_nothing_is_overwritten(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
@@ -195,6 +228,8 @@ int main(void) {
                                        job_test(a_stored_search_opens_in_any_release),
                                        job_test(stored_tallies_count_in_any_release),
                                        job_test(other_runs_are_refused),
+                                       job_test(a_matrix_with_one_other_entry_is_refused),
+                                       job_test(a_default_is_the_same_run_when_spelt_out),
                                        job_test(damage_is_refused_and_nothing_is_overwritten)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
