@@ -12,7 +12,7 @@ MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/chordata
 OBJCOPY ?= objcopy
 
-DOCUMENTS = $(wildcard README.md CITATION.cff) $(sort $(shell find docs examples -type f))
+DOCUMENTS = README.md LICENSE CITATION.cff $(sort $(shell find docs examples -type f))
 
 .PHONY: install uninstall
 
@@ -52,7 +52,8 @@ install: all
 	@install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/libchordata.a $(BUILD)/$(SHARED)
 	@ln -sf $(SHARED) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
 	@ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libchordata.so"
-	@printf '%s\n' 'libdir=$(call escaped,$(LIBDIR))' 'includedir=$(call escaped,$(INCLUDEDIR))' '' \
+	@printf '%s\n' 'prefix=$(call escaped,$(PREFIX))' 'libdir=$(call escaped,$(LIBDIR))' \
+	    'includedir=$(call escaped,$(INCLUDEDIR))' '' \
 	    'Name: chordata' 'Description: Learning decomposable graphical models from data' \
 	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lchordata' \
 	    'Libs.private: $(strip $(LDLIBS)) -pthread' | \
