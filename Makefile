@@ -67,7 +67,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 # `make deps test` must finish installing before it compiles, even in a parallel build.
 AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))
 
-.PHONY: all help deps lint-deps demo programs test lint format clean
+.PHONY: all help deps lint-deps libraries-found demo programs test lint format clean
 .SECONDARY: $(call objects,$(ALL_SOURCES))
 
 ifneq ($(AFTER_DEPS),)
@@ -117,7 +117,11 @@ format:
 clean:
 	rm -rf build
 
-$(BUILD)/objects/%.o: %.c
+libraries-found:
+	@pkg-config --print-errors --short-errors --exists igraph gsl $(LIBRARIES) || { \
+	    echo "error: run 'make deps', or install what docs/install.md lists" >&2; exit 1; }
+
+$(BUILD)/objects/%.o: %.c | libraries-found
 	@mkdir -p $(@D)
 	@echo 'compile $<'
 	@$(COMPILE) -MMD -MP -c $< -o $@
