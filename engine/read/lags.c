@@ -1,6 +1,5 @@
 /* --lags: the earlier values of the variables become regressors. A row that was dropped breaks the
  * series, and no lag reaches across a break. */
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -27,53 +26,16 @@ static chd_status read_order(chd_context *context, int *order) {
 }
 
 /* Sets history[i] to how many rows come before row i without a break. The reader passes over empty
- * lines and rows of bare separators, but in a series such a row is a time with no values; it shows
- * as a longer step than usual between the rows' lines. */
+ * lines and rows of bare separators, but in a series such a row is a time with no values. */
 static void trace_history(const chd_preparation *work, size_t *history) {
     const chd_table *table = work->table;
     const bool *is_kept = work->data->is_kept;
-    const size_t *lines = table->is_transposed ? NULL : table->lines;
-    size_t usual_step = SIZE_MAX;
-    for (size_t i = 1; lines && i < table->rows; i++) {
-        usual_step = lines[i] - lines[i - 1] < usual_step ? lines[i] - lines[i - 1] : usual_step;
-    }
     for (size_t i = 0, row = 0; i < table->rows; row += is_kept[i++]) {
         if (is_kept[i]) {
             bool follows =
-                i > 0 && is_kept[i - 1] && !(lines && lines[i] - lines[i - 1] > usual_step);
+                i > 0 && is_kept[i - 1] && !chd_table_breaks_at(table, i);
             history[row] = follows ? history[row - 1] + 1 : 0;
             work->data->breaks += row > 0 && !follows;
-        }
-    }
-}
-
-/* As 20240131, or NaN unless the year comes first: only then is the order beyond doubt. */
-static double day_of(const chd_cells *cells, size_t row) {
-    if (!cells->first_text || cells->codes[row] >= cells->labels.count) {
-        return chd_cell_number(cells, row);
-    }
-    const char *label = cells->labels.words[cells->codes[row]];
-    if (fnmatch("[0-9][0-9][0-9][0-9][-/.][01][0-9][-/.][0-3][0-9]*", label, 0) != 0) {
-        return NAN;
-    }
-    return (double)(strtol(label, NULL, 10) * 10000 + strtol(label + 5, NULL, 10) * 100 +
-                    strtol(label + 8, NULL, 10));
-}
-
-/* Prices often come newest first, and a panel starts again with each unit. */
-static void warn_of_falling_dates(const chd_preparation *work) {
-    const chd_table *table = work->table;
-    for (int j = 0; j < table->count; j++) {
-        for (size_t row = 1; work->roles[j] == CHD_ROLE_DATE && row < table->rows; row++) {
-            if (day_of(&table->columns[j], row) < day_of(&table->columns[j], row - 1)) {
-                chd_warn(
-                    work->context,
-                    "%s: the date is earlier than the one before it, and --lags takes the rows "
-                    "as one series, oldest first. Sort them, or if this column is not their "
-                    "time, --exclude it.",
-                    chd_table_place(table, j, row).text);
-                return;
-            }
         }
     }
 }
@@ -166,7 +128,6 @@ chd_status chd_take_lags(chd_preparation *work) {
     chd_status status = history ? read_order(work->context, &order) : CHD_ERROR_MEMORY;
     status = status ? status : chd_check_adjustable(work->context, work->data, "lags");
     if (!status) {
-        warn_of_falling_dates(work);
         trace_history(work, history);
     }
     if (!status && order < 0) {

@@ -119,8 +119,11 @@ static void count_gaps(chd_data *data) {
 
 static chd_status prepare_rows(chd_preparation *work) {
     chd_status status = CHD_OK;
-    if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work)) ||
-        (status = chd_keep_rows(work)) || (status = name_columns(work)) ||
+    if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work))) {
+        return status;
+    }
+    chd_check_time_order(work);
+    if ((status = chd_keep_rows(work)) || (status = name_columns(work)) ||
         (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
     }

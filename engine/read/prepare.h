@@ -59,6 +59,9 @@ chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts);
 chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char *text,
                              bool may_be_heading, bool is_variable);
 
+/* Under --lags, warns if a column shows that the rows are not evenly spaced, oldest first. */
+void chd_check_time_order(const chd_preparation *work);
+
 /* Leaves out rows that weigh nothing or have gaps, and columns that do not vary. Sets the data's
  * rows, weights and sample size. */
 chd_status chd_keep_rows(chd_preparation *work);

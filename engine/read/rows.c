@@ -70,7 +70,7 @@ static chd_status take_names(chd_rows *rows, bool has_header) {
 }
 
 chd_status chd_rows_open(chd_rows *rows, chd_context *context, const char *path) {
-    *rows = (chd_rows){0};
+    *rows = (chd_rows){.spacing = SIZE_MAX};
     chd_records *records = &rows->records;
     chd_status status = chd_records_open(records, context, path, true);
     if (status || (status = chd_spelling_init(&rows->spelling, context, records)) ||
@@ -132,9 +132,34 @@ static chd_status check_row(chd_rows *rows) {
     return CHD_OK;
 }
 
+/* The row before, or the header, ended on line `last`, and `comments` have come since. */
+static void look_for_break(chd_rows *rows, size_t last, size_t comments) {
+    size_t between = rows->records.line - last - 1;
+    rows->is_after_break = between > rows->spacing;
+    rows->spacing = between < rows->spacing ? between : rows->spacing;
+    if (between - rows->spacing > comments) {
+        rows->first_empty_line = rows->empty_rows ? rows->first_empty_line : last + 1;
+        rows->empty_rows += between - rows->spacing - comments;
+    }
+}
+
+static void note_skipped_lines(const chd_rows *rows) {
+    const chd_context *context = rows->records.lines.context;
+    if (rows->comments > 0) {
+        chd_note(context, "Skipped %zu comment line%s, starting with #, among the rows.",
+                 rows->comments, chd_plural(rows->comments));
+    }
+    if (rows->empty_rows > 0 && rows->names) {
+        chd_note(context,
+                 "Skipped %zu empty row%s, from line %zu. The outputs give an empty row no number "
+                 "and no line; to keep its place, write NA in it.",
+                 rows->empty_rows, chd_plural(rows->empty_rows), rows->first_empty_line);
+    }
+}
+
 chd_status chd_rows_next(chd_rows *rows) {
     chd_records *records = &rows->records;
-    chd_context *context = records->lines.context;
+    size_t last = records->lines.number, comments = rows->comments;
     for (;; rows->comments++) {
         chd_status status = rows->is_pending ? CHD_OK : chd_records_next(records);
         rows->is_pending = false;
@@ -145,16 +170,16 @@ chd_status chd_rows_next(chd_rows *rows) {
             break;
         }
         if (records->count >= rows->width && chd_records_reach(records) <= rows->width) {
+            if (records->line > last) {
+                look_for_break(rows, last, rows->comments - comments);
+            }
             return check_row(rows);
         }
         if (*chd_field_text(records, 0) != '#') {
             return fail_for_width(rows);
         }
     }
-    if (rows->comments > 0) {
-        chd_note(context, "Skipped %zu comment line%s, starting with #, among the rows.",
-                 rows->comments, chd_plural(rows->comments));
-    }
+    note_skipped_lines(rows);
     return CHD_OK;
 }
 

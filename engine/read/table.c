@@ -32,20 +32,41 @@ void chd_table_free(chd_table *table) {
     chd_stream_free(table->stream);
     free(table->columns);
     free(table->lines);
+    free(table->breaks);
     free(table->source);
     free(table);
 }
 
-chd_status chd_table_record_line(chd_table *table, size_t index, size_t line) {
+static chd_status append(size_t **list, size_t index, size_t item) {
     if ((index & (index - 1)) == 0) { /* full at each power of two */
-        size_t *lines = realloc(table->lines, (2 * index + 1) * sizeof *lines);
-        if (!lines) {
+        size_t *grown = realloc(*list, (2 * index + 1) * sizeof *grown);
+        if (!grown) {
             return CHD_ERROR_MEMORY;
         }
-        table->lines = lines;
+        *list = grown;
     }
-    table->lines[index] = line;
+    (*list)[index] = item;
     return CHD_OK;
+}
+
+chd_status chd_table_record_line(chd_table *table, size_t index, size_t line) {
+    return append(&table->lines, index, line);
+}
+
+chd_status chd_table_record_break(chd_table *table, size_t row) {
+    chd_status status = append(&table->breaks, table->break_count, row);
+    table->break_count += !status;
+    return status;
+}
+
+static int compare_rows(const void *left, const void *right) {
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+bool chd_table_breaks_at(const chd_table *table, size_t row) {
+    return table->breaks &&
+           bsearch(&row, table->breaks, table->break_count, sizeof row, compare_rows) != NULL;
 }
 
 chd_snippet chd_place_in_file(const char *file, size_t line, const char *column) {

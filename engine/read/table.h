@@ -14,6 +14,8 @@ struct chd_table {
     chd_dictionary names; /* names.words[j] is the name of columns[j] */
     chd_cells *columns;
     size_t *lines; /* in the file, of each row or if transposed of each column; or NULL */
+    size_t *breaks; /* rising: the rows that follow an empty row or a comment */
+    size_t break_count;
     bool is_transposed;
     chd_stream *stream; /* the sums of a streamed file, whose columns are abridged; or NULL */
 };
@@ -27,6 +29,13 @@ chd_status chd_table_add(chd_context *context, chd_table *table, const char *nam
 
 /* Sets table->lines[index], where the indices come in order. */
 chd_status chd_table_record_line(chd_table *table, size_t index, size_t line);
+
+/* Notes a break before the row. Rows come in order here too. */
+chd_status chd_table_record_break(chd_table *table, size_t row);
+bool chd_table_breaks_at(const chd_table *table, size_t row);
+
+/* For cells with the table's rows, what chd_timeline_fault gives. */
+size_t chd_fault_in_dates(const chd_table *table, const chd_cells *cells, chd_snippet *fault);
 
 /* A copy of a table from memory in which the codes of --na are gaps. The caller frees what this
  * and the next two make, also on failure. */

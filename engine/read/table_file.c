@@ -42,7 +42,7 @@ static bool could_be_row_names(const chd_cells *cells) {
 }
 
 static chd_status pass_over_unnamed(chd_context *context, const chd_rows *rows, size_t j,
-                                    const chd_cells *cells) {
+                                    const chd_table *table, const chd_cells *cells) {
     if (cells->gaps == cells->rows) {
         return CHD_OK;
     }
@@ -60,6 +60,13 @@ static chd_status pass_over_unnamed(chd_context *context, const chd_rows *rows, 
                         file, rows->first_line, rows->width - 1, rows->width);
     }
     chd_note(context, "Took the first column, which has no name, for row names and left it out.");
+    if (chd_option_given(context, "lags") && cells->first_text) {
+        chd_snippet fault;
+        size_t row = chd_fault_in_dates(table, cells, &fault);
+        if (row) {
+            chd_warn(context, "%s, line %zu: %s", file, table->lines[row - 1], fault.text);
+        }
+    }
     return CHD_OK;
 }
 
@@ -92,7 +99,8 @@ static chd_status hold_rows(chd_context *context, chd_rows *rows, size_t most, c
     chd_status status = CHD_OK;
     while (!status && table->rows < most && !(status = chd_rows_next(rows)) &&
            rows->records.count > 0) {
-        status = chd_table_record_line(table, table->rows++, rows->records.line);
+        status = rows->is_after_break ? chd_table_record_break(table, table->rows) : CHD_OK;
+        status = status ? status : chd_table_record_line(table, table->rows++, rows->records.line);
         for (size_t j = 0; j < rows->width && !status; j++) {
             status = add_field(rows, j, &columns[j]);
         }
@@ -132,7 +140,7 @@ static chd_status read_by_row(chd_context *context, chd_rows *rows, bool may_str
     for (size_t j = 0; j < width; j++) {
         if (!status) {
             status = *rows->names[j] ? chd_table_add(context, table, rows->names[j], &columns[j])
-                                     : pass_over_unnamed(context, rows, j, &columns[j]);
+                                     : pass_over_unnamed(context, rows, j, table, &columns[j]);
         }
         chd_cells_clear(&columns[j]);
     }
