@@ -131,6 +131,39 @@ static void stored_tallies_count_in_any_release(void **state) {
     }
 }
 
+static const char *matrix_file(void) {
+    return scratch_file("matrix.csv",
+                        ",a,b,c,d,z\na,1\nb,.31,1\nc,.12,.33,1\nd,.14,.15,.36,1\nz,0,0,0,0,1\n");
+}
+
+/* A release that changes how it knows some data or option would refuse the runs of an earlier one.
+ */
+static void stored_runs_of_every_kind_are_recognised(void **state) {
+    job *j = *state;
+    const struct {
+        const char *stored, *data, *reading, *options, *model;
+    } runs[] = {
+        {STORED "mixed.checkpoint", "examples/reinis_counts.csv", "columns=smoke,phys,Freq",
+         "strategy=tabu;set=tenure=3;chains=1;steps=50;edge-prior=0.1;require=[smoke Freq];"
+         "forbid=[smoke phys];start=[smoke Freq]",
+         "[smoke Freq][phys]"},
+        {STORED "ranked.checkpoint", "examples/reinis_counts.csv",
+         "columns=mental,phys,Freq;normal-scores=true", "strategy=forest", "[mental][phys][Freq]"},
+        {STORED "gaps.checkpoint", "examples/house_votes84.csv", "columns=Class,V3,V4;missing=em",
+         "strategy=forest", "[Class V3][Class V4]"},
+        {STORED "matrix.checkpoint", matrix_file(), "matrix=200;covariates=z", "strategy=forest",
+         "[a b][b c][c d]"},
+        {STORED "weighted.checkpoint", "examples/marks.csv", "weights=algebra;lags=1",
+         "strategy=forest", "[mechanics analysis][mechanics statistics][vectors statistics]"}};
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        job_read(j, runs[i].data, runs[i].reading);
+        const char *path = altered(runs[i].stored, "\"release\":\"1", "\"release\":\"0");
+        assert_int_equal(resume(j, path, runs[i].options), CHD_OK);
+        assert_contains(j->notes, "Another release wrote it");
+        assert_string_equal(job_model(j), runs[i].model);
+    }
+}
+
 static void other_runs_are_refused(void **state) {
     job *j = *state;
     const char *path = altered(STORED "learn.checkpoint", "{", "{"), *before = file_text(path);
@@ -163,8 +196,7 @@ static void other_runs_are_refused(void **state) {
 /* Each changed entry is far from the diagonal, or a covariate's. */
 static void a_matrix_with_one_other_entry_is_refused(void **state) {
     job *j = *state;
-    const char *matrix = scratch_file("matrix.csv", ",a,b,c,d,z\na,1\nb,.31,1\nc,.12,.33,1\n"
-                                                    "d,.14,.15,.36,1\nz,0,0,0,0,1\n");
+    const char *matrix = matrix_file();
     const char *path = scratch_path("matrix.checkpoint");
     const char *readings[] = {"matrix=200", "matrix=200;covariates=z"};
     const char *changes[][3] = {{".12", ".52", "in which 'a' differs"},
@@ -227,6 +259,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_killed_command_ends_as_an_unbroken_one),
                                        job_test(a_stored_search_opens_in_any_release),
                                        job_test(stored_tallies_count_in_any_release),
+                                       job_test(stored_runs_of_every_kind_are_recognised),
                                        job_test(other_runs_are_refused),
                                        job_test(a_matrix_with_one_other_entry_is_refused),
                                        job_test(a_default_is_the_same_run_when_spelt_out),
