@@ -140,8 +140,9 @@ static void explain_choice(legend *key) {
     if (scene->node_count < data->count) {
         snprintf(words, sizeof words, "%s of %s variables: those %s",
                  CHD_FIGURE(scene->node_count, 0), CHD_FIGURE(data->count, 0),
-                 scene->centre >= 0 ? "around the one in bold outline"
-                                    : "with the strongest edges");
+                 scene->is_community  ? "in the community of the one in bold"
+                 : scene->centre >= 0 ? "around the one in bold outline"
+                                      : "with the strongest edges");
         next_row(key);
         put_words(key, words, WHOLE_ROW);
     }

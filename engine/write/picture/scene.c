@@ -6,17 +6,27 @@
 
 #include "engine/context.h"
 #include "engine/options.h"
+#include "engine/read/naming.h"
 #include "engine/write/picture/dot_text.h"
 #include "engine/write/picture/layout.h"
+
+static chd_status find_centre(chd_context *context, const chd_data *data, const char *option,
+                              const char *name, int *centre) {
+    chd_naming naming;
+    chd_status status = chd_naming_init(&naming, context, data);
+    status = status ? status
+                    : chd_name_variable(&naming, chd_snippet_of("--%s", option).text, name, centre);
+    chd_dictionary_clear(&naming.names);
+    return status == CHD_ERROR_GRAPH ? CHD_ERROR_DATA : status;
+}
 
 static chd_status check_options(chd_context *context, const chd_data *data, int *centre) {
     const char *around = chd_option_text(context, "around");
     const char *option = around ? "around" : "community", *name = chd_option_text(context, option);
-    *centre = name ? chd_data_find(data, name) : -1;
-    if (name && *centre < 0) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
-                        "--%s names '%s', which is not among the variables of %s", option, name,
-                        data->source);
+    *centre = -1;
+    chd_status status = name ? find_centre(context, data, option, name, centre) : CHD_OK;
+    if (status) {
+        return status;
     }
     if (around && chd_option_given(context, "community")) {
         return CHD_FAIL(context, CHD_ERROR_OPTION,
@@ -195,7 +205,8 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
         return CHD_ERROR_MEMORY;
     }
     rank_links(scene);
-    if (chd_option_given(context, "community")) {
+    scene->is_community = chd_option_given(context, "community");
+    if (scene->is_community) {
         keep_community(scene);
     }
     if (chd_option_given(context, "around")) {

@@ -32,6 +32,7 @@ typedef struct chd_scene {
     size_t drawn_count; /* the rest of the links only shape the layout */
     double largest;     /* magnitude */
     int centre;         /* the variable of the option "around" or "community", or -1 */
+    bool is_community;  /* of the centre */
     bool is_ring;       /* about the origin */
     chd_groups groups;
 } chd_scene;

@@ -150,12 +150,14 @@ static void a_picture_can_show_one_community(void **state) {
     }
     assert_in_range(members, 2, 15);
     assert_int_equal(occurrences(dot, " -- "), members - 1);
+    assert_contains(dot, "in the community of");
 
     require(!chd_set(chain.context, "around", "v1"));
     assert_int_equal(chd_check_output_data(chain.context, "dot", chain.data), CHD_ERROR_OPTION);
-    require(!chd_set(chain.context, "around", NULL) && !chd_set(chain.context, "community", "w"));
+    require(!chd_set(chain.context, "around", NULL) && !chd_set(chain.context, "community", "V14"));
     assert_int_equal(chd_check_output_data(chain.context, "dot", chain.data), CHD_ERROR_DATA);
-    assert_contains(chd_message(chain.context), "--community names 'w'");
+    assert_contains(chd_message(chain.context), "--community: ");
+    assert_contains(chd_message(chain.context), "did you mean 'v14'?");
     free_chain(&chain);
 }
 
