@@ -23,6 +23,9 @@ json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, co
 /* The matrices of a Gaussian model exist for no other data. */
 chd_status chd_check_gaussian(chd_context *context, const char *output, const chd_data *data);
 
+/* Graphviz takes minutes over the junction tree of many thousand variables. */
+chd_status chd_check_tree_drawable(chd_context *context, const char *output, const chd_data *data);
+
 /* What an edge's strength measures, as the files name it. */
 static inline const char *chd_measure_name(const chd_fitted_edge *edge) {
     return edge->is_correlation ? "partial_correlation" : "mutual_information";

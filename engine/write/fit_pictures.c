@@ -1,9 +1,11 @@
 /* The pictures of a fit. */
 #include <stdlib.h>
 
+#include "engine/context.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/picture/graphviz.h"
 #include "engine/write/picture/picture.h"
+#include "engine/write/picture/scene.h"
 #include "engine/write/picture/tree.h"
 #include "engine/write/stability.h"
 #include "engine/write/strength.h"
@@ -60,7 +62,19 @@ chd_status chd_write_tree_dot(chd_context *context, const void *body, const char
     return chd_tree_dot(fit->data, &fit->decomposition, stream);
 }
 
+chd_status chd_check_tree_drawable(chd_context *context, const char *output, const chd_data *data) {
+    if (data->count > CHD_MOST_NODES) {
+        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+                        "--%s draws at most %d variables, and %s has %d; use --tree-dot, or --plot "
+                        "with --community",
+                        output, CHD_MOST_NODES, data->source, data->count);
+    }
+    return CHD_OK;
+}
+
 chd_status chd_write_tree_plot(chd_context *context, const void *body, const char *path,
                                FILE *stream) {
-    return chd_graphviz_draw(context, chd_write_tree_dot, body, path, stream);
+    const chd_fit *fit = body;
+    chd_status status = chd_check_tree_drawable(context, "tree-plot", fit->data);
+    return status ? status : chd_graphviz_draw(context, chd_write_tree_dot, body, path, stream);
 }

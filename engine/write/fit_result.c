@@ -51,6 +51,7 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
         {"partial-correlations", chd_check_gaussian},
         {"stability", chd_check_resampled},
         {"trace-plot", chd_check_traced},
+        {"tree-plot", chd_check_tree_drawable},
         {"dot", check_picture},
         {"plot", check_picture},
         {"positions", check_picture},

@@ -161,6 +161,19 @@ static void a_picture_can_show_one_community(void **state) {
     free_chain(&chain);
 }
 
+static void a_junction_tree_too_large_to_draw_is_refused_beforehand(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, CHD_MOST_NODES + 1, 0);
+    assert_int_equal(chd_check_output_data(chain.context, "tree-plot", chain.data),
+                     CHD_ERROR_LIMIT);
+    assert_contains(chd_message(chain.context), "has 2001; use --tree-dot");
+    assert_int_equal(
+        chd_result_write(chain.context, chain.result, "tree-plot", scratch_path("tree.svg")),
+        CHD_ERROR_LIMIT);
+    assert_contains(file_text(chain_output(&chain, "tree-dot", "tree.dot")), "v2000");
+    free_chain(&chain);
+}
+
 static void saved_positions_hold_for_another_graph(void **state) {
     (void)state;
     fitted_chain first = fit_chain(NULL, 9, 0), second = fit_chain(NULL, 7, 3);
@@ -215,6 +228,7 @@ int main(void) {
         cmocka_unit_test(edges_show_sign_and_support_and_lone_variables_stay),
         cmocka_unit_test(a_picture_can_show_the_strongest_edges_or_a_neighbourhood),
         cmocka_unit_test(a_picture_can_show_one_community),
+        cmocka_unit_test(a_junction_tree_too_large_to_draw_is_refused_beforehand),
         cmocka_unit_test(saved_positions_hold_for_another_graph),
         cmocka_unit_test(no_layout_lets_labels_overlap),
     };
