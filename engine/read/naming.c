@@ -27,8 +27,8 @@ chd_status chd_name_variable(const chd_naming *naming, const char *place, const 
     const char *reason = chd_why_left_out(data, name);
     if (reason) {
         return CHD_FAIL(naming->context, CHD_ERROR_GRAPH,
-                        "%s: column %s of %s was left out (%s), so it is no variable; take it out "
-                        "of the edges too",
+                        "%s: column %s of %s was left out (%s), so it is no variable; do not name "
+                        "it here",
                         place, chd_quote(name).text, data->source, reason);
     }
     return CHD_FAIL(naming->context, CHD_ERROR_GRAPH, "%s: %s has no variable %s%s", place,
