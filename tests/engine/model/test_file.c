@@ -47,6 +47,41 @@ static void test_version_1_keeps_its_meaning(void **state) {
     assert_near(number_for(j, stored_regression, series, "unscored_rows"), 1, 0);
 }
 
+/* With the files above these have every member of the format. The means were worked out apart from
+ * the library, by brute force from docs/model-file.md and docs/predict.md. */
+static void test_version_1_keeps_every_predictive(void **state) {
+    static const char whole[] = "soil,plot,site,rain,yield,price\nclay,a,n,5,9,20\n"
+                                "sand,d,s,11,18.5,12\nloam,b,w,8,13,15.5\nclay,c,s,7,12,19\n"
+                                "sand,d,w,9,17,14\n";
+    static const char odd[] =
+        "soil,plot,rain,yield,price\nloam,d,5,9,20\n,d,11,18,12\nsand,,8,13,15\n";
+    static const char gaps[] = "soil,plot,site,rain\nloam,d,n,\n,d,s,11\nsand,,w,8\n";
+    static const struct {
+        const char *file, *rows, *predictive;
+        double mean;
+    } cases[] = {
+        {"mixed", whole, "map", -6.870273297340266},
+        {"mixed", odd, "half", -8.645626492972523},
+        {"mixed", odd, "evu", -8.401996778917495},
+        {"mixed", odd, "bdeu", -9.424657808754558},
+        {"table", gaps, "half", -4.467827754394489},
+        {"table", gaps, "evu", -4.338292136215371},
+        {"table", gaps, "evj", -4.179697540066813},
+        {"table", gaps, "bdeu", -4.973182868223225},
+        {"series", whole, "half", -1.9076108715744222},
+        {"series", whole, "map", -1.9490569261696324},
+        {"matrix", whole, "half", -36.39240035055218},
+        {"matrix", whole, "evidence", -24.880690154963894},
+    };
+    job *j = *state;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char path[64];
+        snprintf(path, sizeof path, "tests/engine/model/version1_%s.json", cases[i].file);
+        require(chd_set(j->context, "predictive", cases[i].predictive) == CHD_OK);
+        assert_near(number_for(j, path, cases[i].rows, "mean_log_likelihood"), cases[i].mean, 1e-10);
+    }
+}
+
 static void test_numbers_round_trip(void **state) {
     static const char *const cases[][2] = {
         {"examples/marks.csv", ""},
@@ -120,6 +155,7 @@ static void test_damage_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(test_version_1_keeps_its_meaning),
+        job_test(test_version_1_keeps_every_predictive),
         job_test(test_numbers_round_trip),
         job_test(test_every_truncation_is_refused),
         job_test(test_damage_is_named),
