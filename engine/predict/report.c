@@ -1,6 +1,7 @@
 #include "engine/predict/report.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "engine/options.h"
 #include "engine/write/json.h"
@@ -103,6 +104,30 @@ static void print_cell(chd_page *page, const json_t *item) {
     }
 }
 
+/* Lists the discrete or the continuous variables of the margins, which have an item for each level.
+ */
+static void name_variables(chd_page *page, const json_t *margins, bool are_discrete) {
+    const char *previous = NULL;
+    for (size_t i = 0; i < json_array_size(margins); i++) {
+        const json_t *item = json_array_get(margins, i);
+        const char *name = text_at(item, "variable");
+        if ((text_at(item, "level") != NULL) != are_discrete ||
+            (previous && strcmp(name, previous) == 0)) {
+            continue;
+        }
+        if (!previous) {
+            chd_page_heading(page, are_discrete ? "Joint" : "");
+            chd_page_words(page, are_discrete ? "of" : "with the mean of");
+        } else if (page->column > CHD_PAGE_WIDTH - NAME_COLUMNS / 2) {
+            chd_page_text(page, ", ...", 5);
+            break;
+        }
+        chd_page_text(page, previous ? ", " : " ", 2);
+        chd_page_text(page, name, (int)fmin(NAME_COLUMNS, CHD_PAGE_WIDTH - 5 - page->column));
+        previous = name;
+    }
+}
+
 static void print_correlation(chd_page *page, const json_t *item) {
     chd_page_text(page, text_at(item, "from"), NAME_COLUMNS - 8);
     chd_page_text(page, ", ", 2);
@@ -135,7 +160,11 @@ static chd_status write_summary(chd_context *context, const void *body, const ch
                        chd_plural(number_at(json, "given")),
                        CHD_FIGURE(number_at(json, "mean_log_likelihood"), 4));
         print_lines(&page, "Margins", margins, print_estimate);
-        print_lines(&page, "Joint", json_object_get(json, "joint"), print_cell);
+        if (json_object_get(json, "joint")) {
+            name_variables(&page, margins, true);
+            name_variables(&page, margins, false);
+        }
+        print_lines(&page, "", json_object_get(json, "joint"), print_cell);
         print_lines(&page, "Pairs", json_object_get(json, "correlations"), print_correlation);
     } else {
         print_likelihood(&page, json);

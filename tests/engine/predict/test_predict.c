@@ -100,6 +100,9 @@ static void test_a_query_spans_cliques(void **state) {
     assert_contains(
         run_chordata("predict", stored, "--query=yield", "--given=rain=7", "--predictive=map").out,
         "yield: mean 11, sd 2\n");
+    assert_contains(run_chordata("predict", stored, "--query=price,rain,yield,soil").out,
+                    "Joint     of soil, rain\n          with the mean of yield, price\n"
+                    "          clay, <=5: ");
 }
 
 static void test_a_query_reads_values_as_rows_do(void **state) {
