@@ -26,9 +26,18 @@ static bool is_streamed(const cli_request *request, const cli_flag *output) {
     return cli_is_listed(request->command->streamed_outputs, output->name);
 }
 
+static bool gives_option(const cli_request *request, const char *name) {
+    for (size_t i = 0; i < request->option_count; i++) {
+        if (strcmp(request->options[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A command that cannot stream keeps the rows. That is no option of the user's, for its JSON. */
 static chd_status read_data(chd_context *context, const cli_request *request, chd_data **data) {
-    if (!cli_is_listed(request->command->but_not, "streaming")) {
+    if (!cli_is_listed(request->command->but_not, "streaming") || gives_option(request, "matrix")) {
         return chd_data_read(context, request->data_path, data);
     }
     chd_status status = chd_set(context, "streaming", "off");

@@ -96,6 +96,8 @@ static void what_does_not_apply_is_refused(void **state) {
     }
     job_read(j, scratch_file("matrix.csv", "a,b\n1,0.5\n0.5,1\n"), "matrix=50");
     assert_refused(j, job_run(j, chd_cross_validate, ""), CHD_ERROR_OPTION, "a matrix has none");
+    assert_contains(run_chordata("cross-validate", scratch_path("matrix.csv"), "--matrix=50").err,
+                    "a matrix has none");
 }
 
 static void the_command_prints_the_ranking(void **state) {
