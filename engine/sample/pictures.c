@@ -2,11 +2,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/sample/report.h"
 #include "engine/write/picture/gnuplot.h"
 #include "engine/write/picture/graphviz.h"
 #include "engine/write/picture/picture.h"
+#include "engine/write/text.h"
 
 #define INK "#1f5fa8"
 
@@ -60,12 +62,45 @@ chd_status chd_write_sample_plot(chd_context *context, const void *body, const c
     return chd_graphviz_draw(context, chd_write_sample_dot, body, path, stream);
 }
 
+/* In points. gnuplot's own margins squeeze the cells when names are long. */
+typedef struct frame {
+    int font;
+    double labels, side; /* to the left of and below the square of cells; and that square */
+    double width, height;
+} frame;
+
+static frame frame_of(const chd_data *data) {
+    frame made = {.font = data->count > 40 ? 7 : 10, .labels = 60, .side = 630};
+    if (data->count <= MOST_LABELS) {
+        size_t widest = 0;
+        for (int v = 0; v < data->count; v++) {
+            size_t width = chd_text_width(data->columns[v].name, strlen(data->columns[v].name));
+            widest = width > widest ? width : widest;
+        }
+        made.labels = 16 + 0.75 * made.font * fmin((double)widest, LABEL_COLUMNS + 3);
+        made.side = fmax(280, 1.3 * made.font * data->count);
+    }
+    made.width = made.labels + made.side + 90;
+    made.height = made.labels + made.side + 36;
+    return made;
+}
+
+static void place_cells(frame around, FILE *stream) {
+    double far = around.labels + around.side;
+    fprintf(stream,
+            "set margins at screen %.4f, at screen %.4f, at screen %.4f, at screen %.4f\n"
+            "set colorbox user origin screen %.4f, %.4f size screen %.4f, %.4f\n",
+            around.labels / around.width, far / around.width, around.labels / around.height,
+            far / around.height, (far + 12) / around.width, around.labels / around.height,
+            14 / around.width, around.side / around.height);
+}
+
 static void label_axis(const chd_data *data, const char *axis, FILE *stream) {
     if (data->count > MOST_LABELS) {
         fprintf(stream, "set %slabel 'variable, in the order of the columns'\n", axis);
         return;
     }
-    fprintf(stream, "set %stics font ',%d' scale 0 %s(", axis, data->count > 40 ? 7 : 10,
+    fprintf(stream, "set %stics font ',%d' scale 0 %s(", axis, frame_of(data).font,
             *axis == 'x' ? "rotate by 90 right " : "");
     for (int v = 0; v < data->count; v++) {
         fputs(v ? ", " : "", stream);
@@ -97,13 +132,14 @@ static chd_status script_heat_map(chd_context *context, const void *body, const 
     }
     free(cells);
     fprintf(stream,
-            "END\nunset key\nset size square\nset xrange [0.5:%d.5]\nset yrange [%d.5:0.5]\n"
+            "END\nunset key\nset xrange [0.5:%d.5]\nset yrange [%d.5:0.5]\n"
             "set cbrange [0:1]\nset cblabel 'probability of an edge'\n"
             "set palette defined (0 'white', 1 '" INK "')\n",
             count, count);
     if (chd_is_in_doubt(&report->distribution)) {
         fputs("set title 'The chains do not agree: do not trust these'\n", stream);
     }
+    place_cells(frame_of(report->data), stream);
     label_axis(report->data, "x", stream);
     label_axis(report->data, "y", stream);
     fprintf(stream,
@@ -114,9 +150,9 @@ static chd_status script_heat_map(chd_context *context, const void *body, const 
 
 chd_status chd_write_heat_map(chd_context *context, const void *body, const char *path,
                               FILE *stream) {
-    int count = ((const chd_sample_report *)body)->data->count;
-    double side = count > MOST_LABELS ? 720 : fmax(360, 120 + (count > 40 ? 8.0 : 13.0) * count);
-    return chd_gnuplot_draw(context, script_heat_map, body, side + 70, side, path, stream);
+    frame around = frame_of(((const chd_sample_report *)body)->data);
+    return chd_gnuplot_draw(context, script_heat_map, body, around.width, around.height, path,
+                            stream);
 }
 
 static chd_status script_traces(chd_context *context, const void *body, const char *path,

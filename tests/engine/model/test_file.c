@@ -78,7 +78,8 @@ static void test_version_1_keeps_every_predictive(void **state) {
         char path[64];
         snprintf(path, sizeof path, "tests/engine/model/version1_%s.json", cases[i].file);
         require(chd_set(j->context, "predictive", cases[i].predictive) == CHD_OK);
-        assert_near(number_for(j, path, cases[i].rows, "mean_log_likelihood"), cases[i].mean, 1e-10);
+        assert_near(number_for(j, path, cases[i].rows, "mean_log_likelihood"), cases[i].mean,
+                    1e-10);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tests/support/job.h"
+#include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"
 #include "tests/support/testing.h"
 
@@ -276,6 +277,23 @@ static void every_output_is_written(void **state) {
     assert_int_equal(chd_result_text(j->context, j->result, "trace", &text), CHD_ERROR_OPTION);
 }
 
+static void long_names_leave_the_heat_map_square(void **state) {
+    job *j = *state;
+    job_read(j, scratch_file("long.csv", "A_NAME_OF_MANY_LETTERS,b\n1.5,2\n2,1.5\n4,5\n3,3.5\n"),
+             "");
+    assert_int_equal(sample(j, ""), CHD_OK);
+    char *svg = output(j, "heat-map"), *at = strstr(svg, "<polygon fill");
+    require(at && (at = strstr(at, "points = '")));
+    at += strlen("points = ");
+    double corners[6];
+    for (int i = 0; i < 6; i++) {
+        corners[i] = strtod(at + 1, &at);
+    }
+    free(svg);
+    assert_near(corners[4] - corners[0], corners[1] - corners[5], 1);
+    assert_true(corners[4] - corners[0] > 150);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(reinis_has_its_published_probabilities),
@@ -290,6 +308,7 @@ int main(void) {
         job_test(options_that_do_not_apply_are_refused),
         job_test(a_fixed_phi_gives_its_bayes_factor),
         job_test(every_output_is_written),
+        job_test(long_names_leave_the_heat_map_square),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
