@@ -282,14 +282,14 @@ static void long_names_leave_the_heat_map_square(void **state) {
     job_read(j, scratch_file("long.csv", "A_NAME_OF_MANY_LETTERS,b\n1.5,2\n2,1.5\n4,5\n3,3.5\n"),
              "");
     assert_int_equal(sample(j, ""), CHD_OK);
-    char *svg = output(j, "heat-map"), *at = strstr(svg, "<polygon fill");
+    require(!chd_result_write(j->context, j->result, "heat-map", scratch_path("heat.svg")));
+    char *at = strstr(file_text(scratch_path("heat.svg")), "<polygon fill");
     require(at && (at = strstr(at, "points = '")));
     at += strlen("points = ");
     double corners[6];
     for (int i = 0; i < 6; i++) {
         corners[i] = strtod(at + 1, &at);
     }
-    free(svg);
     assert_near(corners[4] - corners[0], corners[1] - corners[5], 1);
     assert_true(corners[4] - corners[0] > 150);
 }
