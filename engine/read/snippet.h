@@ -29,8 +29,7 @@ chd_snippet chd_listed(const chd_listing *listing);
 /* "; did you mean 'x'?" for the one of `names` that `name` most likely misspells, or "". */
 chd_snippet chd_suggest(const char *name, char *const *names, size_t count);
 
-static inline const char *chd_plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
+/* For a count of any type. */
+#define chd_plural(count) ((count) == 1 ? "" : "s")
 
 #endif

@@ -115,7 +115,3 @@ const char *chd_figure(double number, int decimals, char text[static CHD_FIGURE_
     *next = '\0';
     return text;
 }
-
-const char *chd_plural(double count) {
-    return count == 1 ? "" : "s";
-}

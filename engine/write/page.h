@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "engine/context.h"
+#include "engine/read/snippet.h"
 
 enum {
     CHD_PAGE_WIDTH = 80,
@@ -45,8 +45,5 @@ enum {
     CHD_FIGURE_SIZE = 48
 };
 const char *chd_figure(double number, int decimals, char text[static CHD_FIGURE_SIZE]);
-
-/* "s" unless the count is one. */
-const char *chd_plural(double count);
 
 #endif
