@@ -6,6 +6,7 @@
 #include "engine/cluster/clustering.h"
 #include "engine/options.h"
 #include "engine/write/page.h"
+#include "engine/write/picture/format.h"
 #include "engine/write/picture/gnuplot.h"
 #include "search/random.h"
 
@@ -230,8 +231,29 @@ static chd_status write_script(chd_context *context, const void *body, const cha
     return CHD_OK;
 }
 
+/* Past Latin, Greek and Cyrillic, UTF-8 characters start with a byte from 0xd5 on; 0xe1 and 0xe2
+ * start more Latin and the symbols. gnuplot draws the box for a character without a font far too
+ * large. */
+static void note_rare_characters(const chd_context *context, const chart *view) {
+    for (int a = 0; a < view->axes; a++) {
+        const char *name = view->of->data->columns[view->of->columns[view->variables[a]]].name;
+        for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+            if (*at >= 0xd5 && *at != 0xe1 && *at != 0xe2) {
+                chd_note(context,
+                         "If the picture has black blots, no installed font has the characters of "
+                         "%s. Install one, or write .svg.",
+                         chd_quote(name).text);
+                return;
+            }
+        }
+    }
+}
+
 chd_status chd_write_cluster_plot(chd_context *context, const void *body, const char *path,
                                   FILE *stream) {
     chart view = lay_out(body);
+    if (chd_picture_format_of(path) != CHD_FORMAT_SVG) {
+        note_rare_characters(context, &view);
+    }
     return chd_gnuplot_draw(context, write_script, &view, view.width, view.height, path, stream);
 }

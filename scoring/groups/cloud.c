@@ -46,8 +46,8 @@ static chd_status merge_equal_rows(chd_cloud *cloud, const chd_variable *variabl
     return CHD_OK;
 }
 
-/* The weight of the point that equals `point` but for `value` in column j; 0 if there is none. */
-static double weight_beside(const chd_cloud *cloud, const double *point, int j, double value) {
+/* The point that equals `point` but for `value` in column j; −1 if there is none. */
+static int point_beside(const chd_cloud *cloud, const double *point, int j, double value) {
     for (size_t low = 0, high = (size_t)cloud->count; low < high;) {
         size_t middle = (low + high) / 2;
         double difference = 0;
@@ -55,23 +55,28 @@ static double weight_beside(const chd_cloud *cloud, const double *point, int j, 
             difference = cloud->points[middle * cloud->k + i] - (i == j ? value : point[i]);
         }
         if (difference == 0) {
-            return cloud->weights[middle];
+            return (int)middle;
         }
         *(difference < 0 ? &low : &high) = middle + (difference < 0);
     }
-    return 0;
+    return -1;
 }
 
-/* Adds the pairs of rows that differ in column j alone, and by the least that they can. */
-static chd_status count_near_pairs(const chd_cloud *cloud, int j, double *pairs) {
+/* Counts the pairs of rows that differ in column j alone, and by the least that they can. Raises
+ * each point's `beside` to the weight of any such neighbour. */
+static chd_status count_near_pairs(const chd_cloud *cloud, int j, double *pairs, double *beside) {
     chd_recording column;
     chd_status status =
         chd_recording_of(cloud->points + j, cloud->k, cloud->weights, cloud->count, &column);
     for (size_t i = 0; !status && i < (size_t)cloud->count; i++) {
         const double *point = cloud->points + i * cloud->k;
         size_t next = chd_recording_find(&column, point[j]) + 1;
-        if (next < column.count) {
-            *pairs += cloud->weights[i] * weight_beside(cloud, point, j, column.values[next].value);
+        int other =
+            next < column.count ? point_beside(cloud, point, j, column.values[next].value) : -1;
+        if (other >= 0) {
+            *pairs += cloud->weights[i] * cloud->weights[other];
+            beside[i] = fmax(beside[i], cloud->weights[other]);
+            beside[other] = fmax(beside[other], cloud->weights[i]);
         }
     }
     free(column.values);
@@ -98,17 +103,18 @@ static void undo_repetition(chd_cloud *cloud) {
  * equal rows. Copying makes none, and would let a few rows pass for a dense group. A coarse step
  * makes fewer near pairs, and its ties carry the cloud's shape, so there the excess must be gross.
  */
-static chd_status discount_copies(chd_cloud *cloud) {
+static chd_status look_for_copies(const chd_cloud *cloud, double *beside, bool *has_copies) {
     const double by_accident = 3;
     double rows = 0, equal = 0, all_near = 0, most_near = 0;
     for (int i = 0; i < cloud->count; i++) {
         rows += cloud->weights[i];
         equal += cloud->weights[i] * (cloud->weights[i] - 1) / 2;
+        beside[i] = 1;
     }
     chd_status status = CHD_OK;
     for (int j = 0; j < cloud->k && !status && equal > by_accident; j++) {
         double near = 0;
-        status = count_near_pairs(cloud, j, &near);
+        status = count_near_pairs(cloud, j, &near, beside);
         all_near += near;
         most_near = fmax(most_near, near);
     }
@@ -116,10 +122,41 @@ static chd_status discount_copies(chd_cloud *cloud) {
     bool is_fine = by_rounding < rows / 2;
     double tolerated =
         is_fine ? fmin(2 * by_rounding + 3 * sqrt(by_rounding), 2 * all_near) : 2 * all_near;
-    for (int i = 0; i < cloud->count && equal > by_accident + tolerated; i++) {
+    *has_copies = equal > by_accident + tolerated;
+    return status;
+}
+
+static bool stands_out(double weight, double beside) {
+    return weight > 2 * beside + 3 * sqrt(beside);
+}
+
+/* A point far heavier than all beside it is first cut down to them. If that removes the excess, the
+ * other ties came from rounding, and without them the cloud would be flat. */
+static chd_status discount_copies(chd_cloud *cloud, double *beside) {
+    bool has_copies = false;
+    chd_status status = look_for_copies(cloud, beside, &has_copies);
+    if (!status && has_copies) {
+        for (int i = 0; i < cloud->count; i++) {
+            cloud->weights[i] =
+                stands_out(cloud->weights[i], beside[i]) ? beside[i] : cloud->weights[i];
+        }
+        status = look_for_copies(cloud, beside, &has_copies);
+    }
+    for (int i = 0; i < cloud->count && has_copies; i++) {
         cloud->weights[i] = 1;
     }
     return status;
+}
+
+/* On a coarse grid a point that stands out may be copies, or the peak of a narrow cloud. It keeps
+ * its weight, but stands for a range of two steps. */
+static void blur_peaks(chd_cloud *cloud, const double *beside) {
+    for (size_t at = 0; at < (size_t)cloud->count * cloud->k; at++) {
+        double width = 2 * cloud->steps[at % cloud->k];
+        if (stands_out(cloud->weights[at / cloud->k], beside[at / cloud->k])) {
+            cloud->blurs[at] = fmax(cloud->blurs[at], width * width / 12);
+        }
+    }
 }
 
 static double total_weight(const chd_cloud *cloud) {
@@ -130,11 +167,16 @@ static double total_weight(const chd_cloud *cloud) {
     return total;
 }
 
-static chd_status find_heap(chd_cloud *cloud, int j) {
+/* Leaves the blurs in the column's own units. */
+static chd_status measure_recording(chd_cloud *cloud, int j) {
     chd_recording column;
     chd_status status =
         chd_recording_of(cloud->points + j, cloud->k, cloud->weights, cloud->count, &column);
     cloud->has_heap[j] = column.has_heap;
+    cloud->steps[j] = column.step;
+    for (size_t at = j; !status && at < (size_t)cloud->count * cloud->k; at += cloud->k) {
+        cloud->blurs[at] = column.values[chd_recording_find(&column, cloud->points[at])].blur;
+    }
     free(column.values);
     return status;
 }
@@ -170,15 +212,21 @@ static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const doub
 /* Ties are judged by numbers of rows, before any survey weights: one heavy row is no tie. */
 static chd_status weigh_points(chd_cloud *cloud, const chd_variable *variables, size_t rows,
                                const double *counts, const double *survey_weights) {
-    chd_status status = merge_equal_rows(cloud, variables, rows, counts);
+    double *beside = calloc(rows, sizeof *beside); /* the heaviest neighbour of each point */
+    chd_status status =
+        beside ? merge_equal_rows(cloud, variables, rows, counts) : CHD_ERROR_MEMORY;
     if (!status && !counts) {
         undo_repetition(cloud);
-        status = discount_copies(cloud);
+        status = discount_copies(cloud, beside);
         cloud->copies = rows - (size_t)total_weight(cloud);
     }
     for (int j = 0; j < cloud->k && !status; j++) {
-        status = find_heap(cloud, j);
+        status = measure_recording(cloud, j);
     }
+    if (!status && !counts) {
+        blur_peaks(cloud, beside);
+    }
+    free(beside);
     if (!status && survey_weights) {
         status = apply_survey_weights(cloud, rows, survey_weights);
     }
@@ -186,33 +234,22 @@ static chd_status weigh_points(chd_cloud *cloud, const chd_variable *variables, 
     return status;
 }
 
-static chd_status standardise(chd_cloud *cloud, int j) {
-    chd_recording column;
-    chd_status status =
-        chd_recording_of(cloud->points + j, cloud->k, cloud->weights, cloud->count, &column);
-    if (status) {
-        free(column.values);
-        return status;
-    }
+static void standardise(chd_cloud *cloud, int j) {
     double centre = 0, squares = 0, weight = 0;
-    for (size_t i = 0; i < column.count; i++) {
-        const chd_recorded_value *next = &column.values[i];
-        double offset = next->value - centre, share = next->weight / (weight + next->weight);
+    for (size_t i = 0; i < (size_t)cloud->count; i++) {
+        double offset = cloud->points[i * cloud->k + j] - centre;
+        double share = cloud->weights[i] / (weight + cloud->weights[i]);
         centre += share * offset;
         squares += weight * share * offset * offset;
-        weight += next->weight;
+        weight += cloud->weights[i];
     }
     double variance = squares / (cloud->n - 1);
     cloud->centres[j] = centre;
     cloud->deviations[j] = sqrt(variance);
-    cloud->steps[j] = column.step;
     for (size_t at = j; at < (size_t)cloud->count * cloud->k; at += cloud->k) {
-        size_t place = chd_recording_find(&column, cloud->points[at]);
-        cloud->blurs[at] = column.values[place].blur / variance;
+        cloud->blurs[at] /= variance;
         cloud->points[at] = (cloud->points[at] - centre) / cloud->deviations[j];
     }
-    free(column.values);
-    return CHD_OK;
 }
 
 chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *counts,
@@ -236,7 +273,7 @@ chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, con
     }
     chd_status status = weigh_points(cloud, variables, rows, counts, survey_weights);
     for (int j = 0; j < k && !status; j++) {
-        status = standardise(cloud, j);
+        standardise(cloud, j);
     }
     return status;
 }

@@ -7,6 +7,16 @@
  * only once the step is nearly three standard deviations. */
 static const double heap_ratio = 5;
 
+/* With fewer observations at its ends, a wide gap may be an accident of a cloud's thin tail. */
+static const double least_beside_step = 6;
+
+static const double least_repetition = 1.25; /* observations to a value */
+static const double steps_between_clouds = 15;
+
+enum {
+    LEAST_TO_SHOW_GRID = 8 /* distinct values */
+};
+
 /* Also orders a chd_recorded_value, by its first member. */
 static int by_value(const void *a, const void *b) {
     double x = *(const double *)a, y = *(const double *)b;
@@ -59,12 +69,68 @@ static double variance_around(const chd_recording *recording, size_t heap) {
     return squares / weight - (sum / weight) * (sum / weight);
 }
 
+/* Between value i and the next; 0 beyond either end. */
+static double gap_after(const chd_recording *recording, ptrdiff_t i) {
+    return i >= 0 && (size_t)i + 1 < recording->count
+               ? recording->values[i + 1].value - recording->values[i].value
+               : 0;
+}
+
+/* A gap wider than both of its neighbours parts two clouds, and is no step of the recording. */
+static double step_after(const chd_recording *recording, ptrdiff_t i) {
+    double gap = gap_after(recording, i);
+    if (gap == 0) {
+        return 0;
+    }
+    double below = recording->values[i].weight, above = recording->values[i + 1].weight;
+    bool joins_ties = below >= 2 && above >= 2 && below + above >= least_beside_step;
+    return joins_ties ? fmin(gap, fmax(gap_after(recording, i - 1), gap_after(recording, i + 1)))
+                      : 0;
+}
+
+static double width_of(const chd_recording *recording, ptrdiff_t i) {
+    return fmax(recording->step, fmax(step_after(recording, i - 1), step_after(recording, i)));
+}
+
+static bool are_alike(double a, double b, double ratio) {
+    return fmax(a, b) < ratio * fmin(a, b);
+}
+
+/* On a grid most gaps are the step, or if it widens much like the next. Of random gaps a sixth are.
+ */
+static bool is_off_grid(const chd_recording *recording) {
+    size_t regular = 0;
+    for (ptrdiff_t i = 0; (size_t)i + 1 < recording->count; i++) {
+        double gap = gap_after(recording, i);
+        regular += are_alike(gap, recording->step, 1.01) ||
+                   are_alike(gap, gap_after(recording, i + 1), 1.25);
+    }
+    return recording->count >= LEAST_TO_SHOW_GRID && 2 * regular < recording->count - 1;
+}
+
+/* Values that repeat off any grid, such as a subject's age at each visit, are few draws that pass
+ * for many, and their chance clumps for groups. Each is spread over enough steps to smooth those.
+ */
+static double width_of_repeats(const chd_recording *recording) {
+    double repeats = 0, run = 0, longest = 0; /* of values that no wide gap parts */
+    for (ptrdiff_t i = 0; (size_t)i < recording->count; i++) {
+        repeats += recording->values[i].weight / (double)recording->count;
+        run = gap_after(recording, i - 1) > steps_between_clouds * recording->step ? 1 : run + 1;
+        longest = fmax(longest, run);
+    }
+    return repeats >= least_repetition && is_off_grid(recording)
+               ? recording->step * fmin(longest, 2 * sqrt(longest * (repeats - 1)))
+               : 0;
+}
+
 static void find_blurs(chd_recording *recording) {
     chd_recorded_value *values = recording->values;
+    double least_width = width_of_repeats(recording);
     for (size_t i = 0, last = recording->count - 1; i <= last; i++) {
         /* At either end the one neighbour stands for both. */
         double neighbours = values[i ? i - 1 : 1].weight + values[i < last ? i + 1 : i - 1].weight;
-        values[i].blur = recording->step * recording->step / 12;
+        double width = fmax(least_width, width_of(recording, (ptrdiff_t)i));
+        values[i].blur = width * width / 12;
         if (values[i].weight > heap_ratio * neighbours) {
             double variance = variance_around(recording, i);
             recording->has_heap |= variance > values[i].blur;

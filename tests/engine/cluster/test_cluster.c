@@ -188,6 +188,43 @@ static void ties_make_no_groups_and_hide_none(void **state) {
     }
 }
 
+/* Two significant figures of 100 + 10x: the step is 1 below 100, and 10 above. */
+static void keep_two_figures(sample *drawn) {
+    for (double *x = drawn->values; x < drawn->values + drawn->rows * drawn->k; x++) {
+        *x = *x < 0 ? round(10 * *x) : 10 * round(*x);
+    }
+}
+
+/* The first variable is that of a subject, who has eight rows within one cloud. */
+static void repeat_within_subjects(sample *drawn) {
+    for (int row = 0; row < drawn->rows; row++) {
+        drawn->values[row] = drawn->values[row / 24 * 24 + row % 3];
+    }
+}
+
+static void round_and_copy_a_row(sample *drawn) {
+    round_to(drawn, 1);
+    for (int i = 0; i < drawn->rows * drawn->k; i++) {
+        drawn->values[i] = drawn->values[i % drawn->rows < 90 ? i - i % drawn->rows : i];
+    }
+}
+
+static void uneven_ties_make_no_groups_and_hide_none(void **state) {
+    job *j = *state;
+    static void (*const spoil[])(sample *) = {keep_two_figures, repeat_within_subjects,
+                                              round_and_copy_a_row};
+    for (size_t kind = 0; kind < sizeof spoil / sizeof *spoil; kind++) {
+        int wrong = 0;
+        for (int seed = 1; seed <= 20; seed++) {
+            int clouds = seed % 4 ? 1 : 3;
+            sample drawn = clouds_of(360, 2, clouds, 12, seed);
+            spoil[kind](&drawn);
+            wrong += groups_in(j, &drawn, "chains=1") != clouds;
+        }
+        assert_in_range(wrong, 0, 1);
+    }
+}
+
 /* Row i of `rows` is row sources[i] of the original. */
 static sample rows_from(const sample *original, const int *sources, int rows) {
     sample made = {.rows = rows, .k = original->k};
@@ -352,6 +389,9 @@ static void the_picture_shows_names_as_they_were_typed(void **state) {
     assert_contains(run.out, "'a_1 `b` @c<");
     assert_contains(run.out, ">it's $y^2<");
     assert_contains(run.out, "group 1 (6)");
+    path = scratch_file("script.csv", "\u65e5\n1.5\n2.5\n4.1\n");
+    run = run_chordata("cluster", path, "--plot", scratch_path("script.png"));
+    assert_contains(run.err, "no installed font");
     run = run_chordata("cluster", "examples/marks.csv", "--columns", "algebra", "--plot", "-");
     assert_contains(run.out, ">rows<");
     run = run_chordata("cluster", "examples/marks.csv", "--min-groups", "14", "--max-groups", "14",
@@ -367,6 +407,7 @@ int main(void) {
         job_test(one_cloud_is_one_group_and_three_are_three),
         job_test(few_rows_of_many_variables_are_not_divided),
         job_test(ties_make_no_groups_and_hide_none),
+        job_test(uneven_ties_make_no_groups_and_hide_none),
         job_test(a_tripled_file_gets_the_result_of_the_original),
         job_test(copies_are_seen_among_rounded_rows),
         job_test(copies_add_no_survey_weight),
