@@ -44,10 +44,16 @@ void chd_ranking_clear(chd_ranking *ranking) {
     *ranking = (chd_ranking){0};
 }
 
+/* Subsets that span the same columns, such as any two of a, b and a + b, differ by rounding error
+ * alone, which must not choose among them. */
+static double coarsened(double score) {
+    return rint(score * 0x1p20);
+}
+
 /* Negative if the subset ranks before the one at `place`. Ties go to earlier candidates. */
 static int compare_with(const chd_ranking *ranking, size_t place, const uint64_t *subset,
                         double score) {
-    if (score != ranking->scores[place]) {
+    if (coarsened(score) != coarsened(ranking->scores[place])) {
         return score > ranking->scores[place] ? -1 : 1;
     }
     for (size_t word = 0; word < ranking->words; word++) {

@@ -95,7 +95,7 @@ static void list_subsets(chd_page *page, const chd_regression *regression) {
     for (size_t place = 0; place < shown; place++) {
         chd_page_break(page);
         page->column = fprintf(page->stream, "%9.4f %9.2f ", chd_subset_share(regression, place),
-                               scores[place] - scores[0]);
+                               scores[place] < scores[0] - 0.005 ? scores[place] - scores[0] : 0);
         list_subset(page, regression, place);
     }
     chd_page_heading(page, "Share");

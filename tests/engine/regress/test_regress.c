@@ -183,6 +183,21 @@ static void chains_agree_with_enumeration(void **state) {
     }
 }
 
+static void of_equivalent_subsets_the_earliest_wins(void **state) {
+    job *j = *state;
+    double x[4][60];
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        fill_normal((double *)x, 4 * 60, seed);
+        for (int row = 0; row < 60; row++) {
+            x[2][row] = x[0][row] + x[1][row];
+            x[3][row] += 2 * x[0][row] - x[1][row];
+        }
+        job_load(j, (double *)x, 60, 4, NULL);
+        assert_int_equal(regress(j, "response=x3"), CHD_OK);
+        assert_predictors(j, "x0,x1");
+    }
+}
+
 static void noise_candidates_are_not_chosen(void **state) {
     enum {
         ROWS = 200,
@@ -291,6 +306,7 @@ int main(void) {
         job_test(factors_weights_and_counts_give_the_coefficients_of_lm),
         job_test(scores_and_shares_equal_brute_force),
         job_test(chains_agree_with_enumeration),
+        job_test(of_equivalent_subsets_the_earliest_wins),
         job_test(noise_candidates_are_not_chosen),
         job_test(subsets_leave_half_of_the_sample),
         job_test(an_exact_or_rounded_fit_wins_nothing),
