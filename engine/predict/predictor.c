@@ -167,6 +167,12 @@ bool chd_take_off_regression(chd_predictor *predictor) {
     return is_known;
 }
 
+void chd_forget_earlier_rows(chd_predictor *predictor) {
+    for (int i = 0; i < predictor->model->lags * predictor->model->count; i++) {
+        predictor->row[predictor->width + i] = NAN;
+    }
+}
+
 /* The moments of a normal score once it is back in its own units, by the trapezium rule. */
 static void undo_normal_scores(const chd_column *column, chd_estimate *estimate) {
     enum {

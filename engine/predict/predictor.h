@@ -59,6 +59,9 @@ chd_snippet chd_quote_cell(chd_cell cell);
  * if a covariate or an earlier value that this needs is a gap. */
 bool chd_take_off_regression(chd_predictor *predictor);
 
+/* The series has a break: no earlier row is known. */
+void chd_forget_earlier_rows(chd_predictor *predictor);
+
 /* What is said of a gap, in the data's own units. What does not apply is NaN or -1. */
 typedef struct chd_estimate {
     int level; /* the most probable */

@@ -4,6 +4,7 @@
 
 #include "engine/options.h"
 #include "engine/read/limits.h"
+#include "engine/read/patterns.h"
 
 enum {
     MOST_NAMED = 10 /* unseen levels */
@@ -134,6 +135,7 @@ chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const c
     *source = (chd_source){.predictor = predictor,
                            .table = table,
                            .weight_field = -1,
+                           .date_field = -1,
                            .weight = 1,
                            .fields = calloc((size_t)predictor->width, sizeof *source->fields),
                            .sums = calloc((size_t)predictor->width + 1, sizeof *source->sums)};
@@ -236,6 +238,29 @@ static bool is_labelled_total(const chd_source *source) {
     return j < 0 || chd_dictionary_index(&source->predictor->labels[j].words, label) < 0;
 }
 
+/* The rows of a model with lags break, and are checked, as those that it learned from. */
+static void follow_series(chd_source *source) {
+    const chd_spelling *spelling = &source->rows.spelling;
+    bool is_gap = false;
+    for (size_t f = 0; source->row == 1 && source->date_field < 0 && f < source->width; f++) {
+        chd_cell cell = chd_source_cell(source, f);
+        if (chd_dictionary_index(&source->predictor->names, source->names[f]) < 0 &&
+            (chd_is_compact_date(chd_cell_value(spelling, cell, &is_gap)) ||
+             (cell.text && chd_looks_like_date(cell.text)))) {
+            source->date_field = (int)f;
+        }
+    }
+    if (source->rows.is_after_break) {
+        chd_forget_earlier_rows(source->predictor);
+        chd_timeline_break(&source->timeline);
+    }
+    if (source->date_field >= 0) {
+        chd_cell cell = chd_source_cell(source, (size_t)source->date_field);
+        double number = chd_cell_value(spelling, cell, &is_gap);
+        chd_timeline_add(&source->timeline, is_gap ? NULL : cell.text, number, source->row);
+    }
+}
+
 static chd_status review_rows(const chd_source *source) {
     chd_context *context = source->predictor->context;
     if (source->unseen > MOST_NAMED) {
@@ -247,6 +272,11 @@ static chd_status review_rows(const chd_source *source) {
                  "A gap is the level " CHD_GAP_LABEL " where training made it one, so it is "
                  "scored as that level and not filled: %zu cell%s.",
                  source->gap_levels, chd_plural(source->gap_levels));
+    }
+    chd_snippet fault;
+    size_t row = chd_timeline_fault(&source->timeline, &fault);
+    if (row) {
+        chd_warn(context, "%s, row %zu: %s", source->name, row, fault.text);
     }
     chd_last_row last = {0};
     for (int j = 0; j <= source->predictor->width; j++) {
@@ -267,6 +297,9 @@ chd_status chd_source_next(chd_source *source) {
         return status ? status : review_rows(source);
     }
     source->row++;
+    if (predictor->model->lags) {
+        follow_series(source);
+    }
     source->is_labelled_total = is_labelled_total(source);
     for (int j = 0; !status && j < predictor->width; j++) {
         if (source->fields[j] < 0) {

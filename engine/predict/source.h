@@ -5,6 +5,7 @@
 #include "engine/predict/predictor.h"
 #include "engine/read/rows.h"
 #include "engine/read/table.h"
+#include "engine/read/timeline.h"
 #include "engine/read/totals.h"
 
 /* Owns all it points to, but for the predictor, `table`, `name` and `names`. */
@@ -28,6 +29,9 @@ typedef struct chd_source {
 
     chd_column_sum *sums;   /* of each of the model's columns, and then of the weights */
     bool is_labelled_total; /* the latest row, in its first cell */
+
+    int date_field; /* for a model with lags, the first whose first cell is a date; or -1 */
+    chd_timeline timeline;
 } chd_source;
 
 /* Adds the model's codes for a gap to the spelling, which is then ready for chd_take_cell. */

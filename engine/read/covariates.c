@@ -88,6 +88,16 @@ chd_status chd_check_adjustable(chd_context *context, const chd_data *data, cons
     if (discrete.count == 0) {
         return CHD_OK;
     }
+    if (discrete.count == (size_t)data->count) {
+        return CHD_FAIL(
+            context, CHD_ERROR_OPTION,
+            "--%s needs continuous variables, since a discrete one has no residual, and "
+            "%s has none to model; if the values are amounts use --type gaussian, and "
+            "otherwise leave out --%s and have %s as vertices, which an edge also "
+            "allows for",
+            option, data->source, option,
+            *option == 'l' ? "columns of the earlier values" : "the covariates");
+    }
     bool is_one = discrete.count == 1;
     return CHD_FAIL(context, CHD_ERROR_OPTION,
                     "--%s needs continuous variables, since a discrete one has no residual, and %s "

@@ -29,6 +29,12 @@ static chd_status check_regression(chd_context *context) {
                         "rows; leave out --missing em, and rows with gaps are dropped",
                         option);
     }
+    if (chd_option_given(context, option) && chd_option_given(context, "bins")) {
+        return CHD_FAIL(context, CHD_ERROR_OPTION,
+                        "--%s does not work with --bins, since a discrete variable has no "
+                        "residual; for skewed data, use --normal-scores in place of --bins",
+                        option);
+    }
     return CHD_OK;
 }
 

@@ -32,8 +32,7 @@ static void trace_history(const chd_preparation *work, size_t *history) {
     const bool *is_kept = work->data->is_kept;
     for (size_t i = 0, row = 0; i < table->rows; row += is_kept[i++]) {
         if (is_kept[i]) {
-            bool follows =
-                i > 0 && is_kept[i - 1] && !chd_table_breaks_at(table, i);
+            bool follows = i > 0 && is_kept[i - 1] && !chd_table_breaks_at(table, i);
             history[row] = follows ? history[row - 1] + 1 : 0;
             work->data->breaks += row > 0 && !follows;
         }

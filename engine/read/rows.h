@@ -13,7 +13,7 @@ typedef struct chd_rows {
     char **names; /* "" where the header gives none; NULL if the file is transposed */
     size_t width;
     size_t first_line, comments;
-    size_t spacing;           /* the fewest lines so far between rows; 1 if double-spaced */
+    size_t spacing; /* the fewest lines so far between rows; 1 if double-spaced */
     size_t empty_rows, first_empty_line; /* among the rows, and beyond that spacing */
     bool is_after_break;      /* such a row, or a comment, comes before the present one */
     bool has_doubted_comment; /* so no more rows that start like a comment are reported */

@@ -13,7 +13,7 @@ struct chd_table {
     int count, capacity;
     chd_dictionary names; /* names.words[j] is the name of columns[j] */
     chd_cells *columns;
-    size_t *lines; /* in the file, of each row or if transposed of each column; or NULL */
+    size_t *lines;  /* in the file, of each row or if transposed of each column; or NULL */
     size_t *breaks; /* rising: the rows that follow an empty row or a comment */
     size_t break_count;
     bool is_transposed;

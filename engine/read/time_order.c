@@ -14,7 +14,7 @@ size_t chd_fault_in_dates(const chd_table *table, const chd_cells *cells, chd_sn
         if (chd_table_breaks_at(table, row)) {
             chd_timeline_break(&timeline);
         }
-        bool is_label = cells->codes && cells->codes[row] < cells->labels.count;
+        bool is_label = !cells->values && cells->codes[row] < cells->labels.count;
         chd_timeline_add(&timeline, is_label ? cells->labels.words[cells->codes[row]] : NULL,
                          chd_cell_number(cells, row), row + 1);
     }

@@ -14,7 +14,7 @@ enum {
 
 /* A space stands for any punctuation, or none. */
 static const char *const formats[CHD_DATE_FORMATS] = {
-    "%Y %m %d", "%d %m %Y", "%m %d %Y", "%y %m %d", "%d %m %y", "%m %d %y", "%Y %m",   "%m %Y",
+    "%Y %m %d", "%d %m %Y", "%m %d %Y", "%y %m %d", "%d %m %y", "%m %d %y", "%Y %m", "%m %Y",
     "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %b %d", "%b %Y",    "%b %y",    "%Y %b"};
 
 /* "31-Jan-24 10:30" becomes "31 Jan 24". */
@@ -49,7 +49,8 @@ static bool read_day(const char *date, const char *format, long *day) {
     struct tm parts = {.tm_mday = 1};
     bool is_compact = !strchr(date, ' ');
     const char *rest = strptime(date, format, &parts);
-    if (!rest || *rest || parts.tm_year < 1700 - 1900 || (!is_compact && count_parts(date) != count_parts(format))) {
+    if (!rest || *rest || parts.tm_year < 1700 - 1900 ||
+        (!is_compact && count_parts(date) != count_parts(format))) {
         return false;
     }
     *day = (long)(timegm(&parts) / SECONDS_A_DAY);
@@ -114,13 +115,14 @@ size_t chd_timeline_fault(const chd_timeline *timeline, chd_snippet *fault) {
     if (!kindest) {
         return 0;
     }
-    *fault = kindest->first_fall
-                 ? chd_snippet_of("the date is earlier than the one before it, but lags take the "
-                                  "rows oldest first. Sort them, or part two series with an empty "
-                                  "line.")
-                 : chd_snippet_of("the date is %ld days after the one before it, and others are %ld "
-                                  "apart, but lags take the rows as evenly spaced. Put an empty "
-                                  "line wherever rows are missing.",
-                                  kindest->longest_step, kindest->least_step);
+    *fault =
+        kindest->first_fall
+            ? chd_snippet_of("the date is earlier than the one before it, but lags take the "
+                             "rows oldest first. Sort them, or part two series with an empty "
+                             "line.")
+            : chd_snippet_of("the date is %ld days after the one before it, and others are %ld "
+                             "apart, but lags take the rows as evenly spaced. Put an empty "
+                             "line wherever rows are missing.",
+                             kindest->longest_step, kindest->least_step);
     return kindest->first_fall ? kindest->first_fall : kindest->longest_step_row;
 }

@@ -47,10 +47,12 @@ static const char *said(job *j, calendar dates) {
 
 static void dates_must_rise_evenly_however_they_are_written(void **state) {
     job *j = *state;
-    static const char *const formats[] = {
-        "%Y-%m-%d", "%Y/%m/%d 09:30", "%Y-%m-%dT%H:%M:%SZ", "%Y%m%d", "%m/%d/%Y", "%d.%m.%Y",
-        "%m/%d/%y 9:30", "%d/%m/%y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%d%b%Y", "%Y-%m",
-        "%m/%Y", "%b %Y", "%b-%y"};
+    static const char *const formats[] = {"%Y-%m-%d",      "%Y/%m/%d 09:30", "%Y-%m-%dT%H:%M:%SZ",
+                                          "%Y%m%d",        "%m/%d/%Y",       "%d.%m.%Y",
+                                          "%m/%d/%y 9:30", "%d/%m/%y",       "%d-%b-%y",
+                                          "%d %B %Y",      "%b %d, %Y",      "%d%b%Y",
+                                          "%Y-%m",         "%m/%Y",          "%b %Y",
+                                          "%b-%y"};
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         for (int monthly = !strstr(formats[i], "%d"); monthly < 2; monthly++) {
             calendar dates = {formats[i], .days = 2 * !monthly, .months = monthly};

@@ -306,6 +306,26 @@ static void a_saved_model_gives_its_own_rows_the_fitted_likelihood(void **state)
     }
 }
 
+static void a_saved_model_reads_a_series_as_learn_does(void **state) {
+    (void)state;
+    const char *model = scratch_path("model.json");
+    const char *path =
+        scratch_file("panel.csv", "on,a\n1/30/24,3.5\n1/31/24,1\n2/1/24,4\n2/2/24,1\n2/3/24,5\n,\n"
+                                  "1/30/24,9\n1/31/24,2\n2/1/24,6\n2/2/24,5\n2/3/24,3\n");
+    command_run fit = run_chordata("learn", path, "--lags=1", "--model", model, "--json");
+    command_run use = run_chordata("predict", model, path, "--predictive=map", "--json");
+    assert_near(figure_in(use, "n"), 8, 0);
+    assert_near(figure_in(use, "mean_log_likelihood"), figure_in(fit, "log_likelihood") / 8, 1e-10);
+    assert_null(strstr(use.err, "the date is"));
+
+    /* The pairs' least-squares line gives 3.375 at their mean of 3.9375. */
+    path = scratch_file("next.csv", "on,a\n2/14/24,3.9375\n2/13/24,NA\n");
+    use = run_chordata("predict", model, path, "--filled", "-");
+    assert_contains(use.err, "row 2: the date is earlier");
+    require(strstr(use.out, "2/13/24,"));
+    assert_near(strtod(strstr(use.out, "2/13/24,") + 8, NULL), 3.375, 1e-12);
+}
+
 static void what_cannot_work_is_refused(void **state) {
     (void)state;
     const char *path =
@@ -322,6 +342,9 @@ static void what_cannot_work_is_refused(void **state) {
         {"--covariates=day", "--exclude=g", "--score=bic", "holds dates"},
         {"--covariates=twise", "--exclude=g", "--score=bic", "did you mean 'twice'"},
         {"--covariates=a,b", "--columns=a", "--score=bic", "none is left"},
+        {"--covariates=a", "--columns=g", "--score=bic", "as vertices"},
+        {"--covariates=a", "--exclude=g", "--bins=2", "does not work with --bins"},
+        {"--lags=1", "--exclude=g", "--bins=2", "does not work with --bins"},
         {"--lags=1", "--exclude=k", "--score=bic", "'g' is discrete"},
         {"--lags=1", "--counts=k", "--score=bic", "no order in time"},
         {"--lags=1", "--matrix=9", "--score=bic", "--lags does not apply"},
@@ -351,6 +374,7 @@ int main(void) {
         job_test(no_lag_reaches_across_a_gap),
         job_test(an_empty_row_is_a_gap_in_time),
         cmocka_unit_test(a_saved_model_gives_its_own_rows_the_fitted_likelihood),
+        cmocka_unit_test(a_saved_model_reads_a_series_as_learn_does),
         cmocka_unit_test(what_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
