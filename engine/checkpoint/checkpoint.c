@@ -156,13 +156,15 @@ void chd_checkpoint_clear(chd_checkpoint *checkpoint) {
 
 /* ---- Resuming ---- */
 
-static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph) {
+/* A resample may bear larger cliques than the whole data do. */
+static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph,
+                              bool is_resample) {
     chd_context *context = checkpoint->context;
     chd_setup *setup = checkpoint->setup;
-    const char *subject = "its graph";
+    const char *subject = is_resample ? "a resample's graph" : "its graph";
     chd_status status = chd_check_decomposable(context, setup, graph, subject);
     status = status ? status : chd_check_not_forbidden(context, setup, graph, subject);
-    status = status ? status : chd_check_cliques(context, setup, graph, subject);
+    status = status || is_resample ? status : chd_check_cliques(context, setup, graph, subject);
     for (size_t i = 0; i < setup->required.count && !status; i++) {
         if (chd_edges_find(graph, setup->required.items[i].u, setup->required.items[i].v) < 0) {
             status = CHD_FAIL(context, CHD_ERROR_GRAPH, "%s lacks a required edge", subject);
@@ -176,25 +178,39 @@ static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges 
                           chd_message(context));
 }
 
+static chd_status check_resamples(const chd_checkpoint *checkpoint) {
+    chd_status status = CHD_OK;
+    for (int b = 0; b < checkpoint->resample_count && !status; b++) {
+        if (checkpoint->is_finished[b]) {
+            status = check_graph(checkpoint, &checkpoint->resamples[b].graph, true);
+        }
+    }
+    return status;
+}
+
 chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
                               chd_status (*run)(void *job, const chd_escort *escort), void *job) {
     chd_context *context = checkpoint->context;
     chd_snapshot *resumed = &checkpoint->resumed;
+    chd_status status = check_resamples(checkpoint);
+    if (status) {
+        return status;
+    }
     if (resumed->chains) {
         chd_note(context, "Resuming from %s, after %" PRIu64 " steps.",
                  chd_quote(checkpoint->path).text, resumed->steps);
     }
     if (!resumed->chains || resumed->inner) {
-        chd_status status = run(job, &checkpoint->escort);
+        status = run(job, &checkpoint->escort);
         if (status != CHD_ERROR_DATA || !resumed->inner) {
             return chd_explain_ranks(context, status);
         }
         free(resumed->inner);
         resumed->inner = NULL;
     }
-    chd_status status = CHD_OK;
+    status = CHD_OK;
     for (int c = 0; c < resumed->chains && !status; c++) {
-        status = check_graph(checkpoint, &resumed->graphs[c]);
+        status = check_graph(checkpoint, &resumed->graphs[c], false);
     }
     if (status) {
         return status;

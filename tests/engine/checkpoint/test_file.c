@@ -229,12 +229,14 @@ static void damage_is_refused_and_nothing_is_overwritten(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
     const char *stored = STORED "learn.checkpoint";
-    const char *cases[][3] = {{"\"version\":1", "\"version\":2", "use a newer chordata"},
-                              {"\"checksum\":4", "\"checksum\":3", "in its inner state"},
-                              {"}}\n", "}}\r", "in its line ends"},
-                              {"\"index\":2", "\"index\":3", "in its index"},
-                              {"\"index\":2", "\"index\":1", "in its index"},
-                              {"{\"edges\":[0,1", "{\"edges\":[0,5", "in its edges"}};
+    const char *cases[][3] = {
+        {"\"version\":1", "\"version\":2", "use a newer chordata"},
+        {"\"checksum\":4", "\"checksum\":3", "in its inner state"},
+        {"}}\n", "}}\r", "in its line ends"},
+        {"\"index\":2", "\"index\":3", "in its index"},
+        {"\"index\":2", "\"index\":1", "in its index"},
+        {"\"edges\":[0,1,0,2,", "\"edges\":[0,1,0,3,", "a resample's graph is not chordal"},
+        {"{\"edges\":[0,1", "{\"edges\":[0,5", "in its edges"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_refused(j, resume(j, altered(stored, cases[i][0], cases[i][1]), stored_learn),
                        CHD_ERROR_DATA, cases[i][2]);
