@@ -148,7 +148,8 @@ double chd_design_mean(const chd_design *design, int column) {
 
 double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work) {
     double log_determinant = chd_log_determinant(sums, 0, work);
-    bool is_rounding = log_determinant > -INFINITY && design->least_residual > CHD_LEAST_RESIDUAL &&
+    bool is_rounding = design->responses > 1 && log_determinant > -INFINITY &&
+                       design->least_residual > CHD_LEAST_RESIDUAL &&
                        !chd_leaves_share(sums, design->least_residual, work);
     return is_rounding ? -INFINITY : log_determinant;
 }

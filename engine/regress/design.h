@@ -40,8 +40,9 @@ static inline const chd_column *chd_design_source(const chd_design *design, int 
 /* Past the columns come the responses. NaN for a matrix. */
 double chd_design_mean(const chd_design *design, int column);
 
-/* Of the responses' residual sums, on the scale of correlations; −∞ if they are singular or hold
- * only rounding error. `work` has room for responses² numbers. */
+/* Of the responses' residual sums, on the scale of correlations; −∞ if they are singular, or if
+ * several of them hold only rounding error. To a single response that is noise like any other.
+ * `work` has room for responses² numbers. */
 double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work);
 
 #endif

@@ -95,6 +95,7 @@ static void caution_additions(const chd_context *context, chd_regression *regres
                  barred.count > 1 ? "each of " : "", chd_listed(&barred).text,
                  regression->design.data->n);
     }
+    regression->selection.met_exact_fit |= exact.count > 0;
     if (exact.count) {
         chd_warn(context,
                  "With %s%s the best subset would fit a response exactly, and such a subset has no "

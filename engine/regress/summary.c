@@ -174,6 +174,10 @@ chd_status chd_write_regression_summary(chd_context *context, const void *body, 
         chd_page_heading(&page, "Limit");
         chd_page_words(&page, "binds: a larger subset would score higher");
     }
+    if (regression->selection.met_exact_fit) {
+        chd_page_heading(&page, "Exact");
+        chd_page_words(&page, "fits exist, but have no score: these are the best of the rest");
+    }
     list_subsets(&page, regression);
     list_shares(&page, regression);
     int responses = regression->design.responses;

@@ -237,7 +237,7 @@ static void subsets_leave_half_of_the_sample(void **state) {
     assert_in_range(chd_result_length(j->result, "predictors"), 5, 10);
 }
 
-static void an_exact_or_rounded_fit_wins_nothing(void **state) {
+static void an_exact_fit_is_set_aside_and_a_rounded_one_is_found(void **state) {
     job *j = *state;
     double x[3][50];
     fill_normal((double *)x, 3 * 50, 4);
@@ -248,8 +248,12 @@ static void an_exact_or_rounded_fit_wins_nothing(void **state) {
         }
         job_load(j, (double *)x, 50, 3, NULL);
         assert_int_equal(regress(j, "response=x2"), CHD_OK);
-        assert_int_equal(chd_result_length(j->result, "predictors"), 1);
-        assert_contains(j->notes, "would fit a response exactly");
+        assert_int_equal(chd_result_length(j->result, "predictors"), 1 + rounded);
+        assert_int_equal(strstr(j->notes, "would fit a response exactly") == NULL, rounded);
+        char *summary = NULL;
+        require(!chd_result_text(j->context, j->result, "summary", &summary));
+        assert_int_equal(strstr(summary, "the best of the rest") == NULL, rounded);
+        free(summary);
         assert_refused(j, regress(j, "response=x0,x1,x2"), CHD_ERROR_DATA, "other responses");
     }
 }
@@ -309,7 +313,7 @@ int main(void) {
         job_test(of_equivalent_subsets_the_earliest_wins),
         job_test(noise_candidates_are_not_chosen),
         job_test(subsets_leave_half_of_the_sample),
-        job_test(an_exact_or_rounded_fit_wins_nothing),
+        job_test(an_exact_fit_is_set_aside_and_a_rounded_one_is_found),
         job_test(an_interrupted_search_claims_no_shares),
         job_test(what_cannot_work_is_refused),
         cmocka_unit_test(the_command_writes_a_summary_and_coefficients),
