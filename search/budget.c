@@ -16,14 +16,21 @@ enum {
     MOST_CHAINS = 16
 };
 
-static double default_steps(double p) {
-    return fmin(1.2e5 * fmax(p, 50), fmax(6e7, 5e3 * p));
+/* Past this many observations a step on tables is mostly counting, and costs in proportion. */
+static const double cheap_observations = 25000;
+
+/* The plan of an estimate has no scorer yet, and gets the most that any data could. */
+static double default_steps(const chd_scorer *scorer, double p) {
+    const chd_statistics *statistics = scorer ? chd_scorer_statistics(scorer) : NULL;
+    bool counts = statistics && chd_statistics_kind(statistics) != CHD_GAUSSIAN;
+    double cost = counts ? chd_statistics_n(statistics) / cheap_observations : 1;
+    return fmin(1.2e5 * fmax(p, 50), fmax(6e7 / fmin(fmax(cost, 1), 10), 5e3 * p));
 }
 
 chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless) {
     chd_budget budget = {.steps = plan->steps ? plan->steps : UINT64_MAX};
     if (!plan->steps && plan->seconds == 0 && is_endless) {
-        budget.steps = (uint64_t)default_steps(variables);
+        budget.steps = (uint64_t)default_steps(plan->problem.scorer, variables);
     }
     budget.expected_steps = fmin(
         (double)budget.steps, plan->seconds > 0 ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);

@@ -103,6 +103,7 @@ void chd_chain_archive(chd_chain *chain, chd_archive *archive) {
     chd_record *best = &chain->best;
     chd_archive_note(archive, chain->status);
     CHD_ARCHIVE(archive, chain->random);
+    CHD_ARCHIVE(archive, chain->focus);
     CHD_ARCHIVE(archive, chain->score);
     chd_tree_archive(&chain->tree, archive);
     CHD_ARCHIVE(archive, best->score);

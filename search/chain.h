@@ -28,11 +28,19 @@ typedef struct chd_record {
     chd_edges edges; /* sorted; valid if is_written */
 } chd_record;
 
+/* Where proposals of one kind are being made, and for how many more. */
+typedef struct chd_focus {
+    int place, left;
+} chd_focus;
+
 typedef struct chd_chain {
     _Alignas(
         64) const chd_space *space; /* borrowed; aligned so that no threads share a cache line */
     chd_cache *cache;               /* borrowed from whichever thread is advancing the chain */
     chd_random random;
+    struct {
+        chd_focus clique, link, variable;
+    } focus;
     chd_tree tree;
     chd_term *clique_terms, *link_terms;
     double score;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "search/partners.h"
+
 chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rule) {
     size_t n = (size_t)chain->space->vertices;
     *climb = (chd_climb){
@@ -88,29 +90,38 @@ static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
     }
 }
 
+/* Screening bounds the gains between components, so most variables need no row of them. */
+static void scan_other_components(chd_climb *climb, int u, chd_turn *turn) {
+    const chd_space *space = climb->chain->space;
+    bool may_gain = chd_most_gain_outside(space, u, climb->components) > climb->least;
+    bool has_row = false;
+    for (int v = u + 1; v < space->variables; v++) {
+        if (climb->components[v] == climb->components[u]) {
+            continue;
+        }
+        turn->used++;
+        if (may_gain && !has_row &&
+            chd_most_gain_outside(space, v, climb->components) > climb->least) {
+            chd_marginal_gains(climb->chain->cache->evaluator, u, climb->gains);
+            has_row = true;
+        }
+        if (has_row && climb->gains[v] > climb->least && chd_space_is_free(space, u, v)) {
+            offer(climb, u, v, climb->gains[v]);
+        }
+    }
+}
+
 /* A legal flip is of an edge, of a pair with a common neighbour, or between two components. */
 static void scan_variable(chd_climb *climb, int u, chd_turn *turn) {
     chd_tree *tree = &climb->chain->tree;
-    int variables =
-        climb->chain->space->problem->max_clique > 1 ? climb->chain->space->variables : 0;
     for (int i = chd_tree_neighbours(tree, u, climb->near); i-- > 0;) {
         consider(climb, u, climb->near[i], turn);
         for (int j = chd_tree_neighbours(tree, climb->near[i], climb->farther); j-- > 0;) {
             consider(climb, u, climb->farther[j], turn);
         }
     }
-    bool screened = false;
-    for (int v = u + 1; v < variables; v++) {
-        if (climb->components[v] != climb->components[u]) {
-            if (!screened) {
-                chd_marginal_gains(climb->chain->cache->evaluator, u, climb->gains);
-                screened = true;
-            }
-            if (climb->gains[v] > climb->least && chd_space_is_free(climb->chain->space, u, v)) {
-                offer(climb, u, v, climb->gains[v]);
-            }
-            turn->used++;
-        }
+    if (climb->chain->space->problem->max_clique > 1) {
+        scan_other_components(climb, u, turn);
     }
 }
 

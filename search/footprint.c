@@ -7,6 +7,7 @@
 
 /* For each variable. A graph is taken to have four edges a variable, or all that there can be. */
 static const double edge_bytes = 4 * sizeof(chd_edge);
+static const double partner_bytes = 200;
 static const double screening_bytes = 340; /* for each thread */
 
 double chd_chain_bytes(int variables) {
@@ -34,9 +35,10 @@ chd_footprint chd_search_footprint(const chd_plan *plan, int variables) {
     int workers = workers_for(plan->threads, chains);
     double own = strategy->bytes ? strategy->bytes(plan, variables, chains) : 0;
     double queue = 16 * fmin(0.5 * variables * variables, 64.0 * variables + (1 << 18));
-    return (chd_footprint){chains * chd_chain_bytes(variables) + own + queue +
-                               variables * (workers * screening_bytes + 2 * plan->top * edge_bytes),
-                           workers};
+    return (chd_footprint){
+        chains * chd_chain_bytes(variables) + own + queue +
+            variables * (partner_bytes + workers * screening_bytes + 2 * plan->top * edge_bytes),
+        workers};
 }
 
 chd_footprint chd_sampling_footprint(const chd_sampling_plan *plan, int variables) {

@@ -1,6 +1,7 @@
 #include "search/partners.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "scoring/panel.h"
@@ -27,6 +28,7 @@ typedef struct screening {
     partner *rankings; /* worker × variable × count */
     float *worst;      /* worker × variable: the last gain of each ranking, packed for scanning */
     double *gains;     /* worker × variable */
+    atomic_bool is_cut_short;
 } screening;
 
 static bool outranks(partner a, partner b) {
@@ -45,12 +47,13 @@ static void rank(const screening *job, size_t row, partner candidate) {
     }
 }
 
-static void screen_variable(const screening *job, int u, int worker) {
+static void screen_variable(screening *job, int u, int worker) {
     if (worker == 0) {
         job->watch->done = 1 - pow(1 - (double)u / job->variables, 2);
     }
     if (!chd_watch_allows(job->watch, worker) ||
         chd_watch_seconds(job->watch) > most_of_the_time * job->watch->limit) {
+        job->is_cut_short = true;
         return;
     }
     size_t first = (size_t)worker * (size_t)job->variables;
@@ -63,7 +66,7 @@ static void screen_variable(const screening *job, int u, int worker) {
 }
 
 static void screen_share(void *argument, int index, int worker) {
-    const screening *job = argument;
+    screening *job = argument;
     for (int u = index * job->share; u < (index + 1) * job->share && u < job->variables; u++) {
         screen_variable(job, u, worker);
     }
@@ -86,13 +89,20 @@ static void screen(screening *job, chd_crew *crew, size_t rows) {
 }
 
 /* A ranking that the watch cut short is filled up with the variables that follow its own. */
-static void list_partners(const screening *job, uint16_t *partners) {
+static void list_partners(const screening *job, chd_space *space) {
     for (int u = 0; u < job->variables; u++) {
         for (int i = 0; i < job->count; i++) {
             size_t place = (size_t)u * (size_t)job->count + (size_t)i;
             int v = job->rankings[place].variable;
-            partners[place] = (uint16_t)(v < job->variables ? v : (u + 1 + i) % job->variables);
+            space->partners[place] =
+                (uint16_t)(v < job->variables ? v : (u + 1 + i) % job->variables);
+            space->partner_gains[place] = job->rankings[place].gain;
         }
+    }
+    space->partner_count = job->count;
+    if (job->is_cut_short) {
+        free(space->partner_gains);
+        space->partner_gains = NULL;
     }
 }
 
@@ -114,14 +124,26 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
                      .worst = malloc(rows * sizeof(float)),
                      .gains = malloc(rows * sizeof(double))};
     space->partners = malloc(total * sizeof *space->partners);
-    bool allocated = job.rankings && job.worst && job.gains && space->partners;
+    space->partner_gains = malloc(total * sizeof *space->partner_gains);
+    bool allocated =
+        job.rankings && job.worst && job.gains && space->partners && space->partner_gains;
     if (allocated) {
         screen(&job, crew, rows);
-        list_partners(&job, space->partners);
-        space->partner_count = count;
+        list_partners(&job, space);
     }
     free(job.rankings);
     free(job.worst);
     free(job.gains);
     return allocated ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+double chd_most_gain_outside(const chd_space *space, int u, const int *groups) {
+    if (!space->partner_gains) {
+        return INFINITY;
+    }
+    int place = u * space->partner_count, last = place + space->partner_count - 1;
+    while (place < last && groups[space->partners[place]] == groups[u]) {
+        place++;
+    }
+    return nextafterf(space->partner_gains[place], INFINITY);
 }

@@ -12,4 +12,8 @@
 chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
                              chd_watch *watch);
 
+/* A bound on the marginal gain of u with any variable outside its own group. `groups` has a number
+ * for each variable. Without a complete screening the bound is +∞. */
+double chd_most_gain_outside(const chd_space *space, int u, const int *groups);
+
 #endif

@@ -6,6 +6,10 @@
 #include "graph/decomposition.h"
 #include "search/footprint.h"
 
+/* A chain on about this many variables fits the processor's own cache. A longer dwell than the most
+ * would spread a quench too unevenly over the graph. */
+static const double variables_at_hand = 600, longest_dwell = 16;
+
 chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
     const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
     int variables = chd_statistics_variables(statistics);
@@ -13,6 +17,7 @@ chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
         .problem = problem,
         .variables = variables,
         .vertices = variables + (chd_statistics_kind(statistics) == CHD_MIXED),
+        .dwell = (int)fmin(fmax(variables / variables_at_hand, 1), longest_dwell),
         .edge_prior = chd_scorer_edge_prior(problem->scorer),
         .keys = calloc((size_t)variables + 1, sizeof(chd_key)),
     };
@@ -31,6 +36,7 @@ chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
 void chd_space_clear(chd_space *space) {
     free(space->keys);
     free(space->partners);
+    free(space->partner_gains);
     *space = (chd_space){0};
 }
 

@@ -16,12 +16,13 @@ typedef struct chd_space {
     int vertices; /* one more than the variables if there is an anchor */
     size_t anchor_edges;
     int largest_clique; /* counting the anchor */
+    int dwell;          /* how many proposals in a row are made at one place */
     double edge_prior;
     chd_key *keys; /* one per vertex; the anchor's is zero */
 
-    uint16_t
-        *partners;     /* for each variable the `partner_count` most dependent others, best first */
-    int partner_count; /* 0 until chd_find_partners has run */
+    int partner_count;    /* 0 until chd_find_partners has run */
+    uint16_t *partners;   /* for each variable that many most dependent others, best first */
+    float *partner_gains; /* their marginal gains; NULL unless every pair was screened */
 } chd_space;
 
 /* chd_space_clear is safe after a failure, and on all zeros. */

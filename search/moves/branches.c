@@ -201,7 +201,7 @@ static bool approach(chd_chain *chain, int u, int v, chd_demand demand, chd_move
 /* The better a partner, the more often it is drawn. */
 bool chd_approach_partner(chd_chain *chain, chd_demand demand, chd_move *move) {
     const chd_space *space = chain->space;
-    int u = chd_random_below(&chain->random, space->variables);
+    int u = chd_any_place(chain, &chain->focus.variable, space->variables);
     int among = 1 + chd_random_below(&chain->random, space->partner_count);
     int v = space->partners[u * space->partner_count + chd_random_below(&chain->random, among)];
     return approach(chain, u, v, demand, move);
@@ -209,7 +209,7 @@ bool chd_approach_partner(chd_chain *chain, chd_demand demand, chd_move *move) {
 
 /* Any pair at all, so that screening makes no graph unreachable. */
 bool chd_approach_stranger(chd_chain *chain, chd_demand demand, chd_move *move) {
-    int u = chd_random_below(&chain->random, chain->space->variables);
+    int u = chd_any_place(chain, &chain->focus.variable, chain->space->variables);
     int v = chd_random_below(&chain->random, chain->space->variables - 1);
     return approach(chain, u, v + (v >= u), demand, move);
 }

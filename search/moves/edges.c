@@ -30,7 +30,8 @@ static inline double split_score(chd_chain *chain, chd_key key, int size, chd_su
 bool chd_delete_edge(chd_chain *chain, chd_demand demand, chd_move *move) {
     (void)demand;
     const chd_tree *tree = &chain->tree;
-    int id = tree->live_cliques.ids[chd_random_below(&chain->random, tree->live_cliques.count)];
+    int id = tree->live_cliques
+                 .ids[chd_any_place(chain, &chain->focus.clique, tree->live_cliques.count)];
     const chd_clique *clique = &tree->cliques[id];
     chd_mask all = chd_mask_full(clique->size);
     chd_mask inherited = clique->up == CHD_NONE ? 0 : tree->ends[clique->up].separator;

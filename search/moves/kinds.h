@@ -45,10 +45,20 @@ static inline uint16_t chd_any_outside(chd_chain *chain, const chd_clique *cliqu
     return clique->members[chd_any_position(chain, clique, chd_mask_full(clique->size) & ~mask)];
 }
 
+/* A random number below `count`, which serves for several proposals in a row. In a large graph the
+ * first of them waits on main memory, and the rest find their cliques and scores at hand. */
+static inline int chd_any_place(chd_chain *chain, chd_focus *focus, int count) {
+    if (focus->left == 0 || focus->place >= count) {
+        *focus = (chd_focus){chd_random_below(&chain->random, count), chain->space->dwell};
+    }
+    focus->left--;
+    return focus->place;
+}
+
 /* The tree must have a link. */
 static inline int chd_any_end(chd_chain *chain) {
     const chd_pool *links = &chain->tree.live_links;
-    int choice = chd_random_below(&chain->random, 2 * links->count);
+    int choice = chd_any_place(chain, &chain->focus.link, 2 * links->count);
     return 2 * links->ids[choice >> 1] + (choice & 1);
 }
 

@@ -5,6 +5,7 @@
 #include "search/partners.h"
 #include "search/sample/proposals.h"
 #include "tests/support/small_problem.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -12,12 +13,12 @@ enum {
 };
 
 /* The watch starts with `spent` seconds of its `limit` gone. The caller clears the space. */
-static chd_space screened(const small_problem *small, double spent, double limit) {
+static chd_space screened(const chd_problem *problem, double spent, double limit) {
     chd_space space;
     chd_cache cache;
     chd_crew *crew = NULL;
     chd_watch watch;
-    require(!chd_space_init(&space, &small->problem));
+    require(!chd_space_init(&space, problem));
     require(!chd_space_cache(&space, 1, &cache));
     require(!chd_crew_new(1, &crew));
     chd_watch_start(&watch, limit, NULL, NULL);
@@ -31,7 +32,7 @@ static chd_space screened(const small_problem *small, double spent, double limit
 static void partners_come_in_the_order_of_their_gains(void **state) {
     (void)state;
     small_problem *small = small_problem_new(VARIABLES, 0, "bic", 1);
-    chd_space space = screened(small, 0, 0);
+    chd_space space = screened(&small->problem, 0, 0);
     assert_int_equal(space.partner_count, VARIABLES - 1);
     for (int u = 0; u < VARIABLES; u++) {
         double previous = INFINITY;
@@ -49,15 +50,48 @@ static void partners_come_in_the_order_of_their_gains(void **state) {
 static void screening_leaves_half_the_time_and_usable_partners(void **state) {
     (void)state;
     small_problem *small = small_problem_new(VARIABLES, 0, "bic", 1);
-    chd_space space = screened(small, 600, 1000);
+    chd_space space = screened(&small->problem, 600, 1000);
     assert_int_equal(space.partner_count, VARIABLES - 1);
     for (int u = 0; u < VARIABLES; u++) {
         for (int i = 0; i < space.partner_count; i++) {
             assert_int_equal(space.partners[u * space.partner_count + i], (u + 1 + i) % VARIABLES);
         }
+        assert_true(chd_most_gain_outside(&space, u, (int[VARIABLES]){0}) == INFINITY);
     }
     chd_space_clear(&space);
     small_problem_free(small);
+}
+
+/* With one variable outside the main group, the others often have no partner there. */
+static void partners_bound_the_gain_with_other_groups(void **state) {
+    (void)state;
+    enum {
+        MANY = 90
+    };
+    synthetic *sample = synthetic_new(MANY, 200, (int[]){0, 2, 0, 3}, 4, NO_WEIGHTS);
+    synthetic_score_with(sample, default_settings("bic"));
+    chd_problem problem = {.scorer = sample->scorer, .max_clique = 4};
+    chd_space space = screened(&problem, 0, 0);
+    int tight = 0, loose = 0;
+    for (int outside = 1; outside < MANY; outside *= 3) {
+        int groups[MANY];
+        for (int v = 0; v < MANY; v++) {
+            groups[v] = v < outside ? 1 + v % 2 : 0;
+        }
+        for (int u = 0; u < MANY; u++) {
+            double most = -INFINITY, bound = chd_most_gain_outside(&space, u, groups);
+            for (int v = 0; v < MANY; v++) {
+                most = groups[v] == groups[u]
+                           ? most
+                           : fmax(most, chd_gain(sample->evaluator, u, v, NULL, 0));
+            }
+            assert_true(most <= bound + 1e-9);
+            *(bound - most < 1e-4 ? &tight : &loose) += 1;
+        }
+    }
+    assert_true(tight > MANY && loose > 0);
+    chd_space_clear(&space);
+    synthetic_free(sample);
 }
 
 /* Each variable's every partner becomes variable 0, and that one's variable 1. */
@@ -81,8 +115,9 @@ static void search_and_sampler_reach_every_graph_whatever_the_partners(void **st
     all_chordal_graphs(5, &all);
     bool seen[2][1 << 10] = {{false}};
     small_problem *small = small_problem_new(5, 0, "bic", 1);
-    chd_space space = screened(small, 0, 0);
+    chd_space space = screened(&small->problem, 0, 0);
     spoil_partners(&space);
+    space.dwell = 16; /* as on the largest problems */
     chd_cache cache;
     chd_walker walker;
     chd_edges edges = {0};
@@ -116,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partners_come_in_the_order_of_their_gains),
         cmocka_unit_test(screening_leaves_half_the_time_and_usable_partners),
+        cmocka_unit_test(partners_bound_the_gain_with_other_groups),
         cmocka_unit_test(search_and_sampler_reach_every_graph_whatever_the_partners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
