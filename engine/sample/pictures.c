@@ -165,15 +165,16 @@ static chd_status script_traces(chd_context *context, const void *body, const ch
         fprintf(stream, "%s%" PRIu64 " %.6f %d\n", i && mark->chain != mark[-1].chain ? "\n\n" : "",
                 mark->steps, mark->score - distribution->graphs->score, mark->edges);
     }
-    fprintf(stream,
-            "END\nlast = %d\nset multiplot layout 2,1\nset lmargin 11\nset border 3\n"
-            "set tics nomirror out\nset format x '%%.1s%%c'\nset offsets 0, 0, 1, 1\n"
-            "set key %s\nset ylabel 'score less the best drawn'\n"
-            "plot for [c=0:last] $trace index c using 1:2 with lines title 'chain '.(c+1)\n"
-            "unset key\nset ylabel 'edges'\nset xlabel 'steps of each chain; burn-in is "
-            "not shown'\nplot for [c=0:last] $trace index c using 1:3 with lines\n"
-            "unset multiplot\n",
-            distribution->chains - 1, distribution->chains <= 8 ? "above" : "off");
+    fprintf(
+        stream,
+        "END\nlast = %d\nset multiplot layout 2,1\nset lmargin 11\nset rmargin 4\nset border 3\n"
+        "set tics nomirror out\nset format x '%%.1s%%c'\nset offsets 0, 0, 1, 1\n"
+        "set key %s\nset ylabel 'score less the best drawn'\n"
+        "plot for [c=0:last] $trace index c using 1:2 with lines title 'chain '.(c+1)\n"
+        "unset key\nset ylabel 'edges'\nset xlabel 'steps of each chain; burn-in is "
+        "not shown'\nplot for [c=0:last] $trace index c using 1:3 with lines\n"
+        "unset multiplot\n",
+        distribution->chains - 1, distribution->chains <= 8 ? "above" : "off");
     return CHD_OK;
 }
 

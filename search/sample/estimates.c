@@ -75,9 +75,11 @@ static series series_of_statistic(const chd_tally *tallies, int count, chd_stati
     return all;
 }
 
-/* Batches miss any correlation that outlasts them, and halves are few, so it takes the larger. */
+/* Groups miss any correlation that outlasts them, and long ones are few, so it takes the largest.
+ */
 static double error_of(const series *all) {
-    return sqrt(fmax(variance_of_mean(&all->batches), variance_of_mean(&all->halves)));
+    double variance = fmax(variance_of_mean(&all->batches), variance_of_mean(&all->halves));
+    return sqrt(all->chains.groups > 1 ? fmax(variance, variance_of_mean(&all->chains)) : variance);
 }
 
 /* Variances below this are rounding error: the quantity is constant. */

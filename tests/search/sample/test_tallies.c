@@ -47,14 +47,23 @@ static void errors_allow_for_autocorrelation(void **state) {
     assert_near(ess / effective, 0.9, 0.25);
 }
 
-/* The eight halves' means have variance 0.24/7, and the variance within them is 0.21. */
+/* The four chains' means have variance 0.04, and the eight halves' 0.24/7. The variance within
+ * them is 0.21. */
 static void one_stray_chain_is_caught(void **state) {
     (void)state;
     chd_distribution found = estimate((double[]){0.3, 0.3, 0.7, 0.3}, 1, 16384, 1);
     assert_false(found.diagnosis.agree);
     assert_near(found.diagnosis.disagreement, 0.4, 0.02);
     assert_near(found.diagnosis.r_hat, sqrt(1 + 0.24 / 7 / 0.21), 0.01);
-    assert_near(found.pairs->error, sqrt(0.24 / 7 / 8), 0.005);
+    assert_near(found.pairs->error, sqrt(0.04 / CHAINS), 0.005);
+    chd_distribution_clear(&found);
+}
+
+static void a_chain_that_never_moves_is_worth_one_draw_at_most(void **state) {
+    (void)state;
+    chd_distribution found = estimate((double[]){0, 1, 0, 1}, 0, 1024, 1);
+    assert_near(found.pairs->error, sqrt(1.0 / 3 / CHAINS), 1e-12);
+    assert_true(found.diagnosis.least_edge_ess <= CHAINS && found.diagnosis.score_ess <= CHAINS);
     chd_distribution_clear(&found);
 }
 
@@ -102,6 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_allow_for_autocorrelation),
         cmocka_unit_test(one_stray_chain_is_caught),
+        cmocka_unit_test(a_chain_that_never_moves_is_worth_one_draw_at_most),
         cmocka_unit_test(a_stream_of_chance_edges_does_not_grow_the_tally),
         cmocka_unit_test(kept_draws_span_the_run),
     };
