@@ -52,15 +52,29 @@ double chd_table_fit(chd_discrete *discrete, const chd_formula *formula, const d
     return terms.constant + terms.per_cell_sum * sum;
 }
 
-double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, const uint16_t *set,
-                        int size, double cells) {
-    if (is_tabulated(discrete, formula)) {
-        size_t counted = chd_count_cells(&discrete->counter, set, size);
-        if (counted) {
-            return chd_fit_of_counts(&discrete->terms, cells, discrete->counter.counts, counted);
+/* Gives the partition the counts that chd_partition_count would have, in another order. */
+static void list_occupied(chd_discrete *discrete, size_t counted) {
+    chd_partition *partition = &discrete->partition;
+    partition->occupied = 0;
+    for (const uint32_t *count = discrete->counter.counts; counted-- > 0; count++) {
+        if (*count) {
+            partition->counts[partition->occupied++] =
+                *count / discrete->scorer->statistics->planes.parts;
         }
     }
-    chd_partition_count(&discrete->partition, set, size);
+}
+
+double chd_discrete_fit(chd_discrete *discrete, const chd_formula *formula, const uint16_t *set,
+                        int size, double cells) {
+    size_t counted = discrete->whole_counts ? chd_count_cells(&discrete->counter, set, size) : 0;
+    if (counted && is_tabulated(discrete, formula)) {
+        return chd_fit_of_counts(&discrete->terms, cells, discrete->counter.counts, counted);
+    }
+    if (counted) {
+        list_occupied(discrete, counted);
+    } else {
+        chd_partition_count(&discrete->partition, set, size);
+    }
     return chd_table_fit(discrete, formula, discrete->partition.counts,
                          discrete->partition.occupied, cells);
 }
