@@ -161,7 +161,6 @@ static chd_status run_rounds(chd_driver *search) {
         }
         if (status || is_last) {
             search->outcome->ending = search->run.finished ? CHD_ENDED_FINISHED
-                                      : roll.is_cancelled  ? CHD_ENDED_CANCELLED
                                       : roll.is_over       ? CHD_ENDED_SECONDS
                                                            : CHD_ENDED_STEPS;
             break;
@@ -199,6 +198,7 @@ static chd_status conclude(chd_driver *search) {
     status = status || !search->strategy->traits.is_random ? status : polish(search);
     status = status ? status : chd_collect_graphs(run, leader(run), &search->watch, outcome);
     status = status ? status : extend_trace(search, outcome->graphs[0].score);
+    outcome->ending = search->watch.cancelled ? CHD_ENDED_CANCELLED : outcome->ending;
     outcome->strategy = search->strategy->traits.name;
     outcome->proven |= run->proven;
     outcome->steps = search->budget.used;

@@ -1,4 +1,6 @@
 /* The driver: threads, budgets, stopping, and the best few graphs. */
+#include <unistd.h>
+
 #include "tests/support/testing.h"
 #include "tests/support/walk.h"
 
@@ -97,6 +99,30 @@ static void a_cancelled_search_returns_its_best_so_far(void **state) {
     small_problem_free(small);
 }
 
+/* It outlasts the interval between reports, so that it is called at every chance. */
+static bool stop_slowly_after(void *user, const char *stage, double done, double best_score) {
+    (void)stage, (void)done, (void)best_score;
+    usleep(21000);
+    return --*(int *)user != 0;
+}
+
+static void a_stop_in_the_last_climb_is_reported(void **state) {
+    (void)state;
+    small_problem *small = small_problem_new(3, 0, "bic", 1);
+    int left = 0;
+    chd_plan plan = {
+        .strategy = "anneal", .steps = 1, .progress = stop_slowly_after, .user = &left};
+    chd_outcome outcome = search(small, plan);
+    assert_int_equal(outcome.ending, CHD_ENDED_STEPS);
+    chd_outcome_clear(&outcome);
+    left = -left;
+    outcome = search(small, plan);
+    assert_int_equal(left, 0);
+    assert_int_equal(outcome.ending, CHD_ENDED_CANCELLED);
+    chd_outcome_clear(&outcome);
+    small_problem_free(small);
+}
+
 static void a_search_never_ends_below_its_start(void **state) {
     (void)state;
     small_problem *small = small_problem_new(12, 0, "aic", 2);
@@ -161,6 +187,7 @@ int main(void) {
         cmocka_unit_test(annealing_reaches_proven_optima_that_greedy_misses),
         cmocka_unit_test(auto_proves_what_is_quick_to_prove),
         cmocka_unit_test(a_cancelled_search_returns_its_best_so_far),
+        cmocka_unit_test(a_stop_in_the_last_climb_is_reported),
         cmocka_unit_test(a_search_never_ends_below_its_start),
         cmocka_unit_test(a_scan_cut_short_still_gives_edges),
         cmocka_unit_test(the_best_few_graphs_are_those_of_brute_force),
