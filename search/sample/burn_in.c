@@ -24,8 +24,9 @@ static const double scouting_effort = 4e5;
 /* A probe is short, so chains that are not held apart still differ by this much. */
 static const double molten_disagreement = 0.7;
 
-/* An atlas is of use if the bottom walker ends this share of its turns there. */
-static const double least_landings = 0.02;
+/* An atlas is of use if the bottom walker ends this share of its turns there. One round of
+ * tuning has too few turns to tell, so all of them count. */
+static const double least_landings = 0.005;
 
 static const double most_walker_bytes = 1 << 28;
 static const double most_atlas_graphs = 1 << 14, most_atlas_edges = 1 << 22;
@@ -109,13 +110,11 @@ static void open_atlases(chd_sampler *sampler) {
     }
 }
 
-static bool atlases_are_used(const chd_sampler *sampler) {
-    double landings = 0, turns = 0;
+static void count_landings(chd_sampler *sampler) {
     for (int c = 0; c < sampler->chains; c++) {
-        landings += (double)sampler->stacks[c].landings;
-        turns += sampler->stacks[c].readings->count;
+        sampler->schedule.landings += (double)sampler->stacks[c].landings;
+        sampler->schedule.turns += sampler->stacks[c].readings->count;
     }
-    return landings > least_landings * turns;
 }
 
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. Whole rounds
@@ -183,7 +182,6 @@ static void begin_drawing(chd_sampler *sampler) {
 }
 
 static chd_status try_ladder(chd_sampler *sampler) {
-    bool scouts = atlases_are_used(sampler);
     begin_stretch(sampler, 0);
     if (sampler->schedule.repeats++ < TUNING_ROUNDS && chd_sampler_spent(sampler) < tuning_end) {
         double steps = 2 * probe_steps(sampler) * sampler->ladder.count;
@@ -192,6 +190,7 @@ static chd_status try_ladder(chd_sampler *sampler) {
     }
     /* Only the bottom walker gives draws and jumps, so it gets half of all the steps. */
     sampler->ladder.dwell = sampler->ladder.count > 1 ? sampler->ladder.count - 1 : 1;
+    bool scouts = sampler->schedule.landings > least_landings * sampler->schedule.turns;
     double steps = (double)sampler->steps;
     sampler->schedule = (chd_schedule){
         .stage = CHD_SCOUTING,
@@ -208,6 +207,7 @@ static chd_status tune(chd_sampler *sampler) {
         pool_readings(sampler, readings);
         chd_ladder_tune(&sampler->ladder, readings);
     }
+    count_landings(sampler);
     sampler->schedule.stage = CHD_TUNING;
     return chd_sampler_revise_atlases(sampler);
 }

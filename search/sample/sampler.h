@@ -43,6 +43,7 @@ typedef struct chd_schedule {
 
     bool is_scattered;
     int repeats;                       /* of the stage */
+    double landings, turns;            /* of the bottom walkers, while tuning */
     double scouting_end, last_revised; /* in steps, as are the rest */
     uint64_t burn_in;
     double next_look;
