@@ -18,7 +18,7 @@ void chd_note_idle_ranks(const chd_context *context, int chains) {
         chd_note(context,
                  "%d processes had only %d chain%s to share. Give a random search at least as many "
                  "--chains as processes.",
-                 context->ranks.count, chains, chd_plural((size_t)chains));
+                 context->ranks.count, chains, chd_plural(chains));
     }
 }
 

@@ -65,7 +65,7 @@ static chd_status write_summary(chd_context *context, const void *body, const ch
     (void)context, (void)path;
     const drawing *plan = body;
     fprintf(stream, "Data    %.0f row%s of the model's %d variable%s\n", (double)plan->rows,
-            chd_plural(plan->rows), plan->model->count, chd_plural((size_t)plan->model->count));
+            chd_plural(plan->rows), plan->model->count, chd_plural(plan->model->count));
     return CHD_OK;
 }
 

@@ -1,5 +1,6 @@
 /* --covariates: columns that are read and cleaned with the variables, and then set aside. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/options.h"
 #include "engine/read/prepare.h"
@@ -96,7 +97,7 @@ chd_status chd_check_adjustable(chd_context *context, const chd_data *data, cons
             "otherwise leave out --%s and have %s as vertices, which an edge also "
             "allows for",
             option, data->source, option,
-            *option == 'l' ? "columns of the earlier values" : "the covariates");
+            strcmp(option, "lags") == 0 ? "columns of the earlier values" : "the covariates");
     }
     bool is_one = discrete.count == 1;
     return CHD_FAIL(context, CHD_ERROR_OPTION,

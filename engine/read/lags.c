@@ -101,7 +101,7 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
                         "%s has %zu row%s with %d complete row%s just before, too few for the %zu "
                         "lagged columns; give fewer --lags, or choose fewer variables with "
                         "--columns",
-                        data->source, usable, chd_plural(usable), order, chd_plural((size_t)order),
+                        data->source, usable, chd_plural(usable), order, chd_plural(order),
                         columns);
     }
     if (data->breaks) {

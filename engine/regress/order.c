@@ -146,7 +146,7 @@ chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *
                         "%s has too few consecutive rows for --lags auto to compare orders of %d "
                         "variable%s, for which it needs about four rows a variable; give --lags 1, "
                         "or choose fewer with --columns",
-                        data->source, data->count, chd_plural((size_t)data->count));
+                        data->source, data->count, chd_plural(data->count));
     }
     chd_column *columns =
         calloc((size_t)data->count * (longest + 1) + data->regressor_count, sizeof *columns);

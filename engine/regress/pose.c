@@ -142,8 +142,7 @@ static chd_status score_empty_subset(chd_context *context, chd_regression *regre
         return CHD_FAIL(context, CHD_ERROR_DATA,
                         "%s: %.10g observations are too few for %d response%s%s; name fewer",
                         design->data->source, design->data->n, design->responses,
-                        chd_plural((size_t)design->responses),
-                        fit->rank ? " and the covariates" : "");
+                        chd_plural(design->responses), fit->rank ? " and the covariates" : "");
     }
     if (regression->empty_score == -INFINITY) {
         return CHD_FAIL(context, CHD_ERROR_DATA,

@@ -20,8 +20,8 @@ static void describe_search(chd_page *page, const chd_regression *regression) {
         chd_page_words(page, "%d chain%s took %s steps in %.2f~s.", selection->chains,
                        chd_plural(selection->chains), steps, selection->seconds);
     } else {
-        chd_page_words(page, "scored %s subset%s in %.2f~s.", steps,
-                       chd_plural((double)selection->steps), selection->seconds);
+        chd_page_words(page, "scored %s subset%s in %.2f~s.", steps, chd_plural(selection->steps),
+                       selection->seconds);
     }
     if (selection->ending == CHD_ENDED_CANCELLED) {
         chd_page_words(page, "Interrupted: this is the best subset so far.");

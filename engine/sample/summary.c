@@ -71,7 +71,7 @@ static void describe_chains(chd_page *page, const chd_sample_report *report) {
         chd_page_words(page, "tempered over %d levels", found->levels);
     }
     chd_page_words(page, "made %s step%s in %.2f~s%s.", CHD_FIGURE((double)found->steps, 0),
-                   chd_plural((double)found->steps), found->seconds, endings[found->ending]);
+                   chd_plural(found->steps), found->seconds, endings[found->ending]);
     const chd_diagnosis *diagnosis = &found->diagnosis;
     if (isnan(diagnosis->disagreement)) {
         return;

@@ -112,7 +112,7 @@ static void describe_lags(chd_page *page, const chd_data *data) {
     }
     if (data->lags && data->breaks) {
         chd_page_words(page, "at the start and after %s break%s",
-                       CHD_FIGURE((double)data->breaks, 0), chd_plural((double)data->breaks));
+                       CHD_FIGURE((double)data->breaks, 0), chd_plural(data->breaks));
     }
     const chd_orders *orders = &data->orders;
     if (orders->count) {

@@ -48,7 +48,7 @@ static void describe_search(chd_page *page, const chd_fit *fit) {
     const chd_outcome *outcome = &fit->outcome;
     chd_page_heading(page, "Search");
     chd_page_words(page, "%s, %s step%s in %.2f~s%s", outcome->strategy,
-                   CHD_FIGURE((double)outcome->steps, 0), chd_plural((double)outcome->steps),
+                   CHD_FIGURE((double)outcome->steps, 0), chd_plural(outcome->steps),
                    outcome->seconds,
                    outcome->ending == CHD_ENDED_SECONDS ? ", stopped by the time limit." : ".");
     if (outcome->ending == CHD_ENDED_CANCELLED) {
@@ -102,7 +102,7 @@ static void describe_graph(chd_page *page, const chd_fit *fit) {
     int largest = chd_largest_clique(&fit->decomposition);
     chd_page_heading(page, "Graph");
     chd_page_words(page, "%s edge%s and %s clique%s, the largest of %d variable%s.",
-                   CHD_FIGURE((double)fit->edge_count, 0), chd_plural((double)fit->edge_count),
+                   CHD_FIGURE((double)fit->edge_count, 0), chd_plural(fit->edge_count),
                    CHD_FIGURE(fit->decomposition.count, 0), chd_plural(fit->decomposition.count),
                    largest, chd_plural(largest));
     if (fit->fill_edges) {
