@@ -47,14 +47,15 @@ LDLIBS = $(shell pkg-config --libs openblas lapacke igraph jansson zlib) -lgsl -
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
+LAYERS := base graph data scoring model search report engine
 COMMAND_SOURCES := $(call sources,engine/cli)
-LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources,graph scoring search engine))
+LIBRARY_SOURCES := $(filter-out $(COMMAND_SOURCES),$(call sources,$(LAYERS)))
 BENCH_SOURCES := $(call sources,bench)
 SUPPORT_SOURCES := $(call sources,tests/support)
 TEST_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
 EXAMPLE_SOURCES := $(call sources,examples)
-ALL_SOURCES := $(call sources,graph scoring search engine bench tests examples)
-ALL_HEADERS := $(shell find include graph scoring search engine bench tests -name '*.h' 2>/dev/null)
+ALL_SOURCES := $(call sources,$(LAYERS) bench tests examples)
+ALL_HEADERS := $(shell find include $(LAYERS) bench tests -name '*.h' 2>/dev/null)
 SHEBANG := ^\#!/.*[/ ](ba)?sh$$
 SCRIPTS = $(shell grep -rlE '$(SHEBANG)' .ci bench examples packaging tests)
 

@@ -50,8 +50,9 @@ double chd_memory_limit(const chd_context *context) {
 chd_status chd_refuse_size(chd_context *context, const char *demand, double bytes,
                            const char *cure) {
     bool is_stated = chd_option_given(context, "memory");
-    return CHD_FAIL(context, CHD_ERROR_LIMIT, "%s %s of memory, but %s %s; %s, or %s", demand,
-                    chd_size_text(bytes).text, is_stated ? "--memory is" : "the machine has",
+    return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT, "%s %s of memory, but %s %s; %s, or %s",
+                    demand, chd_size_text(bytes).text,
+                    is_stated ? "--memory is" : "the machine has",
                     chd_size_text(chd_memory_limit(context)).text,
                     is_stated ? "raise it" : "try anyway with --memory", cure);
 }

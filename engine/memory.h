@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_MEMORY_H
 #define CHD_ENGINE_MEMORY_H
 
-#include "engine/read/snippet.h"
+#include "base/snippet.h"
 
 /* Reads a size such as "750M" or "2 GB", or a bare number of megabytes. NaN if it is none. */
 double chd_parse_size(const char *text);

@@ -10,7 +10,7 @@
 
 #include "engine/context.h"
 #include "engine/memory.h"
-#include "engine/write/json.h"
+#include "report/json.h"
 
 static const chd_option run_options[] = {
     {"seed", CHD_OPTION_WHOLE, "N", "1", "the seed of all random choices", 0, 0x1p53 - 1},
@@ -85,25 +85,24 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
     if (option->kind == CHD_OPTION_SWITCH || option->kind == CHD_OPTION_CHOICE) {
         const char *choices = option->kind == CHD_OPTION_SWITCH ? "true|false" : option->argument;
         if (!is_choice(choices, value)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
                             option->name, choices, value);
         }
     } else if (option->kind == CHD_OPTION_SIZE) {
-        if (!(chd_parse_size(value) >= option->least && chd_parse_size(value) <= option->most)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+        if (!(chd_parse_size(value) >= option->min && chd_parse_size(value) <= option->max)) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s takes a size of at least 1M, such as 750M or 2G, not '%s'",
                             option->name, value);
         }
     } else if (option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER) {
         bool whole = option->kind == CHD_OPTION_WHOLE;
         double number = 0;
-        if (!chd_parse_option_number(value, &number) || number < option->least ||
-            number > option->most || (whole && number != floor(number))) {
+        if (!chd_parse_option_number(value, &number) || number < option->min ||
+            number > option->max || (whole && number != floor(number))) {
             int digits = whole ? 16 : 12;
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s takes a %snumber from %.*g to %.*g, not '%s'", option->name,
-                            whole ? "whole " : "", digits, option->least, digits, option->most,
-                            value);
+                            whole ? "whole " : "", digits, option->min, digits, option->max, value);
         }
     }
     return CHD_OK;
@@ -122,7 +121,7 @@ static chd_status append_item(chd_context *context, const char *name, json_t *it
 chd_status chd_set(chd_context *context, const char *name, const char *value) {
     const chd_option *option = find_option(name);
     if (!option) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "there is no option --%s", name);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "there is no option --%s", name);
     }
     chd_status status = value ? check_value(context, option, value) : CHD_OK;
     if (status) {
@@ -138,24 +137,26 @@ chd_status chd_set(chd_context *context, const char *name, const char *value) {
     } else if (json_object_set_new(context->options, name, text) != 0) {
         status = CHD_ERROR_MEMORY;
     }
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }
 
 chd_status chd_add_edge(chd_context *context, const char *name, const char *from, const char *to) {
     const chd_option *option = find_option(name);
     if (!option || option->kind != CHD_OPTION_EDGES) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s is not an option that holds edges", name);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s is not an option that holds edges", name);
     }
     if (json_is_string(json_object_get(context->options, name))) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s is already set to '%s'; set it to NULL before adding edges", name,
                         chd_option_text(context, name));
     }
     if (!from || !to) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "an edge of --%s needs two names", name);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "an edge of --%s needs two names",
+                        name);
     }
     json_t *pair = json_pack("[oo]", json_string_nocheck(from), json_string_nocheck(to));
-    return chd_finish(context, append_item(context, name, pair));
+    return chd_finish(&context->reporter, append_item(context, name, pair));
 }
 
 static const json_t *stored(const chd_context *context, const char *name) {
@@ -201,8 +202,8 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
 }
 
 static chd_status refuse(chd_context *context, const char *name, const char *job) {
-    return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out", name,
-                    job);
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
+                    name, job);
 }
 
 chd_status chd_refuse_options(chd_context *context, const chd_option_group *group,

@@ -24,7 +24,7 @@ typedef struct chd_option {
     const char *argument;
     const char *fallback; /* the default, or NULL */
     const char *help;
-    double least, most;
+    double min, max;
 } chd_option;
 
 typedef struct chd_option_group {
@@ -34,7 +34,7 @@ typedef struct chd_option_group {
 } chd_option_group;
 
 enum {
-    CHD_USUAL_TOP = 10 /* the default of "top" for sample and regress, in place of the table's */
+    CHD_DEFAULT_TOP = 10 /* the default of "top" for sample and regress, in place of the table's */
 };
 
 #define CHD_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])

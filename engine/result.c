@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/characters.h"
+#include "base/destination.h"
+#include "base/printing.h"
 #include "engine/context.h"
 #include "engine/options.h"
-#include "engine/read/characters.h"
-#include "engine/write/destination.h"
-#include "engine/write/json.h"
-#include "engine/write/picture/gnuplot.h"
-#include "engine/write/picture/graphviz.h"
-#include "engine/write/text.h"
+#include "report/json.h"
+#include "report/picture/gnuplot.h"
+#include "report/picture/graphviz.h"
 
 /* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */
 static bool make_printable(json_t *value) {
@@ -53,7 +53,7 @@ chd_status chd_result_new(chd_context *context, const chd_result_kind *kind, voi
     if (!*result) {
         json_decref(whole);
         kind->free_body(body);
-        return chd_finish(context, CHD_ERROR_MEMORY);
+        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
     **result = (chd_result){kind, body, whole};
     return CHD_OK;
@@ -126,7 +126,8 @@ static chd_status find_writer(chd_context *context, const chd_result *result, co
         }
     }
     return *write ? CHD_OK
-                  : CHD_FAIL(context, CHD_ERROR_OPTION, "this result has no output '%s'", output);
+                  : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "this result has no output '%s'",
+                             output);
 }
 
 static chd_status run_writer(chd_context *context, chd_writer *write, const void *body,
@@ -167,7 +168,7 @@ chd_status chd_result_write(chd_context *context, const chd_result *result, cons
         status = run_writer(context, write, body, path, destination.stream);
         status = chd_destination_close(context, &destination, status);
     }
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }
 
 chd_status chd_result_text(chd_context *context, const chd_result *result, const char *output,
@@ -176,5 +177,6 @@ chd_status chd_result_text(chd_context *context, const chd_result *result, const
     const void *body = NULL;
     *text = NULL;
     chd_status status = find_writer(context, result, output, &write, &body);
-    return chd_finish(context, status ? status : chd_write_to_memory(context, write, body, text));
+    return chd_finish(&context->reporter,
+                      status ? status : chd_write_to_memory(context, write, body, text));
 }

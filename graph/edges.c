@@ -82,3 +82,9 @@ void chd_edges_clear(chd_edges *edges) {
     free(edges->items);
     *edges = (chd_edges){0};
 }
+
+bool chd_archive_edges(chd_archive *archive, chd_edges *edges) {
+    edges->items = chd_archive_array(archive, edges->items, sizeof *edges->items, &edges->count,
+                                     &edges->capacity);
+    return !archive->status;
+}

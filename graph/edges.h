@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "chordata.h"
+#include "base/archive.h"
 
 typedef struct chd_edge {
     uint16_t u, v;
@@ -31,5 +31,7 @@ ptrdiff_t chd_edges_find(const chd_edges *edges, int u, int v);
 
 /* Frees the items and leaves the empty list. */
 void chd_edges_clear(chd_edges *edges);
+
+bool chd_archive_edges(chd_archive *archive, chd_edges *edges);
 
 #endif

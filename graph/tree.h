@@ -9,7 +9,7 @@
 #ifndef CHD_GRAPH_TREE_H
 #define CHD_GRAPH_TREE_H
 
-#include "graph/archive.h"
+#include "graph/edges.h"
 #include "graph/mask.h"
 
 enum {

@@ -14,19 +14,20 @@ static double log_gamma(double x) {
 
 /* −(νk/2) log π + log Γ_k(b) − log Γ_k(a) + a log|Φ| − b log|Φ + A|, with Φ = diag(A)/ν. In terms
  * of A = D R D, Φ is D (I/ν) D and Φ + A is D (R + I/ν) D. */
-static chd_gaussian_terms gaussian(double n, double freedom, int k) {
+static chd_gaussian_terms gaussian(double n, double degrees_of_freedom, int k) {
     (void)n;
     double a = (delta + k - 1) / 2;
-    double b = a + freedom / 2;
+    double b = a + degrees_of_freedom / 2;
     double gammas = 0;
     for (int i = 0; i < k; i++) {
         gammas += log_gamma(b - i / 2.0) - log_gamma(a - i / 2.0);
     }
     return (chd_gaussian_terms){
-        .constant = -freedom * k / 2 * log(M_PI) + gammas - a * k * log(freedom),
+        .constant =
+            -degrees_of_freedom * k / 2 * log(M_PI) + gammas - a * k * log(degrees_of_freedom),
         .per_log_determinant = -b,
-        .per_log_spread = -freedom,
-        .ridge = 1 / freedom,
+        .per_log_spread = -degrees_of_freedom,
+        .ridge = 1 / degrees_of_freedom,
     };
 }
 

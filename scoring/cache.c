@@ -5,13 +5,13 @@
 #include <sys/mman.h>
 
 enum {
-    LEAST_FIELD_BITS = 8,
+    MIN_FIELD_BITS = 8,
     FIRST_CACHE_BITS = 8,
     HUGE_PAGE = 2 << 20
 };
 
 static int field_bits(int variables) {
-    int bits = LEAST_FIELD_BITS;
+    int bits = MIN_FIELD_BITS;
     while (variables >> bits) {
         bits++;
     }
@@ -26,7 +26,7 @@ static uint32_t field_product(uint32_t a, uint32_t b, int bits) {
     for (; b; b >>= 1) {
         product ^= b & 1 ? a : 0;
         a <<= 1;
-        a ^= a >> bits ? moduli[bits - LEAST_FIELD_BITS] : 0;
+        a ^= a >> bits ? moduli[bits - MIN_FIELD_BITS] : 0;
     }
     return product;
 }
@@ -63,13 +63,13 @@ static chd_cache_bucket *new_buckets(int bits) {
 }
 
 chd_status chd_cache_init(chd_cache *cache, const chd_scorer *scorer, int largest_set,
-                          size_t most_bytes) {
+                          size_t max_bytes) {
     int variables = chd_statistics_variables(chd_scorer_statistics(scorer));
-    *cache = (chd_cache){.most_bits = 1, .largest_keyed_set = chd_largest_keyed_set(variables)};
-    while (sizeof(chd_cache_bucket) << (cache->most_bits + 1) <= most_bytes) {
-        cache->most_bits++;
+    *cache = (chd_cache){.max_bits = 1, .largest_keyed_set = chd_largest_keyed_set(variables)};
+    while (sizeof(chd_cache_bucket) << (cache->max_bits + 1) <= max_bytes) {
+        cache->max_bits++;
     }
-    cache->bits = cache->most_bits < FIRST_CACHE_BITS ? cache->most_bits : FIRST_CACHE_BITS;
+    cache->bits = cache->max_bits < FIRST_CACHE_BITS ? cache->max_bits : FIRST_CACHE_BITS;
     cache->buckets = new_buckets(cache->bits);
     return cache->buckets ? chd_evaluator_new(scorer, largest_set, &cache->evaluator)
                           : CHD_ERROR_MEMORY;
@@ -91,7 +91,7 @@ static void store(chd_cache *cache, chd_cache_entry entry) {
 static void grow(chd_cache *cache) {
     chd_cache_bucket *old = cache->buckets, *larger = new_buckets(cache->bits + 1);
     if (!larger) {
-        cache->most_bits = cache->bits;
+        cache->max_bits = cache->bits;
         return;
     }
     size_t old_count = (size_t)1 << cache->bits++;
@@ -109,7 +109,7 @@ static void grow(chd_cache *cache) {
 double chd_cache_evaluate(chd_cache *cache, chd_key key, const uint16_t *set, int size) {
     double score = chd_set_score(cache->evaluator, set, size);
     if (size <= cache->largest_keyed_set) {
-        if (++cache->stored >> cache->bits && cache->bits < cache->most_bits) {
+        if (++cache->stored >> cache->bits && cache->bits < cache->max_bits) {
             grow(cache);
         }
         store(cache, (chd_cache_entry){key, score});

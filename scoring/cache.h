@@ -43,7 +43,7 @@ typedef struct chd_cache_bucket {
 typedef struct chd_cache {
     chd_evaluator *evaluator; /* owned */
     chd_cache_bucket *buckets;
-    int bits, most_bits; /* there are 2^bits buckets */
+    int bits, max_bits; /* there are 2^bits buckets */
     int largest_keyed_set;
     size_t stored;
     char apart[64]; /* in an array, keeps each thread's cache off the next one's line of memory */
@@ -52,7 +52,7 @@ typedef struct chd_cache {
 /* It starts small, and grows with use up to `most_bytes`. chd_cache_clear is safe after a failure,
  * and on all zeros. */
 chd_status chd_cache_init(chd_cache *cache, const chd_scorer *scorer, int largest_set,
-                          size_t most_bytes);
+                          size_t max_bytes);
 void chd_cache_clear(chd_cache *cache);
 
 static inline chd_cache_bucket *chd_cache_bucket_of(const chd_cache *cache, chd_key key) {

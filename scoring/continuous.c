@@ -13,7 +13,7 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
         available += statistics->variables[v].levels == 0;
     }
     /* More than ν variables are singular, and are never factorised. */
-    size_t k = (size_t)fmax(2, fmin(fmin(largest_set, available), statistics->freedom));
+    size_t k = (size_t)fmax(2, fmin(fmin(largest_set, available), statistics->degrees_of_freedom));
     continuous->scorer = scorer;
     continuous->terms = calloc(k + 1, sizeof *continuous->terms);
     continuous->work = malloc(k * k * sizeof *continuous->work);
@@ -49,7 +49,8 @@ static const chd_gaussian_terms *scorer_terms(chd_continuous *continuous, int k)
     chd_gaussian_terms *terms = &continuous->terms[k];
     if (terms->per_log_determinant == 0) {
         const chd_statistics *statistics = continuous->scorer->statistics;
-        *terms = continuous->scorer->formula->gaussian(statistics->n, statistics->freedom, k);
+        *terms =
+            continuous->scorer->formula->gaussian(statistics->n, statistics->degrees_of_freedom, k);
     }
     return terms;
 }
@@ -66,7 +67,7 @@ static double apply(const chd_gaussian_terms *terms, double log_determinant,
 
 static bool leaves_only_rounding(chd_continuous *continuous, const chd_block *block) {
     double share = continuous->scorer->statistics->rounding_share;
-    return share > CHD_LEAST_RESIDUAL && !chd_leaves_share(block, share, continuous->work);
+    return share > CHD_MIN_RESIDUAL && !chd_leaves_share(block, share, continuous->work);
 }
 
 /* The terms of `bayes` hold a log|Φ| − b log|Φ + A| for Φ = D (I/ν) D. With Φ = φ I in its place,
@@ -82,21 +83,22 @@ static double fit_with_fixed_phi(chd_continuous *continuous, const chd_gaussian_
         log_spreads += log_spread;
     }
     chd_block block = {continuous->within, (size_t)k, continuous->identity, k};
-    double b = -terms->per_log_determinant, a = b - statistics->freedom / 2;
-    return terms->constant + a * k * log(statistics->freedom * phi) -
+    double b = -terms->per_log_determinant, a = b - statistics->degrees_of_freedom / 2;
+    return terms->constant + a * k * log(statistics->degrees_of_freedom * phi) -
            b * (chd_unchecked_log_determinant(&block, 0, continuous->work) + 2 * log_spreads);
 }
 
 double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, const uint16_t *set,
                         int k) {
     const chd_statistics *statistics = continuous->scorer->statistics;
-    if (k > statistics->freedom) {
+    if (k > statistics->degrees_of_freedom) {
         return -INFINITY;
     }
     chd_block block = chd_correlation_block(&continuous->correlations, set, k);
-    chd_gaussian_terms terms = formula == continuous->scorer->formula
-                                   ? *scorer_terms(continuous, k)
-                                   : formula->gaussian(statistics->n, statistics->freedom, k);
+    chd_gaussian_terms terms =
+        formula == continuous->scorer->formula
+            ? *scorer_terms(continuous, k)
+            : formula->gaussian(statistics->n, statistics->degrees_of_freedom, k);
     double log_determinant = chd_log_determinant(&block, terms.ridge, continuous->work);
     if (isinf(log_determinant) || leaves_only_rounding(continuous, &block)) {
         return -INFINITY;
@@ -126,8 +128,8 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
                            const uint16_t *set, const chd_cell_means *cells, double lambda) {
     const chd_statistics *statistics = continuous->scorer->statistics;
     int k = cells->k;
-    double freedom = statistics->n - (double)cells->occupied;
-    if (k > freedom) {
+    double degrees_of_freedom = statistics->n - (double)cells->occupied;
+    if (k > degrees_of_freedom) {
         return -INFINITY;
     }
     chd_within_cells(continuous, set, cells, continuous->within);
@@ -140,9 +142,9 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
     if (formula->cell_effects) {
         effects = formula->cell_effects(statistics->n, lambda, cells, continuous->within,
                                         continuous->work);
-        freedom = statistics->freedom;
+        degrees_of_freedom = statistics->degrees_of_freedom;
     }
-    chd_gaussian_terms terms = formula->gaussian(statistics->n, freedom, k);
+    chd_gaussian_terms terms = formula->gaussian(statistics->n, degrees_of_freedom, k);
     if (formula->cell_effects || terms.ridge > 0) {
         log_determinant = chd_unchecked_log_determinant(&block, terms.ridge, continuous->work);
     }
@@ -153,18 +155,17 @@ double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formul
 void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
     const chd_statistics *statistics = continuous->scorer->statistics;
     const chd_cross_products *products = &statistics->products;
-    bool possible = statistics->freedom >= 2 && products->moments[u].spread > 0;
+    bool possible = statistics->degrees_of_freedom >= 2 && products->moments[u].spread > 0;
     chd_gaussian_terms one = possible ? *scorer_terms(continuous, 1) : (chd_gaussian_terms){0};
     chd_gaussian_terms two = possible ? *scorer_terms(continuous, 2) : (chd_gaussian_terms){0};
     double constant =
         two.constant - 2 * (one.constant + one.per_log_determinant * log1p(one.ridge));
-    double least_residual = fmax(CHD_LEAST_RESIDUAL, statistics->rounding_share);
+    double min_residual = fmax(CHD_MIN_RESIDUAL, statistics->rounding_share);
     double diagonal = (1 + two.ridge) * (1 + two.ridge);
     const double *row = chd_panel_row(&continuous->panel, u);
     for (int v = u + 1; v < statistics->count; v++) {
         double rho = row[v];
-        bool regular =
-            possible && products->moments[v].spread > 0 && 1 - rho * rho >= least_residual;
+        bool regular = possible && products->moments[v].spread > 0 && 1 - rho * rho >= min_residual;
         gains[v] =
             regular ? constant + two.per_log_determinant * log(diagonal - rho * rho) : -INFINITY;
     }

@@ -7,8 +7,8 @@
 
 enum {
     TILE_CELLS = 1 << CHD_TILE_PLANES,
-    TILE_OVERHEAD = 16,   /* summing a tile's registers takes as long as this many more words */
-    MOST_CELLS_A_ROW = 32 /* past this, hashing the rows beats sweeping the table */
+    TILE_OVERHEAD = 16,  /* summing a tile's registers takes as long as this many more words */
+    MAX_CELLS_A_ROW = 32 /* past this, hashing the rows beats sweeping the table */
 };
 
 chd_status chd_counter_init(chd_counter *counter, const chd_statistics *statistics,
@@ -18,17 +18,17 @@ chd_status chd_counter_init(chd_counter *counter, const chd_statistics *statisti
     counter->kernels = kernels;
     counter->n = (uint32_t)(statistics->planes.parts * statistics->n);
     size_t cell_time = (size_t)kernels->tile_time * (words + TILE_OVERHEAD);
-    counter->most_tiled = CHD_TILE_PLANES;
-    while (cell_time << (counter->most_tiled + 1) <= (size_t)kernels->index_time * words) {
-        counter->most_tiled++;
+    counter->max_tiled = CHD_TILE_PLANES;
+    while (cell_time << (counter->max_tiled + 1) <= (size_t)kernels->index_time * words) {
+        counter->max_tiled++;
     }
-    counter->most_indexed = CHD_KEY_PLANES;
-    while (counter->most_indexed > counter->most_tiled &&
-           (size_t)1 << counter->most_indexed > MOST_CELLS_A_ROW * statistics->rows) {
-        counter->most_indexed--;
+    counter->max_indexed = CHD_KEY_PLANES;
+    while (counter->max_indexed > counter->max_tiled &&
+           (size_t)1 << counter->max_indexed > MAX_CELLS_A_ROW * statistics->rows) {
+        counter->max_indexed--;
     }
-    size_t cells = (size_t)1 << counter->most_indexed;
-    counter->masks = chd_planes_alloc(counter->rows, (size_t)counter->most_tiled);
+    size_t cells = (size_t)1 << counter->max_indexed;
+    counter->masks = chd_planes_alloc(counter->rows, (size_t)counter->max_tiled);
     counter->table = calloc(cells, sizeof *counter->table);
     counter->counts = malloc((cells + TILE_CELLS) * sizeof *counter->counts);
     return counter->masks && counter->table && counter->counts ? CHD_OK : CHD_ERROR_MEMORY;
@@ -85,7 +85,7 @@ size_t chd_count_cells(chd_counter *counter, const uint16_t *set, int size) {
     int count = 0;
     for (int i = 0; i < size; i++) {
         for (size_t plane = rows->first[set[i]]; plane < rows->first[set[i] + 1]; plane++) {
-            if (count == counter->most_indexed) {
+            if (count == counter->max_indexed) {
                 return 0;
             }
             planes[count++] = rows->planes + plane * rows->words;
@@ -95,7 +95,7 @@ size_t chd_count_cells(chd_counter *counter, const uint16_t *set, int size) {
         counter->counts[0] = counter->n;
         return 1;
     }
-    if (count > counter->most_tiled) {
+    if (count > counter->max_tiled) {
         return count_by_index(counter, planes, count);
     }
     count_by_tiles(counter, rows->used, planes, count, counter->counts);

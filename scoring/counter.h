@@ -10,10 +10,10 @@ typedef struct chd_counter {
     const chd_bit_planes *rows;
     const chd_kernels *kernels;
     uint32_t n;
-    int most_tiled, most_indexed; /* planes in a set that each method takes */
-    uint64_t *masks;              /* one for each plane above a tile */
-    uint32_t *table;              /* to index; all zeros between calls */
-    uint32_t *counts;             /* the result */
+    int max_tiled, max_indexed; /* planes in a set that each method takes */
+    uint64_t *masks;            /* one for each plane above a tile */
+    uint32_t *table;            /* to index; all zeros between calls */
+    uint32_t *counts;           /* the result */
 } chd_counter;
 
 /* Fills a zeroed struct, which is to be released even on failure. It borrows the statistics, which

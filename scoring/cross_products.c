@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scoring/blas.h"
+#include "base/linalg/blas.h"
 
 enum {
     BLOCK_ROWS = 256, /* fixed, since the order of the sums decides their rounding */

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "scoring/blas.h"
+#include "base/linalg/blas.h"
 
 enum {
     LARGEST_UNROLLED = 16,
@@ -14,7 +14,7 @@ enum {
 };
 
 /* A product of pivots below this may have lost digits to underflow. */
-static const double least_product = 1e-250;
+static const double min_product = 1e-250;
 
 /* Two adjacent numbers, at any address that one could have. */
 typedef double pair __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double))));
@@ -47,7 +47,7 @@ static double small_determinant(const chd_block *block, double ridge) {
             lower[i][j] = entry * reciprocal[j];
             pivot -= entry * entry * reciprocal[j];
         }
-        if (!(pivot >= CHD_LEAST_RESIDUAL)) {
+        if (!(pivot >= CHD_MIN_RESIDUAL)) {
             return -1;
         }
         reciprocal[i] = 1 / pivot;
@@ -83,7 +83,7 @@ static double medium_determinant(const chd_block *block, double ridge) {
             }
             memcpy(&scaled[j][i], strip, sizeof strip);
         }
-        if (!(scaled[j][j] >= CHD_LEAST_RESIDUAL)) {
+        if (!(scaled[j][j] >= CHD_MIN_RESIDUAL)) {
             return -1;
         }
         reciprocal[j] = 1 / scaled[j][j];
@@ -139,7 +139,7 @@ static bool surely_leaves_enough_variance(double *factor, size_t size) {
             length += fabs(factor[j * size + i]) * factor[i * size];
         }
         length /= factor[j * size + j];
-        if (!(length * length * CHD_LEAST_RESIDUAL <= 1)) {
+        if (!(length * length * CHD_MIN_RESIDUAL <= 1)) {
             return false;
         }
         if (j > 0) {
@@ -176,25 +176,25 @@ static bool leaves_enough_variance(double *factor, size_t size, double share) {
  * residual is less than |R|, and only a tiny determinant calls for a closer look. */
 static double regular_log_determinant(const chd_block *block, double *work) {
     double determinant = inline_determinant(block, 0);
-    if (determinant >= CHD_LEAST_RESIDUAL) {
+    if (determinant >= CHD_MIN_RESIDUAL) {
         return log(determinant);
     }
     if (determinant < 0) {
         return -INFINITY;
     }
     double logarithm = factorise(block, 0, work);
-    if (logarithm >= log(CHD_LEAST_RESIDUAL) || isinf(logarithm)) {
+    if (logarithm >= log(CHD_MIN_RESIDUAL) || isinf(logarithm)) {
         return logarithm;
     }
     size_t size = (size_t)block->size;
     return surely_leaves_enough_variance(work, size) ||
-                   leaves_enough_variance(work, size, CHD_LEAST_RESIDUAL)
+                   leaves_enough_variance(work, size, CHD_MIN_RESIDUAL)
                ? logarithm
                : -INFINITY;
 }
 
 static double logarithm_of(double determinant, const chd_block *block, double ridge, double *work) {
-    return determinant >= least_product ? log(determinant) : factorise(block, ridge, work);
+    return determinant >= min_product ? log(determinant) : factorise(block, ridge, work);
 }
 
 /* If size · ridge ≤ 1, all but the least eigenvalue of R + ridge · I multiply to less than e² < 8.
@@ -205,7 +205,7 @@ double chd_log_determinant(const chd_block *block, double ridge, double *work) {
         return regular_log_determinant(block, work);
     }
     double determinant = inline_determinant(block, ridge);
-    bool regular = (block->size * ridge <= 1 && determinant >= 8 * (ridge + CHD_LEAST_RESIDUAL)) ||
+    bool regular = (block->size * ridge <= 1 && determinant >= 8 * (ridge + CHD_MIN_RESIDUAL)) ||
                    !isinf(regular_log_determinant(block, work));
     return regular ? logarithm_of(determinant, block, ridge, work) : -INFINITY;
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* A set is singular if the others leave less than this share of some variable's variance. */
-#define CHD_LEAST_RESIDUAL 1e-10
+#define CHD_MIN_RESIDUAL 1e-10
 
 /* A symmetric matrix with entry (i, j) at values[index[i] · stride + index[j]]. Only j ≤ i is
  * read. */

@@ -7,10 +7,10 @@
 #include "scoring/formula.h"
 
 /* −(n/2) [ k (1 + log π) + log|A| − Σ_{i<k} ψ((ν − i)/2) ] */
-static chd_gaussian_terms gaussian(double n, double freedom, int k) {
+static chd_gaussian_terms gaussian(double n, double degrees_of_freedom, int k) {
     double digammas = 0;
     for (int i = 0; i < k; i++) {
-        digammas += gsl_sf_psi((freedom - i) / 2);
+        digammas += gsl_sf_psi((degrees_of_freedom - i) / 2);
     }
     return (chd_gaussian_terms){
         .constant = -n / 2 * (k * (1 + log(M_PI)) - digammas),

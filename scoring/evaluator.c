@@ -8,7 +8,7 @@
 #include "scoring/sample.h"
 
 /* Past this many cells, λ and the number of parameters would leave the range of a double. */
-static const double most_cells = 1e200;
+static const double max_cells = 1e200;
 
 struct chd_evaluator {
     const chd_scorer *scorer;
@@ -112,14 +112,15 @@ static inline bool within_limits(const chd_evaluator *evaluator, const parts *se
     if (set->k == 0) {
         return !evaluator->scorer->formula->limits_cells || set->cells <= n;
     }
-    double means = set->label_count ? (double)occupied : n - evaluator->statistics->freedom;
+    double means =
+        set->label_count ? (double)occupied : n - evaluator->statistics->degrees_of_freedom;
     double taken = set->k + (means > 1 ? means : 1);
     return taken <= 3 || taken <= n / 2;
 }
 
 static inline double fit(chd_evaluator *evaluator, const chd_formula *formula, const parts *set,
                          bool limited) {
-    if (set->cells > most_cells) {
+    if (set->cells > max_cells) {
         return -INFINITY;
     }
     chd_cell_means cells = cell_means(evaluator, set);

@@ -35,7 +35,7 @@ typedef struct chd_cell_means {
 
 typedef struct chd_formula {
     /* For k ≤ ν variables, with ν degrees of freedom. NULL if the score is for tables only. */
-    chd_gaussian_terms (*gaussian)(double n, double freedom, int k);
+    chd_gaussian_terms (*gaussian)(double n, double degrees_of_freedom, int k);
 
     /* For a table with a prior count of λ in each cell. */
     chd_discrete_terms (*discrete)(double n, double cells, double lambda);

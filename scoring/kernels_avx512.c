@@ -12,7 +12,7 @@
 enum {
     BATCH_WORDS = 32,
     COPIES = 4,
-    MOST_COPIED_CELLS = 1024 /* for which the copies of a table fit in the first-level cache */
+    MAX_COPIED_CELLS = 1024 /* for which the copies of a table fit in the first-level cache */
 };
 
 static bool available(void) {
@@ -105,8 +105,8 @@ CHD_INLINE void add_rows(const uint16_t *keys, const uint16_t *end, uint32_t wei
 TARGET static void index_rows(const chd_bit_planes *rows, const uint64_t *const *planes, int count,
                               uint32_t *counts) {
     size_t cells = (size_t)1 << count;
-    size_t copied = cells <= MOST_COPIED_CELLS && cells <= 8 * rows->words ? cells : 0;
-    uint32_t copies[(COPIES - 1) * MOST_COPIED_CELLS];
+    size_t copied = cells <= MAX_COPIED_CELLS && cells <= 8 * rows->words ? cells : 0;
+    uint32_t copies[(COPIES - 1) * MAX_COPIED_CELLS];
     memset(copies, 0, (COPIES - 1) * copied * sizeof *copies);
     uint32_t *tables[COPIES];
     CHD_UNROLL

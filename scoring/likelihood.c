@@ -4,8 +4,8 @@
 #include "scoring/formula.h"
 
 /* −(n/2) [ k (1 + log 2π) + log|A/n| ] */
-static chd_gaussian_terms gaussian(double n, double freedom, int k) {
-    (void)freedom;
+static chd_gaussian_terms gaussian(double n, double degrees_of_freedom, int k) {
+    (void)degrees_of_freedom;
     return (chd_gaussian_terms){
         .constant = -n / 2 * k * (1 + log(2 * M_PI / n)),
         .per_log_determinant = -n / 2,

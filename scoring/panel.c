@@ -3,7 +3,7 @@
 #include <cblas.h>
 #include <stdlib.h>
 
-#include "scoring/blas.h"
+#include "base/linalg/blas.h"
 #include "scoring/sample.h"
 
 chd_status chd_panel_init(chd_panel *panel, const chd_statistics *statistics, bool is_upper) {

@@ -22,6 +22,6 @@ chd_regression_terms chd_regression_terms_of(const chd_scorer *scorer, int k, in
     };
 }
 
-int chd_most_regression_columns(double n, int k) {
+int chd_max_regression_columns(double n, int k) {
     return (int)fmin(fmax(3, n / 2), INT32_MAX) - k;
 }

@@ -17,6 +17,6 @@ typedef struct chd_regression_terms {
 chd_regression_terms chd_regression_terms_of(const chd_scorer *scorer, int k, int q);
 
 /* The largest q that leaves room for a set of k variables: k + q ≤ max(3, n/2). */
-int chd_most_regression_columns(double n, int k);
+int chd_max_regression_columns(double n, int k);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scoring/blas.h"
+#include "base/linalg/blas.h"
 
 enum {
     BLOCK_ROWS = 255 /* and one more for d */

@@ -37,7 +37,7 @@ static double total_weight(const double *weights, size_t rows) {
 
 chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
                                     const double *weights, chd_statistics **statistics) {
-    if (rows > CHD_MOST_ROWS) {
+    if (rows > CHD_MAX_ROWS) {
         return hand_over(CHD_ERROR_LIMIT, NULL, statistics);
     }
     chd_statistics *made = allocate(count);
@@ -56,7 +56,7 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
     made->rows = rows;
     made->weights = weights;
     made->n = weights ? total_weight(weights, rows) : (double)rows;
-    made->freedom = made->n - 1;
+    made->degrees_of_freedom = made->n - 1;
     chd_status status = CHD_OK;
     if (made->kind != CHD_DISCRETE) {
         status = chd_cross_products_from_rows(&made->products, variables, count, rows, weights);
@@ -67,19 +67,19 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
     return hand_over(status, made, statistics);
 }
 
-static chd_statistics *allocate_without_rows(int count, double n, double freedom) {
+static chd_statistics *allocate_without_rows(int count, double n, double degrees_of_freedom) {
     chd_statistics *made = allocate(count);
     if (made) {
         made->kind = CHD_GAUSSIAN;
         made->n = n;
-        made->freedom = freedom;
+        made->degrees_of_freedom = degrees_of_freedom;
     }
     return made;
 }
 
-chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
-                                    chd_statistics **statistics) {
-    chd_statistics *made = allocate_without_rows(count, n, freedom);
+chd_status chd_statistics_from_sums(const double *sums, int count, double n,
+                                    double degrees_of_freedom, chd_statistics **statistics) {
+    chd_statistics *made = allocate_without_rows(count, n, degrees_of_freedom);
     chd_status status =
         made ? chd_cross_products_from_sums(&made->products, sums, count) : CHD_ERROR_MEMORY;
     return hand_over(status, made, statistics);
@@ -90,9 +90,10 @@ bool chd_statistics_are_wide(const chd_statistics *statistics) {
 }
 
 chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regressors,
-                                       const double *slopes, double freedom,
+                                       const double *slopes, double degrees_of_freedom,
                                        chd_statistics **statistics) {
-    chd_statistics *made = allocate_without_rows(whole->count - regressors, whole->n, freedom);
+    chd_statistics *made =
+        allocate_without_rows(whole->count - regressors, whole->n, degrees_of_freedom);
     chd_status status = made ? chd_cross_products_of_residuals(&made->products, &whole->products,
                                                                regressors, slopes)
                              : CHD_ERROR_MEMORY;
@@ -124,8 +125,8 @@ double chd_statistics_n(const chd_statistics *statistics) {
     return statistics->n;
 }
 
-double chd_statistics_freedom(const chd_statistics *statistics) {
-    return statistics->freedom;
+double chd_statistics_degrees_of_freedom(const chd_statistics *statistics) {
+    return statistics->degrees_of_freedom;
 }
 
 int chd_statistics_levels(const chd_statistics *statistics, int variable) {

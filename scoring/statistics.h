@@ -21,7 +21,7 @@ typedef struct chd_variable {
 
 typedef struct chd_statistics chd_statistics;
 
-#define CHD_MOST_ROWS ((size_t)1 << 30)
+#define CHD_MAX_ROWS ((size_t)1 << 30)
 
 enum {
     CHD_COUNT_PARTS =
@@ -37,8 +37,8 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
 
 /* Copies `sums`, the count × count matrix A of centred sums of squares and products of n
  * observations, with `freedom` degrees of freedom ν. */
-chd_status chd_statistics_from_sums(const double *sums, int count, double n, double freedom,
-                                    chd_statistics **statistics);
+chd_status chd_statistics_from_sums(const double *sums, int count, double n,
+                                    double degrees_of_freedom, chd_statistics **statistics);
 
 /* Whether correlations are computed from the columns when wanted, and no count × count matrix is
  * held. That is so for more than 4,096 variables that outnumber their rows. */
@@ -49,7 +49,7 @@ bool chd_would_be_wide(int count, size_t rows);
  * The v-th of them loses slopes[v · regressors + c] times the deviation of each regressor c. They
  * have `freedom` degrees of freedom, borrow nothing, and count as made from sums. */
 chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regressors,
-                                       const double *slopes, double freedom,
+                                       const double *slopes, double degrees_of_freedom,
                                        chd_statistics **statistics);
 
 /* Makes singular also the sets that leave less than this share of a variable's variance. Only
@@ -63,7 +63,7 @@ int chd_statistics_variables(const chd_statistics *statistics);
 double chd_statistics_n(const chd_statistics *statistics);
 
 /* ν, the degrees of freedom of the sums A. */
-double chd_statistics_freedom(const chd_statistics *statistics);
+double chd_statistics_degrees_of_freedom(const chd_statistics *statistics);
 
 /* 0 for a continuous variable. */
 int chd_statistics_levels(const chd_statistics *statistics, int variable);

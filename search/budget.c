@@ -7,13 +7,13 @@
  * short, because the schedule is only corrected between them. */
 static const double growth = 0.35;
 static const double counted_rounds = 16, timed_rounds = 200;
-static const double least_turn = 512, most_turn = 1 << 20;
+static const double min_turn = 512, max_turn = 1 << 20;
 
 /* More chains are worth having only while each gets this many steps per variable. */
-static const double least_sweeps = 4e4;
+static const double min_sweeps = 4e4;
 
 enum {
-    MOST_CHAINS = 16
+    MAX_CHAINS = 16
 };
 
 /* Past this many observations a step on tables is mostly counting, and costs in proportion. */
@@ -39,24 +39,23 @@ chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless) {
 
 int chd_budget_chains(const chd_budget *budget, int variables) {
     int chains = 2;
-    while (chains < MOST_CHAINS &&
-           budget->expected_steps >= 2.0 * chains * least_sweeps * variables) {
+    while (chains < MAX_CHAINS && budget->expected_steps >= 2.0 * chains * min_sweeps * variables) {
         chains *= 2;
     }
     return chains;
 }
 
 /* Sizes a round by the speed of the last one, and says how far along it should end. */
-static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, double now, int count,
+static double steps_by_the_clock(chd_budget *budget, const chd_timer *timer, double now, int count,
                                  double *to) {
-    double steps = least_turn * count;
+    double steps = min_turn * count;
     if (budget->last_dealt == 0) {
         budget->first_dealt = now;
     } else {
-        double span = watch->limit - budget->first_dealt;
+        double span = timer->limit - budget->first_dealt;
         double done = (double)(budget->used - budget->last_used);
         double rate = done / fmax(now - budget->last_dealt, 1e-6);
-        steps = fmax(fmin(fmin(rate * span / timed_rounds, 4 * done), most_turn * count), count);
+        steps = fmax(fmin(fmin(rate * span / timed_rounds, 4 * done), max_turn * count), count);
         *to = (now + steps / rate - budget->first_dealt) / span;
     }
     budget->last_dealt = now;
@@ -64,12 +63,12 @@ static double steps_by_the_clock(chd_budget *budget, const chd_watch *watch, dou
     return steps;
 }
 
-void chd_budget_deal(chd_budget *budget, chd_watch *watch, double now, chd_turn *turns, int count) {
+void chd_budget_deal(chd_budget *budget, chd_timer *timer, double now, chd_turn *turns, int count) {
     double steps = fmin(growth * (double)budget->used, (double)budget->steps / counted_rounds);
-    steps = fmin(fmax(steps, least_turn * count), most_turn * count);
+    steps = fmin(fmax(steps, min_turn * count), max_turn * count);
     double to = 0;
-    if (isfinite(watch->limit)) {
-        steps = fmin(steps, steps_by_the_clock(budget, watch, now, count, &to));
+    if (isfinite(timer->limit)) {
+        steps = fmin(steps, steps_by_the_clock(budget, timer, now, count, &to));
     }
     uint64_t left = budget->steps - budget->used,
              dealt = (uint64_t)steps < left ? (uint64_t)steps : left;
@@ -77,7 +76,7 @@ void chd_budget_deal(chd_budget *budget, chd_watch *watch, double now, chd_turn 
     to = fmin(fmax(to, budget->progress), 1);
     for (int i = 0; i < count; i++) {
         uint64_t share = dealt / (uint64_t)count + ((uint64_t)i < dealt % (uint64_t)count);
-        turns[i] = (chd_turn){.steps = share, .from = budget->progress, .to = to, .watch = watch};
+        turns[i] = (chd_turn){.steps = share, .from = budget->progress, .to = to, .timer = timer};
     }
     budget->progress = to;
 }

@@ -23,6 +23,6 @@ int chd_budget_chains(const chd_budget *budget, int variables);
 
 /* Deals the next round. Unless the budget is time, it depends on the steps used alone, and not on
  * `now`, the seconds so far. */
-void chd_budget_deal(chd_budget *budget, chd_watch *watch, double now, chd_turn *turns, int count);
+void chd_budget_deal(chd_budget *budget, chd_timer *timer, double now, chd_turn *turns, int count);
 
 #endif

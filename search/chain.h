@@ -2,7 +2,7 @@
 #ifndef CHD_SEARCH_CHAIN_H
 #define CHD_SEARCH_CHAIN_H
 
-#include "search/random.h"
+#include "base/random.h"
 #include "search/space.h"
 
 /* Gains smaller than this are rounding error. */

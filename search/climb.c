@@ -10,8 +10,8 @@ chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rul
     *climb = (chd_climb){
         .chain = chain,
         .rule = rule,
-        .most_queued = 64 * n + (1 << 18),
-        .least = CHD_NEGLIGIBLE,
+        .max_queued = 64 * n + (1 << 18),
+        .min = CHD_NEGLIGIBLE,
         .near = malloc(n * sizeof(uint16_t)),
         .farther = malloc(n * sizeof(uint16_t)),
         .components = malloc(n * sizeof(int)),
@@ -38,7 +38,7 @@ void chd_climb_archive(chd_climb *climb, chd_archive *archive) {
     size_t vertices = (size_t)climb->chain->space->vertices;
     queue->heap = chd_archive_array(archive, queue->heap, sizeof *queue->heap, &queue->count,
                                     &queue->capacity);
-    CHD_ARCHIVE(archive, climb->least);
+    CHD_ARCHIVE(archive, climb->min);
     CHD_ARCHIVE(archive, climb->scanned);
     CHD_ARCHIVE(archive, climb->has_moved);
     CHD_ARCHIVE(archive, climb->is_finished);
@@ -75,11 +75,11 @@ static double present_gain(chd_climb *climb, int u, int v, chd_turn *turn) {
 }
 
 static void offer(chd_climb *climb, int u, int v, double gain) {
-    if (gain > climb->least && chd_queue_push(&climb->queue, u, v, gain)) {
+    if (gain > climb->min && chd_queue_push(&climb->queue, u, v, gain)) {
         climb->chain->status = CHD_ERROR_MEMORY;
     }
-    if (climb->queue.count == climb->most_queued) {
-        climb->least = chd_queue_halve(&climb->queue);
+    if (climb->queue.count == climb->max_queued) {
+        climb->min = chd_queue_halve(&climb->queue);
     }
 }
 
@@ -93,7 +93,7 @@ static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
 /* Screening bounds the gains between components, so most variables need no row of them. */
 static void scan_other_components(chd_climb *climb, int u, chd_turn *turn) {
     const chd_space *space = climb->chain->space;
-    bool may_gain = chd_most_gain_outside(space, u, climb->components) > climb->least;
+    bool may_gain = chd_max_gain_outside(space, u, climb->components) > climb->min;
     bool has_row = false;
     for (int v = u + 1; v < space->variables; v++) {
         if (climb->components[v] == climb->components[u]) {
@@ -101,11 +101,11 @@ static void scan_other_components(chd_climb *climb, int u, chd_turn *turn) {
         }
         turn->used++;
         if (may_gain && !has_row &&
-            chd_most_gain_outside(space, v, climb->components) > climb->least) {
+            chd_max_gain_outside(space, v, climb->components) > climb->min) {
             chd_marginal_gains(climb->chain->cache->evaluator, u, climb->gains);
             has_row = true;
         }
-        if (has_row && climb->gains[v] > climb->least && chd_space_is_free(space, u, v)) {
+        if (has_row && climb->gains[v] > climb->min && chd_space_is_free(space, u, v)) {
             offer(climb, u, v, climb->gains[v]);
         }
     }
@@ -169,8 +169,8 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn) {
                 take_best(climb, turn);
             }
         } else if (climb->has_moved &&
-                   (climb->rule == CHD_CLIMB_BOTH_WAYS || climb->least > CHD_NEGLIGIBLE)) {
-            climb->least = CHD_NEGLIGIBLE;
+                   (climb->rule == CHD_CLIMB_BOTH_WAYS || climb->min > CHD_NEGLIGIBLE)) {
+            climb->min = CHD_NEGLIGIBLE;
             climb->scanned = 0;
         } else {
             climb->is_finished = true;
@@ -188,9 +188,9 @@ void chd_climb_salvage(chd_climb *climb) {
     }
 }
 
-void chd_climb_survey(chd_climb *climb, double least, chd_watch *watch) {
-    chd_turn turn = {.steps = UINT64_MAX, .watch = watch};
-    climb->least = least;
+void chd_climb_survey(chd_climb *climb, double min, chd_timer *timer) {
+    chd_turn turn = {.steps = UINT64_MAX, .timer = timer};
+    climb->min = min;
     begin_scan(climb);
     for (int u = 0; u < climb->chain->space->variables && chd_turn_continues(&turn); u++) {
         scan_variable(climb, u, &turn);

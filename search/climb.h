@@ -20,10 +20,10 @@ typedef struct chd_climb {
     chd_chain *chain; /* borrowed */
     chd_climb_rule rule;
     chd_queue queue;
-    size_t most_queued; /* when the queue is this long, `least` rises until the next scan */
-    double least;       /* the gain that a flip must exceed to be queued */
-    int scanned;        /* how many variables the present scan has covered */
-    bool has_moved;     /* since that scan */
+    size_t max_queued; /* when the queue is this long, `least` rises until the next scan */
+    double min;        /* the gain that a flip must exceed to be queued */
+    int scanned;       /* how many variables the present scan has covered */
+    bool has_moved;    /* since that scan */
     bool is_finished;
 
     uint16_t *near, *farther; /* scratch, one per vertex */
@@ -45,7 +45,7 @@ void chd_climb_salvage(chd_climb *climb);
 
 /* Scans once, without moving, and leaves in the queue every flip that may gain more than `least`.
  */
-void chd_climb_survey(chd_climb *climb, double least, chd_watch *watch);
+void chd_climb_survey(chd_climb *climb, double min, chd_timer *timer);
 
 /* The gain of flipping u–v now: −∞ or NaN if that is not allowed. */
 double chd_climb_gain(chd_climb *climb, int u, int v);

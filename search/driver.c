@@ -10,7 +10,7 @@ static void archive_chain(void *job, int index, chd_archive *archive) {
 }
 
 chd_status chd_driver_share(chd_driver *search) {
-    return chd_ranks_share(&search->escort.ranks, archive_chain, search, search->run.chain_count);
+    return chd_ranks_share(&search->hooks.ranks, archive_chain, search, search->run.chain_count);
 }
 
 static void archive_search(void *job, chd_archive *archive) {
@@ -25,7 +25,7 @@ static void archive_search(void *job, chd_archive *archive) {
     CHD_ARCHIVE(archive, run->finished);
     CHD_ARCHIVE(archive, run->proven);
     CHD_ARCHIVE(archive, search->budget);
-    CHD_ARCHIVE(archive, search->watch.best_score);
+    CHD_ARCHIVE(archive, search->timer.best_score);
     outcome->trace = chd_archive_array(archive, outcome->trace, sizeof *outcome->trace,
                                        &outcome->trace_count, &search->trace_room);
     for (int i = 0; i < run->chain_count; i++) {
@@ -34,21 +34,21 @@ static void archive_search(void *job, chd_archive *archive) {
 }
 
 chd_status chd_driver_resume(chd_driver *search) {
-    const chd_snapshot *resumed = search->escort.resumed;
+    const chd_snapshot *resumed = search->hooks.resumed;
     if (!resumed || !search->strategy->archive) {
         return CHD_OK;
     }
-    chd_watch_set(&search->watch, resumed->seconds);
+    chd_timer_set(&search->timer, resumed->seconds);
     search->budget.used = resumed->steps;
-    return resumed->inner ? chd_load_snapshot(&search->escort, archive_search, search) : CHD_OK;
+    return resumed->inner ? chd_load_snapshot(&search->hooks, archive_search, search) : CHD_OK;
 }
 
 chd_status chd_driver_save(chd_driver *search) {
-    if (!search->escort.save) {
+    if (!search->hooks.save) {
         return CHD_OK;
     }
     chd_snapshot snapshot = {.steps = search->budget.used,
-                             .seconds = chd_watch_seconds(&search->watch),
+                             .seconds = chd_timer_seconds(&search->timer),
                              .chains = search->run.chain_count,
                              .graphs = calloc((size_t)search->run.chain_count, sizeof(chd_edges))};
     chd_status status = snapshot.graphs ? CHD_OK : CHD_ERROR_MEMORY;
@@ -56,7 +56,7 @@ chd_status chd_driver_save(chd_driver *search) {
         snapshot.graphs[i] = *chd_chain_best(&search->run.chains[i]);
         status = search->run.chains[i].status;
     }
-    status = status ? status : chd_save_snapshot(&search->escort, snapshot, archive_search, search);
+    status = status ? status : chd_save_snapshot(&search->hooks, snapshot, archive_search, search);
     free(snapshot.graphs);
     return status;
 }

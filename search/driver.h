@@ -2,18 +2,18 @@
 #ifndef CHD_SEARCH_DRIVER_H
 #define CHD_SEARCH_DRIVER_H
 
+#include "base/thread_pool.h"
 #include "search/budget.h"
-#include "search/crew.h"
 
 typedef struct chd_driver {
     const chd_strategy *strategy;
     void *state;
     chd_space space;
     chd_run run;
-    chd_watch watch;
+    chd_timer timer;
     chd_budget budget;
-    chd_escort escort;
-    chd_crew *crew;
+    chd_hooks hooks;
+    chd_thread_pool *pool;
     int workers;
     chd_cache *caches; /* one per worker */
     chd_turn *turns;   /* one per chain */

@@ -18,8 +18,8 @@ double chd_chain_bytes(int variables) {
 /* A miss on continuous data costs about as much as a fetch from main memory, so their cache pays
  * only while it fits the processor's own. Counting costs more with every row. */
 double chd_wanted_cache_bytes(bool is_gaussian, double n, int threads) {
-    const double least = 512 << 10, most_in_all = 128 << 20;
-    return fmax(is_gaussian ? 0 : fmin(512 * n, most_in_all / threads), least);
+    const double min = 512 << 10, max_in_all = 128 << 20;
+    return fmax(is_gaussian ? 0 : fmin(512 * n, max_in_all / threads), min);
 }
 
 static int workers_for(int threads, int chains) {
@@ -42,17 +42,17 @@ chd_footprint chd_search_footprint(const chd_plan *plan, int variables) {
 }
 
 chd_footprint chd_sampling_footprint(const chd_sampling_plan *plan, int variables) {
-    int chains = plan->chains ? plan->chains : CHD_USUAL_SAMPLING_CHAINS;
+    int chains = plan->chains ? plan->chains : CHD_DEFAULT_SAMPLING_CHAINS;
     int workers = workers_for(plan->threads, chains);
     double p = variables, graph = fmin(p * edge_bytes, p * p * sizeof(chd_edge) / 2) + 64;
-    double walker = chd_chain_bytes(variables) + p * p / 8 + 160 * p;
-    double levels = chd_most_levels(chd_expected_sampling_steps(plan, true), variables, chains);
+    double replica = chd_chain_bytes(variables) + p * p / 8 + 160 * p;
+    double levels = chd_max_levels(chd_expected_sampling_steps(plan, true), variables, chains);
     double pairs = fmin(p * p / 2, fmax(1 << 19, 64 * p));
     double tally = pairs * (sizeof(chd_pair_tally) + 8),
-           album = (fmax(plan->top, 100) + 2.0 * plan->draws / chains) * graph;
+           sample_store = (fmax(plan->top, 100) + 2.0 * plan->draws / chains) * graph;
     double atlases = levels < 2 ? 0 : 2 * CHD_TEAMS * fmin((1 << 14) * graph, 1 << 24);
     chd_plan scout = {.strategy = "anneal", .chains = 1};
-    return (chd_footprint){chains * (fmax(levels, 1) * walker + tally + album) + atlases +
+    return (chd_footprint){chains * (fmax(levels, 1) * replica + tally + sample_store) + atlases +
                                workers * chd_search_footprint(&scout, variables).bytes,
                            2 * workers};
 }

@@ -23,7 +23,7 @@ void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn) {
     chd_demand demand = {.edge_cost = chd_edge_price(heat)};
     chd_move move;
     for (uint64_t i = 0; i < steps; i++) {
-        demand.least = heat->temperature * rough_log_uniform(&chain->random);
+        demand.min = heat->temperature * rough_log_uniform(&chain->random);
         if (chd_propose(chain, demand, &move)) {
             chd_make_move(chain, &move);
         }
@@ -40,7 +40,7 @@ uint64_t chd_quench_steps(const chd_space *space) {
     return (uint64_t)QUENCH_SWEEPS * (uint64_t)space->variables;
 }
 
-double chd_usual_edges(chd_chain *chain) {
+double chd_default_edges(chd_chain *chain) {
     return (double)chd_chain_best(chain)->count + 2;
 }
 

@@ -32,6 +32,6 @@ double chd_melting_temperature(chd_chain *chain);
 double chd_freezing_temperature(double melting);
 
 /* The number of edges of the chain's best graph, as a base for the thermostat's target. */
-double chd_usual_edges(chd_chain *chain);
+double chd_default_edges(chd_chain *chain);
 
 #endif

@@ -7,7 +7,7 @@
 #include "scoring/panel.h"
 
 enum {
-    MOST_PARTNERS = 32
+    MAX_PARTNERS = 32
 };
 
 /* Of a time limit. The rest is for the search, which would otherwise end with no edge at all. */
@@ -24,7 +24,7 @@ typedef struct screening {
     int variables, count;
     int share; /* how many variables a worker takes at a time */
     chd_cache *caches;
-    chd_watch *watch;
+    chd_timer *timer;
     partner *rankings; /* worker × variable × count */
     float *worst;      /* worker × variable: the last gain of each ranking, packed for scanning */
     double *gains;     /* worker × variable */
@@ -49,10 +49,10 @@ static void rank(const screening *job, size_t row, partner candidate) {
 
 static void screen_variable(screening *job, int u, int worker) {
     if (worker == 0) {
-        job->watch->done = 1 - pow(1 - (double)u / job->variables, 2);
+        job->timer->done = 1 - pow(1 - (double)u / job->variables, 2);
     }
-    if (!chd_watch_allows(job->watch, worker) ||
-        chd_watch_seconds(job->watch) > most_of_the_time * job->watch->limit) {
+    if (!chd_timer_allows(job->timer, worker) ||
+        chd_timer_seconds(job->timer) > most_of_the_time * job->timer->limit) {
         job->is_cut_short = true;
         return;
     }
@@ -72,7 +72,7 @@ static void screen_share(void *argument, int index, int worker) {
     }
 }
 
-static void screen(screening *job, chd_crew *crew, size_t rows) {
+static void screen(screening *job, chd_thread_pool *pool, size_t rows) {
     size_t count = (size_t)job->count;
     for (size_t row = 0; row < rows; row++) {
         job->worst[row] = -INFINITY;
@@ -80,7 +80,8 @@ static void screen(screening *job, chd_crew *crew, size_t rows) {
             job->rankings[row * count + i] = (partner){-INFINITY, job->variables};
         }
     }
-    chd_crew_run(crew, screen_share, NULL, job, (job->variables + job->share - 1) / job->share);
+    chd_thread_pool_run(pool, screen_share, NULL, job,
+                        (job->variables + job->share - 1) / job->share);
     for (size_t row = (size_t)job->variables; row < rows; row++) {
         for (size_t i = 0; i < count; i++) {
             rank(job, row % (size_t)job->variables, job->rankings[row * count + i]);
@@ -106,10 +107,10 @@ static void list_partners(const screening *job, chd_space *space) {
     }
 }
 
-chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches, int workers,
-                             chd_watch *watch) {
+chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache *caches,
+                             int workers, chd_timer *timer) {
     int variables = space->variables;
-    int count = variables > MOST_PARTNERS ? MOST_PARTNERS : variables - 1;
+    int count = variables > MAX_PARTNERS ? MAX_PARTNERS : variables - 1;
     if (count == 0) {
         return CHD_OK;
     }
@@ -119,7 +120,7 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
                      count,
                      is_wide ? CHD_PANEL_ROWS : 1,
                      caches,
-                     watch,
+                     timer,
                      .rankings = calloc(rows * (size_t)count, sizeof(partner)),
                      .worst = malloc(rows * sizeof(float)),
                      .gains = malloc(rows * sizeof(double))};
@@ -128,7 +129,7 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
     bool allocated =
         job.rankings && job.worst && job.gains && space->partners && space->partner_gains;
     if (allocated) {
-        screen(&job, crew, rows);
+        screen(&job, pool, rows);
         list_partners(&job, space);
     }
     free(job.rankings);
@@ -137,7 +138,7 @@ chd_status chd_find_partners(chd_space *space, chd_crew *crew, chd_cache *caches
     return allocated ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-double chd_most_gain_outside(const chd_space *space, int u, const int *groups) {
+double chd_max_gain_outside(const chd_space *space, int u, const int *groups) {
     if (!space->partner_gains) {
         return INFINITY;
     }

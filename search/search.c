@@ -22,7 +22,7 @@ static chd_status make_workers(chd_driver *search) {
     search->workers = threads < 1 ? 1 : threads < chains ? threads : chains;
     search->caches = calloc((size_t)search->workers, sizeof *search->caches);
     chd_status status =
-        search->caches ? chd_crew_new(search->workers, &search->crew) : CHD_ERROR_MEMORY;
+        search->caches ? chd_thread_pool_new(search->workers, &search->pool) : CHD_ERROR_MEMORY;
     for (int i = 0; i < search->workers && !status; i++) {
         status = chd_space_cache(&search->space, search->workers, &search->caches[i]);
     }
@@ -73,10 +73,10 @@ static chd_status prepare(chd_driver *search, const chd_plan *plan) {
     status = status ? status : make_chains(search);
     status = status ? status : search->strategy->make(&search->run, &search->state);
     if (!status && (is_random || plan->top > 1)) {
-        search->watch.stage = "screening pairs";
-        status = chd_find_partners(&search->space, search->crew, search->caches, search->workers,
-                                   &search->watch);
-        search->watch.stage = "searching";
+        search->timer.stage = "screening pairs";
+        status = chd_find_partners(&search->space, search->pool, search->caches, search->workers,
+                                   &search->timer);
+        search->timer.stage = "searching";
         search->run.finished = is_random && search->space.variables < 2;
     }
     return status;
@@ -95,7 +95,7 @@ static chd_chain *leader(const chd_run *run) {
 static chd_status extend_trace(chd_driver *search, double score) {
     chd_outcome *outcome = search->outcome;
     size_t count = outcome->trace_count;
-    search->watch.best_score = score;
+    search->timer.best_score = score;
     if (count == search->trace_room) {
         chd_trace_point *trace = realloc(outcome->trace, (2 * count + 1) * sizeof *trace);
         if (!trace) {
@@ -105,14 +105,14 @@ static chd_status extend_trace(chd_driver *search, double score) {
         search->trace_room = 2 * count + 1;
     }
     outcome->trace[outcome->trace_count++] =
-        (chd_trace_point){chd_watch_seconds(&search->watch), search->budget.used, score};
+        (chd_trace_point){chd_timer_seconds(&search->timer), search->budget.used, score};
     return CHD_OK;
 }
 
 static void take_turn(void *job, int index, int worker) {
     chd_driver *search = job;
     chd_chain *chain = &search->run.chains[index];
-    if (!chd_ranks_owns(&search->escort.ranks, index)) {
+    if (!chd_ranks_owns(&search->hooks.ranks, index)) {
         return;
     }
     chd_turn turn = search->turns[index]; /* a copy, off the cache lines of other threads' turns */
@@ -123,14 +123,14 @@ static void take_turn(void *job, int index, int worker) {
     search->turns[index] = turn;
 }
 
-static void keep_watch(void *job) {
-    chd_watch_allows(&((chd_driver *)job)->watch, 0);
+static void poll_timer(void *job) {
+    chd_timer_allows(&((chd_driver *)job)->timer, 0);
 }
 
 static chd_status run_round(chd_driver *search, double now) {
     chd_run *run = &search->run;
-    chd_budget_deal(&search->budget, &search->watch, now, search->turns, run->chain_count);
-    chd_crew_run(search->crew, take_turn, keep_watch, search, run->chain_count);
+    chd_budget_deal(&search->budget, &search->timer, now, search->turns, run->chain_count);
+    chd_thread_pool_run(search->pool, take_turn, poll_timer, search, run->chain_count);
     chd_status status = chd_driver_share(search);
     if (status) {
         return status;
@@ -142,30 +142,30 @@ static chd_status run_round(chd_driver *search, double now) {
     if (search->strategy->exchange) {
         search->strategy->exchange(search->state, search->budget.progress);
     }
-    search->watch.done = search->strategy->traits.is_random ? search->budget.progress : run->done;
+    search->timer.done = search->strategy->traits.is_random ? search->budget.progress : run->done;
     status = first_failure(run);
     double best = leader(run)->best.score;
-    return status || best <= search->watch.best_score ? status : extend_trace(search, best);
+    return status || best <= search->timer.best_score ? status : extend_trace(search, best);
 }
 
 static chd_status run_rounds(chd_driver *search) {
     chd_status status = extend_trace(search, leader(&search->run)->best.score);
     status = status ? status : chd_driver_resume(search);
     while (!status) {
-        chd_roll roll;
-        status = chd_call_roll(&search->escort, &search->watch, &roll);
+        chd_round_status agreed;
+        status = chd_agree_on_round(&search->hooks, &search->timer, &agreed);
         bool is_last =
-            search->run.finished || roll.is_over || search->budget.used >= search->budget.steps;
-        if (!status && (roll.saves || (is_last && !roll.is_cancelled))) {
+            search->run.finished || agreed.is_over || search->budget.used >= search->budget.steps;
+        if (!status && (agreed.saves || (is_last && !agreed.is_cancelled))) {
             status = chd_driver_save(search);
         }
         if (status || is_last) {
             search->outcome->ending = search->run.finished ? CHD_ENDED_FINISHED
-                                      : roll.is_over       ? CHD_ENDED_SECONDS
+                                      : agreed.is_over     ? CHD_ENDED_SECONDS
                                                            : CHD_ENDED_STEPS;
             break;
         }
-        status = run_round(search, roll.seconds);
+        status = run_round(search, agreed.seconds);
     }
     return status;
 }
@@ -178,7 +178,7 @@ static chd_status polish(chd_driver *search) {
     chd_climb climb;
     chd_status status = chd_climb_init(&climb, chain, CHD_CLIMB_BOTH_WAYS);
     if (!status) {
-        chd_climb_advance(&climb, &(chd_turn){.steps = UINT64_MAX, .watch = &search->watch});
+        chd_climb_advance(&climb, &(chd_turn){.steps = UINT64_MAX, .timer = &search->timer});
     }
     chd_climb_clear(&climb);
     return status ? status : chain->status;
@@ -193,26 +193,26 @@ static chd_status conclude(chd_driver *search) {
     if (!run->has_attempts) {
         chd_note_attempts(run);
     }
-    search->watch.limit *= 1.05;
+    search->timer.limit *= 1.05;
     chd_status status = first_failure(run);
     status = status || !search->strategy->traits.is_random ? status : polish(search);
-    status = status ? status : chd_collect_graphs(run, leader(run), &search->watch, outcome);
+    status = status ? status : chd_collect_graphs(run, leader(run), &search->timer, outcome);
     status = status ? status : extend_trace(search, outcome->graphs[0].score);
-    outcome->ending = search->watch.cancelled ? CHD_ENDED_CANCELLED : outcome->ending;
+    outcome->ending = search->timer.cancelled ? CHD_ENDED_CANCELLED : outcome->ending;
     outcome->strategy = search->strategy->traits.name;
     outcome->proven |= run->proven;
     outcome->steps = search->budget.used;
-    outcome->seconds = chd_watch_seconds(&search->watch);
+    outcome->seconds = chd_timer_seconds(&search->timer);
     outcome->chains = run->chain_count;
     for (int i = 0; i < run->chain_count && outcome->steps > 0; i++) {
-        outcome->chains_at_best += run->attempts[i] >= search->watch.best_score - CHD_SAME_SCORE;
+        outcome->chains_at_best += run->attempts[i] >= search->timer.best_score - CHD_SAME_SCORE;
     }
     return status;
 }
 
 static void dismiss(chd_driver *search) {
     search->strategy->free(search->state);
-    chd_crew_free(search->crew);
+    chd_thread_pool_free(search->pool);
     chd_chains_free(search->run.chains, search->run.chain_count);
     for (int i = 0; search->caches && i < search->workers; i++) {
         chd_cache_clear(&search->caches[i]);
@@ -229,11 +229,11 @@ chd_status chd_search(const chd_plan *plan, chd_outcome *outcome) {
     if (!search.strategy) {
         return CHD_ERROR_OPTION;
     }
-    search.escort = plan->escort;
+    search.hooks = plan->hooks;
     if (!search.strategy->archive) {
-        search.escort.ranks = (chd_ranks){0};
+        search.hooks.ranks = (chd_ranks){0};
     }
-    chd_watch_start(&search.watch, plan->seconds, plan->progress, plan->user);
+    chd_timer_start(&search.timer, plan->seconds, plan->progress, plan->user);
     chd_status status = prepare(&search, plan);
     status = status ? status : run_rounds(&search);
     status = status ? status : conclude(&search);

@@ -4,7 +4,7 @@
 
 #include "graph/edges.h"
 #include "scoring/scorer.h"
-#include "search/escort.h"
+#include "search/hooks.h"
 
 enum {
     CHD_SEARCH_MAX_CLIQUE = 63 /* the most variables that a search puts in one clique */
@@ -23,9 +23,9 @@ typedef struct chd_problem {
 typedef struct chd_setting {
     const char *name, *help;
     const char *fallback; /* NULL if the strategy works it out */
-    double usual;         /* the same as a number, or NaN */
+    double default_value; /* the same as a number, or NaN */
     bool is_whole;
-    double least, most;
+    double min, max;
 } chd_setting;
 
 typedef struct chd_setting_value {
@@ -49,7 +49,7 @@ typedef struct chd_plan {
     int top; /* how many distinct graphs to return; at least one is */
     chd_progress_callback *progress;
     void *user;
-    chd_escort escort; /* from a snapshot with no inner state, its graphs should be the starts */
+    chd_hooks hooks; /* from a snapshot with no inner state, its graphs should be the starts */
 } chd_plan;
 
 typedef enum chd_ending {
@@ -95,8 +95,8 @@ typedef struct chd_strategy_traits {
     const char *name, *help;
     const chd_setting *settings;
     size_t setting_count;
-    bool is_random;     /* it runs as many chains as it is told to, until its budget ends */
-    int most_variables; /* 0 if there is no limit */
+    bool is_random;    /* it runs as many chains as it is told to, until its budget ends */
+    int max_variables; /* 0 if there is no limit */
 } chd_strategy_traits;
 
 /* NULL past the last strategy. */

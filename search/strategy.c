@@ -7,14 +7,14 @@
 #include "search/strategies/strategies.h"
 
 /* "auto" proves the optimum where that takes no longer than annealing would. */
-static const double most_steps_of_a_proof = 2e6;
-static const double most_cells_of_a_proof = 4e9; /* rows, over all the sets that it counts */
+static const double max_steps_of_a_proof = 2e6;
+static const double max_cells_of_a_proof = 4e9; /* rows, over all the sets that it counts */
 
 static double bytes_of_a_proof(const chd_plan *plan, int variables, int chains) {
     (void)chains;
     return plan->chains
                ? 0
-               : chd_solver_bytes(variables, plan->problem.max_clique, most_steps_of_a_proof);
+               : chd_solver_bytes(variables, plan->problem.max_clique, max_steps_of_a_proof);
 }
 
 static const chd_strategy automatic = {
@@ -36,9 +36,9 @@ static bool proof_is_quick(const chd_plan *plan) {
     double steps = chd_solver_steps(&plan->problem);
     double rows =
         chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics);
-    return steps <= most_steps_of_a_proof && (!plan->steps || 2 * steps <= (double)plan->steps) &&
+    return steps <= max_steps_of_a_proof && (!plan->steps || 2 * steps <= (double)plan->steps) &&
            (plan->seconds == 0 || 2 * steps <= plan->seconds * CHD_STEPS_PER_SECOND) &&
-           ldexp(rows, chd_statistics_variables(statistics)) <= most_cells_of_a_proof;
+           ldexp(rows, chd_statistics_variables(statistics)) <= max_cells_of_a_proof;
 }
 
 const chd_strategy *chd_strategy_named(const char *name) {
@@ -60,7 +60,7 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
 void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int count,
                        double *values) {
     for (int i = 0; i < count; i++) {
-        values[i] = settings[i].usual;
+        values[i] = settings[i].default_value;
         for (size_t j = 0; j < plan->setting_count; j++) {
             if (strcmp(plan->settings[j].name, settings[i].name) == 0) {
                 values[i] = plan->settings[j].value;

@@ -6,8 +6,8 @@
 #ifndef CHD_SEARCH_STRATEGY_H
 #define CHD_SEARCH_STRATEGY_H
 
+#include "base/timer.h"
 #include "search/chain.h"
-#include "search/watch.h"
 
 /* A rough speed of one thread, for planning under a budget of time. */
 #define CHD_STEPS_PER_SECOND 4e6
@@ -31,13 +31,13 @@ typedef struct chd_run {
 typedef struct chd_turn {
     uint64_t steps, used;
     double from, to; /* the shares of the whole budget spent before and after this round */
-    chd_watch *watch;
+    chd_timer *timer;
     int worker;
 } chd_turn;
 
 /* A turn should ask at least every few dozen steps. */
 static inline bool chd_turn_continues(const chd_turn *turn) {
-    return turn->used < turn->steps && chd_watch_allows(turn->watch, turn->worker);
+    return turn->used < turn->steps && chd_timer_allows(turn->timer, turn->worker);
 }
 
 /* How much of the whole budget is spent, from 0 to 1. */
@@ -83,8 +83,8 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 #define CHD_WORKED_OUT NULL, NAN
 
 /* The range in a row of settings. */
-#define CHD_NUMBER(least, most) false, least, most
-#define CHD_WHOLE(least, most) true, least, most
+#define CHD_NUMBER(min, max) false, min, max
+#define CHD_WHOLE(min, max) true, min, max
 
 /* For each setting, the value that the user gave or else its default. */
 void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int count,

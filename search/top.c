@@ -74,7 +74,7 @@ static chd_status visit_graph(void *user, const chd_edges *edges, double score) 
 /* Offers the neighbours of the chain's graph, which is `edges`. The sample goes first, to raise the
  * bar before the scan. */
 static chd_status expand(ranking *list, chd_chain *chain, const chd_edges *edges,
-                         chd_watch *watch) {
+                         chd_timer *timer) {
     const chd_space *space = chain->space;
     chd_status status = CHD_OK;
     chd_move move;
@@ -88,7 +88,7 @@ static chd_status expand(ranking *list, chd_chain *chain, const chd_edges *edges
     chd_climb climb = {0};
     status = status ? status : chd_climb_init(&climb, chain, CHD_CLIMB_BOTH_WAYS);
     if (!status) {
-        chd_climb_survey(&climb, bar(list) - chain->score, watch);
+        chd_climb_survey(&climb, bar(list) - chain->score, timer);
     }
     while (!status && climb.queue.count > 0 &&
            chain->score + climb.queue.heap[0].gain > bar(list)) {
@@ -100,7 +100,7 @@ static chd_status expand(ranking *list, chd_chain *chain, const chd_edges *edges
     return status ? status : chain->status;
 }
 
-static chd_status grow_best_first(ranking *list, chd_run *run, chd_watch *watch) {
+static chd_status grow_best_first(ranking *list, chd_run *run, chd_timer *timer) {
     chd_status status = CHD_OK;
     for (chd_chain *chain = run->chains; !status && chain < run->chains + run->chain_count;
          chain++) {
@@ -113,7 +113,7 @@ static chd_status grow_best_first(ranking *list, chd_run *run, chd_watch *watch)
             i++;
             continue;
         }
-        if (!chd_watch_allows(watch, 0)) {
+        if (!chd_timer_allows(timer, 0)) {
             break;
         }
         list->is_expanded[i] = true;
@@ -121,14 +121,14 @@ static chd_status grow_best_first(ranking *list, chd_run *run, chd_watch *watch)
         status = chd_edges_append(&edges, &list->graphs[i].edges);
         chd_chain_assign(run->chains, &edges);
         status = status ? status : run->chains->status;
-        status = status ? status : expand(list, run->chains, &edges, watch);
+        status = status ? status : expand(list, run->chains, &edges, timer);
         i = 0;
     }
     chd_edges_clear(&edges);
     return status;
 }
 
-chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_watch *watch,
+chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_timer *timer,
                               chd_outcome *outcome) {
     size_t wanted = run->plan->top > 1 ? (size_t)run->plan->top : 1;
     ranking list = {calloc(wanted + 1, sizeof *list.graphs), calloc(wanted + 1, sizeof(bool)), 0,
@@ -137,15 +137,15 @@ chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_watch *watch,
                             ? offer(&list, chd_chain_best(leader), NULL, 0, leader->best.score)
                             : CHD_ERROR_MEMORY;
     status = status ? status : leader->status;
-    if (!status && wanted > 1 && run->space->variables <= CHD_ENUMERATION_MOST_VARIABLES) {
+    if (!status && wanted > 1 && run->space->variables <= CHD_ENUMERATION_MAX_VARIABLES) {
         status = chd_enumerate_graphs(run->space->problem, visit_graph, &list);
         outcome->log_total = list.log_total;
         outcome->proven = true;
     } else if (!status && wanted > 1) {
-        watch->stage = "ranking graphs";
-        watch->done = NAN;
-        watch->limit = fmax(1.25 * watch->limit, chd_watch_seconds(watch) + 0.2);
-        status = grow_best_first(&list, run, watch);
+        timer->stage = "ranking graphs";
+        timer->done = NAN;
+        timer->limit = fmax(1.25 * timer->limit, chd_timer_seconds(timer) + 0.2);
+        status = grow_best_first(&list, run, timer);
     }
     for (size_t i = 0; !status && i < list.count; i++) {
         status = chd_space_score(run->space, leader->cache, &list.graphs[i].edges,

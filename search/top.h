@@ -5,7 +5,7 @@
 #include "search/strategy.h"
 
 /* Fills in the outcome's graphs, of which the first is the record of `leader`. It moves chains. */
-chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_watch *watch,
+chd_status chd_collect_graphs(chd_run *run, chd_chain *leader, chd_timer *timer,
                               chd_outcome *outcome);
 
 #endif

@@ -74,7 +74,7 @@ static void choose_targets(const arguments *given, comparison *all) {
 
 static void choose_entrants(const arguments *given, comparison *all) {
     words lists = flag_values(given, "strategies");
-    words names = lists.count ? split(joined(lists, ","), ",") : usual_entrants();
+    words names = lists.count ? split(joined(lists, ","), ",") : default_entrants();
     words commands = flag_values(given, "command");
     all->entrant_count = names.count + commands.count;
     all->entrants = allocate(all->entrant_count, sizeof *all->entrants);

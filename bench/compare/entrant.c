@@ -16,7 +16,7 @@ static words strategy_names(void) {
     return names;
 }
 
-words usual_entrants(void) {
+words default_entrants(void) {
     return with_words(strategy_names(), peer_names(true));
 }
 

@@ -24,7 +24,7 @@ entrant entrant_named(const char *text);
 entrant entrant_of_command(const char *text);
 
 /* Every strategy, and the peers that are installed. */
-words usual_entrants(void);
+words default_entrants(void);
 
 run entrant_run(const entrant *who, const dataset *set, const rules *terms, const char *seed);
 

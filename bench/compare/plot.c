@@ -56,9 +56,9 @@ static double write_series(FILE *script, size_t who, const run *runs, size_t cou
         double seconds = times.end * pow(times.start / times.end, (double)left / POINTS);
         spread score = scores_at(runs, count, seconds, room);
         if (isfinite(score.median)) {
-            double worst = height(best, isfinite(score.least) ? score.least : score.median);
+            double worst = height(best, isfinite(score.min) ? score.min : score.median);
             fprintf(script, "%.6g %.4f %.4f %.4f\n", seconds, height(best, score.median), worst,
-                    height(best, score.most));
+                    height(best, score.max));
             deepest = fmax(deepest, worst);
         }
     }

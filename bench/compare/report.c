@@ -16,7 +16,7 @@ static spread measured(const run *runs, size_t count, measure which) {
 }
 
 double best_score(const comparison *all, size_t set) {
-    return measured(runs_of(all, set, 0), all->entrant_count * all->seed_count, MEASURE_SCORE).most;
+    return measured(runs_of(all, set, 0), all->entrant_count * all->seed_count, MEASURE_SCORE).max;
 }
 
 /* A run that never arrives counts as slower than all that do. */
@@ -39,8 +39,8 @@ static void add_row(table *cells, const comparison *all, size_t set, size_t who)
     spread score = measured(runs, count, MEASURE_SCORE);
     table_text(cells, all->entrants[who].name);
     table_number(cells, score.median, with_decimals(score.median, 2));
-    table_number(cells, score.least, with_decimals(score.least, 2));
-    table_number(cells, score.most, with_decimals(score.most, 2));
+    table_number(cells, score.min, with_decimals(score.min, 2));
+    table_number(cells, score.max, with_decimals(score.max, 2));
     double edges = measured(runs, count, MEASURE_EDGES).median;
     table_number(cells, edges, text_of("%.10g", edges));
     add_arrivals(cells, runs, count, all->targets[set]);

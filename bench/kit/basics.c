@@ -69,12 +69,12 @@ double number_in(const char *text) {
     return end != text && end[strspn(end, " \r\n")] == '\0' && isfinite(number) ? number : NAN;
 }
 
-char *file_tail(const char *path, long most) {
-    char *text = allocate(most + 1, 1);
+char *file_tail(const char *path, long max) {
+    char *text = allocate(max + 1, 1);
     FILE *file = fopen(path, "r");
     if (file) {
-        fseek(file, -most, SEEK_END); /* fails, and stays at the start, in a shorter file */
-        text[fread(text, 1, most, file)] = '\0';
+        fseek(file, -max, SEEK_END); /* fails, and stays at the start, in a shorter file */
+        text[fread(text, 1, max, file)] = '\0';
         fclose(file);
     }
     return text;

@@ -35,7 +35,7 @@ bool same(const char *a, const char *b);
 double number_in(const char *text);
 
 /* The end of a file, at most `most` bytes of it; empty if it cannot be read. */
-char *file_tail(const char *path, long most);
+char *file_tail(const char *path, long max);
 
 /* All zeros is the empty list. A NULL follows the last item. */
 typedef struct words {

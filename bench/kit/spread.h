@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct spread {
-    double median, least, most; /* NaN if there is no value */
+    double median, min, max; /* NaN if there is no value */
     size_t count;
 } spread;
 

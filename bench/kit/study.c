@@ -8,7 +8,7 @@
 #include "bench/kit/library.h"
 
 enum {
-    MOST_COUNT = 1000000000
+    MAX_COUNT = 1000000000
 };
 
 static bool passes_on(const study *chosen, const char *name) {
@@ -104,8 +104,8 @@ double flag_number(const arguments *given, const char *name, double fallback) {
 
 int flag_count(const arguments *given, const char *name, int fallback) {
     double count = flag_number(given, name, fallback);
-    if (count != floor(count) || count > MOST_COUNT) {
-        quit(EXIT_USAGE, "--%s takes a whole number up to %d, not '%s'", name, MOST_COUNT,
+    if (count != floor(count) || count > MAX_COUNT) {
+        quit(EXIT_USAGE, "--%s takes a whole number up to %d, not '%s'", name, MAX_COUNT,
              value_of(given->flags, name));
     }
     return (int)count;

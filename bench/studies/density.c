@@ -28,10 +28,10 @@ enum {
     FEW_GRAPHS = 8,
     MANY_GRAPHS = 64,
     STEPS_OF_ONE = 30000, /* per variable, for the single graph… */
-    MOST_STEPS_OF_ONE = 10000000,
+    MAX_STEPS_OF_ONE = 10000000,
     STEPS_OF_EACH = 1000, /* …and for each resample */
-    LEAST_STEPS_OF_EACH = 100000,
-    MOST_STEPS_OF_EACH = 300000
+    MIN_STEPS_OF_EACH = 100000,
+    MAX_STEPS_OF_EACH = 300000
 };
 
 static const flag flags[] = {
@@ -66,10 +66,10 @@ static double mean_on(const question *set, const char *split_name, const candida
 
 static candidate learn(const question *set, const chd_data *data, const char *scoring, int graphs) {
     double p = (double)chd_data_variables(data);
-    double each = fmin(fmax(STEPS_OF_EACH * p, LEAST_STEPS_OF_EACH), MOST_STEPS_OF_EACH);
+    double each = fmin(fmax(STEPS_OF_EACH * p, MIN_STEPS_OF_EACH), MAX_STEPS_OF_EACH);
     const char *budget = graphs > 1
                              ? text_of("bootstrap=%d chains=1 steps=%.0f", graphs, each)
-                             : text_of("steps=%.0f", fmin(STEPS_OF_ONE * p, MOST_STEPS_OF_ONE));
+                             : text_of("steps=%.0f", fmin(STEPS_OF_ONE * p, MAX_STEPS_OF_ONE));
     chd_context *context =
         context_with(with_words(split(text_of("%s %s", scoring, budget), " "), set->options));
     candidate made = {scoring, predictives[0], .graphs = graphs};

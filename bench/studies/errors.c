@@ -55,14 +55,14 @@ static const struct rule {
 
 enum {
     RULES = COUNT_OF(rules),
-    LEAST_N = 2,
-    MOST_N = 30,
+    MIN_N = 2,
+    MAX_N = 30,
     BISECTIONS = 30
 };
 
 typedef struct findings {
-    double bars[MOST_N + 1][RULES]; /* on r² */
-    double rates[MOST_N + 1][RULES];
+    double bars[MAX_N + 1][RULES]; /* on r² */
+    double rates[MAX_N + 1][RULES];
 } findings;
 
 /* What the free mean adds to the fit, by the library's score. */
@@ -102,17 +102,17 @@ static double find_bar(const struct rule *rule, int n) {
 static void count_errors(findings *found, int replicates, gsl_rng *generator) {
     for (int i = 0; i < replicates && !interrupted(); i++) {
         double sum = 0, squares = 0;
-        for (int n = 1; n <= MOST_N; n++) {
+        for (int n = 1; n <= MAX_N; n++) {
             double x = gsl_ran_gaussian_ziggurat(generator, 1);
             sum += x;
             squares += x * x;
             double r_squared = sum * sum / (n * squares);
-            for (int c = 0; c < RULES && n >= LEAST_N; c++) {
+            for (int c = 0; c < RULES && n >= MIN_N; c++) {
                 found->rates[n][c] += r_squared > found->bars[n][c];
             }
         }
     }
-    for (int n = LEAST_N; n <= MOST_N; n++) {
+    for (int n = MIN_N; n <= MAX_N; n++) {
         for (int c = 0; c < RULES; c++) {
             found->rates[n][c] /= replicates;
         }
@@ -142,7 +142,7 @@ static void draw_panel(double share, const char *label, FILE *script) {
 static void draw(const findings *found, const char *path) {
     FILE *script = plot_start(path, 2);
     fputs("$rates << END\n", script);
-    for (int n = LEAST_N; n <= MOST_N; n++) {
+    for (int n = MIN_N; n <= MAX_N; n++) {
         fprintf(script, "%d", n);
         for (int c = 0; c < RULES; c++) {
             fprintf(script, " %f %f", found->rates[n][c], exact_rate(found, n, c));
@@ -159,8 +159,8 @@ static void report(const findings *found, const study_outputs *outputs) {
     table *all = table_new("n,criterion,share,simulated,exact");
     table *brief = table_new("n,AIC,BEC 1/2,BEC log log n,SBC,1/2: > 0.9,log log n: > 0.9");
     double worst = 0;
-    for (int n = LEAST_N; n <= MOST_N; n++) {
-        bool is_shown = n == LEAST_N || n % 5 == 0;
+    for (int n = MIN_N; n <= MAX_N; n++) {
+        bool is_shown = n == MIN_N || n % 5 == 0;
         if (is_shown) {
             table_number(brief, n, with_decimals(n, 0));
         }
@@ -179,8 +179,8 @@ static void report(const findings *found, const study_outputs *outputs) {
     }
     table_print(brief, outputs->report);
     fprintf(outputs->report,
-            "\nFor n from %d to %d no rate is more than %.4f from its exact value.\n", LEAST_N,
-            MOST_N, worst);
+            "\nFor n from %d to %d no rate is more than %.4f from its exact value.\n", MIN_N, MAX_N,
+            worst);
     if (outputs->csv) {
         table_write_csv(all, outputs->csv);
     }
@@ -190,7 +190,7 @@ static int errors(const arguments *given) {
     study_outputs outputs = check_study_outputs(given);
     int replicates = flag_count(given, "replicates", 1000000);
     findings *found = allocate(1, sizeof *found);
-    for (int n = LEAST_N; n <= MOST_N; n++) {
+    for (int n = MIN_N; n <= MAX_N; n++) {
         for (int c = 0; c < RULES; c++) {
             found->bars[n][c] = find_bar(&rules[c], n);
         }

@@ -98,10 +98,10 @@ static void run_sample(const sheet *results, const arguments *given, size_t size
     const char *seed = text_of("seed=%lu", study_seed(given) + replicate);
     const char *recipe =
         text_of("%s rows=%s %s", setting->recipe, results->sizes.items[size], seed);
-    const char *usual =
+    const char *default_value =
         text_of("type=%s strategy=anneal threads=1 steps=%d", setting->type, setting->steps);
     question asked = {split(recipe, " "),
-                      with_word(with_words(split(usual, " "), given->options), seed),
+                      with_word(with_words(split(default_value, " "), given->options), seed),
                       results->scores, scratch_path("rows.csv")};
     ending end;
     const json_t *answers = ask_child(recover_task, &asked, &end);

@@ -13,7 +13,7 @@ typedef struct eraser {
 } eraser;
 
 /* Simulated cells and names need no quotes. */
-static void write_with_gaps(void *user, const json_t *fields, size_t index) {
+static void write_with_missing(void *user, const json_t *fields, size_t index) {
     eraser *state = user;
     for (size_t i = 0; i < json_array_size(fields); i++) {
         bool is_removed = index > 0 && erand48(state->random) < share_removed;
@@ -22,13 +22,13 @@ static void write_with_gaps(void *user, const json_t *fields, size_t index) {
     fputc('\n', state->target);
 }
 
-void measure_gaps(attempt *one) {
+void measure_missing(attempt *one) {
     words recipe = with_word(split(one->of->data, " "), text_of("seed=%d", one->seed));
     dataset whole = dataset_simulated(one->of->name, recipe), holed = whole;
     holed.path = scratch_path("gaps.csv");
     eraser state = {open_file(holed.path, "w"),
                     {0x330e, (unsigned short)one->seed, (unsigned short)(one->seed >> 16)}};
-    read_records(whole.path, write_with_gaps, &state);
+    read_records(whole.path, write_with_missing, &state);
     close_file(state.target, holed.path);
     run full = run_search(&whole, one->options);
     run filled = run_search(&holed, with_word(one->options, "missing=em"));

@@ -151,8 +151,8 @@ static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
     table_number(sheet->cells, budget ? number_in(budget) : NAN, budget);
     table_number(sheet->cells, aim.bound, text_of("%s %.10g", sign > 0 ? ">=" : "<=", aim.bound));
     add_value(sheet->cells, aim.what, found.median);
-    add_value(sheet->cells, aim.what, found.least);
-    add_value(sheet->cells, aim.what, found.most);
+    add_value(sheet->cells, aim.what, found.min);
+    add_value(sheet->cells, aim.what, found.max);
     table_number(sheet->cells, hits, text_of("%d/%d", hits, count));
     table_number(sheet->cells, seconds, rounded(seconds));
     table_text(sheet->cells, met ? "met" : whole ? "missed" : "failed");

@@ -49,8 +49,8 @@ static const trial trials[] = {
     {"recovery/sim200",  measure_search, "large/sim200",  "threads=1", {{F1, 0.99}}},
     {"recovery/sim1000", measure_search, "large/sim1000", "threads=1", {{F1, 0.97}}},
 
-    {"gaps/gaussian", measure_gaps, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}}},
-    {"gaps/discrete", measure_gaps, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}}},
+    {"gaps/gaussian", measure_missing, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}}},
+    {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}}},
 
     {"threads/sp100", measure_threads, "large/sp100", "score=bic", {{SPEED_UP, 1.8}}},
 

@@ -6,20 +6,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/destination.h"
+#include "base/printing.h"
 #include "engine/checkpoint/identity.h"
 #include "engine/checkpoint/ranks.h"
 #include "engine/learn/allowed.h"
-#include "engine/write/destination.h"
-#include "engine/write/text.h"
 
 /* In seconds, and in multiples of the time that the last save took. */
-static const double least_interval = 2, slowest_saving = 20;
+static const double min_interval = 2, slowest_saving = 20;
 
 /* ---- Saving ---- */
 
 static bool is_due(void *user) {
     const chd_checkpoint *checkpoint = user;
-    return chd_watch_seconds(&checkpoint->clock) >= checkpoint->next_save;
+    return chd_timer_seconds(&checkpoint->clock) >= checkpoint->next_save;
 }
 
 static chd_status write_file(chd_checkpoint *checkpoint) {
@@ -46,21 +46,22 @@ static chd_status take_snapshot(chd_checkpoint *checkpoint, const chd_snapshot *
 static void save(void *user, const chd_snapshot *snapshot) {
     chd_checkpoint *checkpoint = user;
     chd_context *context = checkpoint->context;
-    double start = chd_watch_seconds(&checkpoint->clock);
+    double start = chd_timer_seconds(&checkpoint->clock);
     chd_status status = CHD_OK;
     if (context->ranks.own == 0) {
         status = snapshot ? take_snapshot(checkpoint, snapshot) : CHD_OK;
         status = status || !checkpoint->run ? status : write_file(checkpoint);
     }
-    if (chd_finish(context, status) && !checkpoint->has_failed) {
-        chd_warn(context, "The checkpoint was not saved: %s. The run goes on, and will try again.",
+    if (chd_finish(&context->reporter, status) && !checkpoint->has_failed) {
+        chd_warn(&context->reporter,
+                 "The checkpoint was not saved: %s. The run goes on, and will try again.",
                  chd_message(context));
     }
     checkpoint->has_failed = status != CHD_OK;
-    double now = chd_watch_seconds(&checkpoint->clock);
+    double now = chd_timer_seconds(&checkpoint->clock);
     double interval = chd_option_number(context, "checkpoint-every");
     checkpoint->next_save =
-        now + (isnan(interval) ? fmax(least_interval, slowest_saving * (now - start)) : interval);
+        now + (isnan(interval) ? fmax(min_interval, slowest_saving * (now - start)) : interval);
 }
 
 /* Each process ends its next shift by its own clock, so all take the first one's interval. */
@@ -69,9 +70,9 @@ chd_status chd_checkpoint_save_resamples(chd_checkpoint *checkpoint) {
         return CHD_OK;
     }
     save(checkpoint, NULL);
-    double wait = checkpoint->next_save - chd_watch_seconds(&checkpoint->clock);
-    chd_status status = chd_ranks_take_most(&checkpoint->escort.ranks, &wait, 1);
-    checkpoint->next_save = chd_watch_seconds(&checkpoint->clock) + wait;
+    double wait = checkpoint->next_save - chd_timer_seconds(&checkpoint->clock);
+    chd_status status = chd_ranks_take_max(&checkpoint->hooks.ranks, &wait, 1);
+    checkpoint->next_save = chd_timer_seconds(&checkpoint->clock) + wait;
     return status;
 }
 
@@ -81,7 +82,7 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
     struct stat file;
     bool exists = stat(checkpoint->path, &file) == 0;
     if (strcmp(checkpoint->path, "-") == 0 || (exists && !S_ISREG(file.st_mode))) {
-        return CHD_FAIL(checkpoint->context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_OPTION,
                         "--checkpoint needs a plain file, which %s is not; name one",
                         chd_quote(checkpoint->path).text);
     }
@@ -91,8 +92,9 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
     }
     FILE *stream = fopen(checkpoint->path, "re");
     if (!stream) {
-        return CHD_FAIL(checkpoint->context, CHD_ERROR_IO, "cannot read the checkpoint %s: %s",
-                        chd_quote(checkpoint->path).text, strerror(errno));
+        return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_IO,
+                        "cannot read the checkpoint %s: %s", chd_quote(checkpoint->path).text,
+                        strerror(errno));
     }
     status = chd_parse_checkpoint(checkpoint, stream);
     fclose(stream);
@@ -105,7 +107,7 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
     *checkpoint = (chd_checkpoint){.context = context,
                                    .setup = setup,
                                    .path = chd_option_text(context, "checkpoint"),
-                                   .escort = {.ranks = context->ranks, .user = checkpoint},
+                                   .hooks = {.ranks = context->ranks, .user = checkpoint},
                                    .resamples = calloc(resamples + 1, sizeof(chd_resample)),
                                    .is_finished = calloc(resamples + 1, sizeof(bool))};
     if (!checkpoint->resamples || !checkpoint->is_finished) {
@@ -113,7 +115,8 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
     }
     checkpoint->resample_count = resamples;
     if (!checkpoint->path && chd_option_given(context, "checkpoint-every")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--checkpoint-every needs --checkpoint FILE");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--checkpoint-every needs --checkpoint FILE");
     }
     if (!checkpoint->path && context->ranks.count < 2) {
         return CHD_OK;
@@ -121,11 +124,11 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
     checkpoint->identity = chd_identity_new(context, job, data, setup);
     chd_status status = checkpoint->identity ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status && checkpoint->path) {
-        chd_watch_start(&checkpoint->clock, 0, NULL, NULL);
-        checkpoint->escort.is_due = is_due;
-        checkpoint->escort.save = save;
+        chd_timer_start(&checkpoint->clock, 0, NULL, NULL);
+        checkpoint->hooks.is_due = is_due;
+        checkpoint->hooks.save = save;
         status = read_file(checkpoint);
-        checkpoint->escort.resumed = checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
+        checkpoint->hooks.resumed = checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
     }
     return status || context->ranks.count < 2
                ? status
@@ -167,12 +170,13 @@ static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges 
     status = status || is_resample ? status : chd_check_cliques(context, setup, graph, subject);
     for (size_t i = 0; i < setup->required.count && !status; i++) {
         if (chd_edges_find(graph, setup->required.items[i].u, setup->required.items[i].v) < 0) {
-            status = CHD_FAIL(context, CHD_ERROR_GRAPH, "%s lacks a required edge", subject);
+            status =
+                CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH, "%s lacks a required edge", subject);
         }
     }
     return status != CHD_ERROR_GRAPH
                ? status
-               : CHD_FAIL(context, CHD_ERROR_DATA,
+               : CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                           "the checkpoint %s is damaged: %.*s; name another file to start afresh",
                           chd_quote(checkpoint->path).text, (int)strcspn(chd_message(context), ";"),
                           chd_message(context));
@@ -189,7 +193,7 @@ static chd_status check_resamples(const chd_checkpoint *checkpoint) {
 }
 
 chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
-                              chd_status (*run)(void *job, const chd_escort *escort), void *job) {
+                              chd_status (*run)(void *job, const chd_hooks *hooks), void *job) {
     chd_context *context = checkpoint->context;
     chd_snapshot *resumed = &checkpoint->resumed;
     chd_status status = check_resamples(checkpoint);
@@ -197,11 +201,11 @@ chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
         return status;
     }
     if (resumed->chains) {
-        chd_note(context, "Resuming from %s, after %" PRIu64 " steps.",
+        chd_note(&context->reporter, "Resuming from %s, after %" PRIu64 " steps.",
                  chd_quote(checkpoint->path).text, resumed->steps);
     }
     if (!resumed->chains || resumed->inner) {
-        status = run(job, &checkpoint->escort);
+        status = run(job, &checkpoint->hooks);
         if (status != CHD_ERROR_DATA || !resumed->inner) {
             return chd_explain_ranks(context, status);
         }
@@ -215,9 +219,9 @@ chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
     if (status) {
         return status;
     }
-    chd_note(context,
+    chd_note(&context->reporter,
              "Another release wrote it. The run goes on from its graphs%s, but will not "
              "end exactly as it would have.",
              resumed->tallies ? " and tallies" : "");
-    return chd_explain_ranks(context, run(job, &checkpoint->escort));
+    return chd_explain_ranks(context, run(job, &checkpoint->hooks));
 }

@@ -26,7 +26,7 @@ typedef struct chd_checkpoint {
     chd_setup *setup;
     const char *path; /* NULL if nothing is saved */
     json_t *identity;
-    chd_escort escort;
+    chd_hooks hooks;
 
     chd_snapshot resumed; /* no chains if there was no file */
     chd_resample *resamples;
@@ -35,7 +35,7 @@ typedef struct chd_checkpoint {
 
     char *run; /* the end of the file, as last saved: the snapshot */
     size_t run_size;
-    chd_watch clock;
+    chd_timer clock;
     double next_save;
     bool has_failed;
 } chd_checkpoint;
@@ -49,10 +49,10 @@ void chd_checkpoint_clear(chd_checkpoint *checkpoint);
 /* Calls `run` with the checkpoint's escort. If that cannot load the inner state, it is called again
  * with the graphs and tallies alone. */
 chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
-                              chd_status (*run)(void *job, const chd_escort *escort), void *job);
+                              chd_status (*run)(void *job, const chd_hooks *hooks), void *job);
 
 /* Saves the last snapshot again, with the resamples that are now finished. It fails only as
- * search/ranks.h does. */
+ * base/ranks.h does. */
 chd_status chd_checkpoint_save_resamples(chd_checkpoint *checkpoint);
 
 /* The two directions of the file. Parsing fills in `resumed` and the resamples. */

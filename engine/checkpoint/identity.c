@@ -3,8 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "engine/write/json.h"
-#include "engine/write/text.h"
+#include "base/printing.h"
+#include "report/json.h"
 
 /* Sums differ by less than this between processors, and between ways of reading the same rows. */
 static const double rounding = 1e-11;
@@ -38,7 +38,7 @@ static json_t *variable_json(const chd_data *data, const chd_statistics *statist
     if (data->layout == CHD_LAYOUT_MATRIX) {
         return json_pack("[sf]", column->name, (double)checksum_of_matrix_row(data, v));
     }
-    if (chd_statistics_kind(statistics) != CHD_GAUSSIAN || data->gaps) {
+    if (chd_statistics_kind(statistics) != CHD_GAUSSIAN || data->missing_cells) {
         return json_pack("[sf]", column->name, (double)checksum_of_column(data, column));
     }
     return json_pack("[sff]", column->name, log(chd_statistics_spread(statistics, v)),
@@ -65,7 +65,7 @@ static json_t *option_json(const chd_context *context, const char *job, const ch
     const char *name = option->name;
     char digits[CHD_NUMBER_SIZE];
     if (strcmp(name, "top") == 0 && strcmp(job, "sample") == 0) {
-        return json_sprintf("%.0f", chd_option_or(context, name, CHD_USUAL_TOP));
+        return json_sprintf("%.0f", chd_option_or(context, name, CHD_DEFAULT_TOP));
     }
     switch (option->kind) {
     case CHD_OPTION_EDGES:

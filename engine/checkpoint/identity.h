@@ -3,8 +3,8 @@
 #ifndef CHD_ENGINE_CHECKPOINT_IDENTITY_H
 #define CHD_ENGINE_CHECKPOINT_IDENTITY_H
 
+#include "base/snippet.h"
 #include "engine/learn/setup.h"
-#include "engine/read/snippet.h"
 
 /* A new object; NULL if memory runs out. */
 json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,

@@ -8,14 +8,14 @@
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/identity.h"
-#include "engine/write/json.h"
+#include "report/json.h"
 
 enum {
-    MOST_CHAINS = 1024,
-    MOST_BATCH_BITS = 31
+    MAX_CHAINS = 1024,
+    MAX_BATCH_BITS = 31
 };
 
-static const double most_count = 0x1p53, most_sum = 1e250;
+static const double max_count = 0x1p53, max_sum = 1e250;
 
 /* The first failure stays in `status`. */
 typedef struct parser {
@@ -26,7 +26,7 @@ typedef struct parser {
 
 static bool expect(parser *in, bool condition, const char *name) {
     if (!in->status && !condition) {
-        in->status = CHD_FAIL(in->checkpoint->context, CHD_ERROR_DATA,
+        in->status = CHD_FAIL(&in->checkpoint->context->reporter, CHD_ERROR_DATA,
                               "the checkpoint %s is damaged, in its %s; copy it again unchanged, "
                               "or name another file to start afresh",
                               chd_quote(in->checkpoint->path).text, name);
@@ -41,18 +41,18 @@ static void *room(parser *in, size_t count, size_t size) {
 }
 
 /* Each gives 0 on failure. */
-static double number(parser *in, const json_t *value, const char *name, double least, double most) {
+static double number(parser *in, const json_t *value, const char *name, double min, double max) {
     double found = json_number_value(value);
-    return expect(in, json_is_number(value) && found >= least && found <= most, name) ? found : 0;
+    return expect(in, json_is_number(value) && found >= min && found <= max, name) ? found : 0;
 }
 
-static uint64_t whole(parser *in, const json_t *value, const char *name, double most) {
-    double found = number(in, value, name, 0, most);
+static uint64_t whole(parser *in, const json_t *value, const char *name, double max) {
+    double found = number(in, value, name, 0, max);
     return expect(in, found == floor(found), name) ? (uint64_t)found : 0;
 }
 
-static uint64_t member(parser *in, const json_t *object, const char *name, double most) {
-    return whole(in, json_object_get(object, name), name, most);
+static uint64_t member(parser *in, const json_t *object, const char *name, double max) {
+    return whole(in, json_object_get(object, name), name, max);
 }
 
 static const json_t *list_of(parser *in, const json_t *object, const char *name) {
@@ -64,7 +64,7 @@ static void parse_numbers(parser *in, const json_t *object, const char *name, si
                           double *numbers) {
     const json_t *list = list_of(in, object, name);
     for (size_t i = 0; expect(in, json_array_size(list) == count, name) && i < count; i++) {
-        numbers[i] = number(in, json_array_get(list, i), name, -most_sum, most_sum);
+        numbers[i] = number(in, json_array_get(list, i), name, -max_sum, max_sum);
     }
 }
 
@@ -89,7 +89,7 @@ static void parse_edges(parser *in, const json_t *object, chd_edges *edges) {
 static void parse_statistic(parser *in, const json_t *object, chd_statistic which,
                             chd_tally *tally) {
     tally->origins[which] =
-        number(in, json_object_get(object, "origin"), "origin", -most_sum, most_sum);
+        number(in, json_object_get(object, "origin"), "origin", -max_sum, max_sum);
     parse_numbers(in, object, "sums", CHD_BATCHES, tally->sums[which]);
     parse_numbers(in, object, "squares", CHD_BATCHES, tally->squares[which]);
 }
@@ -107,7 +107,7 @@ static void parse_pair_tally(parser *in, const json_t *list, chd_tally *tally) {
 }
 
 static void parse_tally(parser *in, const json_t *object, chd_tally *tally) {
-    tally->batch_bits = (int)member(in, object, "batch_bits", MOST_BATCH_BITS);
+    tally->batch_bits = (int)member(in, object, "batch_bits", MAX_BATCH_BITS);
     tally->draws = member(in, object, "draws", ldexp(CHD_BATCHES, tally->batch_bits));
     parse_statistic(in, json_object_get(object, "score"), CHD_SCORE_STATISTIC, tally);
     parse_statistic(in, json_object_get(object, "size"), CHD_SIZE_STATISTIC, tally);
@@ -126,7 +126,7 @@ static void parse_tally(parser *in, const json_t *object, chd_tally *tally) {
 static void parse_chains(parser *in, const json_t *root, chd_snapshot *snapshot) {
     const json_t *chains = list_of(in, root, "chains");
     size_t count = json_array_size(chains);
-    expect(in, count >= 1 && count <= MOST_CHAINS, "chains");
+    expect(in, count >= 1 && count <= MAX_CHAINS, "chains");
     snapshot->graphs = room(in, count, sizeof *snapshot->graphs);
     if (json_object_get(json_array_get(chains, 0), "tally")) {
         snapshot->tallies = room(in, count, sizeof *snapshot->tallies);
@@ -159,7 +159,7 @@ static void parse_inner(parser *in, const json_t *object, FILE *stream, chd_snap
     struct stat file = {0};
     fstat(fileno(stream), &file);
     expect(in, fgetc(stream) == '\n', "line ends");
-    size_t size = member(in, object, "bytes", most_count);
+    size_t size = member(in, object, "bytes", max_count);
     expect(in, (double)size == (double)(file.st_size - ftello(stream)), "length");
     unsigned char *inner = room(in, size, 1);
     expect(in,
@@ -178,9 +178,9 @@ static void parse_inner(parser *in, const json_t *object, FILE *stream, chd_snap
 static chd_status parse_root(parser *in, const json_t *root, FILE *stream) {
     chd_checkpoint *checkpoint = in->checkpoint;
     chd_snippet name = chd_quote(checkpoint->path);
-    if (member(in, root, "version", most_count) > CHD_CHECKPOINT_VERSION) {
+    if (member(in, root, "version", max_count) > CHD_CHECKPOINT_VERSION) {
         return CHD_FAIL(
-            checkpoint->context, CHD_ERROR_DATA,
+            &checkpoint->context->reporter, CHD_ERROR_DATA,
             "the checkpoint %s is of a later format than chordata %s reads; use a newer chordata",
             name.text, chd_version());
     }
@@ -189,13 +189,13 @@ static chd_status parse_root(parser *in, const json_t *root, FILE *stream) {
     chd_snippet difference = chd_identity_difference(checkpoint->context, checkpoint->identity,
                                                      json_object_get(root, "identity"));
     if (!in->status && difference.text[0]) {
-        return CHD_FAIL(checkpoint->context, CHD_ERROR_DATA,
+        return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
                         "the checkpoint %s is of a run %s; repeat that run to resume it, or name "
                         "another file to start afresh",
                         name.text, difference.text);
     }
-    snapshot->steps = member(in, root, "steps", most_count);
-    snapshot->seconds = number(in, json_object_get(root, "seconds"), "seconds", 0, most_count);
+    snapshot->steps = member(in, root, "steps", max_count);
+    snapshot->seconds = number(in, json_object_get(root, "seconds"), "seconds", 0, max_count);
     parse_chains(in, root, snapshot);
     const json_t *resamples = list_of(in, root, "resamples");
     for (size_t i = 0; i < json_array_size(resamples) && !in->status; i++) {
@@ -209,7 +209,7 @@ chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream) {
     char start[sizeof opening] = "";
     size_t size = fread(start, 1, sizeof start - 1, stream);
     if (size == 0 || memcmp(start, opening, size) != 0) {
-        return CHD_FAIL(checkpoint->context, CHD_ERROR_DATA,
+        return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
                         "%s is not a checkpoint, and is left as it is; give --checkpoint a new "
                         "file, or one that it wrote",
                         chd_quote(checkpoint->path).text);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <zlib.h>
 
+#include "base/printing.h"
 #include "engine/checkpoint/checkpoint.h"
-#include "engine/write/text.h"
 
 static const char *comma(size_t index) {
     return index ? "," : "";

@@ -8,14 +8,14 @@
 
 chd_status chd_explain_ranks(chd_context *context, chd_status status) {
     return status != CHD_ERROR_IO ? status
-                                  : CHD_FAIL(context, status,
+                                  : CHD_FAIL(&context->reporter, status,
                                              "another process of this job failed, or fell out of "
                                              "step; run the same build of chordata in all of them");
 }
 
 void chd_note_idle_ranks(const chd_context *context, int chains) {
     if (chains < context->ranks.count && !chd_option_given(context, "bootstrap")) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "%d processes had only %d chain%s to share. Give a random search at least as many "
                  "--chains as processes.",
                  context->ranks.count, chains, chd_plural(chains));
@@ -53,7 +53,7 @@ chd_status chd_compare_ranks(chd_context *context, json_t *identity, const chd_s
     chd_snippet difference = chd_identity_difference(context, identity, other);
     json_decref(other);
     if (difference.text[0] || first.checksum != checksum) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "process 0 has a run %s, unlike process %d; all must have the same options "
                         "and see the same files",
                         difference.text[0] ? difference.text : "from another checkpoint",

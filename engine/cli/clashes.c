@@ -8,7 +8,7 @@
 #include "engine/cli/terminal.h"
 
 enum {
-    MOST_LINKS = 40
+    MAX_LINKS = 40
 };
 
 /* A file that is there has no name here; one that is not is a name in its folder. */
@@ -26,7 +26,7 @@ static bool locate(const char *path, int standard, place *found) {
     }
     char folder[PATH_MAX] = "./", link[PATH_MAX];
     char *name = folder + strlen(folder);
-    for (int links = 0; path && links < MOST_LINKS; links++) {
+    for (int links = 0; path && links < MAX_LINKS; links++) {
         name = path[0] == '/' ? folder : name;
         snprintf(name, (size_t)(folder + sizeof folder - name), "%s", path);
         name = strrchr(folder, '/') + 1;

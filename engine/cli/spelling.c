@@ -8,7 +8,7 @@ enum {
     LONGEST_WORD = 40
 };
 
-static int least(int a, int b) {
+static int min(int a, int b) {
     return a < b ? a : b;
 }
 
@@ -23,9 +23,9 @@ static int edit_distance(const char *a, int rows, const char *b, int columns) {
                 continue;
             }
             int change = cost[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != b[j - 1]);
-            cost[i][j] = least(change, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            cost[i][j] = min(change, min(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = min(cost[i][j], cost[i - 2][j - 2] + 1);
             }
         }
     }

@@ -13,7 +13,7 @@
 #include <wctype.h>
 
 enum {
-    USUAL_WIDTH = 80,
+    DEFAULT_WIDTH = 80,
     WIDEST_NOTE = 100,
     BAR_WIDTH = 24
 };
@@ -42,7 +42,8 @@ void cli_terminal_start(void) {
 
 static int terminal_width(void) {
     struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+                                                                       : DEFAULT_WIDTH;
 }
 
 /* Prints `size` bytes, or with no stream only measures them. Returns the columns they fill. */
@@ -82,10 +83,10 @@ void cli_print_safely(FILE *stream, const char *text) {
 
 void cli_print_wrapped(FILE *stream, const char *text, int column, int indent, int width) {
     for (const char *word = text; *word;) {
-        size_t gap = strspn(word, " "), length = gap + strcspn(word + gap, " ");
+        size_t missing = strspn(word, " "), length = missing + strcspn(word + missing, " ");
         if (word != text && column + show(NULL, word, length) > width) {
             fprintf(stream, "\n%*s", indent, "");
-            column = indent + show(stream, word + gap, length - gap);
+            column = indent + show(stream, word + missing, length - missing);
         } else {
             column += show(stream, word, length);
         }

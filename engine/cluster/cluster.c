@@ -7,7 +7,7 @@
 #include "engine/learn/setup.h"
 
 enum {
-    LEAST_TO_DIVIDE = 20 /* rows of a group that is worth a second look */
+    MIN_TO_DIVIDE = 20 /* rows of a group that is worth a second look */
 };
 
 static void free_clustering(void *body) {
@@ -22,18 +22,19 @@ static void free_clustering(void *body) {
 }
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
-    if (data->gaps) {
-        return chd_refuse_gaps(context, data);
+    if (data->missing_cells) {
+        return chd_refuse_missing(context, data);
     }
     if (data->layout == CHD_LAYOUT_MATRIX) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--matrix does not apply to cluster, which groups rows; give the rows");
     }
     if (data->layout == CHD_LAYOUT_STREAMED) {
         return chd_refuse_streamed(context, data, "cluster");
     }
     if (data->is_adjusted) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to cluster; leave it out",
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s does not apply to cluster; leave it out",
                         data->covariate_count ? "covariates" : "lags");
     }
     return chd_refuse_all_but(context, "file columns cluster cost chains steps seconds run",
@@ -55,7 +56,7 @@ static int choose_columns(const chd_context *context, chd_clustering *clustering
         }
     }
     if (k > 0 && k < data->count) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "The groups ignore the discrete %s, and are only compared with %s. To group by a "
                  "column of numbers, give --type COLUMN=gaussian.",
                  unused.text, data->count - k > 1 ? "them" : "it");
@@ -66,7 +67,7 @@ static int choose_columns(const chd_context *context, chd_clustering *clustering
 static void note_ties(const chd_context *context, const chd_clustering *clustering) {
     const chd_cloud *cloud = &clustering->cloud;
     if (cloud->copies) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "%zu rows are copies of others, far more than rounding explains, and add no "
                  "weight.%s",
                  cloud->copies,
@@ -82,7 +83,7 @@ static void note_ties(const chd_context *context, const chd_clustering *clusteri
         }
     }
     if (heaped.length) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "A value is far commoner than its neighbours in %s. It is taken as inexact, so "
                  "that the tie alone makes no group. If it stands for a missing value, use --na.",
                  heaped.text);
@@ -92,7 +93,7 @@ static void note_ties(const chd_context *context, const chd_clustering *clusteri
 /* The bound on a clique of the graphs: past it a covariance matrix fits noise. */
 static chd_status check_size(chd_context *context, const chd_data *data, int k, double n) {
     if (n < 3 || k + 1 > fmax(3, n / 2)) {
-        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                         "%s: grouping by %d variable%s needs at least %d different rows, and there "
                         "are %.0f; choose fewer with --columns, or give principal components",
                         data->source, k, k == 1 ? "" : "s", k > 2 ? 2 * k + 2 : 3, floor(n));
@@ -107,13 +108,13 @@ static chd_status make_cloud(chd_context *context, chd_clustering *clustering) {
     chd_status status = variables && clustering->columns ? CHD_OK : CHD_ERROR_MEMORY;
     int k = status ? 0 : choose_columns(context, clustering, variables);
     if (!status && k == 0) {
-        status = CHD_FAIL(context, CHD_ERROR_DATA,
+        status = CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                           "cluster needs continuous variables, and those of %s are all discrete; "
                           "if the values are measurements, give --type gaussian",
                           data->source);
-    } else if (!status && data->rows > CHD_MOST_ROWS) {
-        status = CHD_FAIL(context, CHD_ERROR_LIMIT, "%s has more than %zu rows; take a sample",
-                          data->source, CHD_MOST_ROWS);
+    } else if (!status && data->rows > CHD_MAX_ROWS) {
+        status = CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+                          "%s has more than %zu rows; take a sample", data->source, CHD_MAX_ROWS);
     }
     if (!status) {
         bool is_survey = data->layout == CHD_LAYOUT_WEIGHTED;
@@ -128,19 +129,19 @@ static chd_status make_cloud(chd_context *context, chd_clustering *clustering) {
 }
 
 static chd_status choose_range(chd_context *context, const chd_cloud *cloud, chd_group_plan *plan) {
-    plan->least = (int)chd_option_number(context, "min-groups");
-    plan->most = (int)chd_option_number(context, "max-groups");
-    if (plan->least > plan->most) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
-                        "--min-groups %d is above --max-groups, which is %d; raise that",
-                        plan->least, plan->most);
+    plan->min = (int)chd_option_number(context, "min-groups");
+    plan->max = (int)chd_option_number(context, "max-groups");
+    if (plan->min > plan->max) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--min-groups %d is above --max-groups, which is %d; raise that", plan->min,
+                        plan->max);
     }
-    if (plan->least > cloud->count) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
-                        "--min-groups %d is more than the %d different rows; lower it", plan->least,
+    if (plan->min > cloud->count) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--min-groups %d is more than the %d different rows; lower it", plan->min,
                         cloud->count);
     }
-    plan->most = plan->most < cloud->count ? plan->most : cloud->count;
+    plan->max = plan->max < cloud->count ? plan->max : cloud->count;
     return CHD_OK;
 }
 
@@ -152,8 +153,8 @@ static chd_status search(chd_context *context, chd_clustering *clustering) {
                            .threads = chd_option_threads(context),
                            .steps = (uint64_t)chd_option_or(context, "steps", 0),
                            .seconds = chd_option_or(context, "seconds", 0),
-                           .progress = context->on_progress,
-                           .user = context->progress_user};
+                           .progress = context->reporter.on_progress,
+                           .user = context->reporter.progress_user};
     const chd_cloud *cloud = &clustering->cloud;
     double cost = NAN;
     chd_status status = choose_range(context, cloud, &plan);
@@ -161,8 +162,9 @@ static chd_status search(chd_context *context, chd_clustering *clustering) {
     status = status ? status : chd_group_scorer_init(cloud, cost, &clustering->scorer);
     status = status ? status : chd_regroup(&plan, &clustering->outcome);
     if (!status && !chd_option_given(context, "max-groups") &&
-        clustering->outcome.best.count == plan.most && plan.least < plan.most) {
-        chd_warn(context, "The limit of %d groups binds; raise it with --max-groups.", plan.most);
+        clustering->outcome.best.count == plan.max && plan.min < plan.max) {
+        chd_warn(&context->reporter, "The limit of %d groups binds; raise it with --max-groups.",
+                 plan.max);
     }
     return status;
 }
@@ -199,10 +201,10 @@ static void note_swamped_group(const chd_context *context, const chd_clustering 
     int k = clustering->cloud.k;
     for (int g = 0; g < groups->count; g++) {
         const chd_group *group = chd_grouping_at(groups, g);
-        for (int j = 0; j < k && group->members >= LEAST_TO_DIVIDE; j++) {
+        for (int j = 0; j < k && group->members >= MIN_TO_DIVIDE; j++) {
             if (chd_group_is_swamped(k, group, j)) {
                 chd_note(
-                    context,
+                    &context->reporter,
                     "In '%s', group %d is so narrow beside the whole column that groups within "
                     "it would go unseen. To look for them, cluster its rows alone.",
                     clustering->data->columns[clustering->columns[j]].name, g + 1);
@@ -233,7 +235,7 @@ chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **
     *result = NULL;
     chd_clustering *clustering = calloc(1, sizeof *clustering);
     if (!clustering) {
-        return chd_finish(context, CHD_ERROR_MEMORY);
+        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
     clustering->data = data;
     chd_status status = check_options(context, data);
@@ -243,7 +245,7 @@ chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **
     status = status ? status : compare_with_discrete(clustering);
     if (status) {
         free_clustering(clustering);
-        return chd_finish(context, status);
+        return chd_finish(&context->reporter, status);
     }
     note_swamped_group(context, clustering);
     return chd_result_new(context, &kind, clustering, chd_clustering_json(clustering), result);

@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_CLUSTER_CLUSTERING_H
 #define CHD_ENGINE_CLUSTER_CLUSTERING_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "engine/result.h"
 #include "search/groups/regroup.h"
 
@@ -27,7 +27,7 @@ double chd_group_covariance(const chd_clustering *clustering, int group, int u, 
 
 /* Sets `chosen` to the `most` variables, or all, that part the groups best, and returns how many.
  */
-int chd_telling_variables(const chd_clustering *clustering, int most, int *chosen);
+int chd_telling_variables(const chd_clustering *clustering, int max, int *chosen);
 
 /* The adjusted Rand index of Hubert and Arabie (1985) between the groups and a discrete column. */
 chd_status chd_agreement(const chd_clustering *clustering, const chd_column *column, double *index);

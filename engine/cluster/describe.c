@@ -28,16 +28,16 @@ static double sum_within_groups(const chd_clustering *clustering, int variable) 
     return sum;
 }
 
-int chd_telling_variables(const chd_clustering *clustering, int most, int *chosen) {
+int chd_telling_variables(const chd_clustering *clustering, int max, int *chosen) {
     int count = 0;
     for (int v = 0; v < clustering->cloud.k; v++) {
         int ahead = 0;
         double own = sum_within_groups(clustering, v);
-        for (int u = 0; u < clustering->cloud.k && ahead < most; u++) {
+        for (int u = 0; u < clustering->cloud.k && ahead < max; u++) {
             double other = sum_within_groups(clustering, u);
             ahead += other < own || (other == own && u < v);
         }
-        if (ahead < most && count < most) {
+        if (ahead < max && count < max) {
             chosen[count++] = v;
         }
     }

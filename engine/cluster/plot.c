@@ -3,24 +3,24 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/random.h"
 #include "engine/cluster/clustering.h"
 #include "engine/options.h"
-#include "engine/write/page.h"
-#include "engine/write/picture/format.h"
-#include "engine/write/picture/gnuplot.h"
-#include "search/random.h"
+#include "report/page.h"
+#include "report/picture/format.h"
+#include "report/picture/gnuplot.h"
 
 enum {
-    MOST_AXES = 4,
-    MOST_DRAWN = 2500, /* points, about */
-    LEAST_DRAWN = 25,  /* of a group, about, however small its share */
-    MOST_IN_KEY = 7,
+    MAX_AXES = 4,
+    MAX_DRAWN = 2500, /* points, about */
+    MIN_DRAWN = 25,   /* of a group, about, however small its share */
+    MAX_IN_KEY = 7,
     OUTLINE_POINTS = 72,
     BINS = 40
 };
 
 /* In points. */
-static const double left = 58, bottom = 50, top = 12, gap = 9, key_width = 135;
+static const double left = 58, bottom = 50, top = 12, missing = 9, key_width = 135;
 
 /* The χ² on two degrees of freedom below which lies 95%: −2 log 0.05. */
 static const double outline_level = 5.991464547;
@@ -33,8 +33,8 @@ static const int shapes[] = {7, 9, 5, 13, 11};
 
 typedef struct chart {
     const chd_clustering *of;
-    int groups, axes, variables[MOST_AXES];
-    double least[MOST_AXES], most[MOST_AXES];
+    int groups, axes, variables[MAX_AXES];
+    double min[MAX_AXES], max[MAX_AXES];
     double panel, width, height;
 } chart;
 
@@ -50,24 +50,24 @@ static const char *colour_of(int group) {
 
 static chart lay_out(const chd_clustering *clustering) {
     chart view = {clustering, .groups = clustering->outcome.best.count};
-    view.axes = chd_telling_variables(clustering, MOST_AXES, view.variables);
+    view.axes = chd_telling_variables(clustering, MAX_AXES, view.variables);
     for (int a = 0; a < view.axes; a++) {
-        double least = INFINITY, most = -INFINITY;
+        double min = INFINITY, max = -INFINITY;
         for (int i = 0; i < clustering->cloud.count; i++) {
-            least = fmin(least, value_at(&view, i, a));
-            most = fmax(most, value_at(&view, i, a));
+            min = fmin(min, value_at(&view, i, a));
+            max = fmax(max, value_at(&view, i, a));
         }
         for (int g = 0, v = view.variables[a]; g < view.groups; g++) {
             double reach = sqrt(outline_level * fmax(chd_group_covariance(clustering, g, v, v), 0));
-            least = fmin(least, chd_group_mean(clustering, g, v) - reach);
-            most = fmax(most, chd_group_mean(clustering, g, v) + reach);
+            min = fmin(min, chd_group_mean(clustering, g, v) - reach);
+            max = fmax(max, chd_group_mean(clustering, g, v) + reach);
         }
-        view.least[a] = least - 0.04 * (most - least);
-        view.most[a] = most + 0.04 * (most - least);
+        view.min[a] = min - 0.04 * (max - min);
+        view.max[a] = max + 0.04 * (max - min);
     }
     int side = view.axes > 2 ? view.axes - 1 : 1;
     double extent = side > 2 ? 420 : side > 1 ? 360 : 280;
-    view.panel = (extent - (side - 1) * gap) / side;
+    view.panel = (extent - (side - 1) * missing) / side;
     view.width = left + extent + (side > 1 ? top : key_width);
     view.height = bottom + extent + top;
     return view;
@@ -75,18 +75,18 @@ static chart lay_out(const chd_clustering *clustering) {
 
 static void write_axis(const chart *view, char name, int axis, bool is_labelled, FILE *stream) {
     /* The least of 1, 2 or 5 times a power of ten that leaves each figure its room. */
-    double rough = (view->most[axis] - view->least[axis]) * 30 / view->panel;
+    double rough = (view->max[axis] - view->min[axis]) * 30 / view->panel;
     double power = pow(10, floor(log10(rough))), leading = rough / power;
     double step = power * (leading > 5 ? 10 : leading > 2 ? 5 : 2);
     fprintf(stream, "set %crange [%.16e:%.16e]\nset %ctics %.0e format '%s'\nset %clabel ", name,
-            view->least[axis], view->most[axis], name, step, is_labelled ? "%.10g" : "", name);
+            view->min[axis], view->max[axis], name, step, is_labelled ? "%.10g" : "", name);
     const chd_column *column = &view->of->data->columns[view->of->columns[view->variables[axis]]];
     chd_gnuplot_string(stream, is_labelled ? column->name : "", (size_t)(view->panel / 6));
     fputc('\n', stream);
 }
 
 static void place_panel(const chart *view, int across, int up, FILE *stream) {
-    double x = left + across * (view->panel + gap), y = bottom + up * (view->panel + gap);
+    double x = left + across * (view->panel + missing), y = bottom + up * (view->panel + missing);
     fprintf(stream,
             "set lmargin at screen %f; set rmargin at screen %f\n"
             "set bmargin at screen %f; set tmargin at screen %f\n",
@@ -98,8 +98,8 @@ static void place_panel(const chart *view, int across, int up, FILE *stream) {
 static void write_points(const chart *view, int group, FILE *stream) {
     const chd_grouping *groups = &view->of->outcome.best;
     int count = view->of->cloud.count;
-    double share = fmax((double)MOST_DRAWN / count,
-                        (double)LEAST_DRAWN / chd_grouping_at(groups, group)->members);
+    double share = fmax((double)MAX_DRAWN / count,
+                        (double)MIN_DRAWN / chd_grouping_at(groups, group)->members);
     fprintf(stream, "$group%d << END\n", group);
     for (int i = 0; i < count; i++) {
         if (groups->labels[i] == group && (double)chd_scramble(i) * 0x1p-64 <= share) {
@@ -140,7 +140,7 @@ static void write_panel(const chart *view, int x, int y, FILE *stream) {
     for (int g = 0; g < view->groups; g++) {
         write_outline(view, g, x, y, stream);
     }
-    double crowd = fmin(view->of->cloud.count, MOST_DRAWN) / (view->panel * view->panel);
+    double crowd = fmin(view->of->cloud.count, MAX_DRAWN) / (view->panel * view->panel);
     fputs("plot ", stream);
     for (int g = 0; g < view->groups; g++) {
         fprintf(stream, "$group%d using %d:%d notitle", g, x + 1, y + 1);
@@ -159,15 +159,15 @@ static void write_key(const chart *view, FILE *stream) {
     fputs("unset border; unset tics; unset xlabel; unset ylabel\n"
           "set tmargin at screen 1; set bmargin at screen 0\nplot [0:1][0:1] ",
           stream);
-    for (int g = 0; g < view->groups && g < MOST_IN_KEY; g++) {
+    for (int g = 0; g < view->groups && g < MAX_IN_KEY; g++) {
         fprintf(stream, "NaN title 'group %d (%s)'", g + 1, CHD_FIGURE(view->of->group_rows[g], 0));
         write_marker(g, 0.7, "", stream);
         fputs(", ", stream);
     }
-    if (view->groups > MOST_IN_KEY) {
-        fprintf(stream, "%s 'and %d more', ", remark, view->groups - MOST_IN_KEY);
+    if (view->groups > MAX_IN_KEY) {
+        fprintf(stream, "%s 'and %d more', ", remark, view->groups - MAX_IN_KEY);
     }
-    if (view->axes > 1 && view->of->cloud.count > MOST_DRAWN) {
+    if (view->axes > 1 && view->of->cloud.count > MAX_DRAWN) {
         fprintf(stream, "%s 'a sample is drawn', ", remark);
     }
     fputs(view->axes > 1 ? "NaN title '95% ellipse' with lines linewidth 1.3 linecolor '#555555'\n"
@@ -191,7 +191,7 @@ static void write_scatter(const chart *view, FILE *stream) {
 static void write_histogram(const chart *view, FILE *stream) {
     const chd_cloud *cloud = &view->of->cloud;
     double step = cloud->steps[0], heights[BINS + 1] = {0};
-    double width = step * ceil((view->most[0] - view->least[0]) / BINS / step);
+    double width = step * ceil((view->max[0] - view->min[0]) / BINS / step);
     double start = value_at(view, 0, 0) - step / 2;
     for (int g = 0; g < view->groups; g++) {
         for (int i = 0; i < cloud->count; i++) {
@@ -239,7 +239,7 @@ static void note_rare_characters(const chd_context *context, const chart *view) 
         const char *name = view->of->data->columns[view->of->columns[view->variables[a]]].name;
         for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
             if (*at >= 0xd5 && *at != 0xe1 && *at != 0xe2) {
-                chd_note(context,
+                chd_note(&context->reporter,
                          "If the picture has black blots, no installed font has the characters of "
                          "%s. Install one, or write .svg.",
                          chd_quote(name).text);

@@ -3,7 +3,7 @@
 
 #include "engine/cluster/clustering.h"
 #include "engine/write/about_data.h"
-#include "engine/write/json.h"
+#include "report/json.h"
 
 static json_t *covariance_of(const chd_clustering *clustering, int group) {
     json_t *matrix = json_array();

@@ -2,12 +2,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/printing.h"
 #include "engine/cluster/clustering.h"
 #include "engine/write/about_data.h"
-#include "engine/write/text.h"
 
 enum {
-    MOST_SHOWN = 12, /* groups */
+    MAX_SHOWN = 12, /* groups */
     MEANS_SHOWN = 4,
     MEAN_COLUMNS = 16
 };
@@ -84,15 +84,15 @@ static void tabulate_groups(chd_page *page, const chd_clustering *clustering) {
         fprintf(page->stream, "%*s", MEAN_COLUMNS - width, "");
         chd_page_text(page, name, MEAN_COLUMNS - 1);
     }
-    for (int g = 0; g < count && g < MOST_SHOWN; g++) {
+    for (int g = 0; g < count && g < MAX_SHOWN; g++) {
         fprintf(page->stream, "\n%5d %8s", g + 1, CHD_FIGURE(clustering->group_rows[g], 0));
         for (int i = 0; i < shown; i++) {
             print_mean(clustering, g, variables[i], page->stream);
         }
     }
     chd_page_break(page);
-    if (count > MOST_SHOWN) {
-        fprintf(page->stream, "and %d more; --json has them all\n", count - MOST_SHOWN);
+    if (count > MAX_SHOWN) {
+        fprintf(page->stream, "and %d more; --json has them all\n", count - MAX_SHOWN);
     }
 }
 

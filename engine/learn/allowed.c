@@ -13,7 +13,7 @@ chd_status chd_check_not_forbidden(chd_context *context, const chd_setup *setup,
         chd_edge edge = edges->items[i];
         if (chd_edges_find(&setup->forbidden, edge.u, edge.v) >= 0) {
             return CHD_FAIL(
-                context, CHD_ERROR_GRAPH,
+                &context->reporter, CHD_ERROR_GRAPH,
                 "%s has the forbidden edge %s -- %s; take it out of the graph or out of "
                 "--forbid",
                 subject, setup->data->columns[edge.u].name, setup->data->columns[edge.v].name);
@@ -32,8 +32,8 @@ chd_status chd_check_decomposable(chd_context *context, const chd_setup *setup,
     if (!status && length > 0) {
         walk[length] = walk[0];
         chd_phrase cycle = chd_phrase_of(data, walk, length + 1, " -- ");
-        status = CHD_FAIL(context, CHD_ERROR_GRAPH, "%s is not chordal: the cycle %s has no chord",
-                          subject, cycle.text);
+        status = CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
+                          "%s is not chordal: the cycle %s has no chord", subject, cycle.text);
     }
     if (!status && chd_statistics_kind(setup->statistics) == CHD_MIXED) {
         status = chd_forbidden_path(data->count, edges, setup->is_discrete, walk, &length);
@@ -41,7 +41,7 @@ chd_status chd_check_decomposable(chd_context *context, const chd_setup *setup,
     if (!status && length > 0) {
         chd_phrase path = chd_phrase_of(data, walk, length, " -- ");
         status =
-            CHD_FAIL(context, CHD_ERROR_GRAPH,
+            CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
                      "%s is not admissible for mixed data: the path %s runs through continuous "
                      "variables between two discrete ones that are not joined",
                      subject, path.text);
@@ -73,7 +73,7 @@ static chd_status blame_singular(chd_context *context, const chd_setup *setup, c
     chd_phrase culprits = chd_phrase_of(setup->data, set, size, ", ");
     free(set);
     return CHD_FAIL(
-        context, CHD_ERROR_GRAPH,
+        &context->reporter, CHD_ERROR_GRAPH,
         "%s has the clique [%s], which is singular: in these data one of %s is an exact "
         "function of the others; leave out an edge between two of them",
         subject, clique, culprits.text);
@@ -89,8 +89,8 @@ static chd_status check_clique(chd_context *context, chd_setup *setup, const chd
     for (int i = 0; i < size; i++) {
         continuous += !setup->is_discrete[part->clique[i]];
     }
-    bool fits =
-        size <= setup->most_clique && continuous <= chd_statistics_freedom(setup->statistics);
+    bool fits = size <= setup->most_clique &&
+                continuous <= chd_statistics_degrees_of_freedom(setup->statistics);
     if (fits && chd_setup_reserve(setup, size)) {
         return CHD_ERROR_MEMORY;
     }
@@ -101,13 +101,13 @@ static chd_status check_clique(chd_context *context, chd_setup *setup, const chd
     if (size > setup->most_clique) {
         bool by_choice = size > setup->max_clique;
         return CHD_FAIL(
-            context, CHD_ERROR_GRAPH,
+            &context->reporter, CHD_ERROR_GRAPH,
             "%s has the clique [%s] of %d variables, but %s %d; %sleave out an edge", subject,
             clique.text, size, by_choice ? "--max-clique is" : "a search holds cliques of at most",
             by_choice ? setup->max_clique : setup->most_clique, by_choice ? "raise it, or " : "");
     }
     if (!fits) {
-        return CHD_FAIL(context, CHD_ERROR_GRAPH,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
                         "%s has the clique [%s], which is singular: %d continuous variables need "
                         "more than %.10g observations%s; leave out some of its edges",
                         subject, clique.text, continuous, setup->data->n, after_regression(setup));
@@ -115,14 +115,14 @@ static chd_status check_clique(chd_context *context, chd_setup *setup, const chd
     if (setup->settings.limit_sets &&
         !chd_set_within_limits(setup->evaluator, part->clique, size)) {
         return CHD_FAIL(
-            context, CHD_ERROR_GRAPH,
+            &context->reporter, CHD_ERROR_GRAPH,
             "%s has the clique [%s], which is too large for %.10g observations%s and would "
             "fit anything; leave out an edge, or lift this limit with --max-clique %d",
             subject, clique.text, setup->data->n, after_regression(setup), size);
     }
     if (continuous == 0) {
         return CHD_FAIL(
-            context, CHD_ERROR_GRAPH,
+            &context->reporter, CHD_ERROR_GRAPH,
             "%s has the clique [%s], whose table has too many cells to score; leave out "
             "some of its edges",
             subject, clique.text);

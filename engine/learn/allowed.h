@@ -20,13 +20,13 @@ chd_status chd_check_cliques(chd_context *context, chd_setup *setup, const chd_e
                              const char *subject);
 
 enum {
-    CHD_MOST_COMPLETIONS = 8
+    CHD_MAX_COMPLETIONS = 8
 };
 
 /* Distinct allowed graphs, best first. It owns their edges. */
 typedef struct chd_completions {
-    chd_edges graphs[CHD_MOST_COMPLETIONS];
-    double scores[CHD_MOST_COMPLETIONS];
+    chd_edges graphs[CHD_MAX_COMPLETIONS];
+    double scores[CHD_MAX_COMPLETIONS];
     size_t count;
 } chd_completions;
 

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "engine/learn/allowed.h"
 #include "engine/learn/phrase.h"
 #include "graph/completion.h"
 #include "graph/obstruction.h"
-#include "search/random.h"
 
 enum {
-    ATTEMPTS = 2 * CHD_MOST_COMPLETIONS,
+    ATTEMPTS = 2 * CHD_MAX_COMPLETIONS,
     EFFORT = 300000,
     LAST_EFFORT = 30000000 /* about a second */
 };
@@ -29,9 +29,9 @@ typedef struct completer {
 static bool admits(void *user, const uint16_t *set, int size) {
     completer *c = user;
     if (!c->trouble && ++c->tests % 1024 == 0 &&
-        !chd_progress(c->context, "completing", NAN, NAN)) {
+        !chd_progress(&c->context->reporter, "completing", NAN, NAN)) {
         c->trouble =
-            CHD_FAIL(c->context, CHD_ERROR_CANCELLED,
+            CHD_FAIL(&c->context->reporter, CHD_ERROR_CANCELLED,
                      "stopped while looking for a decomposable graph with the stated edges");
     }
     if (c->trouble || size > c->setup->most_clique) {
@@ -122,12 +122,12 @@ static chd_status explain_failure(const completer *c, const chd_completion *fail
         chd_phrase_add(&obstacles, " or ", "a clique that the data cannot support");
     }
     if (failure->verdict == CHD_IMPOSSIBLE) {
-        return CHD_FAIL(c->context, CHD_ERROR_GRAPH,
+        return CHD_FAIL(&c->context->reporter, CHD_ERROR_GRAPH,
                         "%s. This is a contradiction: every way to add chords among %s needs %s; "
                         "leave out one of their edges, or relax the constraints",
                         chd_message(c->context), knot.text, obstacles.text);
     }
-    return CHD_FAIL(c->context, CHD_ERROR_LIMIT,
+    return CHD_FAIL(&c->context->reporter, CHD_ERROR_LIMIT,
                     "%s. No way was found to add chords among %s without %s, though there may be "
                     "one; state the chords yourself, try another --seed, or relax the constraints",
                     chd_message(c->context), knot.text, obstacles.text);
@@ -162,7 +162,7 @@ chd_status chd_find_completions(chd_context *context, chd_setup *setup, const ch
                                      admits, &c};
     c.bias = calloc(setup->data->count, sizeof *c.bias);
     chd_status status = c.bias ? try_igraph(&c) : CHD_ERROR_MEMORY;
-    for (int i = 0; i < ATTEMPTS && completions->count < CHD_MOST_COMPLETIONS && !status; i++) {
+    for (int i = 0; i < ATTEMPTS && completions->count < CHD_MAX_COMPLETIONS && !status; i++) {
         status = try_elimination(&c, i);
     }
     free(c.bias);
@@ -188,7 +188,8 @@ static chd_status gather_first_edges(chd_context *context, const chd_setup *setu
         chd_edges_sort(edges);
     }
     if (!status && chd_option_given(context, "start") && edges->count > stated) {
-        chd_note(context, "the starting graph lacks %zu of the required edges, and gains them",
+        chd_note(&context->reporter,
+                 "the starting graph lacks %zu of the required edges, and gains them",
                  edges->count - stated);
     }
     return status;
@@ -206,7 +207,7 @@ chd_status chd_find_starts(chd_context *context, chd_setup *setup, chd_completio
         if (status == CHD_ERROR_GRAPH) {
             status = chd_find_completions(context, setup, &edges, starts);
             if (!status) {
-                chd_note(context, "%s. The search sets out from %zu way%s to add chords",
+                chd_note(&context->reporter, "%s. The search sets out from %zu way%s to add chords",
                          chd_message(context), starts->count, starts->count == 1 ? "" : "s");
             }
         } else if (!status) {

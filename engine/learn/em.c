@@ -3,22 +3,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "engine/context.h"
-#include "search/random.h"
 
 enum {
-    MOST_ROUNDS = 25
+    MAX_ROUNDS = 25
 };
 
-chd_status chd_setup_with_gaps(chd_context *context, const chd_data *data, chd_purpose purpose,
-                               chd_setup *setup, chd_imputation **imputation) {
+chd_status chd_setup_with_missing(chd_context *context, const chd_data *data, chd_purpose purpose,
+                                  chd_setup *setup, chd_imputation **imputation) {
     *imputation = NULL;
-    if (!data->gaps) {
+    if (!data->missing_cells) {
         return chd_setup_init(context, data, purpose, setup);
     }
     if (chd_option_number(context, "top") > 1) {
         return CHD_FAIL(
-            context, CHD_ERROR_OPTION,
+            &context->reporter, CHD_ERROR_OPTION,
             "--top does not apply with --missing em, whose score favours the graph that "
             "filled the gaps; use --bootstrap to see how sure each edge is");
     }
@@ -90,7 +90,7 @@ chd_status chd_run_em(chd_context *context, const chd_chosen_plan *chosen, chd_s
             chd_status checked = check_start(context, setup, starts);
             status = checked ? checked : status;
         }
-        if (status || imputation->rounds == MOST_ROUNDS) {
+        if (status || imputation->rounds == MAX_ROUNDS) {
             break;
         }
         status = improve(chosen, setup, imputation->rounds++, starts, &is_new);
@@ -110,14 +110,15 @@ chd_status chd_adopt_imputation(chd_context *context, const chd_edges *graph, ch
     fit->imputation = *imputation;
     *imputation = NULL;
     fit->data = fit->imputation->observed;
-    fit->deviance = fit->deviance_freedom = fit->deviance_p = NAN;
+    fit->deviance = fit->deviance_df = fit->deviance_p = NAN;
     if (fit->searched) {
         fit->outcome.proven = false;
         fit->outcome.log_total = fit->shares[0] = NAN;
     }
     if (!fit->imputation->settled && fit->outcome.ending != CHD_ENDED_CANCELLED) {
-        chd_warn(context, "EM had not settled when it reached its limit. Columns that are mostly "
-                          "gaps slow it down; consider leaving them out with --exclude.");
+        chd_warn(&context->reporter,
+                 "EM had not settled when it reached its limit. Columns that are mostly "
+                 "gaps slow it down; consider leaving them out with --exclude.");
     }
     return chd_observed_log_likelihood(context, fit->imputation, graph, &fit->log_likelihood);
 }

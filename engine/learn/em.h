@@ -8,8 +8,8 @@
 
 /* chd_setup_init, but for data with gaps it makes an imputation, and poses the problem on that.
  * The caller frees the imputation after clearing the set-up, also on failure. */
-chd_status chd_setup_with_gaps(chd_context *context, const chd_data *data, chd_purpose purpose,
-                               chd_setup *setup, chd_imputation **imputation);
+chd_status chd_setup_with_missing(chd_context *context, const chd_data *data, chd_purpose purpose,
+                                  chd_setup *setup, chd_imputation **imputation);
 
 /* Alternates completing the data with short searches, from the first of `starts` or no edges. It
  * leaves the set-up on the last completion, and `starts` ready for a last search there. */

@@ -9,7 +9,7 @@
 
 enum {
     /* Past this the saturated model is no rival, and GSL's chi-square tail may fail, and abort. */
-    MOST_SATURATED_PARAMETERS = 10000
+    MAX_SATURATED_PARAMETERS = 10000
 };
 
 static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int size) {
@@ -17,22 +17,22 @@ static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int 
 }
 
 /* The chi-square law needs a table with more observations than cells. */
-static double deviance_p(const chd_data *data, double deviance, double freedom) {
+static double deviance_p(const chd_data *data, double deviance, double degrees_of_freedom) {
     double cells = 1;
     for (int v = 0; v < data->count; v++) {
         cells *= data->columns[v].levels ? data->columns[v].levels : 1;
     }
-    if (freedom == 0 || cells > data->n) {
+    if (degrees_of_freedom == 0 || cells > data->n) {
         return NAN;
     }
     /* The tail has underflowed long before this bound, which keeps GSL within its range. */
-    return gsl_cdf_chisq_Q(fmin(deviance, 10 * MOST_SATURATED_PARAMETERS), freedom);
+    return gsl_cdf_chisq_Q(fmin(deviance, 10 * MAX_SATURATED_PARAMETERS), degrees_of_freedom);
 }
 
 static chd_status compare_with_saturated(chd_setup *setup, chd_fit *fit) {
-    fit->deviance = fit->deviance_freedom = fit->deviance_p = NAN;
+    fit->deviance = fit->deviance_df = fit->deviance_p = NAN;
     int count = setup->data->count;
-    if (count * (count + 1.0) / 2 > MOST_SATURATED_PARAMETERS) {
+    if (count * (count + 1.0) / 2 > MAX_SATURATED_PARAMETERS) {
         return CHD_OK;
     }
     uint16_t *all = calloc(count, sizeof *all);
@@ -41,15 +41,15 @@ static chd_status compare_with_saturated(chd_setup *setup, chd_fit *fit) {
         all[v] = (uint16_t)v;
     }
     double parameters = status ? INFINITY : chd_set_parameters(setup->evaluator, all, count);
-    double log_likelihood = parameters <= MOST_SATURATED_PARAMETERS
+    double log_likelihood = parameters <= MAX_SATURATED_PARAMETERS
                                 ? chd_set_log_likelihood(setup->evaluator, all, count)
                                 : -INFINITY;
     if (log_likelihood > -INFINITY) {
         fit->deviance = fmax(0, 2 * (log_likelihood - fit->log_likelihood));
-        fit->deviance_freedom = parameters - fit->parameters;
+        fit->deviance_df = parameters - fit->parameters;
         /* After r columns, the residual sums are distributed as those of n − r observations. */
         double shrinkage = 1 - setup->adjustment.rank / setup->data->n;
-        fit->deviance_p = deviance_p(setup->data, shrinkage * fit->deviance, fit->deviance_freedom);
+        fit->deviance_p = deviance_p(setup->data, shrinkage * fit->deviance, fit->deviance_df);
     }
     free(all);
     return status;

@@ -32,9 +32,9 @@ typedef struct chd_fit {
 
     double score, empty_score;
     double log_likelihood, parameters;
-    double deviance, deviance_freedom, deviance_p; /* against the saturated model; NaN if that
+    double deviance, deviance_df, deviance_p; /* against the saturated model; NaN if that
                                                       cannot be fitted or is too large to matter */
-    size_t fill_edges;                             /* added to make a stated graph chordal */
+    size_t fill_edges;                        /* added to make a stated graph chordal */
 
     bool searched; /* the rest is for `learn` alone */
     chd_outcome outcome;

@@ -5,33 +5,33 @@
 #include <string.h>
 
 #include "engine/context.h"
-#include "engine/learn/judge.h"
+#include "engine/learn/log_likelihood.h"
 #include "scoring/panel.h"
 
 enum {
-    MOST_STEPS = 200,
-    MOST_SPLIT = 1024 /* a row that counts for more observations gets no more draws */
+    MAX_STEPS = 200,
+    MAX_SPLIT = 1024 /* a row that counts for more observations gets no more draws */
 };
 
 /* The least rise in log-likelihood that is worth another step. Draws have noise of their own. */
 static const double exact_tolerance = 1e-3, drawn_tolerance = 0.1;
 
-static size_t count_gaps(const chd_data *data, size_t row) {
-    size_t gaps = 0;
+static size_t count_missing(const chd_data *data, size_t row) {
+    size_t missing_cells = 0;
     for (int v = 0; v < data->count; v++) {
-        gaps += isnan(chd_cell_of(&data->columns[v], row)) != 0;
+        missing_cells += isnan(chd_cell_of(&data->columns[v], row)) != 0;
     }
-    return gaps;
+    return missing_cells;
 }
 
 /* How many rows of the completed data stand for this one. Draws weigh one part of an observation
  * each, which keeps their tables fit for counting on bit planes. */
 static size_t copies_of(const chd_imputation *imputation, size_t row) {
     double weight = chd_weight_of(imputation->observed, row);
-    if (weight == 0 || imputation->means || !count_gaps(imputation->observed, row)) {
+    if (weight == 0 || imputation->means || !count_missing(imputation->observed, row)) {
         return weight > 0;
     }
-    return CHD_COUNT_PARTS * (size_t)fmin(ceil(weight), MOST_SPLIT);
+    return CHD_COUNT_PARTS * (size_t)fmin(ceil(weight), MAX_SPLIT);
 }
 
 static void put_cell(chd_column *column, size_t row, double value) {
@@ -194,7 +194,7 @@ static chd_status expect_row(chd_imputation *imputation, chd_row_judge *judge, s
 /* A place draws the same random numbers at every step, so that the steps can come to rest. */
 static chd_status draw_row(chd_imputation *imputation, chd_row_judge *judge, size_t place) {
     chd_random random = chd_random_stream(chd_scramble(imputation->seed), place);
-    chd_status status = chd_draw_gaps(judge->inference, judge->row, &random);
+    chd_status status = chd_draw_missing(judge->inference, judge->row, &random);
     for (int v = 0; v < imputation->completed.count && !status; v++) {
         put_cell(&imputation->completed.columns[v], place, judge->row[v]);
     }
@@ -210,9 +210,9 @@ static chd_status complete_rows(chd_imputation *imputation, chd_row_judge *judge
         imputation->completed.covariance[i] = 0;
     }
     for (size_t row = 0, place = 0; row < observed->rows && !status; row++) {
-        bool has_gap = count_gaps(observed, row) > 0;
+        bool has_missing = count_missing(observed, row) > 0;
         size_t end = place + copies_of(imputation, row);
-        for (; has_gap && place < end && !status; place++) {
+        for (; has_missing && place < end && !status; place++) {
             chd_take_row(judge, observed, row);
             status = imputation->means ? expect_row(imputation, judge, place, matrix)
                                        : draw_row(imputation, judge, place);
@@ -240,7 +240,7 @@ static chd_status make_judge(chd_context *context, const chd_model *model, const
         return status;
     }
     const char *message = chd_message(context), *cure = strrchr(message, ';');
-    return CHD_FAIL(context, status,
+    return CHD_FAIL(&context->reporter, status,
                     "--missing em: %.*s. Where they are observed together, one is an exact "
                     "function of the others; leave it out with --exclude",
                     (int)(cure ? cure - message : CHD_MESSAGE_SIZE), message);
@@ -269,9 +269,9 @@ chd_status chd_impute(chd_context *context, chd_imputation *imputation, const ch
     double log_likelihood = -INFINITY;
     chd_status status = CHD_OK;
     imputation->settled = false;
-    for (int i = 0; i < MOST_STEPS && !imputation->settled && !status; i++) {
+    for (int i = 0; i < MAX_STEPS && !imputation->settled && !status; i++) {
         double before = log_likelihood;
-        status = chd_progress(context, "filling gaps", NAN, NAN)
+        status = chd_progress(&context->reporter, "filling gaps", NAN, NAN)
                      ? step(context, imputation, graph, &log_likelihood)
                      : CHD_ERROR_CANCELLED;
         imputation->settled = !status && log_likelihood < before + tolerance;

@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_LEARN_IMPUTATION_H
 #define CHD_ENGINE_LEARN_IMPUTATION_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "graph/edges.h"
 
 /* Of Gaussian data, `completed` has the expected covariance. Otherwise each row with gaps becomes

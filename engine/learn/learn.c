@@ -8,17 +8,17 @@
 #include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
-#include "engine/learn/cautions.h"
 #include "engine/learn/em.h"
-#include "engine/learn/needs.h"
+#include "engine/learn/memory_estimate.h"
+#include "engine/learn/warnings.h"
 #include "engine/write/fit_result.h"
 
 static chd_status refuse_size(chd_context *context, const chd_strategy_traits *strategy,
                               int count) {
-    return CHD_FAIL(context, CHD_ERROR_LIMIT,
+    return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                     "%d variables are too many for --strategy %s, which is sure to manage %d; "
                     "choose fewer with --columns, or use --strategy auto",
-                    count, strategy->name, strategy->most_variables);
+                    count, strategy->name, strategy->max_variables);
 }
 
 static bool stop_at_once(void *user, const char *stage, double done, double best_score) {
@@ -31,12 +31,12 @@ typedef struct errand {
     chd_outcome *outcome;
 } errand;
 
-static chd_status run_search(void *job, const chd_escort *escort) {
+static chd_status run_search(void *job, const chd_hooks *hooks) {
     errand *work = job;
-    work->plan.escort = *escort;
-    if (escort->resumed && !escort->resumed->inner) {
-        work->plan.starts = escort->resumed->graphs;
-        work->plan.start_count = (size_t)escort->resumed->chains;
+    work->plan.hooks = *hooks;
+    if (hooks->resumed && !hooks->resumed->inner) {
+        work->plan.starts = hooks->resumed->graphs;
+        work->plan.start_count = (size_t)hooks->resumed->chains;
         work->plan.keep_start = true;
     }
     return chd_search(&work->plan, work->outcome);
@@ -65,11 +65,11 @@ static chd_status search_from(chd_context *context, const chd_chosen_plan *chose
     case CHD_ERROR_LIMIT:
         return refuse_size(context, chosen->strategy, checkpoint->setup->data->count);
     case CHD_ERROR_CANCELLED:
-        return CHD_FAIL(context, status, "stopped before the search had any graph");
+        return CHD_FAIL(&context->reporter, status, "stopped before the search had any graph");
     case CHD_ERROR_GRAPH:
     case CHD_ERROR_OPTION:
-        return CHD_FAIL(context, status, "--strategy %s cannot search under these options",
-                        work.plan.strategy);
+        return CHD_FAIL(&context->reporter, status,
+                        "--strategy %s cannot search under these options", work.plan.strategy);
     default:
         return status;
     }
@@ -82,7 +82,7 @@ static chd_status search(chd_context *context, const chd_chosen_plan *chosen,
     chd_completions starts;
     chd_status status = chd_find_starts(context, setup, &starts);
     if (!status) {
-        chd_caution_score(context, setup);
+        chd_warn_score(context, setup);
         status = imputation ? chd_run_em(context, chosen, setup, imputation, &starts) : CHD_OK;
     }
     bool is_stopped = status == CHD_ERROR_CANCELLED;
@@ -127,9 +127,9 @@ static chd_status fit_best(chd_context *context, chd_setup *setup, chd_outcome *
     (*fit)->searched = true;
     (*fit)->outcome = *outcome;
     *outcome = (chd_outcome){0};
-    chd_caution_rounding(context, *fit);
+    chd_warn_rounding(context, *fit);
     status = share_out(*fit);
-    return status ? status : chd_caution_limits(context, setup, *fit);
+    return status ? status : chd_warn_limits(context, setup, *fit);
 }
 
 chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *setup,
@@ -142,7 +142,7 @@ chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *
     chd_status status = chd_choose_plan(context, &chosen);
     status = status ? status : chd_check_bootstrap(context, data);
     status =
-        status ? status : chd_setup_with_gaps(context, data, CHD_FOR_SEARCH, setup, &imputation);
+        status ? status : chd_setup_with_missing(context, data, CHD_FOR_SEARCH, setup, &imputation);
     status = status ? status : chd_checkpoint_open(context, "learn", data, setup, &checkpoint);
     status = status ? status : search(context, &chosen, imputation, &checkpoint, &outcome);
     status = status ? status : fit_best(context, setup, &outcome, fit);
@@ -154,7 +154,7 @@ chd_status chd_learn_fit(chd_context *context, const chd_data *data, chd_setup *
     chd_chosen_plan_clear(&chosen);
     if (!status && chd_option_given(context, "bootstrap")) {
         if ((*fit)->outcome.ending == CHD_ENDED_CANCELLED) {
-            chd_warn(context, "The search was interrupted, so there is no bootstrap.");
+            chd_warn(&context->reporter, "The search was interrupted, so there is no bootstrap.");
         } else {
             status = chd_run_bootstrap(context, data, &checkpoint, &(*fit)->bootstrap);
         }
@@ -178,5 +178,5 @@ chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **re
     } else {
         status = chd_fit_result(context, fit, result);
     }
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }

@@ -7,12 +7,12 @@
 #include "graph/igraph_bridge.h"
 
 enum {
-    MOST_EXACT = 1000, /* variables; past it, betweenness is estimated… */
-    SOURCES = 256,     /* …from the shortest paths that start at this many… */
-    BATCH = 16         /* …taken so many at a time, with a report of progress between */
+    MAX_EXACT = 1000, /* variables; past it, betweenness is estimated… */
+    SOURCES = 256,    /* …from the shortest paths that start at this many… */
+    BATCH = 16        /* …taken so many at a time, with a report of progress between */
 };
 
-static const double least_weight = 1e-6; /* keeps every length finite */
+static const double min_weight = 1e-6; /* keeps every length finite */
 
 typedef struct census {
     chd_node *nodes;
@@ -66,7 +66,7 @@ static igraph_error_t take_census(igraph_t *graph, void *user) {
         !igraph_vector_init(&c->betweenness, 0) && !igraph_vector_int_init(&c->membership, 0) &&
         !igraph_vector_int_init(&c->sources, c->batch_size)) {
         for (igraph_integer_t e = 0; e < edges; e++) {
-            VECTOR(c->weights)[e] = fmax(c->given[e], least_weight);
+            VECTOR(c->weights)[e] = fmax(c->given[e], min_weight);
             VECTOR(c->lengths)[e] = 1 / VECTOR(c->weights)[e];
         }
         error = add_betweenness(graph, c);
@@ -82,20 +82,22 @@ static igraph_error_t take_census(igraph_t *graph, void *user) {
 
 /* The callback runs between calls of igraph, which holds a lock. */
 static chd_status measure_paths(const chd_context *context, const chd_edges *edges, census *c) {
-    c->batches = c->count <= MOST_EXACT ? 1 : SOURCES / BATCH;
-    c->batch_size = c->count <= MOST_EXACT ? c->count : BATCH;
+    c->batches = c->count <= MAX_EXACT ? 1 : SOURCES / BATCH;
+    c->batch_size = c->count <= MAX_EXACT ? c->count : BATCH;
     chd_status status = CHD_OK;
     do {
         status = chd_with_igraph(c->count, edges, false, take_census, c);
-    } while (++c->batch < c->batches && !status &&
-             chd_progress(context, "measuring nodes", (double)c->batch / c->batches, NAN));
+    } while (
+        ++c->batch < c->batches && !status &&
+        chd_progress(&context->reporter, "measuring nodes", (double)c->batch / c->batches, NAN));
     int sources = c->batch * c->batch_size;
     for (int v = 0; v < c->count; v++) {
         c->nodes[v].betweenness *= (double)c->count / sources;
     }
     if (!status && c->batch < c->batches) {
-        chd_note(context, "Interrupted, so betweenness is estimated from %d variables, not %d.",
-                 sources, SOURCES);
+        chd_note(&context->reporter,
+                 "Interrupted, so betweenness is estimated from %d variables, not %d.", sources,
+                 SOURCES);
     }
     return status;
 }

@@ -2,8 +2,8 @@
 #ifndef CHD_ENGINE_LEARN_PHRASE_H
 #define CHD_ENGINE_LEARN_PHRASE_H
 
+#include "data/data.h"
 #include "engine/context.h"
-#include "engine/read/data.h"
 
 /* All zeros is the empty phrase. */
 typedef struct chd_phrase {

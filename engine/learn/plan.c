@@ -38,8 +38,8 @@ static chd_status find_strategy(chd_context *context, const chd_strategy_traits 
         }
         chd_phrase_add(&names, "|", "%s", (*strategy)->name);
     }
-    return CHD_FAIL(context, CHD_ERROR_OPTION, "--strategy takes one of %s, not '%s'", names.text,
-                    name);
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--strategy takes one of %s, not '%s'",
+                    names.text, name);
 }
 
 static const chd_setting *setting_named(const chd_strategy_traits *strategy, const char *name,
@@ -65,7 +65,7 @@ static chd_status refuse_setting(chd_context *context, const chd_strategy_traits
             chd_phrase_add(&others, " or ", "--strategy %s", other->name);
         }
     }
-    return CHD_FAIL(context, CHD_ERROR_OPTION,
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                     "--set %s: the strategy %s has no setting '%.*s' (it has %s)%s%s", text,
                     strategy->name, (int)length, text, own.length ? own.text : "none",
                     others.length ? "; give " : "", others.text);
@@ -74,18 +74,19 @@ static chd_status refuse_setting(chd_context *context, const chd_strategy_traits
 static chd_status read_setting(chd_context *context, const char *text, chd_chosen_plan *chosen) {
     size_t length = strcspn(text, "=");
     if (text[length] != '=') {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--set takes NAME=VALUE, not '%s'", text);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--set takes NAME=VALUE, not '%s'",
+                        text);
     }
     const chd_setting *setting = setting_named(chosen->strategy, text, length);
     if (!setting) {
         return refuse_setting(context, chosen->strategy, text, length);
     }
     double value = 0;
-    if (!chd_parse_option_number(text + length + 1, &value) || value < setting->least ||
-        value > setting->most || (setting->is_whole && value != floor(value))) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+    if (!chd_parse_option_number(text + length + 1, &value) || value < setting->min ||
+        value > setting->max || (setting->is_whole && value != floor(value))) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--set %s takes a %snumber from %g to %g, not '%s'", setting->name,
-                        setting->is_whole ? "whole " : "", setting->least, setting->most,
+                        setting->is_whole ? "whole " : "", setting->min, setting->max,
                         text + length + 1);
     }
     /* As with any option, the last value stands. */
@@ -99,7 +100,7 @@ static chd_status read_setting(chd_context *context, const char *text, chd_chose
 }
 
 static chd_status check_options_apply(chd_context *context, const chd_strategy_traits *strategy) {
-    bool is_exhaustive = strategy->most_variables > 0;
+    bool is_exhaustive = strategy->max_variables > 0;
     const struct {
         const char *name;
         bool is_refused;
@@ -112,7 +113,7 @@ static chd_status check_options_apply(chd_context *context, const chd_strategy_t
     };
     for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
         if (options[i].is_refused && chd_option_given(context, options[i].name)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --strategy %s, which %s; leave it out, or use "
                             "--strategy auto",
                             options[i].name, strategy->name, options[i].reason);
@@ -142,8 +143,8 @@ chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen) {
         .steps = (uint64_t)chd_option_or(context, "steps", 0),
         .seconds = chd_option_or(context, "seconds", 0),
         .top = (int)chd_option_number(context, "top"),
-        .progress = context->on_progress,
-        .user = context->progress_user,
+        .progress = context->reporter.on_progress,
+        .user = context->reporter.progress_user,
     };
     const char *text = NULL;
     for (size_t i = 0; !status && (text = chd_option_item(context, "set", i)); i++) {
@@ -159,6 +160,6 @@ void chd_chosen_plan_clear(chd_chosen_plan *chosen) {
 
 /* Enough to leave greedy search far behind. */
 uint64_t chd_short_steps(int variables) {
-    const uint64_t per_variable = 3000, least = 100000;
-    return per_variable * variables > least ? per_variable * variables : least;
+    const uint64_t per_variable = 3000, min = 100000;
+    return per_variable * variables > min ? per_variable * variables : min;
 }

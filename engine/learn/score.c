@@ -1,11 +1,11 @@
 /* The job `score`: check a stated graph, make it decomposable if asked, and fit it. */
+#include "data/read/naming.h"
+#include "data/read/stated.h"
 #include "engine/learn/allowed.h"
-#include "engine/learn/cautions.h"
 #include "engine/learn/em.h"
-#include "engine/learn/needs.h"
+#include "engine/learn/memory_estimate.h"
 #include "engine/learn/phrase.h"
-#include "engine/read/naming.h"
-#include "engine/read/stated.h"
+#include "engine/learn/warnings.h"
 #include "engine/write/fit_result.h"
 
 static const char subject[] = "the stated graph";
@@ -16,7 +16,7 @@ static chd_status check_required(chd_context *context, const chd_setup *setup,
         chd_edge edge = setup->required.items[i];
         if (chd_edges_find(edges, edge.u, edge.v) < 0) {
             return CHD_FAIL(
-                context, CHD_ERROR_GRAPH,
+                &context->reporter, CHD_ERROR_GRAPH,
                 "%s lacks the required edge %s -- %s; add it, or take it out of --require", subject,
                 setup->data->columns[edge.u].name, setup->data->columns[edge.v].name);
         }
@@ -42,20 +42,20 @@ static chd_status triangulate(chd_context *context, chd_setup *setup, chd_edges 
     chd_completions completions;
     chd_status status = chd_find_completions(context, setup, edges, &completions);
     if (!status) {
-        chd_edges *least = completions.graphs;
+        chd_edges *min = completions.graphs;
         for (size_t i = 1; i < completions.count; i++) {
-            least = completions.graphs[i].count < least->count ? &completions.graphs[i] : least;
+            min = completions.graphs[i].count < min->count ? &completions.graphs[i] : min;
         }
-        size_t added = least->count - edges->count;
-        chd_phrase chords = list_chords(setup->data, edges, least);
+        size_t added = min->count - edges->count;
+        chd_phrase chords = list_chords(setup->data, edges, min);
         if (chd_option_given(context, "triangulate")) {
-            chd_note(context, "%s gains %zu edge%s to make it decomposable: %s", subject, added,
-                     added == 1 ? "" : "s", chords.text);
+            chd_note(&context->reporter, "%s gains %zu edge%s to make it decomposable: %s", subject,
+                     added, added == 1 ? "" : "s", chords.text);
             chd_edges_clear(edges);
-            *edges = *least;
-            *least = (chd_edges){0};
+            *edges = *min;
+            *min = (chd_edges){0};
         } else {
-            status = CHD_FAIL(context, CHD_ERROR_GRAPH,
+            status = CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
                               "%s. Give --triangulate to score it with %zu more edge%s: %s",
                               chd_message(context), added, added == 1 ? "" : "s", chords.text);
         }
@@ -78,12 +78,12 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
     if (!status && imputation) {
         status = chd_complete_under(context, edges, setup, imputation);
         if (status == CHD_ERROR_CANCELLED) {
-            return CHD_FAIL(context, status, "stopped while the gaps were being filled");
+            return CHD_FAIL(&context->reporter, status, "stopped while the gaps were being filled");
         }
         status = status ? status : chd_check_cliques(context, setup, edges, subject);
     }
     if (!status) {
-        chd_caution_score(context, setup);
+        chd_warn_score(context, setup);
         status = chd_fit_graph(setup, edges, fit);
     }
     if (!status) {
@@ -95,7 +95,8 @@ static chd_status fit_stated(chd_context *context, chd_setup *setup, chd_edges *
 
 static chd_status make_star(chd_context *context, const chd_data *data, chd_edges *edges) {
     if (chd_option_given(context, "graph")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "give --graph or --naive-bayes, not both");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "give --graph or --naive-bayes, not both");
     }
     chd_naming naming;
     int centre = 0;
@@ -105,7 +106,7 @@ static chd_status make_star(chd_context *context, const chd_data *data, chd_edge
                                         chd_option_text(context, "naive-bayes"), &centre);
     chd_dictionary_clear(&naming.names);
     if (!status && data->columns[centre].levels == 0) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--naive-bayes needs a discrete class, and %s is continuous; use --type "
                         "COLUMN=discrete",
                         chd_quote(data->columns[centre].name).text);
@@ -121,7 +122,7 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     bool is_star = chd_option_given(context, "naive-bayes");
     if (!is_star && !chd_option_given(context, "graph")) {
         return CHD_FAIL(
-            context, CHD_ERROR_OPTION,
+            &context->reporter, CHD_ERROR_OPTION,
             "score needs a graph: give --graph with an edge file, or in bracket form as "
             "in '[a b][b c]'");
     }
@@ -136,8 +137,9 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     status = status    ? status
              : is_star ? make_star(context, data, &edges)
                        : chd_stated_edges(context, data, "graph", &edges);
-    status = status ? status
-                    : chd_setup_with_gaps(context, data, CHD_FOR_STATED_GRAPH, &setup, &imputation);
+    status = status
+                 ? status
+                 : chd_setup_with_missing(context, data, CHD_FOR_STATED_GRAPH, &setup, &imputation);
     status = status ? status : fit_stated(context, &setup, &edges, imputation, &fit);
     if (!status && imputation) {
         status = chd_adopt_imputation(context, &edges, fit, &imputation);
@@ -148,5 +150,5 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     if (status) {
         chd_fit_free(fit);
     }
-    return chd_finish(context, status ? status : chd_fit_result(context, fit, result));
+    return chd_finish(&context->reporter, status ? status : chd_fit_result(context, fit, result));
 }

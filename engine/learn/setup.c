@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/read/stated.h"
 #include "engine/context.h"
-#include "engine/learn/needs.h"
-#include "engine/read/stated.h"
+#include "engine/learn/memory_estimate.h"
 #include "scoring/regression.h"
 
 static chd_status statistics_of_matrix(const chd_data *data, chd_statistics **statistics) {
@@ -47,7 +47,7 @@ chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
         *(setup->is_discrete[v] ? &discrete : &continuous) = v;
     }
     if (score->discrete_only && continuous >= 0) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--score %s is for discrete data, but '%s' is continuous; choose another "
                         "score, or give --type discrete if the numbers are codes",
                         score->name, data->columns[continuous].name);
@@ -59,7 +59,7 @@ chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
                    {"ess", score->takes_ess, true},
                    {"jeffreys", score->takes_jeffreys, true}};
     if (chd_option_given(context, "phi") && (!score->is_posterior || discrete >= 0)) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--phi applies only to --score bayes on Gaussian data; leave it out");
     }
     for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
@@ -67,21 +67,21 @@ chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
             continue;
         }
         if (!options[i].is_taken) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --score %s; leave it out, or choose a score "
                             "that has it, such as ebec",
                             options[i].name, score->name);
         }
         if (options[i].is_for_tables && discrete < 0) {
             return CHD_FAIL(
-                context, CHD_ERROR_OPTION,
+                &context->reporter, CHD_ERROR_OPTION,
                 "--%s does not apply here: it sets the prior on discrete variables, and "
                 "%s has none; leave it out",
                 options[i].name, data->source);
         }
     }
     if (chd_option_given(context, "ess") && chd_option_given(context, "jeffreys")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--ess and --jeffreys both set the prior on a table; give one of them");
     }
     return CHD_OK;
@@ -98,7 +98,7 @@ chd_status chd_read_cost(chd_context *context, double n, double *cost) {
     } else if (strcmp(text, "bic") == 0) {
         *cost = log(n) / 2;
     } else if (!chd_parse_option_number(text, cost) || *cost < 0 || *cost > 1e9) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--cost takes hq, aic, bic or a number from 0 to 1e9, not '%s'", text);
     }
     return CHD_OK;
@@ -108,7 +108,7 @@ static chd_status read_score(chd_context *context, chd_purpose purpose, chd_setu
     const char *name = chd_option_text(context, "score");
     setup->traits = chd_score_named(name);
     if (!setup->traits) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "there is no score '%s'", name);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "there is no score '%s'", name);
     }
     setup->settings = (chd_score_settings){
         .name = setup->traits->name,
@@ -137,7 +137,7 @@ static chd_status read_constraints(chd_context *context, chd_purpose purpose, ch
     for (size_t i = 0; i < setup->required.count && !status; i++) {
         chd_edge edge = setup->required.items[i];
         if (chd_edges_find(&setup->forbidden, edge.u, edge.v) >= 0) {
-            status = CHD_FAIL(context, CHD_ERROR_GRAPH,
+            status = CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
                               "the edge %s -- %s is both required and forbidden; take it out of "
                               "--require or --forbid",
                               data->columns[edge.u].name, data->columns[edge.v].name);
@@ -152,12 +152,12 @@ static chd_status statistics_of_data(chd_context *context, chd_setup *setup) {
                                          : statistics_of_rows(data, &setup->statistics);
     if (status == CHD_ERROR_LIMIT) {
         return CHD_FAIL(
-            context, status,
+            &context->reporter, status,
             "%s has more than %zu rows; merge equal rows and give --counts, or take a sample",
-            data->source, CHD_MOST_ROWS);
+            data->source, CHD_MAX_ROWS);
     }
     if (status == CHD_ERROR_DATA) {
-        return CHD_FAIL(context, status,
+        return CHD_FAIL(&context->reporter, status,
                         "%s has a column whose sum of squares overflows; put it in larger units",
                         data->source);
     }
@@ -172,10 +172,9 @@ static chd_status statistics_of_residuals(chd_context *context, chd_setup *setup
     chd_adjustment_clear(&setup->adjustment);
     chd_status status = chd_adjust(context, data, &setup->adjustment, &setup->statistics);
     int columns = 1 + setup->adjustment.rank;
-    if (!status && setup->settings.limit_sets &&
-        columns > chd_most_regression_columns(data->n, 2)) {
+    if (!status && setup->settings.limit_sets && columns > chd_max_regression_columns(data->n, 2)) {
         return CHD_FAIL(
-            context, CHD_ERROR_LIMIT,
+            &context->reporter, CHD_ERROR_LIMIT,
             "%s: the regression takes %d of %.10g observations, and a graph needs over half to be "
             "left; give fewer covariates or lags, or set your own limit with --max-clique",
             data->source, columns, data->n);
@@ -192,18 +191,19 @@ static chd_status make_scorer(chd_context *context, chd_setup *setup) {
     }
     status = chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
     if (status == CHD_ERROR_DATA) {
-        return CHD_FAIL(context, status, "%s has fewer than 3 observations, too few to score",
-                        data->source);
+        return CHD_FAIL(&context->reporter, status,
+                        "%s has fewer than 3 observations, too few to score", data->source);
     }
     return status;
 }
 
-chd_status chd_refuse_gaps(chd_context *context, const chd_data *data) {
-    return !data->gaps ? CHD_OK
-                       : CHD_FAIL(context, CHD_ERROR_OPTION,
-                                  "--missing em is for learn, score and cross-validate, and %s has "
-                                  "gaps; leave it out to drop their rows",
-                                  data->source);
+chd_status chd_refuse_missing(chd_context *context, const chd_data *data) {
+    return !data->missing_cells
+               ? CHD_OK
+               : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                          "--missing em is for learn, score and cross-validate, and %s has "
+                          "gaps; leave it out to drop their rows",
+                          data->source);
 }
 
 chd_status chd_setup_renew(chd_context *context, chd_setup *setup) {
@@ -229,7 +229,7 @@ chd_status chd_setup_init(chd_context *context, const chd_data *data, chd_purpos
     for (int v = 0; v < data->count; v++) {
         setup->is_discrete[v] = data->columns[v].levels > 0;
     }
-    chd_status status = chd_refuse_gaps(context, data);
+    chd_status status = chd_refuse_missing(context, data);
     status = status ? status : chd_check_regressors_read(context, data);
     status = status ? status : read_score(context, purpose, setup);
     if (!status) {

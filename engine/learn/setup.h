@@ -3,8 +3,8 @@
 #ifndef CHD_ENGINE_LEARN_SETUP_H
 #define CHD_ENGINE_LEARN_SETUP_H
 
+#include "data/data.h"
 #include "engine/options.h"
-#include "engine/read/data.h"
 #include "engine/regress/adjustment.h"
 #include "graph/decomposition.h"
 #include "search/search.h"
@@ -49,7 +49,7 @@ chd_status chd_check_score_applies(chd_context *context, const chd_setup *setup,
                                    const chd_score_traits *score);
 
 /* Fails if the data have gaps. */
-chd_status chd_refuse_gaps(chd_context *context, const chd_data *data);
+chd_status chd_refuse_missing(chd_context *context, const chd_data *data);
 
 /* The option "cost" for n observations; NaN if it is not given. */
 chd_status chd_read_cost(chd_context *context, double n, double *cost);

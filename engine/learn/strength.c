@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "scoring/blas.h"
+#include "base/linalg/blas.h"
 
 typedef struct gauge {
     const chd_setup *setup;

@@ -6,11 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/timer.h"
 #include "engine/context.h"
 #include "engine/learn/setup.h"
 #include "engine/result.h"
-#include "engine/write/json.h"
-#include "search/watch.h"
+#include "report/json.h"
 
 /* The error comes from the means of consecutive batches of draws, so it also holds for a Markov
  * chain that forgets its past well within a batch. */
@@ -46,14 +46,14 @@ typedef struct simulation {
     chd_log_density_callback *log_density;
     void *user;
     uint64_t parameter_draws, data_draws;
-    chd_watch watch;
+    chd_timer timer;
 
     moments draws, batches;
     moments data_noise; /* the variance that each draw's mean owes to its finite data */
 } simulation;
 
 static chd_status fail_at_draw(const simulation *run, const char *what) {
-    return CHD_FAIL(run->context, CHD_ERROR_DATA, "at parameter draw %.0f, %s",
+    return CHD_FAIL(&run->context->reporter, CHD_ERROR_DATA, "at parameter draw %.0f, %s",
                     run->draws.count + 1, what);
 }
 
@@ -63,8 +63,9 @@ static chd_status draw_once(simulation *run, moments *batch) {
     }
     moments densities = {0};
     for (uint64_t l = 0; l < run->data_draws; l++) {
-        if (l % 256 == 0 && !chd_watch_allows(&run->watch, 0)) {
-            return CHD_FAIL(run->context, CHD_ERROR_CANCELLED, "stopped before the last draw");
+        if (l % 256 == 0 && !chd_timer_allows(&run->timer, 0)) {
+            return CHD_FAIL(&run->context->reporter, CHD_ERROR_CANCELLED,
+                            "stopped before the last draw");
         }
         if (!run->draw_data(run->user)) {
             return fail_at_draw(run, "the callback that draws data failed");
@@ -79,13 +80,14 @@ static chd_status draw_once(simulation *run, moments *batch) {
     observe(batch, densities.mean);
     observe(&run->draws, densities.mean);
     observe(&run->data_noise, variance_of_mean(&densities));
-    run->watch.done = run->draws.count / (double)run->parameter_draws;
+    run->timer.done = run->draws.count / (double)run->parameter_draws;
     return CHD_OK;
 }
 
 static chd_status simulate(simulation *run) {
-    chd_watch_start(&run->watch, 0, run->context->on_progress, run->context->progress_user);
-    run->watch.stage = "simulating";
+    chd_timer_start(&run->timer, 0, run->context->reporter.on_progress,
+                    run->context->reporter.progress_user);
+    run->timer.stage = "simulating";
     chd_status status = CHD_OK;
     for (uint64_t b = 1, drawn = 0; b <= BATCHES && !status; b++) {
         moments batch = {0};
@@ -99,10 +101,11 @@ static chd_status simulate(simulation *run) {
 
 static chd_status check_request(const simulation *run, double n, double parameters) {
     if (!run->draw_parameters || !run->draw_data || !run->log_density) {
-        return CHD_FAIL(run->context, CHD_ERROR_OPTION, "the criterion needs all three callbacks");
+        return CHD_FAIL(&run->context->reporter, CHD_ERROR_OPTION,
+                        "the criterion needs all three callbacks");
     }
     if (!(n >= 3 && n < INFINITY && parameters >= 0 && parameters < INFINITY)) {
-        return CHD_FAIL(run->context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&run->context->reporter, CHD_ERROR_OPTION,
                         "the criterion needs a sample size of 3 or more and a count of parameters "
                         "that is not negative, and was given %g and %g",
                         n, parameters);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "engine/options.h"
-#include "engine/write/csv.h"
-#include "engine/write/json.h"
+#include "report/csv.h"
+#include "report/json.h"
 
 static chd_status head_predictions(const chd_answers *answers, FILE *stream) {
     const chd_column *column =
@@ -44,7 +44,7 @@ chd_status chd_answers_open(chd_answers *answers, const chd_source *source, int 
     chd_context *context = source->predictor->context;
     *answers = (chd_answers){.source = source, .target = target};
     if (keeps_lists &&
-        (!(answers->predictions = json_array()) || !(answers->gaps = json_array()))) {
+        (!(answers->predictions = json_array()) || !(answers->missing_cells = json_array()))) {
         return CHD_ERROR_MEMORY;
     }
     for (int i = 0; i < CHD_STREAMS; i++) {
@@ -59,8 +59,8 @@ chd_status chd_answers_open(chd_answers *answers, const chd_source *source, int 
     if (answers->streams[CHD_FILLED].stream) {
         head_filled(source, answers->streams[CHD_FILLED].stream);
     }
-    if (answers->streams[CHD_GAPS].stream) {
-        fputs("row,variable,value,probability,sd\n", answers->streams[CHD_GAPS].stream);
+    if (answers->streams[CHD_MISSING_VALUES].stream) {
+        fputs("row,variable,value,probability,sd\n", answers->streams[CHD_MISSING_VALUES].stream);
     }
     FILE *stream = answers->streams[CHD_PREDICTIONS].stream;
     return stream ? head_predictions(answers, stream) : CHD_OK;
@@ -84,9 +84,9 @@ chd_status chd_answers_close(chd_answers *answers, chd_status status) {
     return status;
 }
 
-bool chd_answers_want_gaps(const chd_answers *answers) {
-    return answers->gaps || answers->streams[CHD_FILLED].stream ||
-           answers->streams[CHD_GAPS].stream;
+bool chd_answers_want_missing(const chd_answers *answers) {
+    return answers->missing_cells || answers->streams[CHD_FILLED].stream ||
+           answers->streams[CHD_MISSING_VALUES].stream;
 }
 
 bool chd_answers_are_stuck(const chd_answers *answers) {
@@ -132,7 +132,8 @@ chd_status chd_answer_row(chd_answers *answers, double log_likelihood,
     const chd_predictor *predictor = answers->source->predictor;
     int v = answers->target;
     const chd_column *column = v < 0 ? NULL : &predictor->model->columns[v];
-    chd_estimate estimate = column ? chd_estimate_gap(predictor, of_target, v) : (chd_estimate){0};
+    chd_estimate estimate =
+        column ? chd_estimate_missing(predictor, of_target, v) : (chd_estimate){0};
     FILE *stream = answers->streams[CHD_PREDICTIONS].stream;
     if (stream) {
         fprintf(stream, "%zu", answers->source->row);
@@ -161,12 +162,13 @@ static void put_cell(const chd_source *source, const chd_posterior *posterior, s
                      FILE *stream) {
     const chd_predictor *predictor = source->predictor;
     chd_cell cell = chd_source_cell(source, field);
-    bool is_gap = false;
-    double number = chd_cell_value(&source->rows.spelling, cell, &is_gap);
-    int v = is_gap ? chd_dictionary_index(&predictor->names, source->names[field]) : -1;
+    bool is_missing = false;
+    double number = chd_cell_value(&source->rows.spelling, cell, &is_missing);
+    int v = is_missing ? chd_dictionary_index(&predictor->names, source->names[field]) : -1;
     if (v >= 0 && v < predictor->model->count && isnan(predictor->row[v])) {
-        put_value(stream, &predictor->model->columns[v], chd_estimate_gap(predictor, posterior, v));
-    } else if (cell.text && !is_gap &&
+        put_value(stream, &predictor->model->columns[v],
+                  chd_estimate_missing(predictor, posterior, v));
+    } else if (cell.text && !is_missing &&
                (isnan(number) || number == chd_read_number(cell.text, CHD_PLAIN_NOTATION))) {
         chd_csv_label(stream, cell.text);
     } else {
@@ -184,16 +186,16 @@ static void put_filled(const chd_source *source, const chd_posterior *posterior,
         if (source->fields[v] < 0) {
             fputc(',', stream);
             put_value(stream, &model->columns[v],
-                      chd_estimate_gap(source->predictor, posterior, v));
+                      chd_estimate_missing(source->predictor, posterior, v));
         }
     }
     fputc('\n', stream);
 }
 
-chd_status chd_answer_gaps(chd_answers *answers, const chd_posterior *posterior) {
+chd_status chd_answer_missing(chd_answers *answers, const chd_posterior *posterior) {
     const chd_source *source = answers->source;
     const chd_predictor *predictor = source->predictor;
-    FILE *stream = answers->streams[CHD_GAPS].stream;
+    FILE *stream = answers->streams[CHD_MISSING_VALUES].stream;
     chd_status status = CHD_OK;
     if (answers->streams[CHD_FILLED].stream) {
         put_filled(source, posterior, answers->streams[CHD_FILLED].stream);
@@ -203,7 +205,7 @@ chd_status chd_answer_gaps(chd_answers *answers, const chd_posterior *posterior)
             continue;
         }
         const chd_column *column = &predictor->model->columns[v];
-        chd_estimate estimate = chd_estimate_gap(predictor, posterior, v);
+        chd_estimate estimate = chd_estimate_missing(predictor, posterior, v);
         if (stream) {
             fprintf(stream, "%zu,", source->row);
             chd_csv_text(stream, column->name);
@@ -213,8 +215,8 @@ chd_status chd_answer_gaps(chd_answers *answers, const chd_posterior *posterior)
             put_number(stream, estimate.sd);
             fputc('\n', stream);
         }
-        if (answers->gaps) {
-            status = keep(answers->gaps, chd_estimate_json(column, estimate), "row",
+        if (answers->missing_cells) {
+            status = keep(answers->missing_cells, chd_estimate_json(column, estimate), "row",
                           (double)source->row);
         }
     }

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/transform.h"
 #include "engine/options.h"
 #include "engine/predict/predictor.h"
-#include "engine/read/transform.h"
-#include "engine/write/csv.h"
-#include "engine/write/json.h"
+#include "report/csv.h"
+#include "report/json.h"
 
 enum {
     CELLS_PER_PROGRESS = 1 << 16
@@ -47,12 +47,13 @@ static chd_status write_rows(chd_context *context, const void *body, const char 
         for (int v = 0; v < model->count; v++) {
             row[v] = NAN;
         }
-        if (!(status = chd_draw_gaps(inference, row, &random))) {
+        if (!(status = chd_draw_missing(inference, row, &random))) {
             put_row(model, row, stream);
         }
-        if (i % period == 0 &&
-            !chd_progress(context, "drawing rows", (double)i / (double)plan->rows, NAN)) {
-            status = CHD_FAIL(context, CHD_ERROR_CANCELLED, "stopped after %.0f rows", (double)i);
+        if (i % period == 0 && !chd_progress(&context->reporter, "drawing rows",
+                                             (double)i / (double)plan->rows, NAN)) {
+            status = CHD_FAIL(&context->reporter, CHD_ERROR_CANCELLED, "stopped after %.0f rows",
+                              (double)i);
         }
     }
     chd_inference_free(inference);
@@ -79,12 +80,12 @@ static chd_status check_options(chd_context *context, const chd_model *model) {
     for (size_t i = 0; i < chd_simulate_options.count; i++) {
         const char *name = chd_simulate_options.options[i].name;
         if (strcmp(name, "rows") != 0 && chd_option_given(context, name)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s shapes a random model, and does not apply to a saved one", name);
         }
     }
     if (model->adjustment.slopes) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "%s takes covariates or earlier rows as given, so it cannot draw rows "
                         "alone; fit it without them",
                         model->source);
@@ -116,5 +117,5 @@ chd_status chd_simulate_model(chd_context *context, const chd_model *model, chd_
             json_pack("{sI so}", "n", (json_int_t)plan->rows, "variables", variables), result);
     }
     chd_predictor_clear(&predictor);
-    return chd_finish(context, status || plan ? status : CHD_ERROR_MEMORY);
+    return chd_finish(&context->reporter, status || plan ? status : CHD_ERROR_MEMORY);
 }

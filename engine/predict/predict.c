@@ -1,11 +1,11 @@
 /* The job `predict`: score each row as it comes, and keep only sums. */
 #include <stdlib.h>
 
+#include "data/column_names.h"
 #include "engine/options.h"
 #include "engine/predict/answers.h"
 #include "engine/predict/report.h"
-#include "engine/read/column_names.h"
-#include "engine/write/json.h"
+#include "report/json.h"
 
 enum {
     CELLS_PER_PROGRESS = 1 << 16
@@ -24,7 +24,7 @@ typedef struct prediction {
     int target;      /* or -1 */
     bool *is_target; /* by variable */
 
-    size_t rows_with_gaps;
+    size_t rows_with_missing;
     exceptions impossible, unscored;
     double weight, log_likelihood;     /* over the possible rows */
     double target_weight, loss, error; /* over those with a target; squared errors, or misses */
@@ -45,7 +45,7 @@ static chd_status choose_target(prediction *work) {
         return status;
     }
     if (work->target >= predictor->model->count) {
-        return CHD_FAIL(predictor->context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&predictor->context->reporter, CHD_ERROR_OPTION,
                         "--target %s is a covariate, which the model takes as given",
                         chd_quote(name).text);
     }
@@ -65,17 +65,18 @@ static void judge_target(prediction *work, double log_likelihood, const chd_post
     if (isnan(actual) || weight == 0) {
         return;
     }
-    chd_estimate estimate = chd_estimate_gap(&work->predictor, posterior, work->target);
+    chd_estimate estimate = chd_estimate_missing(&work->predictor, posterior, work->target);
     work->target_weight += weight;
     work->loss +=
         isinf(log_likelihood) ? INFINITY : weight * (posterior->log_likelihood - log_likelihood);
     if (work->predictor.model->columns[work->target].levels > 0) {
         work->error += weight * (estimate.level != actual);
     } else {
-        bool is_gap = false;
+        bool is_missing = false;
         chd_cell cell = chd_source_cell(source, (size_t)source->fields[work->target]);
         work->error +=
-            weight * pow(chd_cell_value(&source->rows.spelling, cell, &is_gap) - estimate.mean, 2);
+            weight *
+            pow(chd_cell_value(&source->rows.spelling, cell, &is_missing) - estimate.mean, 2);
     }
 }
 
@@ -85,7 +86,8 @@ static chd_status score_row(prediction *work, double *log_likelihood, chd_poster
     if (!status && work->target >= 0) {
         double actual = predictor->row[work->target];
         predictor->row[work->target] = NAN;
-        status = chd_infer_gaps(predictor->inference, predictor->row, work->is_target, of_target);
+        status =
+            chd_infer_missing(predictor->inference, predictor->row, work->is_target, of_target);
         predictor->row[work->target] = actual;
     }
     if (status) {
@@ -105,11 +107,12 @@ static chd_status score_row(prediction *work, double *log_likelihood, chd_poster
 
 static chd_status predict_row(prediction *work) {
     chd_predictor *predictor = &work->predictor;
-    int gaps = 0;
+    int missing_cells = 0;
     for (int v = 0; v < predictor->model->count; v++) {
-        gaps += isnan(predictor->row[v]) != 0;
+        missing_cells += isnan(predictor->row[v]) != 0;
     }
-    work->rows_with_gaps += gaps > (work->target >= 0 && isnan(predictor->row[work->target]));
+    work->rows_with_missing +=
+        missing_cells > (work->target >= 0 && isnan(predictor->row[work->target]));
     double log_likelihood = NAN;
     chd_posterior posterior = {.log_likelihood = NAN};
     chd_status status = CHD_OK;
@@ -119,12 +122,12 @@ static chd_status predict_row(prediction *work) {
         except(work, &work->unscored);
     }
     status = status ? status : chd_answer_row(&work->answers, log_likelihood, &posterior);
-    if (!status && chd_answers_want_gaps(&work->answers)) {
+    if (!status && chd_answers_want_missing(&work->answers)) {
         posterior.log_likelihood = log_likelihood;
-        if (gaps > 0 && isfinite(log_likelihood)) {
-            status = chd_infer_gaps(predictor->inference, predictor->row, NULL, &posterior);
+        if (missing_cells > 0 && isfinite(log_likelihood)) {
+            status = chd_infer_missing(predictor->inference, predictor->row, NULL, &posterior);
         }
-        status = status ? status : chd_answer_gaps(&work->answers, &posterior);
+        status = status ? status : chd_answer_missing(&work->answers, &posterior);
     }
     return status ? chd_explain_inference(predictor, status, chd_source_place(&work->source).text)
                   : CHD_OK;
@@ -140,13 +143,14 @@ static chd_status predict_rows(prediction *work) {
            !(status = chd_source_next(source)) && !source->has_ended) {
         status = predict_row(work);
         if (!status && source->row % period == 0 &&
-            !chd_progress(context, "predicting", NAN, NAN)) {
-            status = CHD_FAIL(context, CHD_ERROR_CANCELLED, "stopped after %zu rows", source->row);
+            !chd_progress(&context->reporter, "predicting", NAN, NAN)) {
+            status = CHD_FAIL(&context->reporter, CHD_ERROR_CANCELLED, "stopped after %zu rows",
+                              source->row);
         }
     }
     if (!status && source->has_ended && work->weight + work->impossible.weight == 0) {
         return CHD_FAIL(
-            context, CHD_ERROR_DATA, "%s has no rows %s", source->name,
+            &context->reporter, CHD_ERROR_DATA, "%s has no rows %s", source->name,
             source->row == 0
                 ? "of data"
                 : "that have a weight, and any covariates and earlier rows that the model needs");
@@ -158,15 +162,16 @@ static void warn_of_exceptions(const prediction *work) {
     const chd_context *context = work->predictor.context;
     const chd_listing *impossible = &work->impossible.rows, *unscored = &work->unscored.rows;
     if (impossible->count > 0) {
-        chd_warn(context, "The model finds row%s %s impossible: the probability is zero.%s",
+        chd_warn(&context->reporter,
+                 "The model finds row%s %s impossible: the probability is zero.%s",
                  chd_plural(impossible->count), chd_listed(impossible).text,
                  chd_option_is(context, "predictive", "map")
                      ? " --predictive half gives every combination of levels a chance."
                      : "");
     }
     if (unscored->count > 0) {
-        chd_warn(context, "No answer for row%s %s, for want of %s.", chd_plural(unscored->count),
-                 chd_listed(unscored).text,
+        chd_warn(&context->reporter, "No answer for row%s %s, for want of %s.",
+                 chd_plural(unscored->count), chd_listed(unscored).text,
                  work->predictor.model->lags ? "complete earlier rows, or of a covariate"
                                              : "a covariate");
     }
@@ -176,15 +181,15 @@ static json_t *prediction_json(const prediction *work) {
     double mean = work->log_likelihood / work->weight, error = work->error / work->target_weight;
     const chd_column *target =
         work->target < 0 ? NULL : &work->predictor.model->columns[work->target];
-    json_t *json =
-        json_pack("{sI so so so sI sI sI sI sO* sO*}", "rows", (json_int_t)work->source.row, "n",
-                  chd_json_number(work->weight + work->impossible.weight), "mean_log_likelihood",
-                  chd_json_number(work->impossible.weight > 0 ? -INFINITY : mean),
-                  "mean_log_likelihood_of_possible", chd_json_number(mean), "impossible_rows",
-                  (json_int_t)work->impossible.rows.count, "unscored_rows",
-                  (json_int_t)work->unscored.rows.count, "rows_with_gaps",
-                  (json_int_t)work->rows_with_gaps, "unseen_cells", (json_int_t)work->source.unseen,
-                  "predictions", work->answers.predictions, "gaps", work->answers.gaps);
+    json_t *json = json_pack(
+        "{sI so so so sI sI sI sI sO* sO*}", "rows", (json_int_t)work->source.row, "n",
+        chd_json_number(work->weight + work->impossible.weight), "mean_log_likelihood",
+        chd_json_number(work->impossible.weight > 0 ? -INFINITY : mean),
+        "mean_log_likelihood_of_possible", chd_json_number(mean), "impossible_rows",
+        (json_int_t)work->impossible.rows.count, "unscored_rows",
+        (json_int_t)work->unscored.rows.count, "rows_with_gaps",
+        (json_int_t)work->rows_with_missing, "unseen_cells", (json_int_t)work->source.unseen,
+        "predictions", work->answers.predictions, "gaps", work->answers.missing_cells);
     if (target &&
         json_object_update_new(
             json, json_pack("{ss so so so}", "target", target->name, "target_n",
@@ -202,7 +207,7 @@ static chd_status predict(chd_context *context, const chd_model *model, const ch
                           const chd_table *table, chd_result **result) {
     *result = NULL;
     if (chd_option_given(context, "query") || chd_option_given(context, "given")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--query and --given do not apply to rows of data; give one or the other");
     }
     prediction work = {.target = -1};
@@ -218,11 +223,11 @@ static chd_status predict(chd_context *context, const chd_model *model, const ch
         status = chd_prediction_result(context, model, prediction_json(&work), result);
     }
     json_decref(work.answers.predictions);
-    json_decref(work.answers.gaps);
+    json_decref(work.answers.missing_cells);
     chd_source_close(&work.source);
     chd_predictor_clear(&work.predictor);
     free(work.is_target);
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }
 
 chd_status chd_predict(chd_context *context, const chd_model *model, const char *path,

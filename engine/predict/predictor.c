@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/limits.h"
+#include "data/transform.h"
 #include "engine/options.h"
-#include "engine/read/limits.h"
-#include "engine/read/transform.h"
-#include "engine/write/csv.h"
+#include "report/csv.h"
 
 static chd_status choose_predictive(chd_predictor *predictor) {
     chd_context *context = predictor->context;
@@ -17,12 +17,12 @@ static chd_status choose_predictive(chd_predictor *predictor) {
     bool has_use = chd_option_is(context, "predictive", "bdeu") ||
                    (model->kind == CHD_MIXED && !chd_option_is(context, "predictive", "map"));
     if (!status && !has_use && chd_option_given(context, "ess")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--ess does not apply here: it sets the prior of --predictive bdeu, and of "
                         "a mixed model's cell means");
     }
     if (!status && model->lacks_means) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "%s was fitted to a matrix, which has no means, so they are taken as 0. Its "
                  "values are centred, and standardised too if the matrix held correlations.",
                  model->source);
@@ -31,12 +31,13 @@ static chd_status choose_predictive(chd_predictor *predictor) {
 }
 
 static chd_status index_labels(const chd_column *column, chd_labels *labels) {
-    labels->gap = NAN;
+    labels->missing = NAN;
     labels->numbers = calloc((size_t)column->levels + 1, sizeof *labels->numbers);
     chd_status status = labels->numbers ? CHD_OK : CHD_ERROR_MEMORY;
     for (int level = 0; !status && level < column->levels; level++) {
         labels->numbers[level] = chd_read_number(column->labels[level], CHD_PLAIN_NOTATION);
-        labels->gap = strcmp(column->labels[level], CHD_GAP_LABEL) == 0 ? level : labels->gap;
+        labels->missing =
+            strcmp(column->labels[level], CHD_MISSING_LABEL) == 0 ? level : labels->missing;
         status = chd_dictionary_add(&labels->words, column->labels[level]);
     }
     return status;
@@ -87,11 +88,11 @@ void chd_predictor_clear(chd_predictor *predictor) {
     *predictor = (chd_predictor){0};
 }
 
-double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_gap) {
+double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_missing) {
     double number = cell.text ? chd_read_number(cell.text, spelling->notation) : cell.number;
-    *is_gap = isnan(number) ? !cell.text || chd_is_gap_text(spelling, cell.text)
-                            : chd_is_gap_number(spelling, number);
-    return *is_gap ? NAN : number;
+    *is_missing = isnan(number) ? !cell.text || chd_is_missing_text(spelling, cell.text)
+                                : chd_is_missing_number(spelling, number);
+    return *is_missing ? NAN : number;
 }
 
 chd_snippet chd_quote_cell(chd_cell cell) {
@@ -103,10 +104,10 @@ static chd_reading take_any_cell(chd_predictor *predictor, const chd_spelling *s
     const chd_transform *transform = &predictor->model->columns[column].transform;
     const chd_labels *labels = &predictor->labels[column];
     double *value = &predictor->row[column];
-    bool is_gap = false;
-    double number = chd_cell_value(spelling, cell, &is_gap);
-    *value = is_gap ? labels->gap : NAN;
-    if (is_gap) {
+    bool is_missing = false;
+    double number = chd_cell_value(spelling, cell, &is_missing);
+    *value = is_missing ? labels->missing : NAN;
+    if (is_missing) {
         return CHD_READ;
     }
     if (labels->words.count > 0 && !transform->values) {
@@ -127,13 +128,14 @@ chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling
     const chd_dictionary *words = &predictor->labels[column].words;
     if (cell->text && words->count > 0) {
         int level = chd_dictionary_find(words, cell->text, cell->length);
-        if (level >= 0 && !(predictor->has_gap_labels && chd_is_gap_text(spelling, cell->text))) {
+        if (level >= 0 &&
+            !(predictor->has_missing_labels && chd_is_missing_text(spelling, cell->text))) {
             predictor->row[column] = level;
             return CHD_READ;
         }
     } else if (cell->text && !predictor->model->columns[column].transform.values) {
         double number = predictor->row[column] = chd_read_number(cell->text, spelling->notation);
-        if (fabs(number) <= CHD_LARGEST_VALUE && !chd_is_gap_number(spelling, number)) {
+        if (fabs(number) <= CHD_LARGEST_VALUE && !chd_is_missing_number(spelling, number)) {
             return CHD_READ;
         }
     }
@@ -192,8 +194,8 @@ static void undo_normal_scores(const chd_column *column, chd_estimate *estimate)
     estimate->sd = sqrt(fmax(0, squares / total - pow(sum / total, 2)));
 }
 
-chd_estimate chd_estimate_gap(const chd_predictor *predictor, const chd_posterior *posterior,
-                              int v) {
+chd_estimate chd_estimate_missing(const chd_predictor *predictor, const chd_posterior *posterior,
+                                  int v) {
     const chd_column *column = &predictor->model->columns[v];
     chd_estimate estimate = {-1, NAN, NAN, NAN};
     if (!isfinite(posterior->log_likelihood)) {
@@ -219,13 +221,13 @@ chd_status chd_explain_inference(const chd_predictor *predictor, chd_status stat
                                  const char *place) {
     if (status == CHD_ERROR_LIMIT) {
         return CHD_FAIL(
-            predictor->context, status,
+            &predictor->context->reporter, status,
             "%s: the unknown variables that share cliques have more than the limit of %d cells; "
             "give more values, or learn the model with a smaller --max-clique",
-            place, CHD_MOST_GAP_CELLS);
+            place, CHD_MAX_MISSING_CELLS);
     }
     if (status == CHD_ERROR_OPTION) {
-        return CHD_FAIL(predictor->context, status,
+        return CHD_FAIL(&predictor->context->reporter, status,
                         "%s: --predictive evidence only scores complete rows, with no gap, target, "
                         "query or simulation; use --predictive half",
                         place);

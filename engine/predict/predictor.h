@@ -3,13 +3,13 @@
 #ifndef CHD_ENGINE_PREDICT_PREDICTOR_H
 #define CHD_ENGINE_PREDICT_PREDICTOR_H
 
-#include "engine/model/inference.h"
-#include "engine/read/spelling.h"
+#include "data/read/spelling.h"
+#include "model/inference.h"
 
 typedef struct chd_labels {
     chd_dictionary words;
     double *numbers; /* that each spells, or NaN */
-    double gap;      /* the level that a gap is, or NaN */
+    double missing;  /* the level that a gap is, or NaN */
 } chd_labels;
 
 /* Owns everything it points to, but for the context and the model. */
@@ -22,7 +22,7 @@ typedef struct chd_predictor {
     int width;            /* the model's variables and covariates */
     chd_dictionary names; /* of those */
     chd_labels *labels;
-    bool has_gap_labels; /* some label is also a code for a gap */
+    bool has_missing_labels; /* some label is also a code for a gap */
     double *row; /* as inference.h has it; then the covariates, and the variables' earlier rows */
 
     double *shifts;         /* what the regression adds to each variable's mean in this row */
@@ -52,7 +52,7 @@ chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling
                           const chd_cell *cell);
 
 /* The number in a cell, or NaN; `is_gap` tells a gap from other text. */
-double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_gap);
+double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_missing);
 chd_snippet chd_quote_cell(chd_cell cell);
 
 /* Makes the row the latest of the earlier rows, and takes the regression off its variables. False
@@ -69,8 +69,8 @@ typedef struct chd_estimate {
 } chd_estimate;
 
 /* Of a wanted gap; it is all NaN and -1 if the row is impossible. */
-chd_estimate chd_estimate_gap(const chd_predictor *predictor, const chd_posterior *posterior,
-                              int v);
+chd_estimate chd_estimate_missing(const chd_predictor *predictor, const chd_posterior *posterior,
+                                  int v);
 
 /* Gives a failure of inference its message. */
 chd_status chd_explain_inference(const chd_predictor *predictor, chd_status status,

@@ -1,14 +1,14 @@
 /* The job `query`: the distribution of some variables given the values of others. */
 #include <stdlib.h>
 
+#include "data/column_names.h"
 #include "engine/learn/setup.h"
 #include "engine/predict/answers.h"
 #include "engine/predict/report.h"
-#include "engine/read/column_names.h"
-#include "engine/write/json.h"
+#include "report/json.h"
 
 enum {
-    MOST_JOINT_CELLS = 4096
+    MAX_JOINT_CELLS = 4096
 };
 
 typedef struct query {
@@ -40,7 +40,7 @@ static chd_status take_value(query *work, int j, const char *text) {
     chd_context *context = work->predictor.context;
     const chd_column *column = &work->predictor.model->columns[j];
     if (work->is_given[j] || work->is_asked[j]) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "%s comes twice in --query and --given; keep one",
                         chd_quote(column->name).text);
     }
@@ -49,17 +49,19 @@ static chd_status take_value(query *work, int j, const char *text) {
         chd_take_cell(&work->predictor, &work->spelling, j, &(chd_cell){text, strlen(text), NAN});
     work->given += !isnan(work->predictor.row[j]);
     if (reading == CHD_READ && isnan(work->predictor.row[j])) {
-        chd_note(context, "%s was a code for a gap in training, so %s is taken as unknown.",
+        chd_note(&context->reporter,
+                 "%s was a code for a gap in training, so %s is taken as unknown.",
                  chd_quote(text).text, chd_quote(column->name).text);
     }
     if (reading == CHD_NOT_A_NUMBER || (reading != CHD_READ && strchr(text, '='))) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--given: %s takes a %s, not %s; check the names and values",
                         chd_quote(column->name).text,
                         reading == CHD_NOT_A_NUMBER ? "number" : "level", chd_quote(text).text);
     }
     if (reading == CHD_UNSEEN_LEVEL) {
-        chd_warn(context, "Training never saw the level %s of %s, so it is taken as unknown%s",
+        chd_warn(&context->reporter,
+                 "Training never saw the level %s of %s, so it is taken as unknown%s",
                  chd_quote(text).text, chd_quote(column->name).text,
                  chd_suggest(text, column->labels, (size_t)column->levels).text);
     }
@@ -75,7 +77,7 @@ static chd_status take_list(query *work, const char *list) {
         if (j < 0) {
             chd_snippet name = chd_snippet_of("%.*s", (int)strcspn(list, "="), list);
             return CHD_FAIL(
-                work->predictor.context, CHD_ERROR_OPTION,
+                &work->predictor.context->reporter, CHD_ERROR_OPTION,
                 "--given takes a variable of the model and its value, as in A=1, not %s%s",
                 chd_quote(list).text,
                 chd_suggest(name.text, names->words, (size_t)names->count).text);
@@ -104,7 +106,7 @@ static chd_status pose(query *work) {
     }
     for (int j = 0; !status && j < predictor->width; j++) {
         if (j >= model->count && isnan(predictor->row[j])) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "a query needs the value of the covariate %s; add it to --given",
                             chd_quote(model->columns[j].name).text);
         }
@@ -115,7 +117,7 @@ static chd_status pose(query *work) {
         }
     }
     if (!status && !chd_take_off_regression(predictor)) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "a model with lags needs earlier rows, which a query lacks; put them in a "
                         "file, and use --target or --filled");
     }
@@ -134,7 +136,7 @@ static json_t *margins_json(const query *work, const chd_posterior *posterior) {
         if (work->is_asked[v] && column->levels == 0) {
             margins = chd_json_append(
                 margins,
-                chd_estimate_json(column, chd_estimate_gap(&work->predictor, posterior, v)));
+                chd_estimate_json(column, chd_estimate_missing(&work->predictor, posterior, v)));
         }
     }
     return margins;
@@ -168,7 +170,7 @@ static json_t *cell_json(const query *work, const chd_posterior *posterior) {
             levels, json_string(predictor->model->columns[v].labels[(int)predictor->row[v]]));
     }
     for (size_t i = 0; i < work->continuous_count; i++) {
-        chd_estimate estimate = chd_estimate_gap(predictor, posterior, work->continuous[i]);
+        chd_estimate estimate = chd_estimate_missing(predictor, posterior, work->continuous[i]);
         means = chd_json_append(means, chd_json_number(estimate.mean));
         sds = chd_json_append(sds, chd_json_number(estimate.sd));
     }
@@ -185,10 +187,10 @@ static chd_status add_joint(query *work, json_t *json) {
     for (size_t i = 0; i < work->discrete_count; i++) {
         cells *= columns[work->discrete[i]].levels;
     }
-    if (cells > MOST_JOINT_CELLS) {
-        chd_note(predictor->context,
+    if (cells > MAX_JOINT_CELLS) {
+        chd_note(&predictor->context->reporter,
                  "The joint table would have more than %d cells, so only its margins are given.",
-                 MOST_JOINT_CELLS);
+                 MAX_JOINT_CELLS);
         return CHD_OK;
     }
     json_t *joint = json_array();
@@ -199,7 +201,8 @@ static chd_status add_joint(query *work, json_t *json) {
             rest /= columns[work->discrete[i]].levels;
         }
         chd_posterior posterior;
-        status = chd_infer_gaps(predictor->inference, predictor->row, work->is_asked, &posterior);
+        status =
+            chd_infer_missing(predictor->inference, predictor->row, work->is_asked, &posterior);
         joint = status ? joint : chd_json_append(joint, cell_json(work, &posterior));
     }
     return json_object_set_new(json, "joint", joint) == 0 ? status : CHD_ERROR_MEMORY;
@@ -215,7 +218,7 @@ static chd_status answer(query *work, json_t **json) {
                                    : CHD_ERROR_MEMORY;
     work->log_likelihood = posterior.log_likelihood;
     if (!status && isinf(work->log_likelihood)) {
-        status = CHD_FAIL(predictor->context, CHD_ERROR_DATA,
+        status = CHD_FAIL(&predictor->context->reporter, CHD_ERROR_DATA,
                           "what is given is impossible: it has probability zero under --predictive "
                           "%s; check the values, or use a predictive that smooths",
                           chd_option_text(predictor->context, "predictive"));
@@ -235,11 +238,11 @@ static chd_status answer(query *work, json_t **json) {
 static chd_status check_options(chd_context *context) {
     if (!chd_option_given(context, "query")) {
         return CHD_FAIL(
-            context, CHD_ERROR_OPTION,
+            &context->reporter, CHD_ERROR_OPTION,
             "name a data file after the model, or ask about variables with --query A,B");
     }
     if (chd_option_given(context, "target")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--target does not apply to a query");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--target does not apply to a query");
     }
     return chd_refuse_options(context, &chd_stream_options, "a query");
 }
@@ -257,7 +260,7 @@ chd_status chd_query(chd_context *context, const chd_model *model, chd_result **
                             ? check_options(context)
                             : CHD_ERROR_MEMORY;
     status = status ? status : chd_predictor_init(&work.predictor, context, model);
-    status = status ? status : chd_adopt_gap_codes(&work.predictor, &work.spelling);
+    status = status ? status : chd_adopt_missing_codes(&work.predictor, &work.spelling);
     status = status ? status : pose(&work);
     status = status ? status : answer(&work, &json);
     status = status ? status : chd_prediction_result(context, model, json_incref(json), result);
@@ -268,5 +271,5 @@ chd_status chd_query(chd_context *context, const chd_model *model, chd_result **
     free(work.is_given);
     free(work.discrete);
     free(work.continuous);
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }

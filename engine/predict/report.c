@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "engine/options.h"
-#include "engine/write/json.h"
-#include "engine/write/page.h"
+#include "report/json.h"
+#include "report/page.h"
 
 enum {
     NAME_COLUMNS = 30,
-    MOST_LINES = 18
+    MAX_LINES = 18
 };
 
 static double number_at(const json_t *json, const char *key) {
@@ -138,9 +138,9 @@ static void print_correlation(chd_page *page, const json_t *item) {
 static void print_lines(chd_page *page, const char *heading, const json_t *list,
                         void (*print)(chd_page *page, const json_t *item)) {
     size_t count = json_array_size(list);
-    for (size_t i = 0; i < count && i <= MOST_LINES; i++) {
+    for (size_t i = 0; i < count && i <= MAX_LINES; i++) {
         chd_page_heading(page, i ? "" : heading);
-        if (i < MOST_LINES) {
+        if (i < MAX_LINES) {
             print(page, json_array_get(list, i));
         } else {
             chd_page_words(page, "and %zu more, which --json lists", count - i);

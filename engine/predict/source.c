@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
+#include "data/limits.h"
+#include "data/read/patterns.h"
 #include "engine/options.h"
-#include "engine/read/limits.h"
-#include "engine/read/patterns.h"
 
 enum {
-    MOST_NAMED = 10 /* unseen levels */
+    MAX_NAMED = 10 /* unseen levels */
 };
 
 static chd_status open_rows(chd_source *source, const char *path) {
@@ -39,7 +39,8 @@ static chd_status match_names(chd_source *source) {
     const char *option = chd_option_given(context, "counts") ? "counts" : "weights";
     const char *weights = chd_option_text(context, option);
     if (chd_option_given(context, "counts") && chd_option_given(context, "weights")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "give --counts or --weights, not both");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "give --counts or --weights, not both");
     }
     for (int j = 0; j < predictor->width; j++) {
         source->fields[j] = -1;
@@ -51,14 +52,16 @@ static chd_status match_names(chd_source *source) {
                      : j >= 0                              ? &source->fields[j]
                                                            : &(int){-1};
         if (*found >= 0) {
-            return CHD_FAIL(context, CHD_ERROR_DATA, "%s has two columns named %s; rename one",
-                            source->name, chd_quote(name).text);
+            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+                            "%s has two columns named %s; rename one", source->name,
+                            chd_quote(name).text);
         }
         *found = (int)field;
     }
     if (weights && source->weight_field < 0) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s names %s, which is no column of %s%s",
-                        option, chd_quote(weights).text, source->name,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s names %s, which is no column of %s%s", option,
+                        chd_quote(weights).text, source->name,
                         chd_suggest(weights, source->names, source->width).text);
     }
     return CHD_OK;
@@ -73,7 +76,7 @@ static chd_status report_unmatched(const chd_source *source, int target) {
         const char *name = predictor->names.words[j];
         matched += source->fields[j] >= 0;
         if (source->fields[j] < 0 && j >= predictor->model->count) {
-            return CHD_FAIL(predictor->context, CHD_ERROR_DATA,
+            return CHD_FAIL(&predictor->context->reporter, CHD_ERROR_DATA,
                             "%s lacks the model's covariate %s%s", source->name,
                             chd_quote(name).text,
                             chd_suggest(name, source->names, source->width).text);
@@ -93,22 +96,23 @@ static chd_status report_unmatched(const chd_source *source, int target) {
     if (matched == 0) {
         const char *first = predictor->names.words[0];
         chd_snippet guess = chd_suggest(first, source->names, source->width);
-        return CHD_FAIL(predictor->context, CHD_ERROR_DATA,
+        return CHD_FAIL(&predictor->context->reporter, CHD_ERROR_DATA,
                         "%s has none of the model's variables, such as %s; %s", source->name,
                         chd_quote(first).text,
                         *guess.text ? "names must be spelt as in the model, case and all"
                                     : "check its header, --separator, --no-header and --transpose");
     }
     if (unused.count > 0) {
-        chd_note(predictor->context, "The model has no use for %s.", chd_listed(&unused).text);
+        chd_note(&predictor->context->reporter, "The model has no use for %s.",
+                 chd_listed(&unused).text);
     }
     if (counts && source->weight_field < 0) {
-        chd_warn(predictor->context,
+        chd_warn(&predictor->context->reporter,
                  "Each row counts once. If %s is a contingency table, give --counts %s.",
                  source->name, counts);
     }
     if (absent.count > 0) {
-        chd_warn(predictor->context,
+        chd_warn(&predictor->context->reporter,
                  "%s lacks the model's %s, taken as unknown in every row. Columns are matched by "
                  "their exact names.",
                  source->name, chd_listed(&absent).text);
@@ -116,15 +120,16 @@ static chd_status report_unmatched(const chd_source *source, int target) {
     return CHD_OK;
 }
 
-chd_status chd_adopt_gap_codes(chd_predictor *predictor, chd_spelling *spelling) {
+chd_status chd_adopt_missing_codes(chd_predictor *predictor, chd_spelling *spelling) {
     const chd_model *model = predictor->model;
     chd_status status = CHD_OK;
-    for (size_t i = 0; !status && i < model->gap_code_count; i++) {
-        status = chd_spelling_add_gap(spelling, model->gap_codes[i]);
+    for (size_t i = 0; !status && i < model->missing_code_count; i++) {
+        status = chd_spelling_add_missing(spelling, model->missing_codes[i]);
     }
     for (int j = 0; j < predictor->width; j++) {
         for (int level = 0; level < model->columns[j].levels; level++) {
-            predictor->has_gap_labels |= chd_is_gap_text(spelling, model->columns[j].labels[level]);
+            predictor->has_missing_labels |=
+                chd_is_missing_text(spelling, model->columns[j].labels[level]);
         }
     }
     return status;
@@ -143,7 +148,7 @@ chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const c
     for (int j = 0; !status && j <= predictor->width; j++) {
         source->sums[j].last = NAN;
     }
-    status = status ? status : chd_adopt_gap_codes(predictor, &source->rows.spelling);
+    status = status ? status : chd_adopt_missing_codes(predictor, &source->rows.spelling);
     status = status ? status : match_names(source);
     return status ? status : report_unmatched(source, target);
 }
@@ -170,7 +175,7 @@ chd_cell chd_source_cell(const chd_source *source, size_t field) {
     }
     const chd_cells *cells = &source->table->columns[field];
     size_t row = source->row - 1;
-    if (cells->values || cells->codes[row] == CHD_CODE_GAP) {
+    if (cells->values || cells->codes[row] == CHD_CODE_MISSING) {
         return (chd_cell){.number = chd_cell_number(cells, row)};
     }
     const char *label = cells->codes[row] < cells->labels.count
@@ -190,28 +195,29 @@ chd_snippet chd_source_place(const chd_source *source) {
 
 static chd_status object(chd_source *source, size_t field, chd_reading reading) {
     chd_context *context = source->predictor->context;
-    if (reading == CHD_UNSEEN_LEVEL && ++source->unseen > MOST_NAMED) {
+    if (reading == CHD_UNSEEN_LEVEL && ++source->unseen > MAX_NAMED) {
         return CHD_OK;
     }
     chd_snippet cell = chd_snippet_of("%s, column %s: %s", chd_source_place(source).text,
                                       chd_quote(source->names[field]).text,
                                       chd_quote_cell(chd_source_cell(source, field)).text);
     if (reading == CHD_UNSEEN_LEVEL) {
-        chd_warn(context, "%s is a level that training never saw, and is taken as a gap.",
-                 cell.text);
+        chd_warn(&context->reporter,
+                 "%s is a level that training never saw, and is taken as a gap.", cell.text);
         return CHD_OK;
     }
     return CHD_FAIL(
-        context, CHD_ERROR_DATA,
+        &context->reporter, CHD_ERROR_DATA,
         "%s is not a number from %s; mend it, or if it stands for a missing value use --na",
         cell.text, (int)field == source->weight_field ? "0 to 1e15" : "-1e100 to 1e100");
 }
 
 static chd_status take_weight(chd_source *source) {
-    bool is_gap = false;
+    bool is_missing = false;
     size_t field = (size_t)source->weight_field;
-    double weight = chd_cell_value(&source->rows.spelling, chd_source_cell(source, field), &is_gap);
-    source->weight = is_gap ? 0 : weight;
+    double weight =
+        chd_cell_value(&source->rows.spelling, chd_source_cell(source, field), &is_missing);
+    source->weight = is_missing ? 0 : weight;
     chd_add_cell(&source->sums[source->predictor->width], weight);
     return source->weight >= 0 && source->weight <= CHD_LARGEST_SAMPLE
                ? CHD_OK
@@ -220,9 +226,9 @@ static chd_status take_weight(chd_source *source) {
 
 static void add_to_sum(chd_source *source, int j, chd_cell cell) {
     const chd_column *column = &source->predictor->model->columns[j];
-    bool is_gap = false;
+    bool is_missing = false;
     if (column->transform.values) {
-        chd_add_cell(&source->sums[j], chd_cell_value(&source->rows.spelling, cell, &is_gap));
+        chd_add_cell(&source->sums[j], chd_cell_value(&source->rows.spelling, cell, &is_missing));
     } else if (column->levels == 0) {
         chd_add_cell(&source->sums[j], source->predictor->row[j]);
     }
@@ -241,11 +247,11 @@ static bool is_labelled_total(const chd_source *source) {
 /* The rows of a model with lags break, and are checked, as those that it learned from. */
 static void follow_series(chd_source *source) {
     const chd_spelling *spelling = &source->rows.spelling;
-    bool is_gap = false;
+    bool is_missing = false;
     for (size_t f = 0; source->row == 1 && source->date_field < 0 && f < source->width; f++) {
         chd_cell cell = chd_source_cell(source, f);
         if (chd_dictionary_index(&source->predictor->names, source->names[f]) < 0 &&
-            (chd_is_compact_date(chd_cell_value(spelling, cell, &is_gap)) ||
+            (chd_is_compact_date(chd_cell_value(spelling, cell, &is_missing)) ||
              (cell.text && chd_looks_like_date(cell.text)))) {
             source->date_field = (int)f;
         }
@@ -256,27 +262,27 @@ static void follow_series(chd_source *source) {
     }
     if (source->date_field >= 0) {
         chd_cell cell = chd_source_cell(source, (size_t)source->date_field);
-        double number = chd_cell_value(spelling, cell, &is_gap);
-        chd_timeline_add(&source->timeline, is_gap ? NULL : cell.text, number, source->row);
+        double number = chd_cell_value(spelling, cell, &is_missing);
+        chd_timeline_add(&source->timeline, is_missing ? NULL : cell.text, number, source->row);
     }
 }
 
 static chd_status review_rows(const chd_source *source) {
     chd_context *context = source->predictor->context;
-    if (source->unseen > MOST_NAMED) {
-        chd_warn(context, "In all, %zu cells have a level that training never saw.",
+    if (source->unseen > MAX_NAMED) {
+        chd_warn(&context->reporter, "In all, %zu cells have a level that training never saw.",
                  source->unseen);
     }
-    if (source->gap_levels > 0) {
-        chd_note(context,
-                 "A gap is the level " CHD_GAP_LABEL " where training made it one, so it is "
+    if (source->missing_levels > 0) {
+        chd_note(&context->reporter,
+                 "A gap is the level " CHD_MISSING_LABEL " where training made it one, so it is "
                  "scored as that level and not filled: %zu cell%s.",
-                 source->gap_levels, chd_plural(source->gap_levels));
+                 source->missing_levels, chd_plural(source->missing_levels));
     }
     chd_snippet fault;
     size_t row = chd_timeline_fault(&source->timeline, &fault);
     if (row) {
-        chd_warn(context, "%s, row %zu: %s", source->name, row, fault.text);
+        chd_warn(&context->reporter, "%s, row %zu: %s", source->name, row, fault.text);
     }
     chd_last_row last = {0};
     for (int j = 0; j <= source->predictor->width; j++) {
@@ -310,7 +316,7 @@ chd_status chd_source_next(chd_source *source) {
         chd_cell cell = source->table ? chd_source_cell(source, field) : file_cell(source, field);
         chd_reading reading = chd_take_cell(predictor, &source->rows.spelling, j, &cell);
         status = reading == CHD_READ ? CHD_OK : object(source, field, reading);
-        source->gap_levels += predictor->row[j] == predictor->labels[j].gap;
+        source->missing_levels += predictor->row[j] == predictor->labels[j].missing;
         add_to_sum(source, j, cell);
     }
     return status || source->weight_field < 0 ? status : take_weight(source);

@@ -2,11 +2,11 @@
 #ifndef CHD_ENGINE_PREDICT_SOURCE_H
 #define CHD_ENGINE_PREDICT_SOURCE_H
 
+#include "data/read/rows.h"
+#include "data/table.h"
+#include "data/timeline.h"
+#include "data/totals.h"
 #include "engine/predict/predictor.h"
-#include "engine/read/rows.h"
-#include "engine/read/table.h"
-#include "engine/read/timeline.h"
-#include "engine/read/totals.h"
 
 /* Owns all it points to, but for the predictor, `table`, `name` and `names`. */
 typedef struct chd_source {
@@ -24,8 +24,8 @@ typedef struct chd_source {
     size_t row; /* in hand, from 1 */
     bool has_ended;
     double weight;
-    size_t unseen;     /* cells so far with a level that the model lacks */
-    size_t gap_levels; /* and with a gap that is a level */
+    size_t unseen;         /* cells so far with a level that the model lacks */
+    size_t missing_levels; /* and with a gap that is a level */
 
     chd_column_sum *sums;   /* of each of the model's columns, and then of the weights */
     bool is_labelled_total; /* the latest row, in its first cell */
@@ -35,7 +35,7 @@ typedef struct chd_source {
 } chd_source;
 
 /* Adds the model's codes for a gap to the spelling, which is then ready for chd_take_cell. */
-chd_status chd_adopt_gap_codes(chd_predictor *predictor, chd_spelling *spelling);
+chd_status chd_adopt_missing_codes(chd_predictor *predictor, chd_spelling *spelling);
 
 /* Takes the table, or if that is NULL the path. The column of `target` (or -1) is not missed if
  * absent. The caller closes the source, also on failure. */

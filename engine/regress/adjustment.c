@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "engine/read/relations.h"
-#include "engine/read/snippet.h"
+#include "base/snippet.h"
+#include "data/relations.h"
 #include "engine/regress/least_squares.h"
 
-static chd_status residuals_from_sums(chd_least_squares *fit, double freedom,
+static chd_status residuals_from_sums(chd_least_squares *fit, double degrees_of_freedom,
                                       chd_statistics **residuals) {
     const chd_design *design = fit->design;
     int count = design->responses;
@@ -20,29 +20,29 @@ static chd_status residuals_from_sums(chd_least_squares *fit, double freedom,
             sums[(size_t)v * count + u] = row[v];
         }
     }
-    return chd_statistics_from_sums(sums, count, design->data->n, freedom, residuals);
+    return chd_statistics_from_sums(sums, count, design->data->n, degrees_of_freedom, residuals);
 }
 
 static chd_status check_what_remains(chd_context *context, const chd_design *design,
                                      chd_statistics *residuals) {
     const chd_data *data = design->data;
-    double least_left = 1;
+    double min_left = 1;
     for (int u = 0; u < data->count; u++) {
         double ratio = chd_statistics_spread(residuals, u) /
                        chd_statistics_spread(design->statistics, design->columns + u);
-        if (!(ratio * ratio >= fmax(CHD_EXACT_SHARE, design->least_residual))) {
-            return CHD_FAIL(context, CHD_ERROR_DATA,
+        if (!(ratio * ratio >= fmax(CHD_EXACT_SHARE, design->min_residual))) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                             "%s: nothing remains of %s, which the %s exactly; leave it out with "
                             "--exclude, or name it in --covariates",
                             data->source, chd_quote(data->columns[u].name).text,
                             data->lags ? "earlier rows and any covariates determine"
                                        : "covariates determine");
         }
-        least_left = fmin(least_left, ratio * ratio);
+        min_left = fmin(min_left, ratio * ratio);
     }
     /* Rounding error is a larger share of a residual than of its variable. */
     chd_statistics_allow_for_rounding(
-        residuals, fmin(data->rounding_share / least_left, 10 * CHD_ROUNDED_SHARE));
+        residuals, fmin(data->rounding_share / min_left, 10 * CHD_ROUNDED_SHARE));
     return CHD_OK;
 }
 
@@ -50,17 +50,17 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit, c
                                  chd_statistics **residuals) {
     const chd_design *design = fit->design;
     const chd_data *data = design->data;
-    double freedom = data->n - 1 - fit->rank;
-    if (freedom < 2) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+    double degrees_of_freedom = data->n - 1 - fit->rank;
+    if (degrees_of_freedom < 2) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "%s: the covariates and lags make %d columns, which leave nothing of %.10g "
                         "observations for a graph; name fewer, or merge a factor's levels",
                         data->source, design->columns, data->n);
     }
     chd_status status = chd_statistics_are_wide(design->statistics)
                             ? chd_statistics_of_residuals(design->statistics, design->columns,
-                                                          slopes, freedom, residuals)
-                            : residuals_from_sums(fit, freedom, residuals);
+                                                          slopes, degrees_of_freedom, residuals)
+                            : residuals_from_sums(fit, degrees_of_freedom, residuals);
     status = status ? status : check_what_remains(context, design, *residuals);
     if (status) {
         chd_statistics_free(*residuals);

@@ -3,7 +3,7 @@
 #ifndef CHD_ENGINE_REGRESS_ADJUSTMENT_H
 #define CHD_ENGINE_REGRESS_ADJUSTMENT_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "scoring/statistics.h"
 
 /* A number is one column of the design, and a factor is an indicator for each level but its first.

@@ -13,7 +13,7 @@
 #include "search/search.h"
 
 enum {
-    CHD_MOST_EXACT_CANDIDATES = 20
+    CHD_MAX_EXACT_CANDIDATES = 20
 };
 
 /* Borrows all it points to. Candidate j is the design's term `fixed` + j. */
@@ -22,11 +22,11 @@ typedef struct chd_choice {
     int fixed, candidates;
     const chd_regression_terms *terms; /* by rank, up to the room of a least-squares fit */
     double prior;                      /* per candidate in the subset */
-    int most_rank, most_size;          /* the empty subset is exempt */
+    int max_rank, max_size;            /* the empty subset is exempt */
 } chd_choice;
 
 static inline bool chd_choice_admits(const chd_choice *choice, int size, int rank) {
-    return size == 0 || (size <= choice->most_size && rank <= choice->most_rank);
+    return size == 0 || (size <= choice->max_size && rank <= choice->max_rank);
 }
 
 /* Of `size` candidates that make `rank` columns with the fixed terms; −∞ for an exact fit. */

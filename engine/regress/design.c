@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/read/snippet.h"
+#include "base/snippet.h"
 
 enum {
-    MOST_INDICATORS = 2000, /* each is a number for every row */
-    MOST_COLUMNS = 20000    /* their cross products can then fill 3.2 GB */
+    MAX_INDICATORS = 2000, /* each is a number for every row */
+    MAX_COLUMNS = 20000    /* their cross products can then fill 3.2 GB */
 };
 
 static chd_status number_columns(chd_context *context, chd_design *design) {
@@ -17,18 +17,18 @@ static chd_status number_columns(chd_context *context, chd_design *design) {
         widest = widest && widest->levels >= column->levels ? widest : column;
         indicators += column->levels ? chd_term_width(column) : 0;
         design->columns = design->first[t + 1] = design->first[t] + chd_term_width(column);
-        if (indicators > MOST_INDICATORS) {
-            return CHD_FAIL(context, CHD_ERROR_LIMIT,
+        if (indicators > MAX_INDICATORS) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                             "the factors of a regression may have %d levels in all, and %s alone "
                             "has %d; merge levels, or leave factors out",
-                            MOST_INDICATORS, chd_quote(widest->name).text, widest->levels);
+                            MAX_INDICATORS, chd_quote(widest->name).text, widest->levels);
         }
     }
-    if (design->columns + design->responses > MOST_COLUMNS) {
-        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+    if (design->columns + design->responses > MAX_COLUMNS) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                         "a regression may have %d columns with its responses, and this one has %d; "
                         "choose fewer with --columns",
-                        MOST_COLUMNS, design->columns + design->responses);
+                        MAX_COLUMNS, design->columns + design->responses);
     }
     return CHD_OK;
 }
@@ -94,7 +94,7 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
     *design = (chd_design){.data = data,
                            .terms = terms,
                            .responses = responses,
-                           .least_residual = fmax(CHD_LEAST_RESIDUAL, data->rounding_share),
+                           .min_residual = fmax(CHD_MIN_RESIDUAL, data->rounding_share),
                            .sources = calloc(count, sizeof *design->sources),
                            .first = calloc((size_t)terms + 1, sizeof *design->first)};
     if (!design->sources || !design->first) {
@@ -107,7 +107,7 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
     }
     status = data->covariance ? statistics_of_matrix(design) : statistics_of_rows(design);
     if (status && status != CHD_ERROR_MEMORY) {
-        return CHD_FAIL(context, status,
+        return CHD_FAIL(&context->reporter, status,
                         "%s has too many rows, or values too large, for their sums of squares; "
                         "take a sample, or use larger units",
                         data->source);
@@ -149,7 +149,7 @@ double chd_design_mean(const chd_design *design, int column) {
 double chd_residual_log_determinant(const chd_design *design, const chd_block *sums, double *work) {
     double log_determinant = chd_log_determinant(sums, 0, work);
     bool is_rounding = design->responses > 1 && log_determinant > -INFINITY &&
-                       design->least_residual > CHD_LEAST_RESIDUAL &&
-                       !chd_leaves_share(sums, design->least_residual, work);
+                       design->min_residual > CHD_MIN_RESIDUAL &&
+                       !chd_leaves_share(sums, design->min_residual, work);
     return is_rounding ? -INFINITY : log_determinant;
 }

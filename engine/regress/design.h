@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_REGRESS_DESIGN_H
 #define CHD_ENGINE_REGRESS_DESIGN_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "scoring/determinant.h"
 #include "scoring/statistics.h"
 
@@ -14,7 +14,7 @@ typedef struct chd_design {
     int *sources; /* the terms, then the responses */
     int *first;   /* term t has the columns from first[t] to before first[t + 1] */
     int columns;
-    double least_residual; /* a column that keeps less of its variance is determined by others */
+    double min_residual; /* a column that keeps less of its variance is determined by others */
     chd_statistics *statistics; /* of those columns, then of the responses */
 } chd_design;
 

@@ -22,12 +22,12 @@ static void find_variances(const chd_least_squares *fit, double *x, double *vari
     variances[design->columns] = 1 / design->data->n + chd_least_squares_variance(fit, x);
 }
 
-static void fill_equation(chd_least_squares *fit, int y, double freedom, const double *variances,
-                          double *slopes, chd_equation *equation) {
+static void fill_equation(chd_least_squares *fit, int y, double degrees_of_freedom,
+                          const double *variances, double *slopes, chd_equation *equation) {
     const chd_design *design = fit->design;
     double left = fit->residual[(size_t)y * design->responses + y];
-    double sd =
-        sqrt(left / freedom) * chd_statistics_spread(design->statistics, design->columns + y);
+    double sd = sqrt(left / degrees_of_freedom) *
+                chd_statistics_spread(design->statistics, design->columns + y);
     equation->response = chd_design_source(design, design->terms + y)->name;
     equation->r_squared = fit->rank ? 1 - left : 0;
     equation->residual_sd = sd;
@@ -70,7 +70,7 @@ static int push_best(const chd_regression *regression, chd_least_squares *fit) {
 chd_status chd_estimate_equations(chd_regression *regression, chd_least_squares *fit) {
     const chd_design *design = &regression->design;
     regression->coefficient_count = push_best(regression, fit);
-    regression->freedom = design->data->n - 1 - fit->rank;
+    regression->degrees_of_freedom = design->data->n - 1 - fit->rank;
     regression->equations = calloc(design->responses, sizeof *regression->equations);
     double *work = calloc(2 * (size_t)design->columns + 1, sizeof *work);
     chd_status status = regression->equations && work ? CHD_OK : CHD_ERROR_MEMORY;
@@ -82,7 +82,8 @@ chd_status chd_estimate_equations(chd_regression *regression, chd_least_squares 
         chd_equation *equation = &regression->equations[y];
         equation->coefficients = calloc(regression->coefficient_count, sizeof(chd_coefficient));
         if (equation->coefficients) {
-            fill_equation(fit, y, regression->freedom, work + design->columns, work, equation);
+            fill_equation(fit, y, regression->degrees_of_freedom, work + design->columns, work,
+                          equation);
         } else {
             status = CHD_ERROR_MEMORY;
         }

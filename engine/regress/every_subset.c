@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/timer.h"
 #include "engine/regress/choice.h"
-#include "search/watch.h"
 
 typedef struct walk {
     const chd_choice *choice;
@@ -14,13 +14,13 @@ typedef struct walk {
     double *levels; /* for each size of subset, the lower triangle of its residual sums */
     double *pivots, *work;
     uint16_t *responses; /* their places in a matrix */
-    chd_watch watch;
+    chd_timer timer;
     bool is_stopped;
 } walk;
 
 static double log_sum(double a, double b) {
-    double larger = fmax(a, b), gap = fmin(a, b) - larger;
-    return gap > -40 ? larger + log1p(exp(gap)) : larger;
+    double larger = fmax(a, b), missing = fmin(a, b) - larger;
+    return missing > -40 ? larger + log1p(exp(missing)) : larger;
 }
 
 /* Sets `to` to the sums that `from` leaves after regression on a term, for the columns past it.
@@ -30,7 +30,7 @@ static int eliminate(const walk *w, int term, const double *from, double *to) {
     int rank = 0;
     for (size_t c = first; c < (size_t)w->choice->design->first[term + 1]; c++) {
         double left = from[c * size + c];
-        if (!(left >= w->choice->design->least_residual)) {
+        if (!(left >= w->choice->design->min_residual)) {
             continue;
         }
         for (size_t u = c + 1; u < size; u++) {
@@ -54,9 +54,9 @@ static double score_subset(walk *w, const double *sums, uint64_t subset, int siz
     selection->met_exact_fit |= log_determinant == -INFINITY;
     chd_ranking_offer(&selection->ranking, &subset, score);
     if (++selection->steps % 256 == 0) {
-        w->watch.done = ldexp((double)selection->steps, -w->choice->candidates);
-        w->watch.best_score = selection->ranking.scores[0];
-        w->is_stopped = !chd_watch_allows(&w->watch, 0);
+        w->timer.done = ldexp((double)selection->steps, -w->choice->candidates);
+        w->timer.best_score = selection->ranking.scores[0];
+        w->is_stopped = !chd_timer_allows(&w->timer, 0);
     }
     return score;
 }
@@ -104,10 +104,10 @@ static void walk_all(walk *w) {
         selection->shares[j] = w->is_stopped ? NAN : fmin(1, exp(selection->shares[j] - total));
     }
     selection->ending = !w->is_stopped       ? CHD_ENDED_FINISHED
-                        : w->watch.cancelled ? CHD_ENDED_CANCELLED
+                        : w->timer.cancelled ? CHD_ENDED_CANCELLED
                                              : CHD_ENDED_SECONDS;
     selection->disagreement = NAN;
-    selection->seconds = chd_watch_seconds(&w->watch);
+    selection->seconds = chd_timer_seconds(&w->timer);
 }
 
 chd_status chd_select_exactly(const chd_choice *choice, const chd_plan *plan,
@@ -124,7 +124,7 @@ chd_status chd_select_exactly(const chd_choice *choice, const chd_plan *plan,
     };
     chd_status status = w.levels && w.pivots && w.work && w.responses ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status) {
-        chd_watch_start(&w.watch, plan->seconds, plan->progress, plan->user);
+        chd_timer_start(&w.timer, plan->seconds, plan->progress, plan->user);
         walk_all(&w);
     }
     free(w.levels);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/read/snippet.h"
+#include "base/snippet.h"
 
 /* With room for so many residual sums. */
 static chd_status init(chd_least_squares *fit, const chd_design *design, size_t sums) {
@@ -94,7 +94,7 @@ static void push_column(chd_least_squares *fit, int column) {
     fit->operations += (uint64_t)rank * (rank / 2 + design->responses);
     double left =
         chd_statistics_correlation(design->statistics, column, column) - dot(row, row, rank);
-    if (!(left >= design->least_residual)) {
+    if (!(left >= design->min_residual)) {
         return;
     }
     row[rank] = sqrt(left);
@@ -183,7 +183,7 @@ void chd_warn_of_aliases(const chd_context *context, const chd_least_squares *fi
     }
     if (aliased.count > 0) {
         int lost = design->first[fit->depth] - fit->rank;
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "Earlier covariates or lags determine %s, wholly or in part. The %d "
                  "redundant column%s no degree of freedom.",
                  chd_listed(&aliased).text, lost, lost == 1 ? " takes" : "s take");

@@ -6,16 +6,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/snippet.h"
 #include "engine/learn/setup.h"
-#include "engine/read/snippet.h"
 #include "engine/regress/least_squares.h"
 #include "scoring/regression.h"
 
 chd_status chd_check_compares_regressions(chd_context *context, const char *cure) {
     const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
     if (score->is_posterior || score->discrete_only) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--score %s cannot compare regressions, %s; %s",
-                        score->name,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--score %s cannot compare regressions, %s; %s", score->name,
                         score->is_posterior ? "since its prior on their coefficients is flat"
                                             : "since it is for discrete data",
                         cure);
@@ -40,7 +40,7 @@ static int longest_order(const chd_data *data, const size_t *history) {
             n += weight_with_history(data, history, row, order);
         }
         if (2 * n < data->n ||
-            columns + order * data->count > chd_most_regression_columns(n, data->count)) {
+            columns + order * data->count > chd_max_regression_columns(n, data->count)) {
             return order - 1;
         }
     }
@@ -108,7 +108,7 @@ static chd_status pick_order(chd_context *context, chd_data *data, int *best) {
     *best = 0;
     for (int order = 0; order < orders->count; order++) {
         if (orders->scores[order] == -INFINITY) {
-            return CHD_FAIL(context, CHD_ERROR_DATA,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                             "%s: --lags auto cannot score order %d, at which one variable is an "
                             "exact linear function of the other variables, covariates and lags; "
                             "leave it out, name a trend or a season in --covariates, or give "
@@ -125,7 +125,7 @@ static chd_status pick_order(chd_context *context, chd_data *data, int *best) {
         orders->shares[order] /= total;
     }
     if (*best == orders->count - 1) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "--lags auto chose order %d, the longest that it %s. A longer one may be better; "
                  "--lags K states any.",
                  *best, *best == CHD_LONGEST_AUTO_ORDER ? "tries" : "can compare on these rows");
@@ -142,7 +142,7 @@ chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *
     }
     int longest = longest_order(data, history);
     if (longest == 0) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "%s has too few consecutive rows for --lags auto to compare orders of %d "
                         "variable%s, for which it needs about four rows a variable; give --lags 1, "
                         "or choose fewer with --columns",

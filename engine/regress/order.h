@@ -2,7 +2,7 @@
 #ifndef CHD_ENGINE_REGRESS_ORDER_H
 #define CHD_ENGINE_REGRESS_ORDER_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 
 /* Fills data->orders, and sets `best`. The data have no lags yet, and history[i] says how many
  * rows come before row i without a break. */

@@ -2,26 +2,26 @@
 
 #include <stdlib.h>
 
+#include "data/column_names.h"
+#include "data/read/naming.h"
 #include "engine/learn/setup.h"
-#include "engine/read/column_names.h"
-#include "engine/read/naming.h"
 #include "engine/regress/order.h"
 
 static chd_status check_response(chd_context *context, const chd_data *data, int index,
                                  const char *name) {
     if (index >= data->count + data->regressor_count) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "--response: column %s of %s was left out (%s), so there is nothing to "
                         "explain",
                         chd_quote(name).text, data->source, chd_why_left_out(data, name));
     }
     if (index >= data->count) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "%s is in both --response and --covariates; take it out of one",
                         chd_quote(name).text);
     }
     if (data->columns[index].levels) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--response %s is discrete, and regress explains continuous responses; if "
                         "its values are amounts, give it --type COLUMN=gaussian, and otherwise "
                         "find its neighbours with learn",
@@ -121,11 +121,11 @@ static chd_status tabulate_scores(chd_context *context, chd_regression *regressi
     chd_scorer_free(scorer);
     choice->prior = chd_predictor_prior(settings.name, (int)fmax(1, choice->candidates));
     bool is_stated = chd_option_given(context, "max-predictors");
-    choice->most_size = is_stated ? (int)chd_option_number(context, "max-predictors") : INT32_MAX;
-    choice->most_rank =
+    choice->max_size = is_stated ? (int)chd_option_number(context, "max-predictors") : INT32_MAX;
+    choice->max_rank =
         is_stated
             ? room
-            : (int)fmin(room, chd_most_regression_columns(design->data->n, design->responses) - 1);
+            : (int)fmin(room, chd_max_regression_columns(design->data->n, design->responses) - 1);
     return status;
 }
 
@@ -139,13 +139,13 @@ static chd_status score_empty_subset(chd_context *context, chd_regression *regre
     regression->empty_score =
         chd_choice_score(&regression->choice, 0, fit->rank, chd_least_squares_log_determinant(fit));
     if (design->data->n - 1 - fit->rank < design->responses) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "%s: %.10g observations are too few for %d response%s%s; name fewer",
                         design->data->source, design->data->n, design->responses,
                         chd_plural(design->responses), fit->rank ? " and the covariates" : "");
     }
     if (regression->empty_score == -INFINITY) {
-        return CHD_FAIL(context, CHD_ERROR_DATA,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "%s: a response is an exact linear function of the %s, so nothing of it is "
                         "left to explain; take it out of --response",
                         design->data->source,
@@ -158,19 +158,19 @@ static chd_status score_empty_subset(chd_context *context, chd_regression *regre
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
     if (!chd_option_given(context, "response")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "regress needs a response: name its column with --response");
     }
     const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
     if (chd_option_given(context, "cost") && !score->takes_cost) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--cost does not apply to --score %s; leave it out, or choose ebec or bec",
                         score->name);
     }
     chd_status status = chd_refuse_all_but(
         context, "file columns regress covariates --score cost top chains steps seconds run",
         "regress");
-    status = status ? status : chd_refuse_gaps(context, data);
+    status = status ? status : chd_refuse_missing(context, data);
     status = status ? status : chd_check_regressors_read(context, data);
     return status ? status
                   : chd_check_compares_regressions(context, "choose ebec, bec, bic, ebic or aic");

@@ -1,8 +1,8 @@
 /* A regression as JSON, and its coefficients as CSV. */
 #include "engine/regress/regression.h"
 #include "engine/write/about_data.h"
-#include "engine/write/csv.h"
-#include "engine/write/json.h"
+#include "report/csv.h"
+#include "report/json.h"
 
 static json_t *predictors_of(const chd_regression *regression, size_t place) {
     json_t *list = json_array();
@@ -59,7 +59,7 @@ static json_t *equation_members(const chd_regression *regression) {
         }
     }
     return json_pack("{so so so}", "responses", responses, "coefficients", coefficients,
-                     "residual_df", chd_json_number(regression->freedom));
+                     "residual_df", chd_json_number(regression->degrees_of_freedom));
 }
 
 static json_t *choice_members(const chd_regression *regression) {

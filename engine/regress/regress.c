@@ -1,13 +1,13 @@
 /* The job `regress`: pose the choice of predictors, search it, and fit the best subset. */
 #include <stdlib.h>
 
+#include "base/snippet.h"
 #include "engine/learn/plan.h"
 #include "engine/options.h"
-#include "engine/read/snippet.h"
 #include "engine/regress/pose.h"
 
 enum {
-    LEAST_RANKED = 1000 /* by chains: the more, the tighter the bound on a subset's share */
+    MIN_RANKED = 1000 /* by chains: the more, the tighter the bound on a subset's share */
 };
 
 static const double tolerable_disagreement = 0.1;
@@ -39,18 +39,18 @@ static void total_up(chd_regression *regression, size_t wanted) {
 static chd_status select_subsets(chd_context *context, chd_regression *regression) {
     const chd_choice *choice = &regression->choice;
     chd_selection *selection = &regression->selection;
-    bool is_exact = choice->candidates <= CHD_MOST_EXACT_CANDIDATES;
+    bool is_exact = choice->candidates <= CHD_MAX_EXACT_CANDIDATES;
     if (is_exact && (chd_option_given(context, "steps") || chd_option_given(context, "chains"))) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s does not apply to %d or fewer candidates, of which every subset is "
                         "scored; leave it out",
                         chd_option_given(context, "steps") ? "steps" : "chains",
-                        CHD_MOST_EXACT_CANDIDATES);
+                        CHD_MAX_EXACT_CANDIDATES);
     }
     chd_chosen_plan chosen;
     chd_status status = chd_choose_plan(context, &chosen);
-    size_t wanted = (size_t)chd_option_or(context, "top", CHD_USUAL_TOP);
-    size_t ranked = is_exact || wanted > LEAST_RANKED ? wanted : LEAST_RANKED;
+    size_t wanted = (size_t)chd_option_or(context, "top", CHD_DEFAULT_TOP);
+    size_t ranked = is_exact || wanted > MIN_RANKED ? wanted : MIN_RANKED;
     status = status ? status : chd_ranking_init(&selection->ranking, ranked, choice->candidates);
     selection->shares = calloc((size_t)choice->candidates + 1, sizeof *selection->shares);
     if (!status) {
@@ -66,8 +66,8 @@ static chd_status select_subsets(chd_context *context, chd_regression *regressio
 }
 
 /* What becomes of the best subset with each other candidate, as no search may say. */
-static void caution_additions(const chd_context *context, chd_regression *regression,
-                              chd_least_squares *fit) {
+static void warn_additions(const chd_context *context, chd_regression *regression,
+                           chd_least_squares *fit) {
     const chd_choice *choice = &regression->choice;
     const chd_ranking *ranking = &regression->selection.ranking;
     chd_listing barred = {0}, exact = {0};
@@ -88,7 +88,7 @@ static void caution_additions(const chd_context *context, chd_regression *regres
     }
     regression->limit_binds = barred.count > 0;
     if (barred.count && !chd_option_given(context, "max-predictors")) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "The limit on subsets binds: %s%s would raise the score, but with %.10g "
                  "observations so many columns would fit anything. --max-predictors sets another "
                  "limit.",
@@ -97,26 +97,27 @@ static void caution_additions(const chd_context *context, chd_regression *regres
     }
     regression->selection.met_exact_fit |= exact.count > 0;
     if (exact.count) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "With %s%s the best subset would fit a response exactly, and such a subset has no "
                  "score. If a candidate was computed from the response, --exclude it.",
                  exact.count > 1 ? "any of " : "", chd_listed(&exact).text);
     } else if (regression->selection.met_exact_fit) {
-        chd_warn(context, "Some subsets fit a response exactly, so they have no score. If a "
-                          "candidate was computed from the response, --exclude it.");
+        chd_warn(&context->reporter,
+                 "Some subsets fit a response exactly, so they have no score. If a "
+                 "candidate was computed from the response, --exclude it.");
     }
 }
 
-static void caution_search(const chd_context *context, const chd_regression *regression) {
+static void warn_search(const chd_context *context, const chd_regression *regression) {
     double n = regression->design.data->n, disagreement = regression->selection.disagreement;
     if (regression->score->overfits_wide_data && regression->choice.candidates >= n) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "--score %s overfits with as many candidates as observations (%d against %.10g), "
                  "so expect false predictors; ebec and ebic allow for the number tried.",
                  regression->score->name, regression->choice.candidates, n);
     }
     if (disagreement > tolerable_disagreement) {
-        chd_warn(context,
+        chd_warn(&context->reporter,
                  "The chains disagree by %.2f on a candidate's share, so the shares are unreliable "
                  "and a better subset may exist. Give more --steps or --seconds.",
                  disagreement);
@@ -130,20 +131,20 @@ chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **
     *result = NULL;
     chd_regression *regression = calloc(1, sizeof *regression);
     if (!regression) {
-        return chd_finish(context, CHD_ERROR_MEMORY);
+        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
     chd_least_squares fit = {0};
     chd_status status = chd_pose_regression(context, data, regression, &fit);
     status = status ? status : select_subsets(context, regression);
     status = status ? status : chd_estimate_equations(regression, &fit);
     if (!status) {
-        caution_additions(context, regression, &fit);
-        caution_search(context, regression);
+        warn_additions(context, regression, &fit);
+        warn_search(context, regression);
     }
     chd_least_squares_clear(&fit);
     if (status) {
         free_regression(regression);
-        return chd_finish(context, status);
+        return chd_finish(&context->reporter, status);
     }
     return chd_result_new(context, &kind, regression, chd_regression_json(regression), result);
 }

@@ -34,7 +34,7 @@ typedef struct chd_regression {
 
     chd_equation *equations; /* of the best subset, one for each response */
     int coefficient_count;
-    double freedom;
+    double degrees_of_freedom;
 } chd_regression;
 
 static inline const chd_column *chd_candidate(const chd_regression *regression, int candidate) {

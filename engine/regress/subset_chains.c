@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
+#include "base/thread_pool.h"
 #include "engine/regress/choice.h"
 #include "scoring/panel.h"
 #include "search/budget.h"
-#include "search/crew.h"
-#include "search/random.h"
 
 enum {
     DEFAULT_CHAINS = 4,
@@ -40,7 +40,7 @@ typedef struct team {
     chd_turn *turns;
     int count;
     int *partners;
-    chd_watch watch;
+    chd_timer timer;
 } team;
 
 static double score_of(chain *c, chd_least_squares *fit) {
@@ -177,7 +177,7 @@ static chd_status find_partners(const chd_choice *choice, team *t) {
     chd_status status = chd_panel_init(&panel, choice->design->statistics, false);
     double *likeness = calloc((size_t)choice->candidates + 1, sizeof *likeness);
     status = likeness ? status : CHD_ERROR_MEMORY;
-    for (int j = 0; j < choice->candidates && !status && chd_watch_allows(&t->watch, 0); j++) {
+    for (int j = 0; j < choice->candidates && !status && chd_timer_allows(&t->timer, 0); j++) {
         measure_likeness(choice, &panel, j, likeness);
         rank_partners(likeness, choice->candidates, j, t->partners + j * PARTNERS);
     }
@@ -216,20 +216,20 @@ static void clear_team(team *t) {
     free(t->partners);
 }
 
-static uint64_t run_rounds(team *t, const chd_plan *plan, chd_crew *crew) {
+static uint64_t run_rounds(team *t, const chd_plan *plan, chd_thread_pool *pool) {
     chd_plan budgeted = *plan;
     if (!plan->steps && plan->seconds == 0) {
         budgeted.steps = (uint64_t)fmin(fmax(1.5e4 * t->chains->choice->candidates, 2e6), 4e7);
     }
     chd_budget budget = chd_budget_of(&budgeted, t->chains->choice->candidates, false);
-    while (budget.used < budget.steps && chd_watch_allows(&t->watch, 0)) {
-        chd_budget_deal(&budget, &t->watch, chd_watch_seconds(&t->watch), t->turns, t->count);
-        chd_crew_run(crew, advance, NULL, t, t->count);
+    while (budget.used < budget.steps && chd_timer_allows(&t->timer, 0)) {
+        chd_budget_deal(&budget, &t->timer, chd_timer_seconds(&t->timer), t->turns, t->count);
+        chd_thread_pool_run(pool, advance, NULL, t, t->count);
         for (int i = 0; i < t->count; i++) {
             budget.used += t->turns[i].used;
-            t->watch.best_score = fmax(t->watch.best_score, t->chains[i].ranking.scores[0]);
+            t->timer.best_score = fmax(t->timer.best_score, t->chains[i].ranking.scores[0]);
         }
-        t->watch.done = budget.progress;
+        t->timer.done = budget.progress;
     }
     return budget.used;
 }
@@ -238,27 +238,27 @@ static void pool_shares(const team *t, chd_selection *selection) {
     double disagreement = 0;
     bool is_comparable = t->count > 1;
     for (int j = 0; j < t->chains->choice->candidates; j++) {
-        double sum = 0, visits = 0, least = NAN, most = NAN;
+        double sum = 0, visits = 0, min = NAN, max = NAN;
         for (const chain *c = t->chains; c < t->chains + t->count; c++) {
             is_comparable = is_comparable && c->visits[j] > 0;
             sum += c->sums[j];
             visits += c->visits[j];
-            least = fmin(least, c->sums[j] / c->visits[j]);
-            most = fmax(most, c->sums[j] / c->visits[j]);
+            min = fmin(min, c->sums[j] / c->visits[j]);
+            max = fmax(max, c->sums[j] / c->visits[j]);
         }
         selection->shares[j] = sum / visits;
-        disagreement = fmax(disagreement, most - least);
+        disagreement = fmax(disagreement, max - min);
     }
     selection->disagreement = is_comparable ? disagreement : NAN;
 }
 
 /* Ranks the neighbours of the best subset, which a chain need not have visited, until none is
  * better. */
-static void polish(chain *c, chd_ranking *ranking, chd_watch *watch) {
+static void polish(chain *c, chd_ranking *ranking, chd_timer *timer) {
     size_t size = ranking->words * sizeof *c->subset;
     do {
         memcpy(c->subset, chd_ranked(ranking, 0), size);
-        for (int j = 0; j < c->choice->candidates && chd_watch_allows(watch, 0); j++) {
+        for (int j = 0; j < c->choice->candidates && chd_timer_allows(timer, 0); j++) {
             flip(c, j, -1);
             chd_ranking_offer(ranking, c->subset, score_in_order(c, &c->trial));
             flip(c, j, -1);
@@ -274,14 +274,14 @@ static void gather(team *t, chd_selection *selection) {
         }
         selection->met_exact_fit |= c->met_exact_fit;
     }
-    selection->ending = t->watch.cancelled                               ? CHD_ENDED_CANCELLED
-                        : chd_watch_seconds(&t->watch) >= t->watch.limit ? CHD_ENDED_SECONDS
+    selection->ending = t->timer.cancelled                               ? CHD_ENDED_CANCELLED
+                        : chd_timer_seconds(&t->timer) >= t->timer.limit ? CHD_ENDED_SECONDS
                                                                          : CHD_ENDED_STEPS;
-    polish(t->chains, &selection->ranking, &t->watch);
+    polish(t->chains, &selection->ranking, &t->timer);
     pool_shares(t, selection);
     selection->log_total = NAN;
     selection->chains = t->count;
-    selection->seconds = chd_watch_seconds(&t->watch);
+    selection->seconds = chd_timer_seconds(&t->timer);
 }
 
 chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
@@ -291,11 +291,12 @@ chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
               .turns = calloc(count, sizeof *t.turns),
               .count = count,
               .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *t.partners)};
-    chd_watch_start(&t.watch, plan->seconds, plan->progress, plan->user);
-    chd_crew *crew = NULL;
-    chd_status status = t.chains && t.turns && t.partners
-                            ? chd_crew_new(plan->threads < count ? plan->threads : count, &crew)
-                            : CHD_ERROR_MEMORY;
+    chd_timer_start(&t.timer, plan->seconds, plan->progress, plan->user);
+    chd_thread_pool *pool = NULL;
+    chd_status status =
+        t.chains && t.turns && t.partners
+            ? chd_thread_pool_new(plan->threads < count ? plan->threads : count, &pool)
+            : CHD_ERROR_MEMORY;
     for (int i = 0; i < count && !status; i++) {
         t.chains[i] = (chain){
             .choice = choice, .partners = t.partners, .random = chd_random_stream(plan->seed, i)};
@@ -303,10 +304,10 @@ chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
     }
     status = status ? status : find_partners(choice, &t);
     if (!status) {
-        selection->steps = run_rounds(&t, plan, crew);
+        selection->steps = run_rounds(&t, plan, pool);
         gather(&t, selection);
     }
-    chd_crew_free(crew);
+    chd_thread_pool_free(pool);
     clear_team(&t);
     return status;
 }

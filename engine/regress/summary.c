@@ -4,10 +4,10 @@
 
 enum {
     NAME_COLUMNS = 30,
-    MOST_SUBSETS = 5,
-    MOST_SHARES_LINES = 3,
-    MOST_EQUATIONS = 4,
-    MOST_COEFFICIENTS = 20
+    MAX_SUBSETS = 5,
+    MAX_SHARES_LINES = 3,
+    MAX_EQUATIONS = 4,
+    MAX_COEFFICIENTS = 20
 };
 
 static void describe_search(chd_page *page, const chd_regression *regression) {
@@ -85,7 +85,7 @@ static void list_subset(chd_page *page, const chd_regression *regression, size_t
 
 static void list_subsets(chd_page *page, const chd_regression *regression) {
     const double *scores = regression->selection.ranking.scores;
-    size_t shown = regression->shown < MOST_SUBSETS ? regression->shown : MOST_SUBSETS;
+    size_t shown = regression->shown < MAX_SUBSETS ? regression->shown : MAX_SUBSETS;
     chd_page_break(page);
     chd_page_break(page);
     page->column = fprintf(page->stream, "    share     score  predictors");
@@ -122,7 +122,7 @@ static void list_shares(chd_page *page, const chd_regression *regression) {
     int j = next_largest(regression, -1);
     if (j >= 0) {
         chd_page_heading(page, "Included");
-        chd_page_list(page, MOST_SHARES_LINES);
+        chd_page_list(page, MAX_SHARES_LINES);
         chd_page_words(page, "with a share of:");
     }
     for (; j >= 0; j = next_largest(regression, j), remaining--) {
@@ -145,10 +145,11 @@ static void list_equation(chd_page *page, const chd_regression *regression,
     chd_page_words(
         page, "R-squared %.4f, residual SD %.4g on %s~d.f.", equation->r_squared,
         equation->residual_sd,
-        CHD_FIGURE(regression->freedom, regression->freedom != floor(regression->freedom)));
+        CHD_FIGURE(regression->degrees_of_freedom,
+                   regression->degrees_of_freedom != floor(regression->degrees_of_freedom)));
     chd_page_break(page);
     page->column = fprintf(page->stream, "%13s %12s  term", "estimate", "std. error");
-    for (int i = 0; i < regression->coefficient_count && i < MOST_COEFFICIENTS; i++) {
+    for (int i = 0; i < regression->coefficient_count && i < MAX_COEFFICIENTS; i++) {
         const chd_coefficient *c = &equation->coefficients[i];
         chd_page_break(page);
         page->column =
@@ -181,12 +182,12 @@ chd_status chd_write_regression_summary(chd_context *context, const void *body, 
     list_subsets(&page, regression);
     list_shares(&page, regression);
     int responses = regression->design.responses;
-    for (int y = 0; y < responses && y < MOST_EQUATIONS; y++) {
+    for (int y = 0; y < responses && y < MAX_EQUATIONS; y++) {
         list_equation(&page, regression, &regression->equations[y]);
     }
     chd_page_heading(&page, "Errors");
     chd_page_words(&page, "take the subset as given, so they overstate the evidence for it");
-    if (responses > MOST_EQUATIONS || regression->coefficient_count > MOST_COEFFICIENTS) {
+    if (responses > MAX_EQUATIONS || regression->coefficient_count > MAX_COEFFICIENTS) {
         chd_page_heading(&page, "More");
         chd_page_words(&page, "--coefficients writes all %s",
                        CHD_FIGURE((double)responses * regression->coefficient_count, 0));

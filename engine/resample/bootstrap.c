@@ -10,7 +10,7 @@
 #include "engine/resample/replicates.h"
 
 enum {
-    MOST_DRAWS = 50 /* for one resample that can be fitted */
+    MAX_DRAWS = 50 /* for one resample that can be fitted */
 };
 
 static const double tail = 0.025;
@@ -62,7 +62,7 @@ static chd_status run_resample(chd_context *context, void *job, int index) {
     chd_random random = chd_random_stream((uint64_t)chd_option_number(context, "seed"), UINT64_MAX);
     chd_status status = CHD_OK;
     bool is_rejected = true;
-    for (int draw = 0; is_rejected && draw < MOST_DRAWS; draw++) {
+    for (int draw = 0; is_rejected && draw < MAX_DRAWS; draw++) {
         chd_draw_resample(all->data, &random, weights);
         chd_data view = chd_reweighted(all->data, weights);
         status = learn_resample(context, all, index, &view);
@@ -70,10 +70,10 @@ static chd_status run_resample(chd_context *context, void *job, int index) {
         all->resamples[index].rejected += is_rejected;
     }
     free(weights);
-    return is_rejected ? CHD_FAIL(context, status,
+    return is_rejected ? CHD_FAIL(&context->reporter, status,
                                   "--bootstrap: %d resamples in a row could not be fitted. In the "
                                   "last, %s",
-                                  MOST_DRAWS, chd_message(context))
+                                  MAX_DRAWS, chd_message(context))
                        : status;
 }
 
@@ -112,13 +112,13 @@ static void remark(const chd_context *context, const resampling *all,
         rejected += all->resamples[b].rejected;
     }
     if (rejected) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "Resamples that left a column constant or a required clique singular were drawn "
                  "again: %d of %d.",
                  rejected, rejected + bootstrap->count);
     }
     if (bootstrap->count < bootstrap->asked) {
-        chd_warn(context, "The bootstrap was interrupted after %d of its %d resamples.",
+        chd_warn(&context->reporter, "The bootstrap was interrupted after %d of its %d resamples.",
                  bootstrap->count, bootstrap->asked);
     }
 }
@@ -142,7 +142,7 @@ static chd_status resample(chd_context *context, chd_checkpoint *checkpoint, res
 
 chd_status chd_check_bootstrap(chd_context *context, const chd_data *data) {
     if (chd_option_given(context, "bootstrap") && data->layout == CHD_LAYOUT_MATRIX) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--bootstrap resamples rows, and a matrix has none; give the rows, or use "
                         "the command sample to see how sure each edge is");
     }

@@ -3,8 +3,8 @@
 
 #include "engine/options.h"
 #include "engine/resample/validation.h"
-#include "engine/write/json.h"
-#include "engine/write/page.h"
+#include "report/json.h"
+#include "report/page.h"
 
 typedef struct entry {
     int score, predictive;
@@ -64,7 +64,7 @@ static json_t *entry_json(const chd_validation *all, const entry *one, const ent
 }
 
 static json_t *validation_json(const chd_validation *all) {
-    entry entries[CHD_MOST_CHOICES * CHD_MOST_CHOICES] = {0};
+    entry entries[CHD_MAX_CHOICES * CHD_MAX_CHOICES] = {0};
     size_t count = 0;
     for (int s = 0; s < all->scores.count; s++) {
         for (int p = 0; p < all->predictives.count; p++) {

@@ -3,8 +3,8 @@
 #ifndef CHD_ENGINE_RESAMPLE_DRAWS_H
 #define CHD_ENGINE_RESAMPLE_DRAWS_H
 
-#include "engine/read/data.h"
-#include "search/random.h"
+#include "base/random.h"
+#include "data/data.h"
 
 /* Draws as many observations as there are, with replacement, and fills one weight for each row. */
 void chd_draw_resample(const chd_data *data, chd_random *random, double *weights);

@@ -4,13 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/random.h"
+#include "base/thread_pool.h"
+#include "base/timer.h"
 #include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
 #include "engine/learn/plan.h"
 #include "engine/memory.h"
-#include "search/crew.h"
-#include "search/random.h"
-#include "search/watch.h"
 
 static chd_status hold_edges(chd_context *context, const char *name, const chd_data *data,
                              const chd_edges *edges) {
@@ -72,7 +72,7 @@ chd_status chd_check_columns_vary(chd_context *context, const chd_data *view) {
             }
         }
         if (!varies) {
-            return CHD_FAIL(context, CHD_ERROR_DATA,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                             "'%s' is constant, since so few of its values differ from the rest; "
                             "leave it out with --exclude, or make it discrete with --type",
                             column->name);
@@ -85,9 +85,9 @@ chd_status chd_check_columns_vary(chd_context *context, const chd_data *view) {
 typedef struct shift {
     const chd_context *inner;
     const chd_replication *work;
-    chd_escort escort;
+    chd_hooks hooks;
     int workers, threads; /* the threads are for each replicate */
-    chd_watch watch;
+    chd_timer timer;
     atomic_int begun; /* in this shift */
     atomic_int ended;
     atomic_bool is_closed, has_failed;
@@ -105,9 +105,9 @@ typedef struct post {
 
 static bool may_go_on(shift *shared, int worker) {
     if (worker == 0) {
-        shared->watch.done = fmin((double)shared->ended / shared->work->count, 1);
+        shared->timer.done = fmin((double)shared->ended / shared->work->count, 1);
     }
-    return chd_watch_allows(&shared->watch, worker);
+    return chd_timer_allows(&shared->timer, worker);
 }
 
 static bool on_inner_progress(void *user, const char *stage, double done, double best_score) {
@@ -116,20 +116,19 @@ static bool on_inner_progress(void *user, const char *stage, double done, double
     return may_go_on(at->shared, at->worker);
 }
 
-static void keep_watch(void *job) {
+static void poll_timer(void *job) {
     may_go_on(job, 0);
 }
 
 /* A shift closes only when all workers have begun equally many, so that few wait for its end. */
 static bool may_begin(shift *shared, int index, int worker) {
-    const chd_escort *escort = &shared->escort;
-    if (shared->reports[index].is_finished || !chd_ranks_owns(&escort->ranks, index) ||
+    const chd_hooks *hooks = &shared->hooks;
+    if (shared->reports[index].is_finished || !chd_ranks_owns(&hooks->ranks, index) ||
         shared->is_closed || shared->has_failed || !may_go_on(shared, worker)) {
         return false;
     }
     int begun = shared->begun++;
-    if (begun > 0 && begun % shared->workers == 0 && escort->is_due &&
-        escort->is_due(escort->user)) {
+    if (begun > 0 && begun % shared->workers == 0 && hooks->is_due && hooks->is_due(hooks->user)) {
         shared->is_closed = true;
         return false;
     }
@@ -153,12 +152,12 @@ static void run_one(void *job, int index, int worker) {
         chd_on_progress(context, on_inner_progress, &at);
         status = shared->work->run(context, shared->work->job, index);
     }
-    shared->ended += shared->escort.ranks.count > 1 ? shared->escort.ranks.count : 1;
+    shared->ended += shared->hooks.ranks.count > 1 ? shared->hooks.ranks.count : 1;
     if (status && status != CHD_ERROR_CANCELLED) {
         shared->has_failed = true;
         shared->reports[index] = (struct report){.status = status, .failed = context};
     } else {
-        shared->reports[index].is_news = !shared->watch.cancelled;
+        shared->reports[index].is_news = !shared->timer.cancelled;
         chd_context_free(context);
     }
 }
@@ -187,19 +186,19 @@ static int take_in_news(shift *shared) {
     return left;
 }
 
-static chd_status run_shifts(shift *shared, chd_crew *crew) {
+static chd_status run_shifts(shift *shared, chd_thread_pool *pool) {
     chd_checkpoint *checkpoint = shared->work->checkpoint;
-    chd_roll roll = {0};
-    for (int left = take_in_news(shared); left > 0 && !roll.is_cancelled;) {
+    chd_round_status agreed = {0};
+    for (int left = take_in_news(shared); left > 0 && !agreed.is_cancelled;) {
         shared->begun = 0;
         shared->is_closed = false;
-        chd_crew_run(crew, run_one, keep_watch, shared, shared->work->count);
+        chd_thread_pool_run(pool, run_one, poll_timer, shared, shared->work->count);
         if (shared->has_failed) {
             break;
         }
         chd_status status =
-            chd_ranks_share(&shared->escort.ranks, archive_news, shared, shared->work->count);
-        status = status ? status : chd_call_roll(&shared->escort, &shared->watch, &roll);
+            chd_ranks_share(&shared->hooks.ranks, archive_news, shared, shared->work->count);
+        status = status ? status : chd_agree_on_round(&shared->hooks, &shared->timer, &agreed);
         if (!status) {
             left = take_in_news(shared);
             status = checkpoint ? chd_checkpoint_save_resamples(checkpoint) : CHD_OK;
@@ -220,24 +219,25 @@ chd_status chd_run_replicates(chd_context *context, const chd_context *inner,
                     .workers = workers,
                     .threads = threads / workers,
                     .reports = calloc(work->count, sizeof *shared.reports)};
-    chd_crew *crew = NULL;
+    chd_thread_pool *pool = NULL;
     *finished = 0;
-    if (!shared.reports || chd_crew_new(workers, &crew)) {
+    if (!shared.reports || chd_thread_pool_new(workers, &pool)) {
         free(shared.reports);
         return CHD_ERROR_MEMORY;
     }
     if (work->checkpoint) {
-        shared.escort = work->checkpoint->escort;
+        shared.hooks = work->checkpoint->hooks;
     }
-    chd_watch_start(&shared.watch, 0, context->on_progress, context->progress_user);
-    shared.watch.stage = work->stage;
-    chd_status status = chd_explain_ranks(context, run_shifts(&shared, crew));
-    chd_crew_free(crew);
+    chd_timer_start(&shared.timer, 0, context->reporter.on_progress,
+                    context->reporter.progress_user);
+    shared.timer.stage = work->stage;
+    chd_status status = chd_explain_ranks(context, run_shifts(&shared, pool));
+    chd_thread_pool_free(pool);
     for (int i = 0; i < work->count; i++) {
         const struct report *report = &shared.reports[i];
         *finished += *finished == i && report->is_finished;
         if (!status && report->status) {
-            status = CHD_FAIL(context, report->status, "%s",
+            status = CHD_FAIL(&context->reporter, report->status, "%s",
                               report->failed ? chd_message(report->failed) : "");
         }
         chd_context_free(report->failed);

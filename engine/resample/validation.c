@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/transform.h"
 #include "engine/context.h"
 #include "engine/learn/em.h"
-#include "engine/learn/judge.h"
 #include "engine/learn/learn.h"
-#include "engine/learn/needs.h"
-#include "engine/model/of_fit.h"
-#include "engine/read/transform.h"
+#include "engine/learn/log_likelihood.h"
+#include "engine/learn/memory_estimate.h"
+#include "engine/model_file/of_fit.h"
 #include "engine/resample/draws.h"
 #include "engine/resample/replicates.h"
 
@@ -71,7 +71,8 @@ static chd_status run_fold(chd_context *context, void *job, int index) {
     }
     free(weights);
     return status == CHD_ERROR_DATA || status == CHD_ERROR_GRAPH
-               ? CHD_FAIL(context, status, "without fold %d, %s", number + 1, chd_message(context))
+               ? CHD_FAIL(&context->reporter, status, "without fold %d, %s", number + 1,
+                          chd_message(context))
                : status;
 }
 
@@ -86,7 +87,7 @@ static chd_status add_words(const char *list, const char *separators, chd_choice
         while (place < choices->count && strcmp(choices->words[place], word) != 0) {
             place++;
         }
-        if (place == choices->count && place < CHD_MOST_CHOICES) {
+        if (place == choices->count && place < CHD_MAX_CHOICES) {
             choices->words[choices->count++] = word;
         }
     }
@@ -104,7 +105,7 @@ static chd_status add_every_choice(const char *option, chd_choices *choices) {
 /* Those named, which must all apply; or else every one that does. */
 static chd_status choose_scores(chd_context *context, const chd_setup *setup, chd_choices *scores) {
     if (chd_option_given(context, "scores") && chd_option_given(context, "score")) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "give --score or --scores, not both");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "give --score or --scores, not both");
     }
     const char *option = chd_option_given(context, "score") ? "score" : "scores";
     const char *named = chd_option_text(context, option);
@@ -113,7 +114,7 @@ static chd_status choose_scores(chd_context *context, const chd_setup *setup, ch
     for (int s = 0; s < scores->count && !status; s++) {
         const chd_score_traits *traits = chd_score_named(scores->words[s]);
         status = traits ? chd_check_score_applies(context, setup, traits)
-                        : CHD_FAIL(context, CHD_ERROR_OPTION,
+                        : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                                    "--scores: there is no score '%s'; --help lists them",
                                    scores->words[s]);
         scores->words[kept] = scores->words[s];
@@ -121,24 +122,26 @@ static chd_status choose_scores(chd_context *context, const chd_setup *setup, ch
         status = named ? status : CHD_OK;
     }
     scores->count = kept;
-    return status || kept ? status : CHD_FAIL(context, CHD_ERROR_OPTION, "--scores names no score");
+    return status || kept
+               ? status
+               : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--scores names no score");
 }
 
 static chd_status check_applies(chd_context *context, const chd_data *data, int folds) {
     double observations = data->layout == CHD_LAYOUT_COUNTS ? data->n : (double)data->rows;
     if (data->layout == CHD_LAYOUT_MATRIX) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "cross-validate holds rows out, and a matrix has none; give the rows");
     }
     if (data->layout == CHD_LAYOUT_STREAMED) {
         return chd_refuse_streamed(context, data, "cross-validate");
     }
     if (data->regressor_count) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--covariates and --lags do not apply to cross-validate; leave them out");
     }
     if (folds > observations) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "%s has only %.0f observations for %d folds; give fewer with --folds",
                         data->source, floor(observations), folds);
     }
@@ -153,7 +156,7 @@ static chd_status prepare(chd_context *context, chd_validation *all, chd_context
     chd_setup setup = {0};
     chd_imputation *imputation = NULL;
     chd_status status =
-        chd_setup_with_gaps(context, all->data, CHD_FOR_SEARCH, &setup, &imputation);
+        chd_setup_with_missing(context, all->data, CHD_FOR_SEARCH, &setup, &imputation);
     status = status ? status : choose_scores(context, &setup, &all->scores);
     status = status ? status : add_every_choice("predictive", &all->predictives);
     if (!status) {
@@ -163,7 +166,7 @@ static chd_status prepare(chd_context *context, chd_validation *all, chd_context
             *inner && all->folds ? chd_shorten_search(*inner, all->data->count) : CHD_ERROR_MEMORY;
     }
     if (status == CHD_ERROR_OPTION && *inner) {
-        status = CHD_FAIL(context, status, "%s", chd_message(*inner));
+        status = CHD_FAIL(&context->reporter, status, "%s", chd_message(*inner));
     }
     chd_setup_clear(&setup);
     chd_imputation_free(imputation);
@@ -179,10 +182,11 @@ static chd_status run_folds(chd_context *context, const chd_context *inner, chd_
     chd_status status = chd_run_replicates(context, inner, &work, &finished);
     all->finished = finished / all->scores.count;
     if (!status && all->finished < 2) {
-        return CHD_FAIL(context, CHD_ERROR_CANCELLED, "stopped before two folds were done");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_CANCELLED,
+                        "stopped before two folds were done");
     }
     if (!status && all->finished < all->fold_count) {
-        chd_warn(context, "Cross-validation was interrupted after %d of its %d folds.",
+        chd_warn(&context->reporter, "Cross-validation was interrupted after %d of its %d folds.",
                  all->finished, all->fold_count);
     }
     return status;
@@ -203,5 +207,5 @@ chd_status chd_cross_validate(chd_context *context, const chd_data *data, chd_re
     free(all.scores.text);
     free(all.predictives.text);
     free(all.folds);
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }

@@ -2,24 +2,24 @@
 #ifndef CHD_ENGINE_RESAMPLE_VALIDATION_H
 #define CHD_ENGINE_RESAMPLE_VALIDATION_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 
 enum {
-    CHD_MOST_CHOICES = 16 /* more than there are scores, or predictives */
+    CHD_MAX_CHOICES = 16 /* more than there are scores, or predictives */
 };
 
 /* The words point into the text, which it owns. */
 typedef struct chd_choices {
     char *text;
-    const char *words[CHD_MOST_CHOICES];
+    const char *words[CHD_MAX_CHOICES];
     int count;
 } chd_choices;
 
 /* One fold under one score. */
 typedef struct chd_fold {
-    double n;                                 /* held out */
-    double edges;                             /* of the best graph on the rest */
-    double log_likelihoods[CHD_MOST_CHOICES]; /* by predictive; NaN if it does not suit the model */
+    double n;                                /* held out */
+    double edges;                            /* of the best graph on the rest */
+    double log_likelihoods[CHD_MAX_CHOICES]; /* by predictive; NaN if it does not suit the model */
 } chd_fold;
 
 typedef struct chd_validation {

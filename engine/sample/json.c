@@ -4,10 +4,10 @@
 
 #include "engine/sample/report.h"
 #include "engine/write/about_data.h"
-#include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/json.h"
 #include "engine/write/node_table.h"
+#include "report/brackets.h"
+#include "report/json.h"
 
 size_t chd_size_quantile(const chd_distribution *distribution, double share) {
     size_t size = 0;
@@ -70,19 +70,19 @@ static json_t *chain_members(const chd_sample_report *report) {
     json_t *disputed =
         diagnosis->disagreement > 0 ? pair_of(report->data, diagnosis->disputed) : json_null();
     return json_pack(
-        "{sb so so so so so so ss si sI sI sI so si so sI}",          //
-        "converged", diagnosis->agree,                                //
-        "disagreement", chd_json_number(diagnosis->disagreement),     //
-        "disputed", disputed,                                         //
-        "largest_error", chd_json_number(diagnosis->largest_error),   //
-        "r_hat", chd_json_number(diagnosis->r_hat),                   //
-        "score_ess", chd_json_number(diagnosis->score_ess),           //
-        "least_edge_ess", chd_json_number(diagnosis->least_edge_ess), //
-        "ending", chd_ending_name(found->ending),                     //
-        "chains", found->chains,                                      //
-        "steps", (json_int_t)found->steps,                            //
-        "burn_in", (json_int_t)found->burn_in,                        //
-        "draws", (json_int_t)found->graphs_seen,                      //
+        "{sb so so so so so so ss si sI sI sI so si so sI}",        //
+        "converged", diagnosis->agree,                              //
+        "disagreement", chd_json_number(diagnosis->disagreement),   //
+        "disputed", disputed,                                       //
+        "largest_error", chd_json_number(diagnosis->largest_error), //
+        "r_hat", chd_json_number(diagnosis->r_hat),                 //
+        "score_ess", chd_json_number(diagnosis->score_ess),         //
+        "least_edge_ess", chd_json_number(diagnosis->min_edge_ess), //
+        "ending", chd_ending_name(found->ending),                   //
+        "chains", found->chains,                                    //
+        "steps", (json_int_t)found->steps,                          //
+        "burn_in", (json_int_t)found->burn_in,                      //
+        "draws", (json_int_t)found->graphs_seen,                    //
         "acceptance",
         chd_json_number((double)found->accepted / (double)(found->steps - found->burn_in)),
         "levels", found->levels,                    //

@@ -4,20 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/printing.h"
 #include "engine/sample/report.h"
-#include "engine/write/picture/gnuplot.h"
-#include "engine/write/picture/graphviz.h"
-#include "engine/write/picture/picture.h"
-#include "engine/write/text.h"
+#include "report/picture/gnuplot.h"
+#include "report/picture/graphviz.h"
+#include "report/picture/picture.h"
 
 #define INK "#1f5fa8"
 
-static const double least_drawn = 0.1;
+static const double min_drawn = 0.1;
 
 enum {
-    MOST_LABELS = 120,
+    MAX_LABELS = 120,
     LABEL_COLUMNS = 20,
-    MOST_CELLS = 500 /* along a side; past that a cell shows the highest of its block */
+    MAX_CELLS = 500 /* along a side; past that a cell shows the highest of its block */
 };
 
 static const chd_edge_scale probability = {"probability", INK, NULL, fabs};
@@ -34,7 +34,7 @@ static chd_status write_as_picture(chd_context *context, const chd_sample_report
     const chd_edge_scale *scale = chd_is_in_doubt(&report->distribution) ? &doubtful : &probability;
     for (size_t i = 0; i < report->distribution.pair_count; i++) {
         const chd_pair_estimate *estimate = &report->distribution.pairs[i];
-        if (estimate->probability >= least_drawn) {
+        if (estimate->probability >= min_drawn) {
             edges[picture.edge_count++] =
                 (chd_drawn_edge){estimate->pair.u, estimate->pair.v, estimate->probability, scale,
                                  .dashed = estimate->probability <= 0.5};
@@ -71,7 +71,7 @@ typedef struct frame {
 
 static frame frame_of(const chd_data *data) {
     frame made = {.font = data->count > 40 ? 7 : 10, .labels = 60, .side = 630};
-    if (data->count <= MOST_LABELS) {
+    if (data->count <= MAX_LABELS) {
         size_t widest = 0;
         for (int v = 0; v < data->count; v++) {
             size_t width = chd_text_width(data->columns[v].name, strlen(data->columns[v].name));
@@ -96,7 +96,7 @@ static void place_cells(frame around, FILE *stream) {
 }
 
 static void label_axis(const chd_data *data, const char *axis, FILE *stream) {
-    if (data->count > MOST_LABELS) {
+    if (data->count > MAX_LABELS) {
         fprintf(stream, "set %slabel 'variable, in the order of the columns'\n", axis);
         return;
     }
@@ -114,7 +114,7 @@ static chd_status script_heat_map(chd_context *context, const void *body, const 
                                   FILE *stream) {
     (void)context, (void)path;
     const chd_sample_report *report = body;
-    int count = report->data->count, block = (count + MOST_CELLS - 1) / MOST_CELLS;
+    int count = report->data->count, block = (count + MAX_CELLS - 1) / MAX_CELLS;
     int side = (count + block - 1) / block + 1; /* an image needs two rows */
     float *cells = calloc((size_t)side * side, sizeof *cells);
     if (!cells) {
@@ -144,7 +144,7 @@ static chd_status script_heat_map(chd_context *context, const void *body, const 
     label_axis(report->data, "y", stream);
     fprintf(stream,
             "b = %d\nplot $cells matrix using (b*($1+0.5)+0.5):(b*($2+0.5)+0.5):3 with image%s\n",
-            block, count <= MOST_LABELS ? " pixels" : "");
+            block, count <= MAX_LABELS ? " pixels" : "");
     return CHD_OK;
 }
 

@@ -6,11 +6,11 @@
 #include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
 #include "engine/learn/allowed.h"
-#include "engine/learn/cautions.h"
-#include "engine/learn/needs.h"
+#include "engine/learn/memory_estimate.h"
 #include "engine/learn/phrase.h"
-#include "engine/model/model.h"
+#include "engine/learn/warnings.h"
 #include "engine/sample/report.h"
+#include "model/model.h"
 #include "search/exact/enumeration.h"
 
 static const char *const required_subject = "the graph of the required edges";
@@ -18,11 +18,11 @@ static const char *const required_subject = "the graph of the required edges";
 static bool enumerates(const chd_context *context, const chd_data *data) {
     return chd_option_is(context, "method", "exact") ||
            (chd_option_is(context, "method", "auto") &&
-            data->count <= CHD_ENUMERATION_MOST_VARIABLES);
+            data->count <= CHD_ENUMERATION_MAX_VARIABLES);
 }
 
 chd_status chd_refuse_trace(chd_context *context) {
-    return CHD_FAIL(context, CHD_ERROR_OPTION,
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                     "every graph is enumerated here, so there is no chain to trace; give --method "
                     "chain to run chains");
 }
@@ -45,23 +45,23 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
     const char *for_search = first_given(context, (const char *[]){"strategy", "set", "start"});
     const char *for_chains = first_given(context, (const char *[]){"chains", "steps", "seconds"});
     if (for_search) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--%s does not apply to sample; leave it out",
-                        for_search);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s does not apply to sample; leave it out", for_search);
     }
     if (chd_option_is(context, "method", "exact")) {
-        if (data->count > CHD_ENUMERATION_MOST_VARIABLES) {
-            return CHD_FAIL(context, CHD_ERROR_LIMIT,
+        if (data->count > CHD_ENUMERATION_MAX_VARIABLES) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                             "%d variables are too many for --method exact, which manages %d; "
                             "choose fewer with --columns, or use --method chain",
-                            data->count, CHD_ENUMERATION_MOST_VARIABLES);
+                            data->count, CHD_ENUMERATION_MAX_VARIABLES);
         }
         if (for_chains) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --method exact; leave one of them out",
                             for_chains);
         }
     } else if (for_chains && enumerates(context, data)) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "so few variables are enumerated exactly, which needs no --%s; give --method "
                  "chain to run chains",
                  for_chains);
@@ -80,12 +80,12 @@ static chd_status suggest_chords(chd_context *context, const chd_setup *setup,
                            setup->data->columns[edge.v].name);
         }
     }
-    return CHD_FAIL(context, CHD_ERROR_GRAPH,
+    return CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
                     "%s. A chain might then not reach every allowed graph; %salso require chords, "
                     "such as %s",
                     chd_message(context),
-                    setup->data->count <= CHD_ENUMERATION_MOST_VARIABLES ? "use --method exact, or "
-                                                                         : "",
+                    setup->data->count <= CHD_ENUMERATION_MAX_VARIABLES ? "use --method exact, or "
+                                                                        : "",
                     chords.text);
 }
 
@@ -110,9 +110,9 @@ typedef struct errand {
     chd_distribution *distribution;
 } errand;
 
-static chd_status run_chains(void *job, const chd_escort *escort) {
+static chd_status run_chains(void *job, const chd_hooks *hooks) {
     const errand *work = job;
-    work->plan->escort = *escort;
+    work->plan->hooks = *hooks;
     return chd_sample_by_chains(work->plan, work->distribution);
 }
 
@@ -124,10 +124,10 @@ static chd_sampling_plan plan_of(const chd_context *context) {
         .threads = chd_option_threads(context),
         .steps = (uint64_t)chd_option_or(context, "steps", 0),
         .seconds = chd_option_or(context, "seconds", 0),
-        .top = (int)chd_option_or(context, "top", CHD_USUAL_TOP),
+        .top = (int)chd_option_or(context, "top", CHD_DEFAULT_TOP),
         .draws = (int)chd_option_number(context, "keep"),
-        .progress = context->on_progress,
-        .user = context->progress_user,
+        .progress = context->reporter.on_progress,
+        .user = context->reporter.progress_user,
     };
 }
 
@@ -137,7 +137,7 @@ static chd_status find_distribution(chd_context *context, chd_setup *setup,
     plan.problem = chd_setup_problem(setup);
     plan.problem.cache_bytes /= 2; /* the scouts have caches of their own */
     report->has_budget = plan.steps || plan.seconds > 0;
-    chd_caution_score(context, setup);
+    chd_warn_score(context, setup);
     chd_checkpoint checkpoint;
     chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
     if (!status && enumerates(context, setup->data)) {
@@ -149,7 +149,7 @@ static chd_status find_distribution(chd_context *context, chd_setup *setup,
     }
     chd_checkpoint_clear(&checkpoint);
     return status == CHD_ERROR_GRAPH
-               ? CHD_FAIL(context, status, "no graph is allowed; relax the constraints")
+               ? CHD_FAIL(&context->reporter, status, "no graph is allowed; relax the constraints")
                : status;
 }
 
@@ -182,12 +182,13 @@ static chd_status caution(chd_context *context, chd_setup *setup, chd_sample_rep
         return status;
     }
     if (chd_is_in_doubt(distribution)) {
-        chd_warn(context, "the chains do not agree yet, so the probabilities are not to be "
-                          "trusted; run longer, with --seconds or --steps");
+        chd_warn(&context->reporter,
+                 "the chains do not agree yet, so the probabilities are not to be "
+                 "trusted; run longer, with --seconds or --steps");
     }
     report->best->outcome.ending = distribution->ending;
-    chd_caution_rounding(context, report->best);
-    return chd_caution_limits(context, setup, report->best);
+    chd_warn_rounding(context, report->best);
+    return chd_warn_limits(context, setup, report->best);
 }
 
 static void free_report(void *body) {
@@ -240,7 +241,7 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     *result = NULL;
     chd_sample_report *report = calloc(1, sizeof *report);
     if (!report) {
-        return chd_finish(context, CHD_ERROR_MEMORY);
+        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
     chd_setup setup = {0};
     chd_status status = check_options(context, data);
@@ -257,7 +258,7 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     chd_setup_clear(&setup);
     if (status) {
         free_report(report);
-        return chd_finish(context, status);
+        return chd_finish(&context->reporter, status);
     }
     return chd_result_new(context, &kind, report, chd_sample_json(report), result);
 }

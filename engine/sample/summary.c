@@ -4,15 +4,15 @@
 
 #include "engine/sample/report.h"
 #include "engine/write/about_data.h"
-#include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/page.h"
-#include "engine/write/rivals.h"
+#include "engine/write/top_graphs.h"
+#include "report/brackets.h"
+#include "report/page.h"
 #include "search/sample/estimates.h"
 
 enum {
     NAME_COLUMNS = 27,
-    MOST_EDGES = 12
+    MAX_EDGES = 12
 };
 
 static void name_pair(chd_page *page, const chd_data *data, chd_edge pair) {
@@ -23,7 +23,7 @@ static void name_pair(chd_page *page, const chd_data *data, chd_edge pair) {
 
 /* Errors shrink as the root of the run's length, but a chain that is stuck gives no such hint. */
 static void advise(chd_page *page, const chd_distribution *found) {
-    double excess = found->diagnosis.disagreement / CHD_MOST_DISAGREEMENT;
+    double excess = found->diagnosis.disagreement / CHD_MAX_DISAGREEMENT;
     double seconds = fmax(found->seconds * fmin(fmax(2 * excess * excess, 4), 20), 1);
     double unit = pow(10, floor(log10(seconds)));
     chd_page_heading(page, "");
@@ -42,7 +42,7 @@ static void warn_of_disagreement(chd_page *page, const chd_sample_report *report
     if (isnan(diagnosis->disagreement)) {
         chd_page_words(page, "The run was too short to tell whether chains agree, so do not trust "
                              "the probabilities below.");
-    } else if (diagnosis->disagreement > CHD_MOST_DISAGREEMENT) {
+    } else if (diagnosis->disagreement > CHD_MAX_DISAGREEMENT) {
         chd_page_words(page,
                        "%s disagree, so do not trust the probabilities below. They differ by as "
                        "much as %.2f, on the edge",
@@ -53,7 +53,7 @@ static void warn_of_disagreement(chd_page *page, const chd_sample_report *report
         chd_page_words(page,
                        "%s disagree, so do not trust the probabilities below. They are still "
                        "drifting: R-hat is above %.2f.",
-                       who, CHD_MOST_R_HAT);
+                       who, CHD_MAX_R_HAT);
     }
     advise(page, found);
 }
@@ -84,9 +84,8 @@ static void describe_chains(chd_page *page, const chd_sample_report *report) {
         chd_page_words(page, "with an effective sample size of %s for the score",
                        CHD_FIGURE(diagnosis->score_ess, 0));
     }
-    if (!isnan(diagnosis->least_edge_ess)) {
-        chd_page_words(page, "and %s for the slowest edge",
-                       CHD_FIGURE(diagnosis->least_edge_ess, 0));
+    if (!isnan(diagnosis->min_edge_ess)) {
+        chd_page_words(page, "and %s for the slowest edge", CHD_FIGURE(diagnosis->min_edge_ess, 0));
     }
 }
 
@@ -156,8 +155,8 @@ static chd_status list_graphs(chd_page *page, const chd_sample_report *report) {
 
 /* A short list is shown from the most probable. Of a long one, the doubtful edges say most. */
 static double interest(const chd_distribution *found, const chd_pair_estimate *estimate) {
-    return found->pair_count <= 2 * (size_t)MOST_EDGES ? estimate->probability
-                                                       : -fabs(estimate->probability - 0.5);
+    return found->pair_count <= 2 * (size_t)MAX_EDGES ? estimate->probability
+                                                      : -fabs(estimate->probability - 0.5);
 }
 
 /* The pair that ranks after `previous`, which may be NULL. Ties go by position. */
@@ -181,13 +180,13 @@ static void list_pairs(chd_page *page, const chd_sample_report *report) {
     chd_page_break(page);
     chd_page_break(page);
     fprintf(page->stream, "probability%s  edge", found->is_exact ? "" : "   error");
-    if (found->pair_count > MOST_EDGES) {
-        fprintf(page->stream, " (the %d most %s; --edges writes all %s)", MOST_EDGES,
-                found->pair_count <= 2 * (size_t)MOST_EDGES ? "probable" : "doubtful",
+    if (found->pair_count > MAX_EDGES) {
+        fprintf(page->stream, " (the %d most %s; --edges writes all %s)", MAX_EDGES,
+                found->pair_count <= 2 * (size_t)MAX_EDGES ? "probable" : "doubtful",
                 CHD_FIGURE((double)found->pair_count, 0));
     }
     const chd_pair_estimate *estimate = NULL;
-    for (int shown = 0; shown < MOST_EDGES && (estimate = next_pair(found, estimate)); shown++) {
+    for (int shown = 0; shown < MAX_EDGES && (estimate = next_pair(found, estimate)); shown++) {
         chd_page_break(page);
         page->column = fprintf(page->stream, "%11.3f  ", estimate->probability);
         if (!found->is_exact) {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "engine/sample/report.h"
-#include "engine/write/brackets.h"
-#include "engine/write/csv.h"
-#include "engine/write/matrix.h"
 #include "engine/write/node_table.h"
+#include "report/brackets.h"
+#include "report/csv.h"
+#include "report/matrix.h"
 
 static void write_pair(const chd_data *data, chd_edge pair, FILE *stream) {
     chd_csv_text(stream, data->columns[pair.u].name);

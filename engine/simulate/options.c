@@ -1,5 +1,5 @@
 #include "engine/options.h"
-#include "engine/simulate/network.h"
+#include "model/simulate/network.h"
 
 static const chd_option simulate_options[] = {
     {"rows", CHD_OPTION_WHOLE, "N", "1000", "how many rows to draw", 1, 1e12},

@@ -66,8 +66,8 @@ chd_status chd_write_simulated_rows(chd_context *context, const void *body, cons
         chd_network_draw(&simulation->truth.network, &random, row);
         put_row(simulation, row, line, stream);
         double done = (double)i / (double)simulation->rows;
-        if (i % period == 0 && !chd_progress(context, "drawing rows", done, NAN)) {
-            status = CHD_FAIL(context, CHD_ERROR_CANCELLED,
+        if (i % period == 0 && !chd_progress(&context->reporter, "drawing rows", done, NAN)) {
+            status = CHD_FAIL(&context->reporter, CHD_ERROR_CANCELLED,
                               "stopped after %" PRIu64 " of %" PRIu64 " rows", i, simulation->rows);
         }
     }

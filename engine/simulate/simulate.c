@@ -5,8 +5,8 @@
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/simulate/simulation.h"
-#include "engine/write/json.h"
 #include "graph/decomposition.h"
+#include "report/json.h"
 
 /* Apart from each other, so that the number of rows does not change the model. */
 enum {
@@ -17,7 +17,7 @@ enum {
 
 static const struct {
     const char *name;
-    int least_vertices;
+    int min_vertices;
     const char *unused[3]; /* options that do not apply */
 } shapes[] = {
     [CHD_SHAPE_CHORDAL] = {"chordal", 1, {NULL}},
@@ -31,18 +31,19 @@ static chd_status check_shape(chd_context *context, const chd_recipe *recipe) {
     for (size_t i = 0; i < CHD_COUNT_OF(shapes->unused); i++) {
         const char *option = shapes[recipe->shape].unused[i];
         if (option && chd_option_given(context, option)) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --shape %s; leave it out, or use --shape "
                             "chordal",
                             option, name);
         }
     }
-    if (recipe->vertices < shapes[recipe->shape].least_vertices) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "--shape %s needs --variables %d or more", name,
-                        shapes[recipe->shape].least_vertices);
+    if (recipe->vertices < shapes[recipe->shape].min_vertices) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--shape %s needs --variables %d or more", name,
+                        shapes[recipe->shape].min_vertices);
     }
     if (recipe->shape != CHD_SHAPE_CHORDAL && recipe->vertices > CHD_SIMULATE_MAX_DENSE) {
-        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                         "--shape %s takes at most %d variables; use --shape chordal for more", name,
                         CHD_SIMULATE_MAX_DENSE);
     }
@@ -57,7 +58,7 @@ static chd_status count_edges(chd_context *context, chd_recipe *recipe) {
     bool given = chd_option_given(context, "degree");
     double wanted = round(p * chd_option_number(context, given ? "degree" : "clique-size") / 2);
     if (given && wanted > room) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION,
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--degree %s asks for %.0f edges, but there is room for %.0f; lower it, or "
                         "raise %s",
                         chd_option_text(context, "degree"), wanted, room,
@@ -149,7 +150,7 @@ static chd_status build(chd_context *context, const chd_recipe *recipe,
         status = shuffle_columns(simulation, chd_random_stream(seed, COLUMN_STREAM));
     }
     if (!status && simulation->truth.effect < recipe->effect) {
-        chd_note(context,
+        chd_note(&context->reporter,
                  "On this graph, edges as strong as --effect %s would leave the model singular or "
                  "nearly so. They were weakened to 0.%03ld.",
                  chd_option_text(context, "effect"), lround(1000 * simulation->truth.effect));
@@ -213,5 +214,5 @@ chd_status chd_simulate(chd_context *context, chd_result **result) {
     } else {
         status = chd_result_new(context, &kind, simulation, simulation_json(simulation), result);
     }
-    return chd_finish(context, status);
+    return chd_finish(&context->reporter, status);
 }

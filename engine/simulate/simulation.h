@@ -4,7 +4,7 @@
 #define CHD_ENGINE_SIMULATE_SIMULATION_H
 
 #include "engine/result.h"
-#include "engine/simulate/truth.h"
+#include "model/simulate/truth.h"
 
 /* Column c is named by this format and c + 1. */
 #define CHD_SIMULATED_NAME "X%d"

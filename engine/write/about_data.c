@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "engine/write/json.h"
-#include "engine/write/text.h"
+#include "base/printing.h"
+#include "report/json.h"
 
 enum {
     NAME_COLUMNS = 28 /* for the name of a file */
@@ -37,7 +37,7 @@ static void describe_sample(chd_page *page, const chd_data *data) {
     }
 }
 
-static void describe_gaps(chd_page *page, const chd_data *data) {
+static void describe_missing(chd_page *page, const chd_data *data) {
     bool all_discrete = true;
     for (int v = 0; v < data->count; v++) {
         all_discrete = all_discrete && data->columns[v].levels;
@@ -131,7 +131,7 @@ static void describe_lags(chd_page *page, const chd_data *data) {
 void chd_summarise_data(chd_page *page, const chd_data *data) {
     describe_sample(page, data);
     if (data->rows_dropped) {
-        describe_gaps(page, data);
+        describe_missing(page, data);
     }
     list_columns(page, "Gaussian", data->columns, data->count, true, false);
     list_columns(page, "Discrete", data->columns, data->count, false, true);

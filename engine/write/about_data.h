@@ -2,8 +2,8 @@
 #ifndef CHD_ENGINE_WRITE_ABOUT_DATA_H
 #define CHD_ENGINE_WRITE_ABOUT_DATA_H
 
-#include "engine/read/data.h"
-#include "engine/write/page.h"
+#include "data/data.h"
+#include "report/page.h"
 
 void chd_summarise_data(chd_page *page, const chd_data *data);
 

@@ -2,14 +2,14 @@
 #include <stdlib.h>
 
 #include "engine/write/about_data.h"
-#include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/json.h"
 #include "engine/write/node_table.h"
 #include "engine/write/stability.h"
+#include "report/brackets.h"
+#include "report/json.h"
 
 enum {
-    MOST_TRACE_POINTS = 200
+    MAX_TRACE_POINTS = 200
 };
 
 static json_t *names_of(const chd_data *data, const uint16_t *set, int size) {
@@ -30,7 +30,7 @@ static json_t *score_members(const chd_fit *fit) {
         {"log_likelihood", fit->log_likelihood},
         {"parameters", fit->parameters},
         {"deviance", fit->deviance},
-        {"deviance_df", isnan(fit->deviance) ? NAN : fit->deviance_freedom},
+        {"deviance_df", isnan(fit->deviance) ? NAN : fit->deviance_df},
         {"deviance_p", fit->deviance_p},
     };
     json_t *members = json_pack("{ss}", "score_name", fit->score_traits->name);
@@ -105,7 +105,7 @@ json_t *chd_graphs_json(const chd_data *data, const chd_scored_graph *graphs, co
 /* Evenly thinned, keeping the first point and the last. */
 static json_t *trace_of(const chd_outcome *outcome) {
     size_t count = outcome->trace_count;
-    size_t kept = count < MOST_TRACE_POINTS ? count : MOST_TRACE_POINTS;
+    size_t kept = count < MAX_TRACE_POINTS ? count : MAX_TRACE_POINTS;
     json_t *list = json_array();
     for (size_t i = 0; i < kept; i++) {
         const chd_trace_point *point = &outcome->trace[i ? i * (count - 1) / (kept - 1) : 0];
@@ -136,7 +136,7 @@ static json_t *search_members(const chd_fit *fit) {
 }
 
 static json_t *em_members(const chd_fit *fit) {
-    return json_pack("{sI si sb}", "gaps", (json_int_t)fit->data->gaps, "em_rounds",
+    return json_pack("{sI si sb}", "gaps", (json_int_t)fit->data->missing_cells, "em_rounds",
                      fit->imputation->rounds, "em_settled", fit->imputation->settled);
 }
 

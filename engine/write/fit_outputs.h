@@ -4,7 +4,7 @@
 
 #include "engine/learn/fit.h"
 #include "engine/result.h"
-#include "engine/write/page.h"
+#include "report/page.h"
 
 chd_writer chd_write_summary;
 chd_writer chd_write_edges, chd_write_nodes, chd_write_trace, chd_write_graphml;

@@ -3,12 +3,12 @@
 
 #include "engine/context.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/picture/graphviz.h"
-#include "engine/write/picture/picture.h"
-#include "engine/write/picture/scene.h"
-#include "engine/write/picture/tree.h"
 #include "engine/write/stability.h"
 #include "engine/write/strength.h"
+#include "report/picture/graphviz.h"
+#include "report/picture/picture.h"
+#include "report/picture/scene.h"
+#include "report/picture/tree.h"
 
 /* Blue and orange-red stay distinct under the common kinds of colour blindness. */
 static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d6451b", fabs};
@@ -63,11 +63,11 @@ chd_status chd_write_tree_dot(chd_context *context, const void *body, const char
 }
 
 chd_status chd_check_tree_drawable(chd_context *context, const char *output, const chd_data *data) {
-    if (data->count > CHD_MOST_NODES) {
-        return CHD_FAIL(context, CHD_ERROR_LIMIT,
+    if (data->count > CHD_MAX_NODES) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
                         "--%s draws at most %d variables, and %s has %d; use --tree-dot, or --plot "
                         "with --community",
-                        output, CHD_MOST_NODES, data->source, data->count);
+                        output, CHD_MAX_NODES, data->source, data->count);
     }
     return CHD_OK;
 }

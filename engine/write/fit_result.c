@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "engine/context.h"
-#include "engine/model/of_fit.h"
+#include "engine/model_file/of_fit.h"
 #include "engine/options.h"
 #include "engine/sample/report.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/picture/picture.h"
 #include "engine/write/stability.h"
+#include "report/picture/picture.h"
 
 static const chd_output outputs[] = {
     {"summary", chd_write_summary},
@@ -59,7 +59,7 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
     };
     for (size_t i = 0; i < CHD_COUNT_OF(checks); i++) {
         if (strcmp(checks[i].output, output) == 0) {
-            return chd_finish(context, checks[i].check(context, output, data));
+            return chd_finish(&context->reporter, checks[i].check(context, output, data));
         }
     }
     return CHD_OK;

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "engine/context.h"
-#include "engine/write/csv.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/matrix.h"
 #include "engine/write/node_table.h"
 #include "engine/write/stability.h"
+#include "report/csv.h"
+#include "report/matrix.h"
 
 static void next_number(FILE *stream, double number) {
     fputc(',', stream);
@@ -49,7 +49,8 @@ chd_status chd_write_trace(chd_context *context, const void *body, const char *p
     (void)path;
     const chd_fit *fit = body;
     if (!fit->searched) {
-        return CHD_FAIL(context, CHD_ERROR_OPTION, "a stated graph has no search to trace");
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "a stated graph has no search to trace");
     }
     fputs("seconds,steps,score\n", stream);
     for (size_t i = 0; i < fit->outcome.trace_count; i++) {
@@ -91,7 +92,7 @@ static chd_status write_matrix(const chd_context *context, const chd_fit *fit, m
 chd_status chd_check_gaussian(chd_context *context, const char *output, const chd_data *data) {
     for (int v = 0; v < data->count; v++) {
         if (data->columns[v].levels) {
-            return CHD_FAIL(context, CHD_ERROR_OPTION,
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s needs Gaussian data, and '%s' is discrete; --edges gives the "
                             "strengths for any data",
                             output, data->columns[v].name);

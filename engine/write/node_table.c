@@ -1,7 +1,7 @@
 #include "engine/write/node_table.h"
 
-#include "engine/write/csv.h"
-#include "engine/write/json.h"
+#include "report/csv.h"
+#include "report/json.h"
 
 void chd_write_node_table(const chd_data *data, const chd_node *nodes, FILE *stream) {
     fputs("variable,degree,strength,betweenness,community,predictability\n", stream);

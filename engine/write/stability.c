@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "engine/write/csv.h"
-#include "engine/write/json.h"
+#include "report/csv.h"
+#include "report/json.h"
 
-static const double most = 0.5, nearly_all = 0.9; /* of the resamples */
+static const double max = 0.5, nearly_all = 0.9; /* of the resamples */
 
 static bool is_in_best(const chd_fit *fit, chd_edge pair) {
     return chd_edges_find(&fit->outcome.graphs[0].edges, pair.u, pair.v) >= 0;
@@ -13,7 +13,7 @@ static bool is_in_best(const chd_fit *fit, chd_edge pair) {
 
 /* Whether chosen pair `e` is one that most resamples have but the best graph lacks. */
 static bool is_passed_over(const chd_fit *fit, size_t e) {
-    return fit->bootstrap->stability[e].frequency > most &&
+    return fit->bootstrap->stability[e].frequency > max &&
            !is_in_best(fit, fit->bootstrap->chosen.items[e]);
 }
 
@@ -51,7 +51,7 @@ json_t *chd_bootstrap_members(const chd_fit *fit) {
 }
 
 static chd_status refuse_stability(chd_context *context) {
-    return CHD_FAIL(context, CHD_ERROR_OPTION,
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                     "--stability needs resamples, and there are none; give --bootstrap B to learn");
 }
 
@@ -86,7 +86,7 @@ void chd_summarise_bootstrap(chd_page *page, const chd_fit *fit) {
     for (const chd_fitted_edge *edge = fit->edges; edge < fit->edges + fit->edge_count; edge++) {
         double frequency = chd_stability_of(bootstrap, edge->u, edge->v).frequency;
         steady += frequency >= nearly_all;
-        shaky += frequency <= most;
+        shaky += frequency <= max;
     }
     for (size_t e = 0; e < bootstrap->chosen.count; e++) {
         passed_over += is_passed_over(fit, e);

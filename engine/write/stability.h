@@ -5,8 +5,8 @@
 
 #include "engine/learn/fit.h"
 #include "engine/result.h"
-#include "engine/write/page.h"
-#include "engine/write/picture/picture.h"
+#include "report/page.h"
+#include "report/picture/picture.h"
 
 #define CHD_STABILITY_COLUMNS ",frequency,strength_low,strength_high"
 

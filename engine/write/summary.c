@@ -2,18 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/printing.h"
 #include "engine/write/about_data.h"
-#include "engine/write/brackets.h"
 #include "engine/write/fit_outputs.h"
-#include "engine/write/page.h"
-#include "engine/write/rivals.h"
 #include "engine/write/stability.h"
 #include "engine/write/strength.h"
-#include "engine/write/text.h"
+#include "engine/write/top_graphs.h"
+#include "report/brackets.h"
+#include "report/page.h"
 
 enum {
     MODEL_LINES = 3,
-    FEWEST_EDGES = 5
+    MIN_EDGES = 5
 };
 
 static bool is_random(const char *name) {
@@ -63,10 +63,11 @@ static void describe_search(chd_page *page, const chd_fit *fit) {
 }
 
 static void describe_em(chd_page *page, const chd_fit *fit) {
-    double gaps = (double)fit->data->gaps;
+    double missing_cells = (double)fit->data->missing_cells;
     chd_page_heading(page, "Gaps");
-    chd_page_words(page, "%s cell%s (%.2g%%), filled by EM", CHD_FIGURE(gaps, 0), chd_plural(gaps),
-                   100 * gaps / (double)fit->data->rows / fit->data->count);
+    chd_page_words(page, "%s cell%s (%.2g%%), filled by EM", CHD_FIGURE(missing_cells, 0),
+                   chd_plural(missing_cells),
+                   100 * missing_cells / (double)fit->data->rows / fit->data->count);
     if (fit->imputation->rounds) {
         chd_page_words(page, "in %d round%s", fit->imputation->rounds,
                        chd_plural(fit->imputation->rounds));
@@ -89,8 +90,8 @@ static void describe_score(chd_page *page, const chd_fit *fit) {
     if (!isnan(fit->deviance)) {
         chd_page_heading(page, "Deviance");
         chd_page_words(page, "%s on %s degree%s of freedom against the saturated model",
-                       CHD_FIGURE(fit->deviance, 4), CHD_FIGURE(fit->deviance_freedom, 0),
-                       chd_plural(fit->deviance_freedom));
+                       CHD_FIGURE(fit->deviance, 4), CHD_FIGURE(fit->deviance_df, 0),
+                       chd_plural(fit->deviance_df));
         if (!isnan(fit->deviance_p)) {
             bool tiny = fit->deviance_p < 0.001;
             chd_page_words(page, "(p~%c~%.2g)", tiny ? '<' : '=', tiny ? 0.001 : fit->deviance_p);
@@ -152,7 +153,7 @@ static void list_edges(chd_page *page, const chd_fit *fit) {
         [CHD_MIXED] = "partial correlation if signed, else mutual information in nats",
     };
     int room = CHD_PAGE_HEIGHT - page->lines - 6; /* for the head and foot, and a prompt */
-    size_t shown = room > FEWEST_EDGES ? (size_t)room : FEWEST_EDGES;
+    size_t shown = room > MIN_EDGES ? (size_t)room : MIN_EDGES;
     chd_page_break(page);
     chd_page_break(page);
     fprintf(page->stream, " strength   support  %sedge",

@@ -105,7 +105,7 @@ static void undo_repetition(chd_cloud *cloud) {
  */
 static chd_status look_for_copies(const chd_cloud *cloud, double *beside, bool *has_copies) {
     const double by_accident = 3;
-    double rows = 0, equal = 0, all_near = 0, most_near = 0;
+    double rows = 0, equal = 0, all_near = 0, max_near = 0;
     for (int i = 0; i < cloud->count; i++) {
         rows += cloud->weights[i];
         equal += cloud->weights[i] * (cloud->weights[i] - 1) / 2;
@@ -116,9 +116,9 @@ static chd_status look_for_copies(const chd_cloud *cloud, double *beside, bool *
         double near = 0;
         status = count_near_pairs(cloud, j, &near, beside);
         all_near += near;
-        most_near = fmax(most_near, near);
+        max_near = fmax(max_near, near);
     }
-    double by_rounding = most_near / 2;
+    double by_rounding = max_near / 2;
     bool is_fine = by_rounding < rows / 2;
     double tolerated =
         is_fine ? fmin(2 * by_rounding + 3 * sqrt(by_rounding), 2 * all_near) : 2 * all_near;
@@ -255,7 +255,7 @@ static void standardise(chd_cloud *cloud, int j) {
 chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *counts,
                           const double *survey_weights, chd_cloud *cloud) {
     *cloud = (chd_cloud){0};
-    if (rows > CHD_MOST_ROWS) {
+    if (rows > CHD_MAX_ROWS) {
         return CHD_ERROR_LIMIT;
     }
     *cloud = (chd_cloud){.k = k,

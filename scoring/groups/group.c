@@ -10,7 +10,7 @@ static const double ridge = 0.1;
 static const double label_ess = 1; /* each of G labels has a prior count of 1/G */
 
 enum {
-    MOST_TABULATED = 1 << 18
+    MAX_TABULATED = 1 << 18
 };
 
 /* Where each array starts in a group's numbers, after the mean. Triangles are lower, row by row. */
@@ -45,14 +45,14 @@ static double constant_for(const chd_group_scorer *scorer, double size) {
 /* With few rows for each variable, log log n lets one normal cloud fall into nearly flat groups.
  * The floor lies just above the costs at which simulated clouds of 2 to 80 variables stop doing so.
  */
-static double usual_cost(const chd_cloud *cloud) {
+static double default_cost(const chd_cloud *cloud) {
     bool is_small = cloud->n < 80 + 0.5 * cloud->k * cloud->k;
     return fmax(log(log(cloud->n)), is_small ? fmax(1.8, 1.25 + log(cloud->k) / 4) : 0);
 }
 
 chd_status chd_group_scorer_init(const chd_cloud *cloud, double cost, chd_group_scorer *scorer) {
-    int count = (int)fmin(cloud->n + 2, MOST_TABULATED);
-    *scorer = (chd_group_scorer){cloud, isnan(cost) ? usual_cost(cloud) : cost,
+    int count = (int)fmin(cloud->n + 2, MAX_TABULATED);
+    *scorer = (chd_group_scorer){cloud, isnan(cost) ? default_cost(cloud) : cost,
                                  calloc(count, sizeof(double)), 0};
     if (!scorer->constants) {
         return CHD_ERROR_MEMORY;

@@ -8,13 +8,13 @@
 static const double heap_ratio = 5;
 
 /* With fewer observations at its ends, a wide gap may be an accident of a cloud's thin tail. */
-static const double least_beside_step = 6;
+static const double min_beside_step = 6;
 
-static const double least_repetition = 1.25; /* observations to a value */
+static const double min_repetition = 1.25; /* observations to a value */
 static const double steps_between_clouds = 15;
 
 enum {
-    LEAST_TO_SHOW_GRID = 8 /* distinct values */
+    MIN_TO_SHOW_GRID = 8 /* distinct values */
 };
 
 /* Also orders a chd_recorded_value, by its first member. */
@@ -39,16 +39,16 @@ static void merge_ties(chd_recording *recording, int count) {
 
 static chd_status find_step(chd_recording *recording) {
     size_t count = recording->count - 1;
-    double *gaps = calloc(count + 1, sizeof *gaps);
-    if (!gaps) {
+    double *missing_cells = calloc(count + 1, sizeof *missing_cells);
+    if (!missing_cells) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        gaps[i] = recording->values[i + 1].value - recording->values[i].value;
+        missing_cells[i] = recording->values[i + 1].value - recording->values[i].value;
     }
-    qsort(gaps, count, sizeof *gaps, by_value);
-    recording->step = gaps[count ? (count - 1) / 2 : 0];
-    free(gaps);
+    qsort(missing_cells, count, sizeof *missing_cells, by_value);
+    recording->step = missing_cells[count ? (count - 1) / 2 : 0];
+    free(missing_cells);
     return CHD_OK;
 }
 
@@ -70,7 +70,7 @@ static double variance_around(const chd_recording *recording, size_t heap) {
 }
 
 /* Between value i and the next; 0 beyond either end. */
-static double gap_after(const chd_recording *recording, ptrdiff_t i) {
+static double missing_after(const chd_recording *recording, ptrdiff_t i) {
     return i >= 0 && (size_t)i + 1 < recording->count
                ? recording->values[i + 1].value - recording->values[i].value
                : 0;
@@ -78,13 +78,14 @@ static double gap_after(const chd_recording *recording, ptrdiff_t i) {
 
 /* A gap wider than both of its neighbours parts two clouds, and is no step of the recording. */
 static double step_after(const chd_recording *recording, ptrdiff_t i) {
-    double gap = gap_after(recording, i);
-    if (gap == 0) {
+    double missing = missing_after(recording, i);
+    if (missing == 0) {
         return 0;
     }
     double below = recording->values[i].weight, above = recording->values[i + 1].weight;
-    bool joins_ties = below >= 2 && above >= 2 && below + above >= least_beside_step;
-    return joins_ties ? fmin(gap, fmax(gap_after(recording, i - 1), gap_after(recording, i + 1)))
+    bool joins_ties = below >= 2 && above >= 2 && below + above >= min_beside_step;
+    return joins_ties ? fmin(missing,
+                             fmax(missing_after(recording, i - 1), missing_after(recording, i + 1)))
                       : 0;
 }
 
@@ -101,11 +102,11 @@ static bool are_alike(double a, double b, double ratio) {
 static bool is_off_grid(const chd_recording *recording) {
     size_t regular = 0;
     for (ptrdiff_t i = 0; (size_t)i + 1 < recording->count; i++) {
-        double gap = gap_after(recording, i);
-        regular += are_alike(gap, recording->step, 1.01) ||
-                   are_alike(gap, gap_after(recording, i + 1), 1.25);
+        double missing = missing_after(recording, i);
+        regular += are_alike(missing, recording->step, 1.01) ||
+                   are_alike(missing, missing_after(recording, i + 1), 1.25);
     }
-    return recording->count >= LEAST_TO_SHOW_GRID && 2 * regular < recording->count - 1;
+    return recording->count >= MIN_TO_SHOW_GRID && 2 * regular < recording->count - 1;
 }
 
 /* Values that repeat off any grid, such as a subject's age at each visit, are few draws that pass
@@ -115,21 +116,22 @@ static double width_of_repeats(const chd_recording *recording) {
     double repeats = 0, run = 0, longest = 0; /* of values that no wide gap parts */
     for (ptrdiff_t i = 0; (size_t)i < recording->count; i++) {
         repeats += recording->values[i].weight / (double)recording->count;
-        run = gap_after(recording, i - 1) > steps_between_clouds * recording->step ? 1 : run + 1;
+        run =
+            missing_after(recording, i - 1) > steps_between_clouds * recording->step ? 1 : run + 1;
         longest = fmax(longest, run);
     }
-    return repeats >= least_repetition && is_off_grid(recording)
+    return repeats >= min_repetition && is_off_grid(recording)
                ? recording->step * fmin(longest, 2 * sqrt(longest * (repeats - 1)))
                : 0;
 }
 
 static void find_blurs(chd_recording *recording) {
     chd_recorded_value *values = recording->values;
-    double least_width = width_of_repeats(recording);
+    double min_width = width_of_repeats(recording);
     for (size_t i = 0, last = recording->count - 1; i <= last; i++) {
         /* At either end the one neighbour stands for both. */
         double neighbours = values[i ? i - 1 : 1].weight + values[i < last ? i + 1 : i - 1].weight;
-        double width = fmax(least_width, width_of(recording, (ptrdiff_t)i));
+        double width = fmax(min_width, width_of(recording, (ptrdiff_t)i));
         values[i].blur = width * width / 12;
         if (values[i].weight > heap_ratio * neighbours) {
             double variance = variance_around(recording, i);

@@ -7,13 +7,13 @@
 #include "search/exact/subsets.h"
 
 enum {
-    MOST = CHD_ENUMERATION_MOST_VARIABLES
+    MAX = CHD_ENUMERATION_MAX_VARIABLES
 };
 
 /* A graph is its adjacency matrix, with the neighbours of v in byte v. */
 typedef struct enumeration {
     chd_subsets subsets;
-    uint64_t complete[1 << MOST]; /* the graph that joins all pairs in a set */
+    uint64_t complete[1 << MAX]; /* the graph that joins all pairs in a set */
     chd_graph_visitor *visit;
     void *user;
 } enumeration;
@@ -45,7 +45,7 @@ static double score_graph(const enumeration *e, uint64_t graph, int vertices) {
 }
 
 static chd_status report(const enumeration *e, uint64_t graph, double score) {
-    chd_edge items[MOST * (MOST - 1) / 2];
+    chd_edge items[MAX * (MAX - 1) / 2];
     chd_edges edges = {.items = items};
     const uint64_t above_diagonal = 0x0080c0e0f0f8fcfeU;
     for (graph &= above_diagonal; graph; graph &= graph - 1) {
@@ -73,19 +73,19 @@ static chd_status grow(const enumeration *e, uint64_t graph, int v) {
 }
 
 chd_status chd_enumerate_graphs(const chd_problem *problem, chd_graph_visitor *visit, void *user) {
-    if (chd_statistics_variables(chd_scorer_statistics(problem->scorer)) > MOST) {
+    if (chd_statistics_variables(chd_scorer_statistics(problem->scorer)) > MAX) {
         return CHD_ERROR_LIMIT;
     }
     enumeration e = {.visit = visit, .user = user};
-    for (uint32_t set = 0; set < 1U << MOST; set++) {
-        for (int v = 0; v < MOST; v++) {
+    for (uint32_t set = 0; set < 1U << MAX; set++) {
+        for (int v = 0; v < MAX; v++) {
             e.complete[set] |= set >> v & 1 ? (uint64_t)(set ^ 1U << v) << 8 * v : 0;
         }
     }
     chd_evaluator *evaluator = NULL;
     chd_status status = chd_subsets_init(&e.subsets, problem, 0);
     if (!status) {
-        status = chd_evaluator_new(problem->scorer, MOST, &evaluator);
+        status = chd_evaluator_new(problem->scorer, MAX, &evaluator);
     }
     while (!status && !chd_subsets_are_filled(&e.subsets)) {
         chd_subsets_fill_next(&e.subsets, evaluator);

@@ -5,7 +5,7 @@
 #include "search/search.h"
 
 enum {
-    CHD_ENUMERATION_MOST_VARIABLES = 7 /* 617,675 graphs */
+    CHD_ENUMERATION_MAX_VARIABLES = 7 /* 617,675 graphs */
 };
 
 /* The edges are sorted, and borrowed for the call. Any status but CHD_OK ends the enumeration. */

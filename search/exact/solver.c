@@ -6,7 +6,7 @@
 #include "search/exact/recurrence.h"
 
 enum {
-    MOST_BLOCKS = 531441, /* 3^12, the whole table of 17 variables */
+    MAX_BLOCKS = 531441,  /* 3^12, the whole table of 17 variables */
     STEPS_PER_BLOCK = 16, /* besides its splits */
     STEPS_PER_SPLIT = 2
 };
@@ -26,9 +26,9 @@ struct chd_solver {
 
 /* Σ_{s ≤ most} C(count, s) · base^(count − s): the numbers of `count` digits in which at most
  * `most` digits have one value, and each of the others has one of `base` values. */
-static double count_numbers(int count, int most, int base) {
+static double count_numbers(int count, int max, int base) {
     double sum = 0, choices = 1;
-    for (int s = 0; s <= most && s <= count; s++) {
+    for (int s = 0; s <= max && s <= count; s++) {
         sum += choices * pow(base, count - s);
         choices = choices * (count - s) / (s + 1);
     }
@@ -36,15 +36,15 @@ static double count_numbers(int count, int most, int base) {
 }
 
 /* Scoring a table means going through its rows. */
-static demand demand_for(int variables, int most, double rows) {
-    if (variables > CHD_SUBSETS_MOST_VARIABLES) {
+static demand demand_for(int variables, int max, double rows) {
+    if (variables > CHD_SUBSETS_MAX_VARIABLES) {
         return (demand){INFINITY, INFINITY, 0};
     }
     int high = variables > CHD_BLOCK_VARIABLES ? variables - CHD_BLOCK_VARIABLES : 0;
-    demand d = {.blocks = count_numbers(high, most, 2),
+    demand d = {.blocks = count_numbers(high, max, 2),
                 .steps_per_set = 2 + (uint64_t)fmin(rows / 64, 4096)};
-    d.steps = (double)d.steps_per_set * (count_numbers(variables, most, 1) - 1) +
-              STEPS_PER_BLOCK * d.blocks + STEPS_PER_SPLIT * count_numbers(high, most, 3) / 2;
+    d.steps = (double)d.steps_per_set * (count_numbers(variables, max, 1) - 1) +
+              STEPS_PER_BLOCK * d.blocks + STEPS_PER_SPLIT * count_numbers(high, max, 3) / 2;
     return d;
 }
 
@@ -55,16 +55,16 @@ static demand demand_of(const chd_problem *problem) {
         chd_statistics_kind(statistics) == CHD_GAUSSIAN ? 0 : chd_statistics_n(statistics));
 }
 
-double chd_solver_bytes(int variables, int max_clique, double most_steps) {
+double chd_solver_bytes(int variables, int max_clique, double max_steps) {
     demand d = demand_for(variables, max_clique, 0);
-    return d.blocks > MOST_BLOCKS || d.steps > most_steps
+    return d.blocks > MAX_BLOCKS || d.steps > max_steps
                ? 0
                : d.blocks * pow(3, CHD_BLOCK_VARIABLES) * sizeof(double);
 }
 
 double chd_solver_steps(const chd_problem *problem) {
     demand d = demand_of(problem);
-    return d.blocks > MOST_BLOCKS ? INFINITY : d.steps;
+    return d.blocks > MAX_BLOCKS ? INFINITY : d.steps;
 }
 
 chd_status chd_solver_new(const chd_problem *problem, chd_solver **solver) {

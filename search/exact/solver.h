@@ -9,14 +9,14 @@
 #include "search/search.h"
 
 enum {
-    CHD_SOLVER_MOST_VARIABLES = 17 /* whatever the clique limit */
+    CHD_SOLVER_MAX_VARIABLES = 17 /* whatever the clique limit */
 };
 
 /* How many steps the problem takes, at once; infinity if it is past the limit. */
 double chd_solver_steps(const chd_problem *problem);
 
 /* The size of its table; 0 if the problem is past the limit, or sure to take over `most_steps`. */
-double chd_solver_bytes(int variables, int max_clique, double most_steps);
+double chd_solver_bytes(int variables, int max_clique, double max_steps);
 
 /* Keeps no pointer into the problem. */
 typedef struct chd_solver chd_solver;

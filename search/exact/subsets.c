@@ -10,10 +10,10 @@ static void mark_partners(const chd_edges *edges, uint32_t *partners) {
     }
 }
 
-chd_status chd_subsets_init(chd_subsets *subsets, const chd_problem *problem, int least_width) {
+chd_status chd_subsets_init(chd_subsets *subsets, const chd_problem *problem, int min_width) {
     const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
     int variables = chd_statistics_variables(statistics);
-    size_t count = (size_t)1 << (variables > least_width ? variables : least_width);
+    size_t count = (size_t)1 << (variables > min_width ? variables : min_width);
     *subsets = (chd_subsets){.variables = variables,
                              .max_clique = problem->max_clique,
                              .edge_prior = chd_scorer_edge_prior(problem->scorer),
@@ -40,7 +40,7 @@ void chd_subsets_clear(chd_subsets *subsets) {
 
 void chd_subsets_fill_next(chd_subsets *subsets, chd_evaluator *evaluator) {
     uint32_t set = subsets->filled++;
-    uint16_t members[CHD_SUBSETS_MOST_VARIABLES];
+    uint16_t members[CHD_SUBSETS_MAX_VARIABLES];
     int size = 0;
     for (uint32_t rest = set; rest; rest &= rest - 1) {
         int v = __builtin_ctz(rest);

@@ -5,7 +5,7 @@
 #include "search/search.h"
 
 enum {
-    CHD_SUBSETS_MOST_VARIABLES = 19
+    CHD_SUBSETS_MAX_VARIABLES = 19
 };
 
 /* Owns `values`. */
@@ -13,8 +13,8 @@ typedef struct chd_subsets {
     int variables, max_clique;
     double edge_prior;
     uint32_t discrete;
-    uint32_t required[CHD_SUBSETS_MOST_VARIABLES];  /* each variable's partners */
-    uint32_t forbidden[CHD_SUBSETS_MOST_VARIABLES]; /* likewise */
+    uint32_t required[CHD_SUBSETS_MAX_VARIABLES];  /* each variable's partners */
+    uint32_t forbidden[CHD_SUBSETS_MAX_VARIABLES]; /* likewise */
 
     /* f(set) plus the prior of the edges within it, so that Σ cliques − Σ separators is a graph's
      * whole score; −∞ for a set that no allowed graph makes complete. */
@@ -24,7 +24,7 @@ typedef struct chd_subsets {
 
 /* The table is long enough for `least_width` variables too; sets that use the extra ones are −∞.
  * Clearing is safe after a failure. */
-chd_status chd_subsets_init(chd_subsets *subsets, const chd_problem *problem, int least_width);
+chd_status chd_subsets_init(chd_subsets *subsets, const chd_problem *problem, int min_width);
 void chd_subsets_clear(chd_subsets *subsets);
 
 static inline bool chd_subsets_are_filled(const chd_subsets *subsets) {

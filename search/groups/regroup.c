@@ -3,29 +3,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "search/crew.h"
+#include "base/thread_pool.h"
 #include "search/groups/trials.h"
 
 enum {
-    USUAL_CHAINS = 4,
+    DEFAULT_CHAINS = 4,
     FAILURES = 24, /* in a row end a chain that has no stated budget, with… */
     FAILURES_PER_GROUP = 8
 };
 
 /* What such a chain gets at most, and the part of any budget that is kept for the polish. */
-static const double most_steps = 1.5e7, most_steps_per_point = 300, polish_share = 0.1;
+static const double max_steps = 1.5e7, max_steps_per_point = 300, polish_share = 0.1;
 
 typedef struct regrouping {
     const chd_group_plan *plan;
     chd_group_chain *chains;
     int count;
-    chd_watch watch;
+    chd_timer timer;
     double share; /* of the steps, for each chain */
 } regrouping;
 
 static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
     bool is_budgeted = plan->steps || plan->seconds > 0;
-    return plan->most > 1 && chd_group_chain_may_work(chain) &&
+    return plan->max > 1 && chd_group_chain_may_work(chain) &&
            (is_budgeted || chain->failures < FAILURES + FAILURES_PER_GROUP * chain->best.count);
 }
 
@@ -47,7 +47,7 @@ static void run_chain(void *user, int index, int worker) {
             polish(job, chain);
         }
         if (worker == 0) {
-            job->watch.best_score = fmax(job->watch.best_score, chain->score);
+            job->timer.best_score = fmax(job->timer.best_score, chain->score);
         }
     } while (job->plan->seconds == 0 && goes_on(job->plan, chain));
     if (job->plan->seconds == 0) {
@@ -55,13 +55,13 @@ static void run_chain(void *user, int index, int worker) {
     }
 }
 
-static void keep_watch(void *user) {
+static void poll_timer(void *user) {
     regrouping *job = user;
-    chd_watch_allows(&job->watch, 0);
+    chd_timer_allows(&job->timer, 0);
 }
 
 static bool has_turns_left(regrouping *job) {
-    job->watch.done = chd_watch_seconds(&job->watch) / job->watch.limit;
+    job->timer.done = chd_timer_seconds(&job->timer) / job->timer.limit;
     job->chains->worker = 0;
     return job->plan->seconds > 0 && goes_on(job->plan, job->chains);
 }
@@ -81,9 +81,9 @@ static void collect(regrouping *job, chd_group_outcome *outcome) {
     best->best = (chd_grouping){0};
     outcome->score = best->score;
     outcome->chains = job->count;
-    outcome->seconds = chd_watch_seconds(&job->watch);
-    outcome->ending = job->watch.cancelled                   ? CHD_ENDED_CANCELLED
-                      : outcome->seconds >= job->watch.limit ? CHD_ENDED_SECONDS
+    outcome->seconds = chd_timer_seconds(&job->timer);
+    outcome->ending = job->timer.cancelled                   ? CHD_ENDED_CANCELLED
+                      : outcome->seconds >= job->timer.limit ? CHD_ENDED_SECONDS
                       : is_spent                             ? CHD_ENDED_STEPS
                                                              : CHD_ENDED_FINISHED;
 }
@@ -92,7 +92,7 @@ static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
     chd_status status = job->chains ? CHD_OK : CHD_ERROR_MEMORY;
     for (int i = 0; i < job->count && !status; i++) {
         chd_group_chain *chain = &job->chains[i];
-        status = chd_group_chain_init(job->plan, &job->watch, i, chain);
+        status = chd_group_chain_init(job->plan, &job->timer, i, chain);
         outcome->one_group_score = status ? NAN : chd_grouping_score(&chain->best);
     }
     return status;
@@ -100,23 +100,23 @@ static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
 
 chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     *outcome = (chd_group_outcome){0};
-    regrouping job = {plan, .count = plan->chains ? plan->chains : USUAL_CHAINS};
+    regrouping job = {plan, .count = plan->chains ? plan->chains : DEFAULT_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
     job.share = plan->steps ? (double)plan->steps / job.count
                 : plan->seconds > 0
                     ? 1e18
-                    : fmax(most_steps, most_steps_per_point * plan->scorer->cloud->count);
-    chd_watch_start(&job.watch, plan->seconds, plan->progress, plan->user);
-    chd_crew *crew = NULL;
+                    : fmax(max_steps, max_steps_per_point * plan->scorer->cloud->count);
+    chd_timer_start(&job.timer, plan->seconds, plan->progress, plan->user);
+    chd_thread_pool *pool = NULL;
     chd_status status = start_chains(&job, outcome);
-    status = status ? status : chd_crew_new((int)fmin(plan->threads, job.count), &crew);
+    status = status ? status : chd_thread_pool_new((int)fmin(plan->threads, job.count), &pool);
     if (!status) {
         do {
-            chd_crew_run(crew, run_chain, keep_watch, &job, job.count);
+            chd_thread_pool_run(pool, run_chain, poll_timer, &job, job.count);
         } while (has_turns_left(&job));
         collect(&job, outcome);
     }
-    chd_crew_free(crew);
+    chd_thread_pool_free(pool);
     for (int i = 0; job.chains && i < job.count; i++) {
         chd_group_chain_clear(&job.chains[i]);
     }

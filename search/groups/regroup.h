@@ -6,13 +6,13 @@
 #include "search/search.h"
 
 enum {
-    CHD_MOST_GROUPS = 1000
+    CHD_MAX_GROUPS = 1000
 };
 
 /* Everything is borrowed. A count or a budget of zero leaves the choice to the search. */
 typedef struct chd_group_plan {
     const chd_group_scorer *scorer;
-    int least, most; /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
+    int min, max; /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
     uint64_t seed;
     int chains, threads;
     uint64_t steps; /* comparisons of a point with a group, over all chains */

@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    MOST_SAMPLED = 2000, /* points that place the centres; the rest only choose among them */
-    MOST_ROUNDS = 10,
+    MAX_SAMPLED = 2000, /* points that place the centres; the rest only choose among them */
+    MAX_ROUNDS = 10,
     SEED_CANDIDATES = 3
 };
 
@@ -17,12 +17,12 @@ struct chd_scatterer {
     const chd_cloud *cloud;
     int *members, sampled; /* the sample comes first */
     int parts;
-    double *metric;                 /* k × k */
-    double *pulls, *offsets;        /* Wc and cᵀWc of each centre */
-    double *sums, *weights;         /* of each centre's points */
-    int *seeds;                     /* the point that each centre began at */
-    double norms[MOST_SAMPLED];     /* xᵀWx */
-    double distances[MOST_SAMPLED]; /* to the nearest seed; 0 only for a seed itself */
+    double *metric;                /* k × k */
+    double *pulls, *offsets;       /* Wc and cᵀWc of each centre */
+    double *sums, *weights;        /* of each centre's points */
+    int *seeds;                    /* the point that each centre began at */
+    double norms[MAX_SAMPLED];     /* xᵀWx */
+    double distances[MAX_SAMPLED]; /* to the nearest seed; 0 only for a seed itself */
 };
 
 chd_scatterer *chd_scatterer_new(const chd_cloud *cloud, int capacity) {
@@ -74,8 +74,8 @@ static int draw_members(chd_scatterer *work, const chd_grouping *grouping, chd_r
             members[count++] = i;
         }
     }
-    work->sampled = count < MOST_SAMPLED ? count : MOST_SAMPLED;
-    for (int i = 0; i < work->sampled && count > MOST_SAMPLED; i++) {
+    work->sampled = count < MAX_SAMPLED ? count : MAX_SAMPLED;
+    for (int i = 0; i < work->sampled && count > MAX_SAMPLED; i++) {
         int other = i + chd_random_below(random, count - i), member = members[other];
         members[other] = members[i];
         members[i] = member;
@@ -143,13 +143,13 @@ static void sow(chd_scatterer *work, chd_random *random) {
     }
     int seed = chd_random_below(random, work->sampled);
     for (int part = 0; part < work->parts; part++) {
-        double total = try_seed(work, part, seed, true), least = INFINITY;
+        double total = try_seed(work, part, seed, true), min = INFINITY;
         work->seeds[part] = work->members[seed];
         for (int i = 0; i < SEED_CANDIDATES && part + 1 < work->parts; i++) {
             int candidate = draw_by_distance(work, total, random);
             double left = try_seed(work, part + 1, candidate, false);
-            seed = left < least ? candidate : seed;
-            least = fmin(left, least);
+            seed = left < min ? candidate : seed;
+            min = fmin(left, min);
         }
     }
 }
@@ -159,11 +159,11 @@ static bool assign(const chd_scatterer *work, int count, int first, int *labels)
     bool changed = false;
     for (int i = 0; i < count; i++) {
         int nearest = 0;
-        double least = INFINITY;
+        double min = INFINITY;
         for (int part = 0; part < work->parts; part++) {
             double distance = remoteness(work, part, member_at(work, i));
-            nearest = distance < least ? part : nearest;
-            least = distance < least ? distance : least;
+            nearest = distance < min ? part : nearest;
+            min = distance < min ? distance : min;
         }
         changed |= labels[work->members[i]] != first + nearest;
         labels[work->members[i]] = first + nearest;
@@ -199,7 +199,7 @@ uint64_t chd_scatter(chd_scatterer *scatterer, chd_grouping *grouping, int parts
     scatterer->parts = parts;
     draw_metric(scatterer, chd_grouping_at(grouping, first), random);
     sow(scatterer, random);
-    while (rounds++ < MOST_ROUNDS &&
+    while (rounds++ < MAX_ROUNDS &&
            assign(scatterer, scatterer->sampled, first, grouping->labels)) {
         recentre(scatterer, first, grouping->labels);
     }

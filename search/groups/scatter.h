@@ -2,8 +2,8 @@
 #ifndef CHD_SEARCH_GROUPS_SCATTER_H
 #define CHD_SEARCH_GROUPS_SCATTER_H
 
+#include "base/random.h"
 #include "search/groups/grouping.h"
-#include "search/random.h"
 
 /* Room for the work on one cloud. */
 typedef struct chd_scatterer chd_scatterer;

@@ -4,8 +4,8 @@
 
 /* How thoroughly to settle. */
 typedef struct care {
-    double doubt;      /* a move is scored exactly if its forecast is above minus this */
-    double least_gain; /* a sweep that gains less, for each row, is the last */
+    double doubt;    /* a move is scored exactly if its forecast is above minus this */
+    double min_gain; /* a sweep that gains less, for each row, is the last */
 } care;
 
 static const care hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
@@ -15,13 +15,13 @@ enum {
     FIRST_PARTS = 24          /* at most, beyond the least allowed, when all is split afresh */
 };
 
-chd_status chd_group_chain_init(const chd_group_plan *plan, chd_watch *watch, int index,
+chd_status chd_group_chain_init(const chd_group_plan *plan, chd_timer *timer, int index,
                                 chd_group_chain *chain) {
-    *chain = (chd_group_chain){plan, watch, .score = -INFINITY,
-                               .scatterer = chd_scatterer_new(plan->scorer->cloud, plan->most),
+    *chain = (chd_group_chain){plan, timer, .score = -INFINITY,
+                               .scatterer = chd_scatterer_new(plan->scorer->cloud, plan->max),
                                .random = chd_random_stream(plan->seed, index)};
-    chd_status status = chd_grouping_init(plan->scorer, plan->most, &chain->best);
-    status = status ? status : chd_grouping_init(plan->scorer, plan->most, &chain->trial);
+    chd_status status = chd_grouping_init(plan->scorer, plan->max, &chain->best);
+    status = status ? status : chd_grouping_init(plan->scorer, plan->max, &chain->trial);
     return chain->scatterer ? status : CHD_ERROR_MEMORY;
 }
 
@@ -33,7 +33,7 @@ void chd_group_chain_clear(chd_group_chain *chain) {
 }
 
 bool chd_group_chain_may_work(chd_group_chain *chain) {
-    return chd_watch_allows(chain->watch, chain->worker) && chain->steps < chain->budget;
+    return chd_timer_allows(chain->timer, chain->worker) && chain->steps < chain->budget;
 }
 
 /* What factorising a group counts as. */
@@ -77,7 +77,7 @@ static bool merge_best_pair(chd_group_chain *chain, int first) {
     chd_grouping *trial = &chain->trial;
     int best_a = 0, best_b = 0;
     double best = 0;
-    for (int b = first + 1; b < trial->count && trial->count > chain->plan->least; b++) {
+    for (int b = first + 1; b < trial->count && trial->count > chain->plan->min; b++) {
         for (int a = first; a < b && chd_group_chain_may_work(chain); a++) {
             double gain = chd_grouping_merge_gain(trial, a, b);
             chain->steps += steps_to_refresh(chain) + trial->count;
@@ -101,7 +101,7 @@ static double settle(chd_group_chain *chain, int first, care how) {
         while (merge_best_pair(chain, first)) {
         }
         score = chd_grouping_score(&chain->trial);
-    } while (score - before > how.least_gain * chain->plan->scorer->cloud->n);
+    } while (score - before > how.min_gain * chain->plan->scorer->cloud->n);
     return score;
 }
 
@@ -130,8 +130,8 @@ static int choose_pool(chd_group_chain *chain) {
         while (trial->count > 1) {
             chd_grouping_merge(trial, 0, trial->count - 1);
         }
-        int most = (int)fmin(FIRST_PARTS, sqrt(trial->scorer->cloud->count));
-        return count + chd_random_below(random, most + 1);
+        int max = (int)fmin(FIRST_PARTS, sqrt(trial->scorer->cloud->count));
+        return count + chd_random_below(random, max + 1);
     }
     chd_grouping_swap(trial, chd_random_below(random, trial->count), trial->count - 1);
     int pooled = 1;
@@ -158,7 +158,7 @@ void chd_group_trial(chd_group_chain *chain) {
     int parts = choose_pool(chain), first = trial->count - 1;
     const chd_group *pool = chd_grouping_at(trial, first);
     double size = pool->size;
-    parts = (int)fmin(fmax(parts, plan->least - first), fmin(plan->most - first, pool->members));
+    parts = (int)fmin(fmax(parts, plan->min - first), fmin(plan->max - first, pool->members));
     chain->steps += chd_scatter(chain->scatterer, trial, parts, &chain->random);
 
     /* Only a trial that comes close is worth the time of the other groups. */

@@ -3,14 +3,14 @@
 #ifndef CHD_SEARCH_GROUPS_TRIALS_H
 #define CHD_SEARCH_GROUPS_TRIALS_H
 
+#include "base/timer.h"
 #include "search/groups/regroup.h"
 #include "search/groups/scatter.h"
-#include "search/watch.h"
 
 /* Borrows the plan and the watch. */
 typedef struct chd_group_chain {
     const chd_group_plan *plan;
-    chd_watch *watch;
+    chd_timer *timer;
     int worker;
     uint64_t steps, budget;
 
@@ -22,7 +22,7 @@ typedef struct chd_group_chain {
 } chd_group_chain;
 
 /* The caller clears the chain, also on failure. */
-chd_status chd_group_chain_init(const chd_group_plan *plan, chd_watch *watch, int index,
+chd_status chd_group_chain_init(const chd_group_plan *plan, chd_timer *timer, int index,
                                 chd_group_chain *chain);
 void chd_group_chain_clear(chd_group_chain *chain);
 

@@ -6,8 +6,8 @@
 #include "search/moves/kinds.h"
 
 enum {
-    MOST_CLIQUES = 256,
-    MOST_CHANGES = 8
+    MAX_CLIQUES = 256,
+    MAX_CHANGES = 8
 };
 
 /* A branch is given up once its gain so far falls this many nats short of what is wanted. Most
@@ -31,7 +31,7 @@ typedef struct visit {
  * all of the clique that lies in S. */
 typedef struct effect {
     chd_mask touched, lost;
-    uint16_t gained[MOST_CHANGES];
+    uint16_t gained[MAX_CHANGES];
     int gained_count, growth;
     chd_key key;
 } effect;
@@ -66,7 +66,7 @@ static inline double term_change(chd_chain *chain, const chd_term *term, const e
 
 static bool list_flips(const chd_clique *clique, const chd_end *entry, const effect *applied,
                        chd_move *move) {
-    int room = (clique->size - entry->size) * MOST_CHANGES;
+    int room = (clique->size - entry->size) * MAX_CHANGES;
     if (move->first < room || move->last + room > 2 * CHD_MOVE_CAPACITY) {
         return false;
     }
@@ -85,7 +85,7 @@ static bool list_flips(const chd_clique *clique, const chd_end *entry, const eff
 static bool regraft(chd_chain *chain, int root, const change *changes, int count, chd_demand demand,
                     chd_move *move) {
     const chd_tree *tree = &chain->tree;
-    visit queue[MOST_CLIQUES + 1];
+    visit queue[MAX_CLIQUES + 1];
     queue[0] = (visit){root, tree->ends[root].separator};
     double fit = 0;
     for (int head = 0, tail = 1; head < tail; head++) {
@@ -102,7 +102,7 @@ static bool regraft(chd_chain *chain, int root, const change *changes, int count
                term_change(chain, chd_separator_term(chain, here.entry), &applied, clique,
                            entry->separator, entry->size);
         move->gain = fit + chain->space->edge_prior * move->edge_change;
-        if (!(move->gain - demand.edge_cost * move->edge_change > demand.least - patience)) {
+        if (!(move->gain - demand.edge_cost * move->edge_change > demand.min - patience)) {
             return false;
         }
         /* What hangs by a part of S alone is another branch, and stays as it is. */
@@ -111,7 +111,7 @@ static bool regraft(chd_chain *chain, int root, const change *changes, int count
             if (separator & applied.touched && separator & ~here.base && end != here.entry) {
                 queue[tail++] = (visit){
                     end ^ 1, chd_mask_carry(here.base, separator, tree->ends[end ^ 1].separator)};
-                if (tail > MOST_CLIQUES) {
+                if (tail > MAX_CLIQUES) {
                     return false;
                 }
             }
@@ -161,7 +161,7 @@ static bool transplant(chd_chain *chain, const chd_site *site, chd_demand demand
                      *far = &chain->tree.cliques[site->near_v];
     chd_mask separator = chain->tree.ends[site->exit].separator, lost = separator & ~site->common;
     int replaced = chd_any_position(chain, near, lost ? lost : separator), count = 1;
-    change changes[MOST_CHANGES] = {{near->members[replaced], site->v, false}};
+    change changes[MAX_CHANGES] = {{near->members[replaced], site->v, false}};
 
     lost &= ~chd_mask_bit(replaced);
     chd_mask spare = lost ? chd_mask_full(far->size) & ~chd_clique_find(far, site->v) : 0;
@@ -169,7 +169,7 @@ static bool transplant(chd_chain *chain, const chd_site *site, chd_demand demand
         spare &= ~chd_clique_find(far, near->members[shared]);
     }
     CHD_EACH_BIT (position, lost) {
-        if (count == MOST_CHANGES) {
+        if (count == MAX_CHANGES) {
             return false;
         }
         change *next = &changes[count++];

@@ -31,7 +31,7 @@ bool chd_propose(chd_chain *chain, chd_demand demand, chd_move *move) {
     int kind =
         chd_random_below(&chain->random, chain->tree.live_links.count ? MIX_SIZE : WITHOUT_LINKS);
     bool wanted = mix[kind](chain, demand, move) &&
-                  move->gain - demand.edge_cost * move->edge_change > demand.least &&
+                  move->gain - demand.edge_cost * move->edge_change > demand.min &&
                   isfinite(move->gain);
     for (int i = move->first; wanted && i < move->last; i++) {
         wanted = chd_space_is_free(chain->space, move->flips[i].u, move->flips[i].v);

@@ -21,7 +21,7 @@ typedef struct chd_move {
 
 /* A move is wanted if gain − edge_cost · edge_change > least. */
 typedef struct chd_demand {
-    double least, edge_cost;
+    double min, edge_cost;
 } chd_demand;
 
 /* Draws one move, which is one step of work. Returns true if it is wanted and allowed. The space

@@ -10,7 +10,7 @@
 
 #include "search/footprint.h"
 #include "search/sample/estimates.h"
-#include "search/sample/scouts.h"
+#include "search/sample/mode_search.h"
 
 /* The part of the budget by which each stage ends. */
 static const double starts_end = 0.03, heating_end = 0.12, tuning_end = 0.18, scouting_end = 0.33;
@@ -26,10 +26,10 @@ static const double molten_disagreement = 0.7;
 
 /* An atlas is of use if the bottom walker ends this share of its turns there. One round of
  * tuning has too few turns to tell, so all of them count. */
-static const double least_landings = 0.005;
+static const double min_landings = 0.005;
 
-static const double most_walker_bytes = 1 << 28;
-static const double most_atlas_graphs = 1 << 14, most_atlas_edges = 1 << 22;
+static const double max_replica_bytes = 1 << 28;
+static const double max_mode_table_graphs = 1 << 14, max_mode_table_edges = 1 << 22;
 
 enum {
     SCATTERING_STEPS = 8, /* for each variable */
@@ -37,14 +37,15 @@ enum {
     SCOUTS_PER_REVISION = 6
 };
 
-static void add_walker(void *job, int chain, int worker) {
+static void add_replica(void *job, int chain, int worker) {
     chd_sampler *sampler = job;
-    chd_stack *stack = &sampler->stacks[chain];
+    chd_tempered_chain *stack = &sampler->stacks[chain];
     chd_edges edges = {0};
     chd_status status = chd_space_extract(
-        &sampler->space, &stack->rungs[stack->count - 1].walker.chain->tree, &edges);
+        &sampler->space, &stack->rungs[stack->count - 1].replica.chain->tree, &edges);
     sampler->statuses[chain] =
-        status ? status : chd_stack_push(stack, &sampler->space, &sampler->caches[worker], &edges);
+        status ? status
+               : chd_tempered_chain_push(stack, &sampler->space, &sampler->caches[worker], &edges);
     chd_edges_clear(&edges);
 }
 
@@ -52,22 +53,22 @@ static void add_walker(void *job, int chain, int worker) {
 static void scatter(void *job, int chain, int worker) {
     (void)worker;
     chd_sampler *sampler = job;
-    chd_stack *stack = &sampler->stacks[chain];
-    chd_walker *top = &stack->rungs[stack->count - 1].walker;
+    chd_tempered_chain *stack = &sampler->stacks[chain];
+    chd_replica *top = &stack->rungs[stack->count - 1].replica;
     chd_status status = CHD_OK;
     if (chain > 0) {
         uint64_t steps = SCATTERING_STEPS * (uint64_t)sampler->space.variables;
-        status = chd_walker_assign(top, &sampler->plan->problem.required);
+        status = chd_replica_assign(top, &sampler->plan->problem.required);
         chd_metropolis(top, (chd_level){.coldness = 0}, status ? 0 : steps);
         stack->steps += steps;
     }
-    sampler->statuses[chain] = status ? status : chd_stack_settle(stack);
+    sampler->statuses[chain] = status ? status : chd_tempered_chain_settle(stack);
 }
 
 /* Forgets what has been seen, and lets the levels from `lowest` up move. */
 static void begin_stretch(chd_sampler *sampler, int lowest) {
     for (int c = 0; c < sampler->chains; c++) {
-        chd_stack *stack = &sampler->stacks[c];
+        chd_tempered_chain *stack = &sampler->stacks[c];
         memset(stack->readings, 0, sizeof stack->readings);
         stack->place = 0;
         stack->lowest = lowest;
@@ -95,15 +96,16 @@ static void pool_readings(const chd_sampler *sampler, chd_readings *readings) {
     }
 }
 
-int chd_most_levels(double steps, int variables, int chains) {
+int chd_max_levels(double steps, int variables, int chains) {
     double bytes = chd_chain_bytes(variables) + (double)variables * variables / 8;
-    double levels = fmin(steps / level_effort / variables, most_walker_bytes / bytes);
-    return (int)fmin(levels / chains, CHD_MOST_LEVELS);
+    double levels = fmin(steps / level_effort / variables, max_replica_bytes / bytes);
+    return (int)fmin(levels / chains, CHD_MAX_LEVELS);
 }
 
 /* Chains that meet without heat need no atlas. */
 static void open_atlases(chd_sampler *sampler) {
-    double graphs = fmin(most_atlas_graphs, most_atlas_edges / (double)sampler->ladder.stride);
+    double graphs =
+        fmin(max_mode_table_graphs, max_mode_table_edges / (double)sampler->ladder.stride);
     for (int c = 0; c < sampler->chains && sampler->ladder.count > 1; c++) {
         sampler->atlases[c % CHD_TEAMS].set.capacity = (size_t)graphs;
         sampler->stacks[c].finds.capacity = (size_t)(graphs / fmax(sampler->chains, 4)) + 1;
@@ -120,7 +122,8 @@ static void count_landings(chd_sampler *sampler) {
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. Whole rounds
  * of the kinds of proposal fit in it. */
 static uint64_t choose_stride(const chd_sampler *sampler) {
-    uint64_t size = (uint64_t)sampler->space.variables + sampler->stacks->rungs->walker.edges.count;
+    uint64_t size =
+        (uint64_t)sampler->space.variables + sampler->stacks->rungs->replica.edges.count;
     return (size / CHD_PROPOSAL_CYCLE + 1) * CHD_PROPOSAL_CYCLE;
 }
 
@@ -158,20 +161,19 @@ static chd_status heat(chd_sampler *sampler) {
     bool meet = has_time &&
                 chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
     bool scatters = meet && sampler->chains > 1 && !sampler->schedule.is_scattered;
-    if (!scatters &&
-        (meet || !has_time ||
-         ladder->count >=
-             chd_most_levels(sampler->expected_steps, sampler->space.variables, sampler->chains))) {
+    if (!scatters && (meet || !has_time ||
+                      ladder->count >= chd_max_levels(sampler->expected_steps,
+                                                      sampler->space.variables, sampler->chains))) {
         open_atlases(sampler);
         sampler->schedule.stage = CHD_TUNING;
         return CHD_OK;
     }
     if (!scatters) {
-        chd_readings readings[CHD_MOST_LEVELS];
+        chd_readings readings[CHD_MAX_LEVELS];
         pool_readings(sampler, readings);
         chd_ladder_extend(ladder, &readings[ladder->count - 1]);
     }
-    chd_status status = chd_sampler_share(sampler, scatters ? scatter : add_walker, sampler);
+    chd_status status = chd_sampler_share(sampler, scatters ? scatter : add_replica, sampler);
     settle_top(sampler, scatters);
     return status;
 }
@@ -190,7 +192,7 @@ static chd_status try_ladder(chd_sampler *sampler) {
     }
     /* Only the bottom walker gives draws and jumps, so it gets half of all the steps. */
     sampler->ladder.dwell = sampler->ladder.count > 1 ? sampler->ladder.count - 1 : 1;
-    bool scouts = sampler->schedule.landings > least_landings * sampler->schedule.turns;
+    bool scouts = sampler->schedule.landings > min_landings * sampler->schedule.turns;
     double steps = (double)sampler->steps;
     sampler->schedule = (chd_schedule){
         .stage = CHD_SCOUTING,
@@ -203,7 +205,7 @@ static chd_status try_ladder(chd_sampler *sampler) {
 
 static chd_status tune(chd_sampler *sampler) {
     if (chd_sampler_spent(sampler) < tuning_end) {
-        chd_readings readings[CHD_MOST_LEVELS];
+        chd_readings readings[CHD_MAX_LEVELS];
         pool_readings(sampler, readings);
         chd_ladder_tune(&sampler->ladder, readings);
     }

@@ -15,17 +15,17 @@ static inline void enlist(const chd_chain *chain, group *set, int v) {
 }
 
 /* The vertices in both rows; false if they are more than any clique holds. */
-static inline bool gather(const chd_walker *walker, const uint64_t *row, const uint64_t *other,
+static inline bool gather(const chd_replica *replica, const uint64_t *row, const uint64_t *other,
                           group *set) {
     chd_key key = {{0}};
     int size = 0;
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         for (uint64_t word = row[w] & other[w]; word; word &= word - 1) {
             if (size == CHD_CLIQUE_CAPACITY) {
                 return false;
             }
             int v = (int)(64 * w) + chd_mask_first(word);
-            key = chd_chain_toggle(walker->chain, key, v);
+            key = chd_chain_toggle(replica->chain, key, v);
             set->members[size++] = (uint16_t)v;
         }
     }
@@ -62,26 +62,26 @@ static inline chd_edge pair_of(int u, int v) {
 
 /* Counts, up to two, the pairs among the common neighbours of a and b that are not joined, and
  * leaves the first in `gap`. */
-static inline int count_gaps(const chd_walker *walker, int a, int b, chd_edge *gap) {
-    const uint64_t *of_a = chd_walker_row(walker, a), *of_b = chd_walker_row(walker, b);
-    int gaps = 0;
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+static inline int count_missing(const chd_replica *replica, int a, int b, chd_edge *missing) {
+    const uint64_t *of_a = chd_replica_row(replica, a), *of_b = chd_replica_row(replica, b);
+    int missing_cells = 0;
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         for (uint64_t word = of_a[w] & of_b[w]; word;) {
             int u = (int)(64 * w) + chd_mask_first(word);
-            const uint64_t *of_u = chd_walker_row(walker, u);
+            const uint64_t *of_u = chd_replica_row(replica, u);
             word &= word - 1;
-            for (size_t x = w; x < walker->adjacent.row_words; x++) {
+            for (size_t x = w; x < replica->adjacent.row_words; x++) {
                 uint64_t apart = (x == w ? word : of_a[x] & of_b[x]) & ~of_u[x];
-                if (apart && (gaps++ || apart & (apart - 1))) {
+                if (apart && (missing_cells++ || apart & (apart - 1))) {
                     return 2;
                 }
                 if (apart) {
-                    *gap = pair_of(u, (int)(64 * x) + chd_mask_first(apart));
+                    *missing = pair_of(u, (int)(64 * x) + chd_mask_first(apart));
                 }
             }
         }
     }
-    return gaps;
+    return missing_cells;
 }
 
 static inline void toggle_bit(uint64_t *row, int v) {
@@ -90,14 +90,14 @@ static inline void toggle_bit(uint64_t *row, int v) {
 
 /* Lists, breadth first, what can be reached from u through the vertices in the scratch row, and
  * takes it out of that row. Returns how many there are, or 0 if they are more than a branch. */
-static inline int explore(chd_walker *walker, int u, int *reached) {
-    uint64_t *unseen = walker->scratch;
+static inline int explore(chd_replica *replica, int u, int *reached) {
+    uint64_t *unseen = replica->scratch;
     toggle_bit(unseen, u);
     int size = 0;
     reached[size++] = u;
     for (int head = 0; head < size; head++) {
-        const uint64_t *row = chd_walker_row(walker, reached[head]);
-        for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+        const uint64_t *row = chd_replica_row(replica, reached[head]);
+        for (size_t w = 0; w < replica->adjacent.row_words; w++) {
             for (uint64_t word = row[w] & unseen[w]; word; word &= word - 1) {
                 if (size == CHD_LARGEST_BRANCH) {
                     return 0;
@@ -113,28 +113,28 @@ static inline int explore(chd_walker *walker, int u, int *reached) {
 /* Whether a path from u to v avoids their common neighbours, so that u–v cannot be added. A
  * shortest one keeps to vertices joined to all of those, which are few. False may also mean too
  * many. */
-static bool is_bypassed(chd_walker *walker, int u, int v, const group *common) {
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+static bool is_bypassed(chd_replica *replica, int u, int v, const group *common) {
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         uint64_t word = ~(uint64_t)0;
         for (int i = 0; i < common->size; i++) {
-            word &= chd_walker_row(walker, common->members[i])[w];
+            word &= chd_replica_row(replica, common->members[i])[w];
         }
-        walker->scratch[w] = word;
+        replica->scratch[w] = word;
     }
     int reached[CHD_LARGEST_BRANCH];
-    explore(walker, u, reached);
-    return !(walker->scratch[(unsigned)v / 64] >> (v & 63) & 1);
+    explore(replica, u, reached);
+    return !(replica->scratch[(unsigned)v / 64] >> (v & 63) & 1);
 }
 
-bool chd_edit_flip(chd_walker *walker, int u, int v, chd_edit *edit) {
-    chd_chain *chain = walker->chain;
-    bool is_edge = chd_walker_joins(walker, u, v);
-    chd_edge gap;
+bool chd_edit_flip(chd_replica *replica, int u, int v, chd_edit *edit) {
+    chd_chain *chain = replica->chain;
+    bool is_edge = chd_replica_joins(replica, u, v);
+    chd_edge missing;
     group common;
-    if (u == v || (is_edge && count_gaps(walker, u, v, &gap)) ||
-        !gather(walker, chd_walker_row(walker, u), chd_walker_row(walker, v), &common) ||
+    if (u == v || (is_edge && count_missing(replica, u, v, &missing)) ||
+        !gather(replica, chd_replica_row(replica, u), chd_replica_row(replica, v), &common) ||
         common.size + 2 > chain->space->largest_clique ||
-        (!is_edge && common.size > 1 && is_bypassed(walker, u, v, &common))) {
+        (!is_edge && common.size > 1 && is_bypassed(replica, u, v, &common))) {
         return false;
     }
     edit->legality = is_edge ? CHD_KEEPS_CHORDAL : CHD_IF_ADDABLE;
@@ -147,26 +147,26 @@ bool chd_edit_flip(chd_walker *walker, int u, int v, chd_edit *edit) {
 
 /* With R the other common neighbours, the cliques R+a+b+u and R+a+b+v become R+u+v+a and R+u+v+b.
  */
-bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit) {
-    chd_chain *chain = walker->chain;
-    chd_edge gap = {0};
+bool chd_edit_turn(chd_replica *replica, int a, int b, chd_edit *edit) {
+    chd_chain *chain = replica->chain;
+    chd_edge missing = {0};
     group common, rest;
-    if (count_gaps(walker, a, b, &gap) != 1 ||
-        !gather(walker, chd_walker_row(walker, a), chd_walker_row(walker, b), &common) ||
+    if (count_missing(replica, a, b, &missing) != 1 ||
+        !gather(replica, chd_replica_row(replica, a), chd_replica_row(replica, b), &common) ||
         common.size + 2 > CHD_CLIQUE_CAPACITY) {
         return false;
     }
     rest.key = (chd_key){{0}};
     rest.size = 0;
     for (int i = 0; i < common.size; i++) {
-        if (common.members[i] != gap.u && common.members[i] != gap.v) {
+        if (common.members[i] != missing.u && common.members[i] != missing.v) {
             enlist(chain, &rest, common.members[i]);
         }
     }
     enlist(chain, &rest, a);
-    double before = score_given(chain, &rest, b, gap.u);
+    double before = score_given(chain, &rest, b, missing.u);
     enlist(chain, &rest, b);
-    enlist(chain, &rest, gap.v);
+    enlist(chain, &rest, missing.v);
     before += score_of(chain, &rest, rest.key, rest.size);
 
     common.members[common.size] = (uint16_t)a;
@@ -180,14 +180,14 @@ bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit) {
     edit->gain = after - before;
     edit->edge_change = 0;
     edit->count = 2;
-    edit->flips[0] = gap;
+    edit->flips[0] = missing;
     edit->flips[1] = pair_of(a, b);
     return true;
 }
 
-static int count_common(const chd_walker *walker, const uint64_t *row, const uint64_t *other) {
+static int count_common(const chd_replica *replica, const uint64_t *row, const uint64_t *other) {
     int count = 0;
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         for (uint64_t word = row[w] & other[w]; word; word &= word - 1) {
             count++;
         }
@@ -196,10 +196,11 @@ static int count_common(const chd_walker *walker, const uint64_t *row, const uin
 }
 
 /* Maximum cardinality search, onwards from the vertices `placed`, gives a perfect ordering. */
-static void order_branch(const chd_walker *walker, const uint64_t *placed, int *branch, int size) {
+static void order_branch(const chd_replica *replica, const uint64_t *placed, int *branch,
+                         int size) {
     int counts[CHD_LARGEST_BRANCH];
     for (int i = 0; i < size; i++) {
-        counts[i] = count_common(walker, chd_walker_row(walker, branch[i]), placed);
+        counts[i] = count_common(replica, chd_replica_row(replica, branch[i]), placed);
     }
     for (int first = 0; first < size - 1; first++) {
         int best = first;
@@ -211,40 +212,41 @@ static void order_branch(const chd_walker *walker, const uint64_t *placed, int *
         counts[best] = counts[first];
         branch[first] = v;
         for (int i = first + 1; i < size; i++) {
-            counts[i] += chd_walker_joins(walker, v, branch[i]);
+            counts[i] += chd_replica_joins(replica, v, branch[i]);
         }
     }
 }
 
 /* Along a perfect ordering each vertex of the branch has `giver` among its parents, and then
  * `taker` in its place. Nothing else in the score changes. */
-bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, double patience,
+bool chd_edit_hand_over(chd_replica *replica, int u, int giver, int taker, double patience,
                         chd_edit *edit) {
-    if (u == taker || !chd_walker_joins(walker, u, giver) || chd_walker_joins(walker, u, taker)) {
+    if (u == taker || !chd_replica_joins(replica, u, giver) ||
+        chd_replica_joins(replica, u, taker)) {
         return false;
     }
-    const uint64_t *of_giver = chd_walker_row(walker, giver),
-                   *of_taker = chd_walker_row(walker, taker);
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
-        walker->scratch[w] = of_giver[w] & ~of_taker[w];
+    const uint64_t *of_giver = chd_replica_row(replica, giver),
+                   *of_taker = chd_replica_row(replica, taker);
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
+        replica->scratch[w] = of_giver[w] & ~of_taker[w];
     }
     int branch[CHD_LARGEST_BRANCH];
-    int size = explore(walker, u, branch); /* it cannot reach the taker, only its neighbours can */
-    uint64_t *placed = walker->scratch;
-    for (size_t w = 0; w < walker->adjacent.row_words; w++) {
+    int size = explore(replica, u, branch); /* it cannot reach the taker, only its neighbours can */
+    uint64_t *placed = replica->scratch;
+    for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         placed[w] = of_giver[w] & of_taker[w];
     }
     if (size > 1) {
-        order_branch(walker, placed, branch, size);
+        order_branch(replica, placed, branch, size);
     }
     edit->gain = 0;
     for (int i = 0; i < size; i++) {
         group parents;
-        if (!gather(walker, chd_walker_row(walker, branch[i]), placed, &parents)) {
+        if (!gather(replica, chd_replica_row(replica, branch[i]), placed, &parents)) {
             return false;
         }
-        edit->gain += score_given(walker->chain, &parents, taker, branch[i]) -
-                      score_given(walker->chain, &parents, giver, branch[i]);
+        edit->gain += score_given(replica->chain, &parents, taker, branch[i]) -
+                      score_given(replica->chain, &parents, giver, branch[i]);
         if (!(fabs(edit->gain) < patience)) {
             return false;
         }
@@ -254,7 +256,7 @@ bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, double 
     }
     edit->edge_change = 0;
     edit->count = 2 * size;
-    edit->legality = chd_walker_joins(walker, giver, taker) ? CHD_KEEPS_CHORDAL : CHD_IF_CUT_OFF;
+    edit->legality = chd_replica_joins(replica, giver, taker) ? CHD_KEEPS_CHORDAL : CHD_IF_CUT_OFF;
     return size > 0;
 }
 
@@ -273,8 +275,8 @@ static bool is_cut_off(chd_tree *tree, const chd_edit *edit) {
     return !(branch & tree->ends[site.exit].separator);
 }
 
-bool chd_edit_is_allowed(chd_walker *walker, const chd_edit *edit) {
-    chd_chain *chain = walker->chain;
+bool chd_edit_is_allowed(chd_replica *replica, const chd_edit *edit) {
+    chd_chain *chain = replica->chain;
     for (int i = 0; i < edit->count; i++) {
         if (!chd_space_is_free(chain->space, edit->flips[i].u, edit->flips[i].v)) {
             return false;

@@ -6,7 +6,7 @@
 #ifndef CHD_SEARCH_SAMPLE_EDITS_H
 #define CHD_SEARCH_SAMPLE_EDITS_H
 
-#include "search/sample/walker.h"
+#include "search/sample/replica.h"
 
 enum {
     CHD_LARGEST_BRANCH = 64
@@ -25,11 +25,11 @@ typedef struct chd_edit {
 } chd_edit;
 
 /* Adds or deletes u–v. The same pair undoes it. */
-bool chd_edit_flip(chd_walker *walker, int u, int v, chd_edit *edit);
+bool chd_edit_flip(chd_replica *replica, int u, int v, chd_edit *edit);
 
 /* If the edge a–b lies in just two cliques, which differ in one vertex each, replaces it by the
  * edge between those two vertices. Turning that edge undoes it. */
-bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit);
+bool chd_edit_turn(chd_replica *replica, int a, int b, chd_edit *edit);
 
 /* Takes a branch from `giver` and joins it to `taker`. The branch is the component that holds u of
  * the graph on the neighbours of `giver` that are not `taker` or its neighbours. The same u
@@ -37,10 +37,10 @@ bool chd_edit_turn(chd_walker *walker, int a, int b, chd_edit *edit);
  *
  * It gives up once the gain of the vertices scored so far is further than `patience` from zero.
  * On the way back those gains are the same but for their sign, so this favours neither way. */
-bool chd_edit_hand_over(chd_walker *walker, int u, int giver, int taker, double patience,
+bool chd_edit_hand_over(chd_replica *replica, int u, int giver, int taker, double patience,
                         chd_edit *edit);
 
 /* Whether the graph would stay chordal, and keep to the required and forbidden edges. */
-bool chd_edit_is_allowed(chd_walker *walker, const chd_edit *edit);
+bool chd_edit_is_allowed(chd_replica *replica, const chd_edit *edit);
 
 #endif

@@ -6,7 +6,7 @@
 /* The weighted mean and spread of some groups' means, by West's update. */
 typedef struct scatter {
     double groups, draws, mean, squares;
-    double least, most;
+    double min, max;
 } scatter;
 
 /* One quantity over all chains, grouped in three ways. */
@@ -18,8 +18,8 @@ typedef struct series {
 static void add_group(scatter *all, double sum, double draws) {
     if (draws > 0) {
         double mean = sum / draws, step = mean - all->mean;
-        all->least = all->groups > 0 ? fmin(all->least, mean) : mean;
-        all->most = all->groups > 0 ? fmax(all->most, mean) : mean;
+        all->min = all->groups > 0 ? fmin(all->min, mean) : mean;
+        all->max = all->groups > 0 ? fmax(all->max, mean) : mean;
         all->groups++;
         all->draws += draws;
         all->mean += step * (draws / all->draws);
@@ -83,18 +83,18 @@ static double error_of(const series *all) {
 }
 
 /* Variances below this are rounding error: the quantity is constant. */
-static const double least_variance = 1e-12;
+static const double min_variance = 1e-12;
 
 /* √((W + B)/W), for the variance W within the halves and B between their means. */
 static double r_hat_of(const series *all) {
-    double within = fmax(all->within / all->halves.draws, least_variance);
+    double within = fmax(all->within / all->halves.draws, min_variance);
     double between = variance_of_mean(&all->halves) * all->halves.groups;
-    return between < least_variance ? 1 : sqrt(1 + between / within);
+    return between < min_variance ? 1 : sqrt(1 + between / within);
 }
 
 static double ess_of(const series *all) {
     double draws = all->halves.draws, variance = (all->within + all->halves.squares) / draws;
-    return variance < least_variance ? NAN : fmin(variance / pow(error_of(all), 2), draws);
+    return variance < min_variance ? NAN : fmin(variance / pow(error_of(all), 2), draws);
 }
 
 static bool has_enough(const chd_tally *tallies, int count) {
@@ -108,14 +108,14 @@ static bool has_enough(const chd_tally *tallies, int count) {
 
 static void judge_pair(chd_diagnosis *diagnosis, chd_edge pair, const series *all) {
     const scatter *groups = all->chains.groups > 1 ? &all->chains : &all->halves;
-    if (groups->most - groups->least > diagnosis->disagreement) {
-        diagnosis->disagreement = groups->most - groups->least;
+    if (groups->max - groups->min > diagnosis->disagreement) {
+        diagnosis->disagreement = groups->max - groups->min;
         diagnosis->disputed = pair;
     }
     diagnosis->largest_error = fmax(diagnosis->largest_error, error_of(all));
     diagnosis->r_hat = fmax(diagnosis->r_hat, r_hat_of(all));
     if (fabs(all->chains.mean - 0.5) <= 0.45) {
-        diagnosis->least_edge_ess = fmin(diagnosis->least_edge_ess, ess_of(all));
+        diagnosis->min_edge_ess = fmin(diagnosis->min_edge_ess, ess_of(all));
     }
 }
 
@@ -148,14 +148,14 @@ static chd_diagnosis survey(const chd_tally *tallies, int count, chd_distributio
            size = series_of_statistic(tallies, count, CHD_SIZE_STATISTIC);
     chd_diagnosis diagnosis = {.r_hat = fmax(r_hat_of(&score), r_hat_of(&size)),
                                .score_ess = ess_of(&score),
-                               .least_edge_ess = NAN};
+                               .min_edge_ess = NAN};
     bool is_enough = has_enough(tallies, count);
     double draws = (double)count_draws(tallies, count);
     for (int c = 0; c < count; c++) {
         for (size_t i = 0; i < tallies[c].pair_count; i++) {
             chd_edge pair = tallies[c].pairs[i].pair;
             double probability = count_if_first(tallies, count, c, pair) / draws;
-            if (!(probability >= CHD_LEAST_PROBABILITY)) {
+            if (!(probability >= CHD_MIN_PROBABILITY)) {
                 continue;
             }
             series all = series_of_pair(tallies, count, pair);
@@ -167,7 +167,7 @@ static chd_diagnosis survey(const chd_tally *tallies, int count, chd_distributio
         }
     }
     diagnosis.agree =
-        diagnosis.disagreement <= CHD_MOST_DISAGREEMENT && diagnosis.r_hat <= CHD_MOST_R_HAT;
+        diagnosis.disagreement <= CHD_MAX_DISAGREEMENT && diagnosis.r_hat <= CHD_MAX_R_HAT;
     return is_enough ? diagnosis : (chd_diagnosis){NAN, {0}, NAN, NAN, NAN, NAN, false};
 }
 

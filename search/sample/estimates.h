@@ -6,8 +6,8 @@
 #include "search/sample/tally.h"
 
 /* Chains agree while neither figure of the diagnosis is above its bound. */
-#define CHD_MOST_DISAGREEMENT 0.1
-#define CHD_MOST_R_HAT 1.05
+#define CHD_MAX_DISAGREEMENT 0.1
+#define CHD_MAX_R_HAT 1.05
 
 /* A single chain is compared with itself, half against half. */
 chd_diagnosis chd_diagnose(const chd_tally *tallies, int count);

@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/random.h"
+#include "base/timer.h"
 #include "search/exact/enumeration.h"
-#include "search/random.h"
-#include "search/sample/shortlist.h"
-#include "search/watch.h"
+#include "search/sample/top_graphs.h"
 
 enum {
-    MOST = CHD_ENUMERATION_MOST_VARIABLES,
-    MOST_PAIRS = MOST * (MOST - 1) / 2
+    MAX = CHD_ENUMERATION_MAX_VARIABLES,
+    MAX_PAIRS = MAX * (MAX - 1) / 2
 };
 
 /* A draw is the graph at which the running sum of probabilities passes its point. */
@@ -21,10 +21,10 @@ typedef struct dart {
 
 typedef struct census {
     chd_distribution *found;
-    chd_shortlist best;
+    chd_top_graphs best;
     double peak, total; /* Σ exp(score − peak) */
     double running;
-    double probabilities[MOST][MOST];
+    double probabilities[MAX][MAX];
     dart *darts; /* ascending */
     size_t landed;
 } census;
@@ -37,7 +37,7 @@ static chd_status add_up(void *user, const chd_edges *edges, double score) {
     }
     all->total += exp(score - all->peak);
     all->found->graphs_seen++;
-    return chd_shortlist_offer(&all->best, edges, score, 1);
+    return chd_top_graphs_offer(&all->best, edges, score, 1);
 }
 
 static chd_status share_out(void *user, const chd_edges *edges, double score) {
@@ -67,13 +67,13 @@ static chd_status prepare(census *all, const chd_sampling_plan *plan) {
     chd_distribution *found = all->found;
     all->darts = calloc(plan->draws, sizeof *all->darts);
     found->draws = calloc(plan->draws, sizeof *found->draws);
-    found->sizes = calloc(MOST_PAIRS + 1, sizeof *found->sizes);
-    found->pairs = calloc(MOST_PAIRS, sizeof *found->pairs);
+    found->sizes = calloc(MAX_PAIRS + 1, sizeof *found->sizes);
+    found->pairs = calloc(MAX_PAIRS, sizeof *found->pairs);
     if (!all->darts || !found->draws || !found->sizes || !found->pairs) {
         return CHD_ERROR_MEMORY;
     }
     found->draw_count = (size_t)plan->draws;
-    found->size_count = MOST_PAIRS + 1;
+    found->size_count = MAX_PAIRS + 1;
     chd_random random = chd_random_stream(plan->seed, 0);
     for (size_t i = 0; i < found->draw_count; i++) {
         /* Rounding may leave the running sum just short of 1. */
@@ -85,11 +85,11 @@ static chd_status prepare(census *all, const chd_sampling_plan *plan) {
 
 static void list_pairs(const census *all) {
     chd_distribution *found = all->found;
-    for (int u = 0; u < MOST; u++) {
-        for (int v = u + 1; v < MOST; v++) {
+    for (int u = 0; u < MAX; u++) {
+        for (int v = u + 1; v < MAX; v++) {
             /* Over the sum as it was added up, so that a required edge gets exactly 1. */
             double probability = all->probabilities[u][v] / all->running;
-            if (probability >= CHD_LEAST_PROBABILITY) {
+            if (probability >= CHD_MIN_PROBABILITY) {
                 found->pairs[found->pair_count++] =
                     (chd_pair_estimate){{(uint16_t)u, (uint16_t)v}, probability, 0};
             }
@@ -100,19 +100,19 @@ static void list_pairs(const census *all) {
 chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution) {
     *distribution = (chd_distribution){.is_exact = true};
     census all = {.found = distribution, .best.capacity = (size_t)plan->top, .peak = -INFINITY};
-    chd_watch watch;
-    chd_watch_start(&watch, 0, NULL, NULL);
+    chd_timer timer;
+    chd_timer_start(&timer, 0, NULL, NULL);
     chd_status status = prepare(&all, plan);
     status = status ? status : chd_enumerate_graphs(&plan->problem, add_up, &all);
     status = status || distribution->graphs_seen ? status : CHD_ERROR_GRAPH;
     status = status ? status : chd_enumerate_graphs(&plan->problem, share_out, &all);
     if (!status) {
         list_pairs(&all);
-        status = chd_shortlist_publish(&all.best, (size_t)plan->top, all.peak + log(all.total),
-                                       distribution);
+        status = chd_top_graphs_publish(&all.best, (size_t)plan->top, all.peak + log(all.total),
+                                        distribution);
     }
-    distribution->seconds = chd_watch_seconds(&watch);
-    chd_shortlist_clear(&all.best);
+    distribution->seconds = chd_timer_seconds(&timer);
+    chd_top_graphs_clear(&all.best);
     free(all.darts);
     return status;
 }

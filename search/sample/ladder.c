@@ -4,8 +4,8 @@
 
 /* Neighbouring levels lie this many standard deviations apart, at which half the exchanges fail. */
 static const double spacing = 1;
-static const double least_cooling_ratio = 0.7;
-static const double most_price_step = 0.3;
+static const double min_cooling_ratio = 0.7;
+static const double max_price_step = 0.3;
 
 void chd_readings_add(chd_readings *readings, double score, double size) {
     double score_step = score - readings->score, size_step = size - readings->size;
@@ -37,7 +37,7 @@ static double size_variance(const chd_readings *readings) {
 /* Newton's step, since d E[edges] / d price = −Var(edges). */
 static double price_step(const chd_ladder *ladder, const chd_readings *readings) {
     double step = (readings->size - ladder->size) / size_variance(readings);
-    return fmax(-most_price_step, fmin(step, most_price_step));
+    return fmax(-max_price_step, fmin(step, max_price_step));
 }
 
 /* The edge count stays put if the price follows the coldness by the slope of score on edges. What
@@ -48,14 +48,14 @@ void chd_ladder_extend(chd_ladder *ladder, const chd_readings *hottest) {
     double count = fmax(hottest->count, 1), covariance = hottest->product / count;
     double slope = covariance / size_variance(hottest);
     double deviation = sqrt(fmax(hottest->score_square / count - slope * covariance, 1e-9));
-    double step = fmin(spacing / deviation, (1 - least_cooling_ratio) * level.coldness);
+    double step = fmin(spacing / deviation, (1 - min_cooling_ratio) * level.coldness);
     ladder->levels[ladder->count++] = (chd_level){
         level.coldness - step, level.price - slope * step + price_step(ladder, hottest)};
 }
 
 void chd_ladder_tune(chd_ladder *ladder, const chd_readings *readings) {
-    chd_level old[CHD_MOST_LEVELS] = {ladder->levels[0]};
-    double barrier[CHD_MOST_LEVELS] = {0}; /* the sum of the rates of refusal below each level */
+    chd_level old[CHD_MAX_LEVELS] = {ladder->levels[0]};
+    double barrier[CHD_MAX_LEVELS] = {0}; /* the sum of the rates of refusal below each level */
     int last = ladder->count - 1;
     ladder->size = readings[0].size;
     for (int k = 1; k <= last; k++) {

@@ -8,12 +8,12 @@
 #include "search/sample/proposals.h"
 
 enum {
-    CHD_MOST_LEVELS = 32
+    CHD_MAX_LEVELS = 32
 };
 
 typedef struct chd_ladder {
     int count;
-    chd_level levels[CHD_MOST_LEVELS];
+    chd_level levels[CHD_MAX_LEVELS];
     uint64_t stride; /* the steps in a turn of one walker */
     int dwell;       /* how many turns the bottom walker has in a sweep, to the others' one */
     double size;     /* the mean edge count to hold */

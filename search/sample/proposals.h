@@ -20,7 +20,7 @@ typedef struct chd_proposal {
 } chd_proposal;
 
 /* Returns false if its draws name no edit, which counts as a rejection. */
-typedef bool chd_proposer(chd_walker *walker, chd_proposal *proposal);
+typedef bool chd_proposer(chd_replica *replica, chd_proposal *proposal);
 
 typedef struct chd_proposal_kind {
     const char *name;
@@ -33,9 +33,9 @@ typedef struct chd_proposal_kind {
 const chd_proposal_kind *chd_proposal_kind_at(size_t index);
 
 /* Accepts and makes the edit, or does not, and says which. */
-bool chd_decide(chd_walker *walker, const chd_proposal *proposal);
+bool chd_decide(chd_replica *replica, const chd_proposal *proposal);
 
 /* Makes that many proposals of all kinds, and returns how many were accepted. */
-uint64_t chd_metropolis(chd_walker *walker, chd_level level, uint64_t steps);
+uint64_t chd_metropolis(chd_replica *replica, chd_level level, uint64_t steps);
 
 #endif

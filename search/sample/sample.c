@@ -6,10 +6,10 @@
 
 /* With no budget a run ends once it is well within the bounds of agreement, so that it does not
  * stop on a lucky look. */
-static const double close_disagreement = CHD_MOST_DISAGREEMENT / 2;
+static const double close_disagreement = CHD_MAX_DISAGREEMENT / 2;
 static const double close_r_hat = 1.01;
 static const double close_error = 0.01;
-static const double least_steps = 4e6;
+static const double min_steps = 4e6;
 
 /* The atlases are revised, and the draws looked at, ever more seldom. Between revisions a chain is
  * a Markov chain that keeps the target. */
@@ -29,9 +29,9 @@ static void end(chd_sampler *sampler, chd_ending ending) {
 static chd_status draw(chd_sampler *sampler) {
     chd_schedule *schedule = &sampler->schedule;
     if (chd_sampler_spent(sampler) >= 1) {
-        end(sampler, sampler->roll.is_cancelled              ? CHD_ENDED_CANCELLED
-                     : sampler->steps >= sampler->most_steps ? CHD_ENDED_STEPS
-                                                             : CHD_ENDED_SECONDS);
+        end(sampler, sampler->agreed.is_cancelled           ? CHD_ENDED_CANCELLED
+                     : sampler->steps >= sampler->max_steps ? CHD_ENDED_STEPS
+                                                            : CHD_ENDED_SECONDS);
         return chd_sampler_meet(sampler);
     }
     chd_status status =
@@ -43,7 +43,7 @@ static chd_status draw(chd_sampler *sampler) {
     schedule->next_look = steps * look_growth;
     status = chd_sampler_meet(sampler);
     if (!status && !sampler->plan->steps && sampler->plan->seconds == 0 &&
-        steps >= fmax(2 * (double)schedule->burn_in, least_steps) && is_done(sampler)) {
+        steps >= fmax(2 * (double)schedule->burn_in, min_steps) && is_done(sampler)) {
         end(sampler, CHD_ENDED_FINISHED);
         return CHD_OK;
     }
@@ -63,40 +63,40 @@ static chd_status burn_in(chd_sampler *sampler) {
 /* While it burns in again, an inherited snapshot holds more than a new one would. */
 static chd_status save(chd_sampler *sampler) {
     bool is_drawing = sampler->schedule.stage >= CHD_DRAWING;
-    if (!sampler->plan->escort.save || sampler->schedule.stage == CHD_STARTING ||
+    if (!sampler->plan->hooks.save || sampler->schedule.stage == CHD_STARTING ||
         (!is_drawing && chd_inherited(sampler->plan))) {
         return CHD_OK;
     }
     chd_snapshot snapshot = {.steps = sampler->earlier_steps + sampler->steps,
-                             .seconds = chd_watch_seconds(&sampler->watch),
+                             .seconds = chd_timer_seconds(&sampler->timer),
                              .chains = sampler->chains,
                              .graphs = calloc((size_t)sampler->chains, sizeof(chd_edges)),
                              .tallies = is_drawing ? sampler->tallies : NULL};
     chd_status status = snapshot.graphs ? chd_sampler_meet(sampler) : CHD_ERROR_MEMORY;
     for (int c = 0; c < sampler->chains && !status; c++) {
-        snapshot.graphs[c] = chd_walker_graph(&sampler->stacks[c].rungs->walker);
+        snapshot.graphs[c] = chd_replica_graph(&sampler->stacks[c].rungs->replica);
     }
-    status =
-        status ? status
-               : chd_save_snapshot(&sampler->plan->escort, snapshot, chd_sampler_archive, sampler);
+    status = status
+                 ? status
+                 : chd_save_snapshot(&sampler->plan->hooks, snapshot, chd_sampler_archive, sampler);
     free(snapshot.graphs);
     return status;
 }
 
 static chd_status run_rounds(chd_sampler *sampler) {
-    const chd_escort *escort = &sampler->plan->escort;
+    const chd_hooks *hooks = &sampler->plan->hooks;
     chd_status status = CHD_OK;
-    if (escort->resumed && escort->resumed->inner) {
-        chd_watch_set(&sampler->watch, escort->resumed->seconds);
-        status = chd_load_snapshot(escort, chd_sampler_archive, sampler);
+    if (hooks->resumed && hooks->resumed->inner) {
+        chd_timer_set(&sampler->timer, hooks->resumed->seconds);
+        status = chd_load_snapshot(hooks, chd_sampler_archive, sampler);
     }
     while (!status) {
         chd_stage stage = sampler->schedule.stage;
-        sampler->watch.stage = stage == CHD_STARTING ? "finding starts" : "sampling";
-        sampler->watch.done = stage == CHD_STARTING ? NAN : chd_sampler_spent(sampler);
-        status = chd_call_roll(escort, &sampler->watch, &sampler->roll);
+        sampler->timer.stage = stage == CHD_STARTING ? "finding starts" : "sampling";
+        sampler->timer.done = stage == CHD_STARTING ? NAN : chd_sampler_spent(sampler);
+        status = chd_agree_on_round(hooks, &sampler->timer, &sampler->agreed);
         if (!status &&
-            (sampler->roll.saves || (stage == CHD_DONE && !sampler->roll.is_cancelled))) {
+            (sampler->agreed.saves || (stage == CHD_DONE && !sampler->agreed.is_cancelled))) {
             status = save(sampler);
         }
         if (status || stage == CHD_DONE) {
@@ -130,7 +130,7 @@ static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution)
     distribution->steps = sampler->earlier_steps + sampler->steps;
     distribution->burn_in = sampler->schedule.burn_in;
     distribution->ending = sampler->schedule.ending;
-    distribution->seconds = chd_watch_seconds(&sampler->watch);
+    distribution->seconds = chd_timer_seconds(&sampler->timer);
     status = status ? status : chd_estimate(sampler->tallies, sampler->chains, distribution);
     if (!status) {
         status = chd_albums_publish(sampler->albums, sampler->chains, sampler->plan, distribution);

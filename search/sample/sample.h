@@ -16,11 +16,11 @@ typedef struct chd_sampling_plan {
     int draws; /* how many random graphs to return */
     chd_progress_callback *progress;
     void *user;
-    chd_escort escort;
+    chd_hooks hooks;
 } chd_sampling_plan;
 
 /* Pairs less probable than this are left out. */
-#define CHD_LEAST_PROBABILITY 0.001
+#define CHD_MIN_PROBABILITY 0.001
 
 typedef struct chd_pair_estimate {
     chd_edge pair;
@@ -45,9 +45,9 @@ typedef struct chd_diagnosis {
     double disagreement; /* the widest range of one pair's share over the chains' draws */
     chd_edge disputed;   /* that pair */
     double largest_error;
-    double r_hat;          /* split; the largest over the score, the edge count and the pairs */
-    double score_ess;      /* effective sample size */
-    double least_edge_ess; /* over the pairs whose probability is from 0.05 to 0.95 */
+    double r_hat;        /* split; the largest over the score, the edge count and the pairs */
+    double score_ess;    /* effective sample size */
+    double min_edge_ess; /* over the pairs whose probability is from 0.05 to 0.95 */
     bool agree;
 } chd_diagnosis;
 

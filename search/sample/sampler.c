@@ -6,7 +6,7 @@
 
 enum {
     LONGEST_TURN = 1 << 17,
-    LEAST_ROUNDS = 100,
+    MIN_ROUNDS = 100,
     STEPS_BETWEEN_LOOKS = 256 /* at the clock */
 };
 
@@ -15,20 +15,20 @@ static const double gaussian_cap = 4e8, counting_cap = 1e8;
 static const double steps_per_second = 1e7;
 
 /* A run that inherits its tallies burns in again, so it gets at least this share of the budget. */
-static const double least_remainder = 0.1;
+static const double min_remainder = 0.1;
 
 static double remainder_of(double whole, double used) {
-    return fmax(whole - used, least_remainder * whole);
+    return fmax(whole - used, min_remainder * whole);
 }
 
-static uint64_t most_steps_of(const chd_sampling_plan *plan, bool is_gaussian) {
+static uint64_t max_steps_of(const chd_sampling_plan *plan, bool is_gaussian) {
     return plan->steps         ? plan->steps
            : plan->seconds > 0 ? UINT64_MAX
                                : (uint64_t)(is_gaussian ? gaussian_cap : counting_cap);
 }
 
 double chd_expected_sampling_steps(const chd_sampling_plan *plan, bool is_gaussian) {
-    return fmin((double)most_steps_of(plan, is_gaussian),
+    return fmin((double)max_steps_of(plan, is_gaussian),
                 plan->seconds > 0 ? plan->seconds * steps_per_second : INFINITY);
 }
 
@@ -36,25 +36,25 @@ static void choose_budget(chd_sampler *sampler) {
     const chd_sampling_plan *plan = sampler->plan;
     bool is_gaussian =
         chd_statistics_kind(chd_scorer_statistics(plan->problem.scorer)) == CHD_GAUSSIAN;
-    sampler->most_steps = most_steps_of(plan, is_gaussian);
+    sampler->max_steps = max_steps_of(plan, is_gaussian);
     const chd_snapshot *inherited = chd_inherited(plan);
     if (inherited) {
         sampler->earlier_steps = inherited->steps;
-        sampler->watch.limit = remainder_of(sampler->watch.limit, inherited->seconds);
+        sampler->timer.limit = remainder_of(sampler->timer.limit, inherited->seconds);
     }
-    if (inherited && sampler->most_steps < UINT64_MAX) {
-        sampler->most_steps =
-            (uint64_t)ceil(remainder_of((double)sampler->most_steps, (double)inherited->steps));
+    if (inherited && sampler->max_steps < UINT64_MAX) {
+        sampler->max_steps =
+            (uint64_t)ceil(remainder_of((double)sampler->max_steps, (double)inherited->steps));
     }
     sampler->expected_steps =
-        fmin((double)sampler->most_steps, sampler->watch.limit * steps_per_second);
+        fmin((double)sampler->max_steps, sampler->timer.limit * steps_per_second);
 }
 
 chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan) {
-    const chd_snapshot *resumed = plan->escort.resumed;
+    const chd_snapshot *resumed = plan->hooks.resumed;
     int chains = resumed        ? resumed->chains
                  : plan->chains ? plan->chains
-                                : CHD_USUAL_SAMPLING_CHAINS;
+                                : CHD_DEFAULT_SAMPLING_CHAINS;
     int workers = (int)fmax(fmin(plan->threads, chains), 1);
     *sampler = (chd_sampler){.plan = plan,
                              .workers = workers,
@@ -65,42 +65,42 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan)
                              .tallies = calloc(chains, sizeof *sampler->tallies),
                              .albums = calloc(chains, sizeof *sampler->albums),
                              .statuses = calloc(chains, sizeof *sampler->statuses)};
-    chd_watch_start(&sampler->watch, plan->seconds, plan->progress, plan->user);
+    chd_timer_start(&sampler->timer, plan->seconds, plan->progress, plan->user);
     choose_budget(sampler);
     if (!sampler->caches || !sampler->stacks || !sampler->tallies || !sampler->albums ||
         !sampler->statuses) {
         return CHD_ERROR_MEMORY;
     }
     chd_status status = chd_space_init(&sampler->space, &plan->problem);
-    status = status ? status : chd_crew_new(workers, &sampler->crew);
+    status = status ? status : chd_thread_pool_new(workers, &sampler->pool);
     for (int i = 0; i < workers && !status; i++) {
         status = chd_space_cache(&sampler->space, workers, &sampler->caches[i]);
     }
     for (int c = 0; c < chains && !status; c++) {
         sampler->stacks[c].random =
             chd_random_stream(plan->seed, sampler->earlier_steps + (uint64_t)c);
-        sampler->stacks[c].atlas = &sampler->atlases[c % CHD_TEAMS];
-        status = chd_album_init(&sampler->albums[c], plan, chains);
+        sampler->stacks[c].mode_table = &sampler->atlases[c % CHD_TEAMS];
+        status = chd_sample_store_init(&sampler->albums[c], plan, chains);
     }
-    sampler->watch.stage = "screening pairs";
+    sampler->timer.stage = "screening pairs";
     return status ? status
-                  : chd_find_partners(&sampler->space, sampler->crew, sampler->caches, workers,
-                                      &sampler->watch);
+                  : chd_find_partners(&sampler->space, sampler->pool, sampler->caches, workers,
+                                      &sampler->timer);
 }
 
 void chd_sampler_clear(chd_sampler *sampler) {
-    chd_crew_free(sampler->crew);
+    chd_thread_pool_free(sampler->pool);
     for (int c = 0; sampler->stacks && sampler->tallies && sampler->albums && c < sampler->chains;
          c++) {
-        chd_stack_clear(&sampler->stacks[c]);
+        chd_tempered_chain_clear(&sampler->stacks[c]);
         chd_tally_clear(&sampler->tallies[c]);
-        chd_album_clear(&sampler->albums[c]);
+        chd_sample_store_clear(&sampler->albums[c]);
     }
     for (int i = 0; sampler->caches && i < sampler->workers; i++) {
         chd_cache_clear(&sampler->caches[i]);
     }
     for (int team = 0; team < CHD_TEAMS; team++) {
-        chd_atlas_clear(&sampler->atlases[team]);
+        chd_mode_table_clear(&sampler->atlases[team]);
     }
     free(sampler->caches);
     free(sampler->stacks);
@@ -111,17 +111,17 @@ void chd_sampler_clear(chd_sampler *sampler) {
 }
 
 chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping) {
-    const chd_stack *stack = &sampler->stacks[chain];
-    const chd_walker *walker = &stack->rungs[stack->lowest].walker;
-    chd_edges edges = chd_walker_graph(walker);
-    double score = walker->chain->score;
-    chd_status status = walker->chain->status;
+    const chd_tempered_chain *stack = &sampler->stacks[chain];
+    const chd_replica *replica = &stack->rungs[stack->lowest].replica;
+    chd_edges edges = chd_replica_graph(replica);
+    double score = replica->chain->score;
+    chd_status status = replica->chain->status;
     if (!status && keeping >= CHD_KEEP_TALLIES) {
         status = chd_tally_add(&sampler->tallies[chain], &edges, score);
     }
     if (!status && keeping == CHD_KEEP_ALL) {
         chd_trace_mark mark = {chain, (int)edges.count, stack->steps, score};
-        status = chd_album_add(&sampler->albums[chain], &edges, mark);
+        status = chd_sample_store_add(&sampler->albums[chain], &edges, mark);
     }
     return status;
 }
@@ -134,14 +134,15 @@ typedef struct shared_job {
 
 static void do_share(void *argument, int chain, int worker) {
     const shared_job *shared = argument;
-    if (chd_ranks_owns(&shared->sampler->plan->escort.ranks, chain)) {
-        chd_stack_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
+    if (chd_ranks_owns(&shared->sampler->plan->hooks.ranks, chain)) {
+        chd_tempered_chain_borrow(&shared->sampler->stacks[chain],
+                                  &shared->sampler->caches[worker]);
         shared->task(shared->job, chain, worker);
     }
 }
 
-static void keep_watch(void *argument) {
-    chd_watch_allows(&((shared_job *)argument)->sampler->watch, 0);
+static void poll_timer(void *argument) {
+    chd_timer_allows(&((shared_job *)argument)->sampler->timer, 0);
 }
 
 static void archive_steps(void *job, int chain, chd_archive *archive) {
@@ -151,25 +152,25 @@ static void archive_steps(void *job, int chain, chd_archive *archive) {
 
 static void archive_chain(void *job, int chain, chd_archive *archive) {
     chd_sampler *sampler = job;
-    chd_stack_archive(&sampler->stacks[chain], &sampler->space, archive);
+    chd_tempered_chain_archive(&sampler->stacks[chain], &sampler->space, archive);
     chd_tally_archive(&sampler->tallies[chain], archive);
-    chd_album_archive(&sampler->albums[chain], archive);
+    chd_sample_store_archive(&sampler->albums[chain], archive);
     if (!archive->status) {
-        chd_stack_borrow(&sampler->stacks[chain], sampler->caches);
+        chd_tempered_chain_borrow(&sampler->stacks[chain], sampler->caches);
     }
 }
 
 void chd_sampler_archive(void *job, chd_archive *archive) {
     chd_sampler *sampler = job;
-    CHD_ARCHIVE(archive, sampler->most_steps);
+    CHD_ARCHIVE(archive, sampler->max_steps);
     CHD_ARCHIVE(archive, sampler->expected_steps);
-    CHD_ARCHIVE(archive, sampler->watch.limit);
+    CHD_ARCHIVE(archive, sampler->timer.limit);
     CHD_ARCHIVE(archive, sampler->steps);
     CHD_ARCHIVE(archive, sampler->earlier_steps);
     CHD_ARCHIVE(archive, sampler->schedule);
     CHD_ARCHIVE(archive, sampler->ladder);
     for (int team = 0; team < CHD_TEAMS; team++) {
-        chd_atlas_archive(&sampler->atlases[team], archive);
+        chd_mode_table_archive(&sampler->atlases[team], archive);
     }
     for (int c = 0; c < sampler->chains; c++) {
         archive_chain(sampler, c, archive);
@@ -179,7 +180,7 @@ void chd_sampler_archive(void *job, chd_archive *archive) {
 chd_status chd_sampler_meet(chd_sampler *sampler) {
     bool were_apart = sampler->are_apart;
     sampler->are_apart = false;
-    return were_apart ? chd_ranks_share(&sampler->plan->escort.ranks, archive_chain, sampler,
+    return were_apart ? chd_ranks_share(&sampler->plan->hooks.ranks, archive_chain, sampler,
                                         sampler->chains)
                       : CHD_OK;
 }
@@ -193,12 +194,12 @@ static chd_status first_failure(const chd_sampler *sampler) {
 }
 
 static chd_status work_apart(chd_sampler *sampler, chd_task *task, void *job) {
-    chd_crew_run(sampler->crew, do_share, keep_watch, &(shared_job){sampler, task, job},
-                 sampler->chains);
+    chd_thread_pool_run(sampler->pool, do_share, poll_timer, &(shared_job){sampler, task, job},
+                        sampler->chains);
     sampler->are_apart = true;
     chd_status status = first_failure(sampler);
     status = status ? status
-                    : chd_ranks_share(&sampler->plan->escort.ranks, archive_steps, sampler,
+                    : chd_ranks_share(&sampler->plan->hooks.ranks, archive_steps, sampler,
                                       sampler->chains);
     sampler->steps = 0;
     for (int c = 0; c < sampler->chains; c++) {
@@ -221,56 +222,58 @@ typedef struct round_of_steps {
 static void take_turn(void *job, int chain, int worker) {
     const round_of_steps *round = job;
     chd_sampler *sampler = round->sampler;
-    chd_stack *stack = &sampler->stacks[chain];
+    chd_tempered_chain *stack = &sampler->stacks[chain];
     uint64_t chains = (uint64_t)sampler->chains, next_look = stack->steps;
     uint64_t end = stack->steps + round->steps / chains + ((uint64_t)chain < round->steps % chains);
     chd_status status = CHD_OK;
     while (!status && stack->steps < end) {
         if (stack->steps >= next_look) {
             next_look = stack->steps + STEPS_BETWEEN_LOOKS;
-            if (!chd_watch_allows(&sampler->watch, worker)) {
+            if (!chd_timer_allows(&sampler->timer, worker)) {
                 break;
             }
         }
         bool has_draw = false;
-        status = chd_stack_advance(stack, &sampler->ladder, end - stack->steps, &has_draw);
+        status = chd_tempered_chain_advance(stack, &sampler->ladder, end - stack->steps, &has_draw);
         status = status || !has_draw ? status : chd_sampler_draw(sampler, chain, round->keeping);
     }
-    sampler->statuses[chain] = status ? status : chd_stack_settle(stack);
+    sampler->statuses[chain] = status ? status : chd_tempered_chain_settle(stack);
 }
 
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping) {
-    uint64_t left = sampler->most_steps - sampler->steps;
+    uint64_t left = sampler->max_steps - sampler->steps;
     round_of_steps round = {sampler, steps < left ? steps : left, keeping};
     return work_apart(sampler, take_turn, &round);
 }
 
-static void revise_atlas(void *job, int team, int worker) {
+static void revise_mode_table(void *job, int team, int worker) {
     (void)worker;
     chd_sampler *sampler = job;
     chd_status status = CHD_OK;
     for (int c = team; c < sampler->chains && !status; c += CHD_TEAMS) {
-        status = chd_atlas_extend(&sampler->atlases[team], &sampler->stacks[c].finds);
-        chd_shortlist_clear(&sampler->stacks[c].finds);
+        status = chd_mode_table_extend(&sampler->atlases[team], &sampler->stacks[c].finds);
+        chd_top_graphs_clear(&sampler->stacks[c].finds);
     }
     sampler->statuses[team] = status;
 }
 
 chd_status chd_sampler_revise_atlases(chd_sampler *sampler) {
-    chd_crew_run(sampler->crew, revise_atlas, NULL, sampler, (int)fmin(CHD_TEAMS, sampler->chains));
+    chd_thread_pool_run(sampler->pool, revise_mode_table, NULL, sampler,
+                        (int)fmin(CHD_TEAMS, sampler->chains));
     return first_failure(sampler);
 }
 
 double chd_sampler_spent(const chd_sampler *sampler) {
-    double spent = fmax((double)sampler->steps / (double)sampler->most_steps,
-                        sampler->roll.seconds / sampler->watch.limit);
-    return sampler->roll.is_over ? 1 : fmin(spent, 1);
+    double spent = fmax((double)sampler->steps / (double)sampler->max_steps,
+                        sampler->agreed.seconds / sampler->timer.limit);
+    return sampler->agreed.is_over ? 1 : fmin(spent, 1);
 }
 
 double chd_sampler_round(const chd_sampler *sampler) {
-    double whole = (double)sampler->most_steps;
+    double whole = (double)sampler->max_steps;
     if (sampler->plan->seconds > 0) {
-        whole = fmin(whole, (double)sampler->steps / sampler->roll.seconds * sampler->watch.limit);
+        whole =
+            fmin(whole, (double)sampler->steps / sampler->agreed.seconds * sampler->timer.limit);
     }
-    return floor(fmin(whole / LEAST_ROUNDS / sampler->chains + 1, LONGEST_TURN)) * sampler->chains;
+    return floor(fmin(whole / MIN_ROUNDS / sampler->chains + 1, LONGEST_TURN)) * sampler->chains;
 }

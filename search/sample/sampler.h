@@ -6,15 +6,15 @@
 #ifndef CHD_SEARCH_SAMPLE_SAMPLER_H
 #define CHD_SEARCH_SAMPLE_SAMPLER_H
 
-#include "search/crew.h"
-#include "search/sample/album.h"
-#include "search/sample/stack.h"
+#include "base/thread_pool.h"
+#include "base/timer.h"
+#include "search/sample/sample_store.h"
 #include "search/sample/tally.h"
-#include "search/watch.h"
+#include "search/sample/tempered_chain.h"
 
 enum {
     CHD_TEAMS = 2,
-    CHD_USUAL_SAMPLING_CHAINS = 4
+    CHD_DEFAULT_SAMPLING_CHAINS = 4
 };
 
 typedef enum chd_keeping {
@@ -54,25 +54,25 @@ typedef struct chd_schedule {
 typedef struct chd_sampler {
     const chd_sampling_plan *plan;
     chd_space space;
-    chd_watch watch;
-    chd_crew *crew;
+    chd_timer timer;
+    chd_thread_pool *pool;
     int workers;
     chd_cache *caches; /* one per worker */
 
-    uint64_t most_steps;   /* UINT64_MAX if there is no limit on them */
+    uint64_t max_steps;    /* UINT64_MAX if there is no limit on them */
     double expected_steps; /* a guess, for a budget of time */
     uint64_t steps;
-    uint64_t earlier_steps; /* of another release, whose snapshot this run goes on from */
-    chd_roll roll;          /* the latest */
+    uint64_t earlier_steps;  /* of another release, whose snapshot this run goes on from */
+    chd_round_status agreed; /* the latest */
     chd_schedule schedule;
     bool are_apart; /* of other processes' chains only the steps are up to date */
 
     int chains;
     chd_ladder ladder;
-    chd_atlas atlases[CHD_TEAMS];
-    chd_stack *stacks;
+    chd_mode_table atlases[CHD_TEAMS];
+    chd_tempered_chain *stacks;
     chd_tally *tallies;
-    chd_album *albums;
+    chd_sample_store *albums;
     chd_status *statuses;
 } chd_sampler;
 
@@ -93,7 +93,7 @@ void chd_sampler_archive(void *job, chd_archive *archive);
 
 /* The snapshot that the run goes on from, if that has only its graphs and tallies; else NULL. */
 static inline const chd_snapshot *chd_inherited(const chd_sampling_plan *plan) {
-    return plan->escort.resumed && !plan->escort.resumed->inner ? plan->escort.resumed : NULL;
+    return plan->hooks.resumed && !plan->hooks.resumed->inner ? plan->hooks.resumed : NULL;
 }
 
 /* Makes `steps` steps over all chains, or as many as the budget has left. At the end of each sweep
@@ -117,7 +117,7 @@ double chd_sampler_spent(const chd_sampler *sampler);
 double chd_expected_sampling_steps(const chd_sampling_plan *plan, bool is_gaussian);
 
 /* How many levels so many steps can bear, and memory can hold. */
-int chd_most_levels(double steps, int variables, int chains);
+int chd_max_levels(double steps, int variables, int chains);
 
 /* One round of burn-in, which gives each chain a start, chooses the ladder, and lets the walkers
  * settle on it. It is over once the stage is CHD_DRAWING. */

@@ -5,7 +5,7 @@
 
 enum {
     FIRST_SLOT_BITS = 6,
-    MOST_SLOT_BITS = 20 /* room for every pair of 1,024 variables */
+    MAX_SLOT_BITS = 20 /* room for every pair of 1,024 variables */
 };
 
 static uint32_t *slot_of(const chd_tally *tally, chd_edge pair) {
@@ -62,7 +62,7 @@ static chd_status resize(chd_tally *tally, int bits) {
 
 static chd_status make_room(chd_tally *tally, size_t graph_edges) {
     int bits = tally->slots ? tally->slot_bits + 1 : FIRST_SLOT_BITS;
-    if (bits > MOST_SLOT_BITS && room(tally) > 8 * graph_edges) {
+    if (bits > MAX_SLOT_BITS && room(tally) > 8 * graph_edges) {
         forget_rarest(tally);
         bits--;
     }

@@ -5,7 +5,7 @@
 #ifndef CHD_SEARCH_SAMPLE_TALLY_H
 #define CHD_SEARCH_SAMPLE_TALLY_H
 
-#include "graph/archive.h"
+#include "graph/edges.h"
 
 enum {
     CHD_BATCHES = 16

@@ -98,7 +98,7 @@ static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, d
     double hot = isnan(all->values[HOT]) ? chd_melting_temperature(chain) : all->values[HOT];
     double cold = isnan(all->values[COLD]) ? chd_freezing_temperature(hot) : all->values[COLD];
     cycle next = {
-        .hot = hot, .cold = fmin(cold, hot), .edges = chd_usual_edges(chain), .from = progress};
+        .hot = hot, .cold = fmin(cold, hot), .edges = chd_default_edges(chain), .from = progress};
     if (!own->has_run_long && progress >= long_cycle_start && all->values[LONG] > 0) {
         own->has_run_long = true;
         plan_long_cycle(all, &next);

@@ -74,7 +74,7 @@ static void free_proof(void *state) {
 const chd_strategy chd_exact_strategy = {
     .traits = {.name = "exact",
                .help = "the proven optimum, by dynamic programming over junction trees",
-               .most_variables = CHD_SOLVER_MOST_VARIABLES},
+               .max_variables = CHD_SOLVER_MAX_VARIABLES},
     .make = make,
     .advance = advance,
     .exchange = exchange,

@@ -24,7 +24,7 @@ static const chd_setting settings[SETTING_COUNT] = {
 };
 
 enum {
-    MOST_KICKS = 20
+    MAX_KICKS = 20
 };
 
 typedef struct searcher {
@@ -72,7 +72,7 @@ static void take(const tabu *all, searcher *own, chd_chain *chain, const chd_mov
                all->values[STALL] * chain->space->variables) {
         chd_chain_assign(chain, chd_chain_best(chain));
         own->last_record = own->moves;
-        own->kicks = 1 + chd_random_below(&chain->random, MOST_KICKS);
+        own->kicks = 1 + chd_random_below(&chain->random, MAX_KICKS);
     }
 }
 

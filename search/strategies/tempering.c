@@ -75,7 +75,7 @@ static void offer_swap(ladder *own, int level, chd_random *random) {
 
 /* Even and odd pairs take turns, which sends replicas up and down the ladder in long runs. */
 static void sweep(const tempering *all, ladder *own, chd_chain *chain, chd_turn *turn) {
-    double edges = chd_usual_edges(chain);
+    double edges = chd_default_edges(chain);
     for (int i = 0; i < all->levels; i++) {
         own->rungs[i].heat.edges = edges * (1 + surplus * (1 + i) / all->levels);
         chd_walk(&own->replicas[own->rungs[i].replica], &own->rungs[i].heat, turn);

@@ -2,7 +2,7 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "tests/support/command.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"

@@ -1,10 +1,10 @@
 /* The public calls, each with every one of its allocations failing in turn. */
 #include <stdio.h>
 
+#include "base/random.h"
 #include "engine/context.h"
 #include "engine/options.h"
 #include "scoring/scorer.h"
-#include "search/random.h"
 #include "tests/support/allocations.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sweep.h"
@@ -71,7 +71,7 @@ static void run(data_job *job, const char *options, const char *outputs) {
 }
 
 /* Gaussian x, y and z, and discrete a and b; `gap` stands in a few cells. */
-static const char *mixed_file(const char *gap) {
+static const char *mixed_file(const char *missing) {
     chd_random random = chd_random_stream(3, 0);
     const char *path = scratch_path("mixed.csv");
     FILE *file = fopen(path, "w");
@@ -80,8 +80,8 @@ static const char *mixed_file(const char *gap) {
     for (int i = 0; i < 40; i++) {
         double x = chd_random_unit(&random) + i % 2, y = x + chd_random_unit(&random);
         fprintf(file, "%.3f,%.3f,", x, y);
-        if (gap && i % 13 == 5) {
-            fprintf(file, "%s,%c,%s\n", gap, 'p' + i % 2, gap);
+        if (missing && i % 13 == 5) {
+            fprintf(file, "%s,%c,%s\n", missing, 'p' + i % 2, missing);
         } else {
             fprintf(file, "%.3f,%c,%c\n", y + chd_random_unit(&random), 'p' + i % 2,
                     'u' + (i % 7 ? i % 2 : 2));
@@ -349,7 +349,7 @@ static chd_status score_wide_data(void) {
     chd_evaluator_free(evaluator);
     chd_scorer_free(scorer);
     chd_statistics_free(statistics);
-    return chd_finish(held.context, status);
+    return chd_finish(&held.context->reporter, status);
 }
 
 static void wide_data(void **state) {

@@ -8,12 +8,12 @@
 #include "search/sample/sample.h"
 #include "tests/fuzz/harness.h"
 
-static chd_status go_on(void *job, const chd_escort *escort) {
+static chd_status go_on(void *job, const chd_hooks *hooks) {
     chd_sampling_plan plan = {.problem = chd_setup_problem(job),
                               .steps = 200,
                               .top = 1,
                               .draws = 1,
-                              .escort = {.resumed = escort->resumed}};
+                              .hooks = {.resumed = hooks->resumed}};
     chd_distribution distribution;
     chd_status status = chd_sample_by_chains(&plan, &distribution);
     for (size_t i = 0; i < distribution.pair_count; i++) {
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     insist(chd_setup_init(context, data, CHD_FOR_SEARCH, &setup) == CHD_OK);
     insist(chd_checkpoint_open(context, "learn", data, &setup, &checkpoint) == CHD_OK);
     checkpoint.identity = chd_identity_new(context, "learn", data, &setup);
-    checkpoint.escort.resumed = &checkpoint.resumed;
+    checkpoint.hooks.resumed = &checkpoint.resumed;
     FILE *stream = fopen(checkpoint.path = file_holding(bytes, size), "re");
     insist(stream);
     chd_status status = chd_parse_checkpoint(&checkpoint, stream);

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/read/characters.h"
-#include "engine/read/data.h"
+#include "base/characters.h"
+#include "data/data.h"
 #include "tests/fuzz/harness.h"
 
 static const char *const options[][2] = {
@@ -38,7 +38,7 @@ static void check_column(const chd_data *data, const chd_column *column) {
     insist(varies);
 }
 
-/* What engine/read/data.h promises. */
+/* What data/data.h promises. */
 static void check_data(const chd_data *data) {
     insist(data->count > 0 && data->n >= 3 && isfinite(data->n));
     for (int j = 0; j < data->count; j++) {

@@ -9,7 +9,7 @@ static void use(chd_predictor *predictor) {
     chd_random random = chd_random_stream(1, 0);
     chd_posterior posterior;
     double log_likelihood = 0, *row = predictor->row;
-    if (chd_draw_gaps(predictor->inference, row, &random) != CHD_OK) {
+    if (chd_draw_missing(predictor->inference, row, &random) != CHD_OK) {
         return;
     }
     insist(chd_infer(predictor->inference, row, &log_likelihood) == CHD_OK &&
@@ -17,9 +17,9 @@ static void use(chd_predictor *predictor) {
     for (int v = 0; v < predictor->model->count; v += 2) {
         row[v] = NAN;
     }
-    if (chd_infer_gaps(predictor->inference, row, NULL, &posterior) == CHD_OK) {
+    if (chd_infer_missing(predictor->inference, row, NULL, &posterior) == CHD_OK) {
         insist(!isnan(posterior.log_likelihood));
-        chd_estimate_gap(predictor, &posterior, 0);
+        chd_estimate_missing(predictor, &posterior, 0);
     }
     chd_take_off_regression(predictor);
 }

@@ -1,7 +1,7 @@
 /* Each input is read as bracket form, and as a file of edges, of groups and of positions. */
 #include <string.h>
 
-#include "engine/read/stated.h"
+#include "data/read/stated.h"
 #include "tests/fuzz/harness.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "engine/read/characters.h"
+#include "base/characters.h"
 
 const char *file_holding(const void *bytes, size_t size) {
     static int file = -1;

@@ -1,13 +1,13 @@
+#include "base/random.h"
 #include "graph/completion.h"
 #include "graph/decomposition.h"
-#include "search/random.h"
 #include "tests/support/enumerate.h"
 #include "tests/support/testing.h"
 
 typedef struct puzzle {
     small_graph given, forbidden;
     unsigned discrete, singular; /* no clique may hold all of `singular` */
-    int most;
+    int max;
 } puzzle;
 
 static bool admits(void *user, const uint16_t *set, int size) {
@@ -17,12 +17,12 @@ static bool admits(void *user, const uint16_t *set, int size) {
         assert_true(i == 0 || set[i - 1] < set[i]);
         mask |= set[i] < 32 ? 1U << set[i] : 0;
     }
-    return size <= p->most && (p->singular & ~mask);
+    return size <= p->max && (p->singular & ~mask);
 }
 
 static bool solves(const puzzle *p, small_graph graph) {
     return !(p->given & ~graph) && !(p->forbidden & graph) &&
-           (small_clique(p->singular) & ~graph) && small_largest_clique(graph, 6) <= p->most &&
+           (small_clique(p->singular) & ~graph) && small_largest_clique(graph, 6) <= p->max &&
            small_is_admissible(graph, 6, p->discrete);
 }
 
@@ -36,7 +36,7 @@ static bool has_solution(const puzzle *p) {
 }
 
 static puzzle random_puzzle(chd_random *random) {
-    puzzle p = {.most = 3 + chd_random_below(random, 2),
+    puzzle p = {.max = 3 + chd_random_below(random, 2),
                 .singular = 7U << chd_random_below(random, 4),
                 .discrete = (unsigned)chd_random_below(random, 64) * chd_random_below(random, 2)};
     for (int pair = 0; pair < 15; pair++) {
@@ -81,7 +81,7 @@ static void verdicts_agree_with_brute_force_and_no_chord_is_spare(void **state) 
 }
 
 /* The grid starts at vertex 2; a spare edge 0–1 lies apart from it. */
-static chd_verdict complete_grid(int side, int most, long effort) {
+static chd_verdict complete_grid(int side, int max, long effort) {
     static const bool is_discrete[200];
     static const double bias[200];
     chd_edges grid = {0};
@@ -90,7 +90,7 @@ static chd_verdict complete_grid(int side, int most, long effort) {
         require(v % side == 0 || !chd_edges_add(&grid, 2 + v - 1, 2 + v));
         require(v < side || !chd_edges_add(&grid, 2 + v - side, 2 + v));
     }
-    puzzle p = {.most = most, .singular = 7};
+    puzzle p = {.max = max, .singular = 7};
     chd_completion_rules rules = {2 + side * side, &(chd_edges){0}, is_discrete, admits, &p};
     chd_completion completion;
     require(chd_complete(&rules, &grid, bias, effort, &completion) == CHD_OK);
@@ -98,7 +98,7 @@ static chd_verdict complete_grid(int side, int most, long effort) {
     if (verdict == CHD_COMPLETED) {
         chd_decomposition decomposition;
         assert_int_equal(chd_decompose(rules.vertices, &completion.edges, &decomposition), CHD_OK);
-        assert_in_range(chd_largest_clique(&decomposition), side + 1, most);
+        assert_in_range(chd_largest_clique(&decomposition), side + 1, max);
         chd_decomposition_clear(&decomposition);
     } else {
         assert_int_equal(completion.knot_size, side * side);

@@ -1,8 +1,8 @@
 /* The junction tree against igraph, and against the known numbers of chordal graphs. */
 #include <igraph.h>
 
+#include "base/random.h"
 #include "graph/tree.h"
-#include "search/random.h"
 #include "tests/support/testing.h"
 
 enum {

@@ -43,10 +43,10 @@ static void keys_of_any_two_keyed_sets_differ(void **state) {
     }
 }
 
-static void check_cache(size_t most_bytes, int least_hits) {
+static void check_cache(size_t max_bytes, int least_hits) {
     small_problem *small = small_problem_new(10, 0, "bic", 1);
     chd_cache cache;
-    require(chd_cache_init(&cache, small->scorer, 10, most_bytes) == CHD_OK);
+    require(chd_cache_init(&cache, small->scorer, 10, max_bytes) == CHD_OK);
     chd_random random = chd_random_stream(2, 0);
     int hits = 0;
     for (int trial = 0; trial < 20000; trial++) {
@@ -62,7 +62,7 @@ static void check_cache(size_t most_bytes, int least_hits) {
                     chd_set_score(small->evaluator, set, size), 0);
     }
     assert_true(hits >= least_hits);
-    assert_true(sizeof(chd_cache_bucket) << cache.bits <= most_bytes);
+    assert_true(sizeof(chd_cache_bucket) << cache.bits <= max_bytes);
     chd_cache_clear(&cache);
     small_problem_free(small);
 }

@@ -6,17 +6,17 @@
 /* The best flip's gain; `best` is that flip. */
 static double best_flip(const small_problem *small, const chd_edges *edges, bool may_delete,
                         chd_edge *best) {
-    double now = plain_score(small, edges), most = -INFINITY;
+    double now = plain_score(small, edges), max = -INFINITY;
     for (int u = 0; u < small->variables; u++) {
         for (int v = u + 1; v < small->variables; v++) {
             double gain = plain_score_flipped(small, edges, u, v) - now;
-            if (gain > most && (may_delete || chd_edges_find(edges, u, v) < 0)) {
-                most = gain;
+            if (gain > max && (may_delete || chd_edges_find(edges, u, v) < 0)) {
+                max = gain;
                 *best = (chd_edge){(uint16_t)u, (uint16_t)v};
             }
         }
     }
-    return most;
+    return max;
 }
 
 static double plain_forward(const small_problem *small) {
@@ -31,14 +31,14 @@ static double plain_forward(const small_problem *small) {
 }
 
 /* In short turns, so that every pause is tried too. */
-static walk *climb_with(const small_problem *small, chd_climb_rule rule, size_t most_queued) {
+static walk *climb_with(const small_problem *small, chd_climb_rule rule, size_t max_queued) {
     walk *w = walk_new(small, 1);
     chd_climb climb;
     require(!chd_climb_init(&climb, w->chains, rule));
-    climb.most_queued = most_queued;
+    climb.max_queued = max_queued;
     while (!climb.is_finished) {
-        chd_climb_advance(&climb, &(chd_turn){.steps = 7, .watch = &w->watch});
-        assert_true(climb.queue.count < most_queued);
+        chd_climb_advance(&climb, &(chd_turn){.steps = 7, .timer = &w->timer});
+        assert_true(climb.queue.count < max_queued);
     }
     chd_climb_clear(&climb);
     return w;

@@ -16,15 +16,15 @@ enum {
 static chd_space screened(const chd_problem *problem, double spent, double limit) {
     chd_space space;
     chd_cache cache;
-    chd_crew *crew = NULL;
-    chd_watch watch;
+    chd_thread_pool *pool = NULL;
+    chd_timer timer;
     require(!chd_space_init(&space, problem));
     require(!chd_space_cache(&space, 1, &cache));
-    require(!chd_crew_new(1, &crew));
-    chd_watch_start(&watch, limit, NULL, NULL);
-    watch.started -= spent;
-    require(!chd_find_partners(&space, crew, &cache, 1, &watch));
-    chd_crew_free(crew);
+    require(!chd_thread_pool_new(1, &pool));
+    chd_timer_start(&timer, limit, NULL, NULL);
+    timer.started -= spent;
+    require(!chd_find_partners(&space, pool, &cache, 1, &timer));
+    chd_thread_pool_free(pool);
     chd_cache_clear(&cache);
     return space;
 }
@@ -56,7 +56,7 @@ static void screening_leaves_half_the_time_and_usable_partners(void **state) {
         for (int i = 0; i < space.partner_count; i++) {
             assert_int_equal(space.partners[u * space.partner_count + i], (u + 1 + i) % VARIABLES);
         }
-        assert_true(chd_most_gain_outside(&space, u, (int[VARIABLES]){0}) == INFINITY);
+        assert_true(chd_max_gain_outside(&space, u, (int[VARIABLES]){0}) == INFINITY);
     }
     chd_space_clear(&space);
     small_problem_free(small);
@@ -79,14 +79,14 @@ static void partners_bound_the_gain_with_other_groups(void **state) {
             groups[v] = v < outside ? 1 + v % 2 : 0;
         }
         for (int u = 0; u < MANY; u++) {
-            double most = -INFINITY, bound = chd_most_gain_outside(&space, u, groups);
+            double max = -INFINITY, bound = chd_max_gain_outside(&space, u, groups);
             for (int v = 0; v < MANY; v++) {
-                most = groups[v] == groups[u]
-                           ? most
-                           : fmax(most, chd_gain(sample->evaluator, u, v, NULL, 0));
+                max = groups[v] == groups[u]
+                          ? max
+                          : fmax(max, chd_gain(sample->evaluator, u, v, NULL, 0));
             }
-            assert_true(most <= bound + 1e-9);
-            *(bound - most < 1e-4 ? &tight : &loose) += 1;
+            assert_true(max <= bound + 1e-9);
+            *(bound - max < 1e-4 ? &tight : &loose) += 1;
         }
     }
     assert_true(tight > MANY && loose > 0);
@@ -119,13 +119,13 @@ static void search_and_sampler_reach_every_graph_whatever_the_partners(void **st
     spoil_partners(&space);
     space.dwell = 16; /* as on the largest problems */
     chd_cache cache;
-    chd_walker walker;
+    chd_replica replica;
     chd_edges edges = {0};
     chd_chain *chain = chd_chains_new(&space, 1, 1);
-    require(chain && !chd_space_cache(&space, 1, &cache) && !chd_walker_init(&walker, &space, 1));
-    chain->cache = walker.chain->cache = &cache;
+    require(chain && !chd_space_cache(&space, 1, &cache) && !chd_replica_init(&replica, &space, 1));
+    chain->cache = replica.chain->cache = &cache;
     chd_chain_assign(chain, &edges);
-    require(!chd_walker_assign(&walker, &edges));
+    require(!chd_replica_assign(&replica, &edges));
     for (int step = 0; step < 1000000 && (searched < all || sampled < all); step++) {
         chd_move move;
         if (chd_propose(chain, (chd_demand){-1e9, 0}, &move)) {
@@ -133,14 +133,14 @@ static void search_and_sampler_reach_every_graph_whatever_the_partners(void **st
         }
         require(!chd_space_extract(&space, &chain->tree, &edges));
         searched += (size_t)count_if_new(seen[0], &edges);
-        chd_metropolis(&walker, (chd_level){0, 0}, 1);
-        chd_edges drawn = chd_walker_graph(&walker);
+        chd_metropolis(&replica, (chd_level){0, 0}, 1);
+        chd_edges drawn = chd_replica_graph(&replica);
         sampled += (size_t)count_if_new(seen[1], &drawn);
     }
     assert_int_equal(searched, all);
     assert_int_equal(sampled, all);
     chd_edges_clear(&edges);
-    chd_walker_clear(&walker);
+    chd_replica_clear(&replica);
     chd_chains_free(chain, 1);
     chd_cache_clear(&cache);
     chd_space_clear(&space);

@@ -10,7 +10,7 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_BLOCKS = 1 << 16,
+    MAX_BLOCKS = 1 << 16,
     MOST_CALLERS = 12
 };
 
@@ -18,7 +18,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the rest */
 static size_t countdown, block_count;
 static void *callers[MOST_CALLERS]; /* of the allocation that failed */
 static int caller_count;
-static const void *blocks[MOST_BLOCKS];
+static const void *blocks[MAX_BLOCKS];
 
 void fail_allocation(size_t n) {
     countdown = n;
@@ -51,7 +51,7 @@ static bool is_due(void) {
 
 static void *remember(void *block) {
     pthread_mutex_lock(&lock);
-    require(block_count < MOST_BLOCKS);
+    require(block_count < MAX_BLOCKS);
     blocks[block_count] = block;
     block_count += block != NULL;
     pthread_mutex_unlock(&lock);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "search/random.h"
+#include "base/random.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

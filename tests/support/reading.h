@@ -2,7 +2,7 @@
 #ifndef CHD_TESTS_SUPPORT_READING_H
 #define CHD_TESTS_SUPPORT_READING_H
 
-#include "engine/read/data.h"
+#include "data/data.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

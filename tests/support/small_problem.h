@@ -2,7 +2,7 @@
 #ifndef CHD_TESTS_SUPPORT_SMALL_PROBLEM_H
 #define CHD_TESTS_SUPPORT_SMALL_PROBLEM_H
 
-#include "search/random.h"
+#include "base/random.h"
 #include "search/search.h"
 #include "tests/support/enumerate.h"
 

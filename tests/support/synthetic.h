@@ -2,8 +2,8 @@
 #ifndef CHD_TESTS_SUPPORT_SYNTHETIC_H
 #define CHD_TESTS_SUPPORT_SYNTHETIC_H
 
+#include "base/random.h"
 #include "scoring/scorer.h"
-#include "search/random.h"
 
 enum {
     SYNTHETIC_VARIABLES = 128

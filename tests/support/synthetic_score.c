@@ -144,14 +144,14 @@ static real add_between_cells(const table *t, const real *weights, real sums[][M
 }
 
 static real bayes_fit(const table *t, real sums[][MOST_K]) {
-    real freedom = t->n - 1;
+    real degrees_of_freedom = t->n - 1;
     real a = (3 + t->k - 1) / 2.0L;
-    real b = a + freedom / 2;
+    real b = a + degrees_of_freedom / 2;
     real between[MOST_K][MOST_K] = {{0}};
     add_between_cells(t, t->counts, between);
-    real fit = -freedom * t->k / 2 * logl(M_PIl);
+    real fit = -degrees_of_freedom * t->k / 2 * logl(M_PIl);
     for (int u = 0; u < t->k; u++) {
-        real prior = (sums[u][u] + between[u][u]) / freedom;
+        real prior = (sums[u][u] + between[u][u]) / degrees_of_freedom;
         sums[u][u] += prior;
         fit += lgammal(b - u / 2.0L) - lgammal(a - u / 2.0L) + a * logl(prior);
     }

@@ -5,13 +5,13 @@
 
 walk *walk_new(const small_problem *small, uint64_t seed) {
     walk *w = calloc(1, sizeof *w);
-    chd_crew *crew = NULL;
+    chd_thread_pool *pool = NULL;
     require(w && !chd_space_init(&w->space, &small->problem) &&
-            !chd_space_cache(&w->space, 1, &w->cache) && !chd_crew_new(1, &crew));
+            !chd_space_cache(&w->space, 1, &w->cache) && !chd_thread_pool_new(1, &pool));
     w->small = small;
-    chd_watch_start(&w->watch, 0, NULL, NULL);
-    require(!chd_find_partners(&w->space, crew, &w->cache, 1, &w->watch));
-    chd_crew_free(crew);
+    chd_timer_start(&w->timer, 0, NULL, NULL);
+    require(!chd_find_partners(&w->space, pool, &w->cache, 1, &w->timer));
+    chd_thread_pool_free(pool);
     w->chains = chd_chains_new(&w->space, 2, seed);
     require(w->chains);
     for (int i = 0; i < 2; i++) {

@@ -9,7 +9,7 @@ typedef struct walk {
     const small_problem *small; /* borrowed */
     chd_space space;
     chd_cache cache;
-    chd_watch watch;
+    chd_timer timer;
     chd_chain *chains; /* two, each on the required edges */
 } walk;
 

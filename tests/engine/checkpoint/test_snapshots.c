@@ -48,10 +48,10 @@ static void pose_votes(job *j, chd_setup *setup) {
 static void check_strategy(chd_plan plan) {
     static reel all;
     chd_outcome unbroken, resumed;
-    plan.escort = (chd_escort){.is_due = always, .save = keep, .user = &all};
+    plan.hooks = (chd_hooks){.is_due = always, .save = keep, .user = &all};
     require(chd_search(&plan, &unbroken) == CHD_OK && all.count > 1);
     for (int i = 0; i < all.count; i += 1 + all.count / 8) {
-        plan.escort = (chd_escort){.resumed = &all.snapshots[i]};
+        plan.hooks = (chd_hooks){.resumed = &all.snapshots[i]};
         plan.threads = 1 + i % 2;
         require(chd_search(&plan, &resumed) == CHD_OK &&
                 resumed.trace_count == unbroken.trace_count);
@@ -110,12 +110,12 @@ static void a_sampler_resumes_exactly_from_every_stage(void **state) {
                               .steps = 700000,
                               .top = 3,
                               .draws = 6,
-                              .escort = {.is_due = always, .save = keep, .user = &all}};
+                              .hooks = {.is_due = always, .save = keep, .user = &all}};
     chd_distribution unbroken, resumed;
     require(chd_sample_by_chains(&plan, &unbroken) == CHD_OK && unbroken.levels > 1);
     int in_burn_in = 0;
     for (int i = 0; i < all.count; i += 2 + i) {
-        plan.escort = (chd_escort){.resumed = &all.snapshots[i]};
+        plan.hooks = (chd_hooks){.resumed = &all.snapshots[i]};
         in_burn_in += all.snapshots[i].steps < unbroken.burn_in;
         require(chd_sample_by_chains(&plan, &resumed) == CHD_OK);
         assert_same_distribution(&resumed, &unbroken);

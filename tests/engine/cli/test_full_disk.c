@@ -23,7 +23,7 @@ static char said[4096];
 /* Adds the flag and its file, either of which may be NULL, and returns the exit status. Messages
  * come through a pipe, since a limit on the size of files would cut them short too. */
 static int run(const command_line words, const char *flag, const char *path, int out,
-               rlim_t most_bytes) {
+               rlim_t max_bytes) {
     const char *arguments[MOST_WORDS + 3] = {chordata_path()};
     size_t count = 1;
     for (; words[count - 1]; count++) {
@@ -32,12 +32,12 @@ static int run(const command_line words, const char *flag, const char *path, int
     arguments[count] = flag;
     arguments[count + 1] = path;
     int errors[2];
-    struct rlimit usual;
-    require(pipe2(errors, O_CLOEXEC) == 0 && getrlimit(RLIMIT_FSIZE, &usual) == 0);
-    struct rlimit tight = {most_bytes ? most_bytes : usual.rlim_cur, usual.rlim_max};
+    struct rlimit default_value;
+    require(pipe2(errors, O_CLOEXEC) == 0 && getrlimit(RLIMIT_FSIZE, &default_value) == 0);
+    struct rlimit tight = {max_bytes ? max_bytes : default_value.rlim_cur, default_value.rlim_max};
     require(setrlimit(RLIMIT_FSIZE, &tight) == 0);
     pid_t program = start_program(arguments, out, errors[1]);
-    require(setrlimit(RLIMIT_FSIZE, &usual) == 0);
+    require(setrlimit(RLIMIT_FSIZE, &default_value) == 0);
     close(errors[1]);
     FILE *stream = fdopen(errors[0], "r");
     require(stream);

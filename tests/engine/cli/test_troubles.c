@@ -1,7 +1,7 @@
 /* Data that are wide, constant or full of gaps, and memory that is capped. */
 #include <stdio.h>
 
-#include "search/random.h"
+#include "base/random.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"

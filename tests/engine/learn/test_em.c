@@ -1,8 +1,8 @@
 /* --missing em, against closed forms and simulated truths. */
 #include <stdio.h>
 
-#include "engine/read/data.h"
-#include "search/random.h"
+#include "base/random.h"
+#include "data/data.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"

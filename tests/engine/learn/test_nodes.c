@@ -2,8 +2,8 @@
 #include <gsl/gsl_multifit.h>
 #include <stdio.h>
 
+#include "base/random.h"
 #include "engine/learn/nodes.h"
-#include "search/random.h"
 #include "tests/support/job.h"
 #include "tests/support/small_problem.h"
 #include "tests/support/testing.h"

@@ -6,7 +6,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-static const char marks[] = "examples/marks.csv", stored[] = "tests/engine/model/version1.json";
+static const char marks[] = "examples/marks.csv",
+                  stored[] = "tests/engine/model_file/version1.json";
 static const char weather[] = "sky,wind,play\nsun,low,yes\nsun,low,yes\nsun,high,yes\nrain,high,"
                               "no\nrain,high,no\nrain,low,yes\n";
 
@@ -55,9 +56,9 @@ static void test_rows_are_classified_and_filled(void **state) {
     (void)state;
     const char *rows =
         scratch_file("new.csv", "id,wind,sky,play\n-1,high,sun,no\n=2,,rain,no\n3,gale,sun,yes\n");
-    const char *filled = scratch_path("filled.csv"), *gaps = scratch_path("gaps.csv");
+    const char *filled = scratch_path("filled.csv"), *missing_cells = scratch_path("gaps.csv");
     command_run run = run_chordata("predict", weather_model(), rows, "--target=play", "--filled",
-                                   filled, "--gaps", gaps, "--json");
+                                   filled, "--gaps", missing_cells, "--json");
     double first = 2.5 * 0.5 / 3 * 2.5 / 3, second = 2.5 * 2.5 / 3, third = 4.5 * 0.7;
     double loss =
         log1p(4.5 * 0.7 * 0.3 / first) + log1p(4.5 * 0.3 / second) + log1p(2.5 * 0.5 / 3 / third);
@@ -66,8 +67,9 @@ static void test_rows_are_classified_and_filled(void **state) {
     assert_contains(run.err, "row 3 (line 4), column 'wind': 'gale'");
     assert_string_equal(file_text(filled),
                         "id,wind,sky,play\n-1,high,sun,no\n'=2,high,rain,no\n3,gale,sun,yes\n");
-    assert_contains(file_text(gaps), "row,variable,value,probability,sd\n2,wind,high,0.83333");
-    assert_contains(file_text(gaps), "\n3,wind,low,0.");
+    assert_contains(file_text(missing_cells),
+                    "row,variable,value,probability,sd\n2,wind,high,0.83333");
+    assert_contains(file_text(missing_cells), "\n3,wind,low,0.");
     run = run_chordata("predict", weather_model(), rows, "--na=high", "--json");
     assert_near(number_in(run, "rows_with_gaps"), 3, 0);
 }
@@ -120,8 +122,8 @@ static void test_a_query_reads_values_as_rows_do(void **state) {
 static void test_only_gaps_are_listed_as_gaps(void **state) {
     (void)state;
     const char *rows = scratch_file("new.csv", "age,site,y\n20,a,7\n,b,9\n20,,8\n20,a,\n");
-    command_run run =
-        run_chordata("predict", "tests/engine/model/version1_regression.json", rows, "--gaps=-");
+    command_run run = run_chordata("predict", "tests/engine/model_file/version1_regression.json",
+                                   rows, "--gaps=-");
     assert_contains(run.out, "row,variable,value,probability,sd\n4,y,3,NA,");
     run =
         run_chordata("predict", stored, scratch_file("new.csv", "soil,yield\n,1\nNA,2\nclay,4\n"));

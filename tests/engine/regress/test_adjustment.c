@@ -78,10 +78,10 @@ static void a_named_covariate_removes_the_edge_it_made(void **state) {
 
 static void a_redundant_column_takes_no_degree_of_freedom(void **state) {
     job *j = *state;
-    double x[7][ROWS], n = ROWS, freedom = ROWS - 4;
+    double x[7][ROWS], n = ROWS, degrees_of_freedom = ROWS - 4;
     make_confounded(x);
     double rho = residual_correlation((const double *[]){x[2], x[5], x[6]}, 3, x[0], x[1], ROWS);
-    double digammas = gsl_sf_psi(freedom / 2) - gsl_sf_psi((freedom - 1) / 2);
+    double digammas = gsl_sf_psi(degrees_of_freedom / 2) - gsl_sf_psi((degrees_of_freedom - 1) / 2);
     for (int count = 4; count <= 5; count++) {
         load_with(j, (double *)x, ROWS, count, factors, "covariates",
                   count == 4 ? "x2,x3" : "x2,x3,x4");
@@ -94,7 +94,7 @@ static void a_redundant_column_takes_no_degree_of_freedom(void **state) {
         assert_near(job_number(j, "deviance"), -n * log(1 - rho * rho), 1e-9);
         assert_near(job_number(j, "deviance_df"), 1, 0);
         assert_near(job_number(j, "deviance_p"),
-                    gsl_cdf_chisq_Q(-(freedom + 1) * log(1 - rho * rho), 1), 1e-9);
+                    gsl_cdf_chisq_Q(-(degrees_of_freedom + 1) * log(1 - rho * rho), 1), 1e-9);
     }
 }
 
@@ -226,13 +226,13 @@ static void an_autoregression_gets_its_order_and_its_graph(void **state) {
 
 /* Row `gap` is missing, and x2 is a covariate. Makes the rows that have `order` lags, in the
  * columns x0, x1, x2, and x0 and x1 at each lag. Returns their number. */
-static size_t embed(double x[SERIES][TIMES], int gap, int order, double (*columns)[TIMES]) {
+static size_t embed(double x[SERIES][TIMES], int missing, int order, double (*columns)[TIMES]) {
     size_t rows = 0;
     for (int t = order; t < TIMES; t++) {
         for (int c = 0; c < 3 + 2 * order; c++) {
             columns[c][rows] = c < 3 ? x[c][t] : x[(c - 3) % 2][t - 1 - (c - 3) / 2];
         }
-        rows += t < gap || t > gap + order;
+        rows += t < missing || t > missing + order;
     }
     return rows;
 }
@@ -270,12 +270,12 @@ static void no_lag_reaches_across_a_gap(void **state) {
 
 static void an_empty_row_is_a_gap_in_time(void **state) {
     job *j = *state;
-    static const char *const gaps[] = {"NA,1,1\n", ",,\n", "\n", "8,8,0\n"};
-    for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++) {
+    static const char *const missing_cells[] = {"NA,1,1\n", ",,\n", "\n", "8,8,0\n"};
+    for (size_t i = 0; i < sizeof missing_cells / sizeof *missing_cells; i++) {
         char text[256];
         snprintf(text, sizeof text,
                  "a,b,w\n3,1,1\n1,5,1\n4,2,1\n1,7,1\n5,3,1\n%s9,2,1\n2,8,1\n6,1,1\n5,8,1\n",
-                 gaps[i]);
+                 missing_cells[i]);
         job_read(j, scratch_file("series.csv", text), "lags=1;weights=w");
         assert_int_equal(job_score(j, "graph=[a b]"), CHD_OK);
         assert_near(job_number(j, "n"), 7, 0);

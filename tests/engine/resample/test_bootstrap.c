@@ -1,7 +1,7 @@
 /* learn --bootstrap, through the public API. */
 #include <stdio.h>
 
-#include "search/random.h"
+#include "base/random.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"

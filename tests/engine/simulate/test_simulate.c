@@ -8,7 +8,7 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST = 12 /* variables in a test that reads rows */
+    MAX = 12 /* variables in a test that reads rows */
 };
 
 /* `options` is NAME=VALUE, separated by spaces. */
@@ -69,13 +69,13 @@ static bool is_chordal(const igraph_t *graph) {
 }
 
 /* The inverse of the rows' second moments, in the upper triangle. */
-static void sample_precision(const chd_result *result, double precision[MOST][MOST]) {
+static void sample_precision(const chd_result *result, double precision[MAX][MAX]) {
     int p = (int)chd_result_length(result, "variables");
     char *text = output(result, "data");
-    memset(precision, 0, sizeof(double[MOST][MOST]));
+    memset(precision, 0, sizeof(double[MAX][MAX]));
     int rows = 0;
     for (char *at = strchr(text, '\n'); at[1]; rows++) {
-        double row[MOST];
+        double row[MAX];
         for (int v = 0; v < p; v++) {
             row[v] = strtod(at + 1, &at);
             require(*at == (v + 1 < p ? ',' : '\n'));
@@ -85,12 +85,12 @@ static void sample_precision(const chd_result *result, double precision[MOST][MO
         }
     }
     assert_int_equal(rows, chd_result_number(result, "n"));
-    assert_int_equal(LAPACKE_dpotrf(LAPACK_ROW_MAJOR, 'U', p, precision[0], MOST), 0);
-    assert_int_equal(LAPACKE_dpotri(LAPACK_ROW_MAJOR, 'U', p, precision[0], MOST), 0);
+    assert_int_equal(LAPACKE_dpotrf(LAPACK_ROW_MAJOR, 'U', p, precision[0], MAX), 0);
+    assert_int_equal(LAPACKE_dpotri(LAPACK_ROW_MAJOR, 'U', p, precision[0], MAX), 0);
     free(text);
 }
 
-static double partial_correlation(double precision[MOST][MOST], int u, int v) {
+static double partial_correlation(double precision[MAX][MAX], int u, int v) {
     return -precision[u][v] / sqrt(precision[u][u] * precision[v][v]);
 }
 
@@ -107,7 +107,7 @@ static void gaussian_rows_have_exactly_the_stated_graph(void **state) {
     for (size_t m = 0; m < sizeof models / sizeof *models; m++) {
         chd_result *result = simulate(models[m]);
         igraph_t graph = graph_of(result);
-        double precision[MOST][MOST];
+        double precision[MAX][MAX];
         sample_precision(result, precision);
         for (int v = 0; v < igraph_vcount(&graph); v++) {
             for (int u = 0; u < v; u++) {
@@ -124,7 +124,7 @@ static void gaussian_rows_have_exactly_the_stated_graph(void **state) {
  * independence. `stride` is 3 to the power of the variable's number. */
 static double conditional_dependence(const double *counts, int cells, int u_stride, int v_stride) {
     double deviance = 0;
-    double freedom = 0;
+    double degrees_of_freedom = 0;
     for (int base = 0; base < cells; base++) {
         if (base / u_stride % 3 || base / v_stride % 3) {
             continue;
@@ -141,9 +141,9 @@ static double conditional_dependence(const double *counts, int cells, int u_stri
             double expected = by_u[i / 3] * by_v[i % 3] / (by_u[0] + by_u[1] + by_u[2]);
             deviance += count > 0 ? 2 * count * log(count / expected) : 0;
         }
-        freedom += 4;
+        degrees_of_freedom += 4;
     }
-    return (deviance - freedom) / sqrt(2 * freedom);
+    return (deviance - degrees_of_freedom) / sqrt(2 * degrees_of_freedom);
 }
 
 static void discrete_rows_have_exactly_the_stated_graph(void **state) {
@@ -179,7 +179,7 @@ static void the_effect_is_a_correlation(void **state) {
     for (int m = 0; m < 2; m++) {
         chd_result *result = simulate(models[m]);
         igraph_t graph = graph_of(result);
-        double precision[MOST][MOST];
+        double precision[MAX][MAX];
         sample_precision(result, precision);
         require(igraph_ecount(&graph) > 0);
         for (int e = 0; e < igraph_ecount(&graph); e++) {

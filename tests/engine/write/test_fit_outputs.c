@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <lapacke.h>
 
-#include "engine/write/text.h"
+#include "base/printing.h"
 #include "tests/support/chain_data.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"

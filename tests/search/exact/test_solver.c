@@ -147,15 +147,15 @@ static void two_groups_hinged_on_one_variable_add_up(void **state) {
 static void the_limit_is_as_documented(void **state) {
     (void)state;
     const int largest_clique[] = {17, 3, 2, 0};
-    for (int variables = CHD_SOLVER_MOST_VARIABLES; variables <= 20; variables++) {
+    for (int variables = CHD_SOLVER_MAX_VARIABLES; variables <= 20; variables++) {
         small_problem *small = small_problem_new(variables, 0, "bic", 1);
         for (int k = 1; k <= variables; k++) {
             small->problem.max_clique = k;
             assert_int_equal(isfinite(chd_solver_steps(&small->problem)) != 0,
-                             k <= largest_clique[variables - CHD_SOLVER_MOST_VARIABLES]);
+                             k <= largest_clique[variables - CHD_SOLVER_MAX_VARIABLES]);
         }
         chd_solver *solver = NULL;
-        assert_true(variables == CHD_SOLVER_MOST_VARIABLES ||
+        assert_true(variables == CHD_SOLVER_MAX_VARIABLES ||
                     chd_solver_new(&small->problem, &solver) == CHD_ERROR_LIMIT);
         small_problem_free(small);
     }

@@ -3,7 +3,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "search/partners.h"
-#include "search/sample/stack.h"
+#include "search/sample/tempered_chain.h"
 #include "tests/support/small_problem.h"
 #include "tests/support/testing.h"
 
@@ -22,7 +22,7 @@ typedef struct trial {
     small_problem *small;
     chd_space space;
     chd_cache cache;
-    chd_walker walker;
+    chd_replica replica;
     chd_level level;
     const small_graph *graphs;
     const double *scores;
@@ -41,19 +41,19 @@ static void begin(trial *t, small_problem *small, chd_level level) {
                             level.price * __builtin_popcount(t->graphs[g]));
         t->cumulative[g] = total += isfinite(t->scores[g]) ? weight : 0;
     }
-    chd_watch watch;
-    chd_crew *crew = NULL;
-    chd_watch_start(&watch, 0, NULL, NULL);
-    require(!chd_space_init(&t->space, &small->problem) && !chd_crew_new(1, &crew));
+    chd_timer timer;
+    chd_thread_pool *pool = NULL;
+    chd_timer_start(&timer, 0, NULL, NULL);
+    require(!chd_space_init(&t->space, &small->problem) && !chd_thread_pool_new(1, &pool));
     require(!chd_space_cache(&t->space, 1, &t->cache));
-    require(!chd_find_partners(&t->space, crew, &t->cache, 1, &watch));
-    chd_crew_free(crew);
-    require(!chd_walker_init(&t->walker, &t->space, 1));
-    t->walker.chain->cache = &t->cache;
+    require(!chd_find_partners(&t->space, pool, &t->cache, 1, &timer));
+    chd_thread_pool_free(pool);
+    require(!chd_replica_init(&t->replica, &t->space, 1));
+    t->replica.chain->cache = &t->cache;
 }
 
 static void end(trial *t) {
-    chd_walker_clear(&t->walker);
+    chd_replica_clear(&t->replica);
     chd_cache_clear(&t->cache);
     chd_space_clear(&t->space);
     small_problem_free(t->small);
@@ -61,12 +61,12 @@ static void end(trial *t) {
 
 static void start_at(trial *t, int g) {
     chd_edges edges = small_to_edges(t->graphs[g], VARIABLES);
-    require(!chd_walker_assign(&t->walker, &edges));
+    require(!chd_replica_assign(&t->replica, &edges));
     chd_edges_clear(&edges);
 }
 
 static int draw_exactly(trial *t) {
-    double point = chd_random_unit(&t->walker.chain->random) * t->cumulative[GRAPHS - 1];
+    double point = chd_random_unit(&t->replica.chain->random) * t->cumulative[GRAPHS - 1];
     int g = 0;
     for (int step = 512; step > 0; step /= 2) {
         g += g + step < GRAPHS && t->cumulative[g + step - 1] < point ? step : 0;
@@ -108,9 +108,9 @@ static double test_steps(trial *t, stepper *step, const void *how) {
         int first = draw_exactly(t);
         start_at(t, first);
         step(t, how);
-        chd_edges edges = chd_walker_graph(&t->walker);
+        chd_edges edges = chd_replica_graph(&t->replica);
         small_graph last = small_from_edges(&edges);
-        assert_near(t->walker.chain->score, small_score_among(t->scores, VARIABLES, last), 1e-7);
+        assert_near(t->replica.chain->score, small_score_among(t->scores, VARIABLES, last), 1e-7);
         counts[last]++;
         moved += last != t->graphs[first];
     }
@@ -122,9 +122,9 @@ static void take_steps(trial *t, const chd_proposal_kind *kind, bool corrected) 
     for (int i = 0; i < STEPS; i++) {
         chd_proposal proposal;
         proposal.level = t->level;
-        if (kind->propose(&t->walker, &proposal)) {
+        if (kind->propose(&t->replica, &proposal)) {
             proposal.hastings = corrected ? proposal.hastings : 1;
-            chd_decide(&t->walker, &proposal);
+            chd_decide(&t->replica, &proposal);
         }
     }
 }
@@ -205,48 +205,48 @@ static void asymmetric_kinds_fail_without_their_correction(void **state) {
     end(&t);
 }
 
-static void jump(trial *t, const void *atlas) {
-    require(!chd_atlas_jump(atlas, &t->walker));
+static void jump(trial *t, const void *mode_table) {
+    require(!chd_mode_table_jump(mode_table, &t->replica));
 }
 
 static void jumps_keep_the_target(void **state) {
     (void)state;
     trial t;
     begin(&t, small_problem_new(VARIABLES, 31, "aic", 3), (chd_level){1, 0});
-    chd_shortlist found = {.capacity = 40};
-    chd_atlas atlas = {.set.capacity = 30};
+    chd_top_graphs found = {.capacity = 40};
+    chd_mode_table mode_table = {.set.capacity = 30};
     for (int g = 0; g < GRAPHS; g += 2) {
         chd_edges edges = small_to_edges(t.graphs[g], VARIABLES);
-        require(!chd_shortlist_offer(&found, &edges, t.scores[g], 1));
+        require(!chd_top_graphs_offer(&found, &edges, t.scores[g], 1));
         chd_edges_clear(&edges);
     }
-    require(!chd_atlas_extend(&atlas, &found));
-    assert_true(test_steps(&t, jump, &atlas) > significance);
-    chd_atlas_clear(&atlas);
-    chd_shortlist_clear(&found);
+    require(!chd_mode_table_extend(&mode_table, &found));
+    assert_true(test_steps(&t, jump, &mode_table) > significance);
+    chd_mode_table_clear(&mode_table);
+    chd_top_graphs_clear(&found);
     end(&t);
 }
 
 typedef struct pair_of_levels {
     trial *warm;
-    chd_stack *stack;
+    chd_tempered_chain *stack;
 } pair_of_levels;
 
 /* Two sweeps offer one exchange. The trials' own walkers stand on the rungs meanwhile. */
 static void sweep(trial *cold, const void *how) {
     const pair_of_levels *pair = how;
-    chd_stack *stack = pair->stack;
+    chd_tempered_chain *stack = pair->stack;
     chd_ladder ladder = {
         .count = 2, .levels = {cold->level, pair->warm->level}, .stride = 8, .dwell = 1};
     start_at(pair->warm, draw_exactly(pair->warm));
-    stack->rungs[0].walker = cold->walker;
-    stack->rungs[1].walker = pair->warm->walker;
+    stack->rungs[0].replica = cold->replica;
+    stack->rungs[1].replica = pair->warm->replica;
     for (int turn = 0; turn < 4; turn++) {
         bool has_draw = false;
-        require(!chd_stack_advance(stack, &ladder, 8, &has_draw));
+        require(!chd_tempered_chain_advance(stack, &ladder, 8, &has_draw));
     }
-    cold->walker = stack->rungs[0].walker;
-    pair->warm->walker = stack->rungs[1].walker;
+    cold->replica = stack->rungs[0].replica;
+    pair->warm->replica = stack->rungs[1].replica;
 }
 
 static void exchanges_keep_the_target(void **state) {
@@ -254,9 +254,10 @@ static void exchanges_keep_the_target(void **state) {
     trial cold, warm;
     begin(&cold, small_problem_new(VARIABLES, 31, "aic", 1), (chd_level){1, 0});
     begin(&warm, small_problem_new(VARIABLES, 31, "aic", 1), (chd_level){0.5, 0.4});
-    warm.walker.chain->random = chd_random_stream(2, 0);
-    chd_stack stack = {
-        .random = chd_random_stream(3, 0), .count = 2, .atlas = &(chd_atlas){.cumulative = NULL}};
+    warm.replica.chain->random = chd_random_stream(2, 0);
+    chd_tempered_chain stack = {.random = chd_random_stream(3, 0),
+                                .count = 2,
+                                .mode_table = &(chd_mode_table){.cumulative = NULL}};
     assert_true(test_steps(&cold, sweep, &(pair_of_levels){&warm, &stack}) > significance);
     assert_true(stack.round_trips > DRAWS / 10);
     end(&cold);
@@ -271,21 +272,21 @@ static void long_walks_stay_allowed_and_keep_their_score(void **state) {
         small->problem.max_clique = 5;
         chd_space space;
         chd_cache cache;
-        chd_walker walker;
+        chd_replica replica;
         require(!chd_space_init(&space, &small->problem) && !chd_space_cache(&space, 1, &cache));
-        require(!chd_walker_init(&walker, &space, round));
-        walker.chain->cache = &cache;
-        require(!chd_walker_assign(&walker, &(chd_edges){0}));
+        require(!chd_replica_init(&replica, &space, round));
+        replica.chain->cache = &cache;
+        require(!chd_replica_assign(&replica, &(chd_edges){0}));
         for (int i = 0; i < 200; i++) {
-            chd_metropolis(&walker, (chd_level){0.05, round / 2 ? 1.5 : 0}, 200);
-            chd_edges edges = chd_walker_graph(&walker);
+            chd_metropolis(&replica, (chd_level){0.05, round / 2 ? 1.5 : 0}, 200);
+            chd_edges edges = chd_replica_graph(&replica);
             double score = NAN;
             require(!chd_space_score(&space, &cache, &edges, &score));
-            assert_near(walker.chain->score, score, 1e-6);
-            assert_true(chd_tree_is_sound(&walker.chain->tree));
-            assert_int_equal(walker.chain->tree.edge_count, walker.edges.count);
+            assert_near(replica.chain->score, score, 1e-6);
+            assert_true(chd_tree_is_sound(&replica.chain->tree));
+            assert_int_equal(replica.chain->tree.edge_count, replica.edges.count);
         }
-        chd_walker_clear(&walker);
+        chd_replica_clear(&replica);
         chd_cache_clear(&cache);
         chd_space_clear(&space);
         small_problem_free(small);

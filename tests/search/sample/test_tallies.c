@@ -1,7 +1,7 @@
 /* Errors and diagnoses, on draws whose law is known. */
-#include "search/random.h"
-#include "search/sample/album.h"
+#include "base/random.h"
 #include "search/sample/estimates.h"
+#include "search/sample/sample_store.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -63,7 +63,7 @@ static void a_chain_that_never_moves_is_worth_one_draw_at_most(void **state) {
     (void)state;
     chd_distribution found = estimate((double[]){0, 1, 0, 1}, 0, 1024, 1);
     assert_near(found.pairs->error, sqrt(1.0 / 3 / CHAINS), 1e-12);
-    assert_true(found.diagnosis.least_edge_ess <= CHAINS && found.diagnosis.score_ess <= CHAINS);
+    assert_true(found.diagnosis.min_edge_ess <= CHAINS && found.diagnosis.score_ess <= CHAINS);
     chd_distribution_clear(&found);
 }
 
@@ -88,15 +88,15 @@ static void a_stream_of_chance_edges_does_not_grow_the_tally(void **state) {
 
 static void kept_draws_span_the_run(void **state) {
     (void)state;
-    static chd_album album;
+    static chd_sample_store sample_store;
     chd_sampling_plan plan = {.top = 1, .draws = 10};
-    require(!chd_album_init(&album, &plan, 1));
+    require(!chd_sample_store_init(&sample_store, &plan, 1));
     for (int i = 1; i <= 100000; i++) {
         chd_edges edges = {&(chd_edge){0, (uint16_t)(1 + i % 60000)}, 1, 0};
-        require(!chd_album_add(&album, &edges, (chd_trace_mark){.score = -i}));
+        require(!chd_sample_store_add(&sample_store, &edges, (chd_trace_mark){.score = -i}));
     }
     chd_distribution found = {0};
-    require(!chd_albums_publish(&album, 1, &plan, &found));
+    require(!chd_albums_publish(&sample_store, 1, &plan, &found));
     assert_int_equal(found.draw_count, 10);
     for (int i = 0; i < 10; i++) {
         assert_near(-found.draws[i].score, 10000 * (i + 1), 10000);
@@ -104,7 +104,7 @@ static void kept_draws_span_the_run(void **state) {
     assert_true(found.shares_are_bounds);
     assert_in_range(found.trace_count, CHD_TRACE_ROOM / 2, CHD_TRACE_ROOM);
     chd_distribution_clear(&found);
-    chd_album_clear(&album);
+    chd_sample_store_clear(&sample_store);
 }
 
 int main(void) {

@@ -1,0 +1,29 @@
+/* Where an output goes. A file is replaced whole or not at all, and keeps its permissions; a
+ * symbolic link is followed; standard output ("-"), devices and pipes are written in place. */
+#ifndef CHD_BASE_DESTINATION_H
+#define CHD_BASE_DESTINATION_H
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "chordata.h"
+
+typedef struct chd_destination {
+    FILE *stream;
+    const char *path;         /* borrowed */
+    char target[PATH_MAX];    /* where `path` leads */
+    char temporary[PATH_MAX]; /* beside the target; empty when writing in place */
+} chd_destination;
+
+/* Whether `path` could be written. Nothing that is there changes. */
+chd_status chd_destination_check(chd_context *context, const char *path);
+
+chd_status chd_destination_open(chd_context *context, const char *path,
+                                chd_destination *destination);
+
+/* Keeps what was written if `status` is CHD_OK and the stream has no error, and otherwise discards
+ * it. Returns the first failure. */
+chd_status chd_destination_close(chd_context *context, chd_destination *destination,
+                                 chd_status status);
+
+#endif

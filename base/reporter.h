@@ -1,0 +1,46 @@
+/* How every layer speaks to the library's caller: errors, notes and progress.
+ *
+ * A function that can fail returns a chd_status. If the caller can do something about the failure,
+ * the function takes a reporter and leaves a message there through CHD_FAIL. CHD_ERROR_MEMORY is
+ * returned bare, and gets its message from chd_finish. */
+#ifndef CHD_BASE_REPORTER_H
+#define CHD_BASE_REPORTER_H
+
+#include "base/text.h"
+#include "chordata.h"
+
+enum {
+    CHD_MESSAGE_SIZE = 2048
+};
+
+/* All zeros is a reporter that keeps the last failure and tells nobody. */
+typedef struct chd_reporter {
+    char message[CHD_MESSAGE_SIZE];
+    chd_note_callback *on_note;
+    void *note_user;
+    chd_progress_callback *on_progress;
+    void *progress_user;
+} chd_reporter;
+
+/* Records why a call failed: the place, the cause and the cure. The arguments may include the
+ * present message. */
+void chd_record_failure(chd_reporter *reporter, const char *format, ...) CHD_PRINTF(2);
+
+/* Records the message and is `status`. A macro, so that static analysis sees which status. */
+#define CHD_FAIL(reporter, status, ...) (chd_record_failure(reporter, __VA_ARGS__), status)
+
+/* Passes on a status, giving CHD_ERROR_MEMORY its message. Public functions return through here. */
+static inline chd_status chd_finish(chd_reporter *reporter, chd_status status) {
+    return status == CHD_ERROR_MEMORY ? CHD_FAIL(reporter, status,
+                                                 "out of memory; use fewer columns or --threads, "
+                                                 "or raise any limit set by ulimit")
+                                      : status;
+}
+
+void chd_note(const chd_reporter *reporter, const char *format, ...) CHD_PRINTF(2);
+void chd_warn(const chd_reporter *reporter, const char *format, ...) CHD_PRINTF(2);
+
+/* Returns false if the caller wants the work stopped. */
+bool chd_progress(const chd_reporter *reporter, const char *stage, double done, double best_score);
+
+#endif

@@ -1,0 +1,128 @@
+/* Data ready to be modelled: every variable is typed and varies. There are gaps only under
+ * --missing em, and a job that cannot use them must refuse them. */
+#ifndef CHD_DATA_DATA_H
+#define CHD_DATA_DATA_H
+
+#include <math.h>
+#include <stdint.h>
+
+#include "chordata.h"
+
+enum {
+    CHD_MISSING_CODE = UINT16_MAX /* a gap among codes; among values it is NaN */
+};
+
+/* The label of the level that --missing level makes of gaps. */
+#define CHD_MISSING_LABEL "(missing)"
+
+/* How a column of numbers was changed, so that new rows can be changed alike. */
+typedef struct chd_transform {
+    size_t count;
+    double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
+    double *scores; /* the normal score of each value; NULL for bins */
+} chd_transform;
+
+typedef struct chd_column {
+    char *name;
+    double *values;          /* one per row if continuous and read as rows, otherwise NULL */
+    uint16_t *codes;         /* one per row if discrete, otherwise NULL */
+    char **labels;           /* one per level */
+    double mean;             /* only in streamed data */
+    int levels;              /* 0 if continuous */
+    chd_transform transform; /* all zeros if there was none */
+    double *originals;       /* one per row, from before the transform; NULL without one */
+} chd_column;
+
+/* A column of the source that is not a variable. */
+typedef struct chd_left_out {
+    char *name;
+    const char *reason; /* static: "constant", "empty", "identifier", "date" or "excluded" */
+} chd_left_out;
+
+typedef enum chd_layout {
+    CHD_LAYOUT_ROWS,
+    CHD_LAYOUT_COUNTS,   /* a contingency table: `weights` are its counts */
+    CHD_LAYOUT_WEIGHTED, /* `weights` are survey weights, scaled to the effective sample size */
+    CHD_LAYOUT_MATRIX,   /* no rows, only `covariance` */
+    CHD_LAYOUT_STREAMED  /* n rows that were not kept: `covariance` and the columns' means */
+} chd_layout;
+
+enum {
+    CHD_LONGEST_AUTO_ORDER = 12
+};
+
+/* The orders of autoregression that --lags auto compared, from 0 up. */
+typedef struct chd_orders {
+    int count;
+    double n; /* of the rows that they share */
+    double scores[CHD_LONGEST_AUTO_ORDER + 1], shares[CHD_LONGEST_AUTO_ORDER + 1];
+} chd_orders;
+
+/* Owns everything it points to. */
+struct chd_data {
+    char *source; /* what to call it in messages; valid UTF-8 */
+    chd_layout layout;
+    chd_column *columns;
+    int count;
+    size_t rows;
+    double *weights;    /* one per row, all positive, or NULL */
+    char *weight_name;  /* the column they came from, or NULL */
+    double *covariance; /* count × count, with divisor n − 1, or NULL */
+    double n;           /* the sample size; at least 3 */
+    int bins;           /* as --bins asked, or 0 */
+    bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
+    bool is_regressed;  /* read with those or --response, so --missing em is no cure for gaps */
+
+    /* What the variables are regressed on before they are modelled: the covariates, then every
+     * variable at lag 1, then at lag 2, and so on. */
+    chd_column *regressors;
+    int regressor_count, covariate_count, lags;
+    double *joint_covariance; /* like `covariance`, of the variables and then the regressors */
+    size_t rows_as_history;   /* lack earlier rows, so are only lags, and not counted in `rows` */
+    size_t breaks;            /* in the series, where rows are missing */
+    chd_orders orders;
+
+    /* A set that leaves less than this share of a variable's variance leaves only rounding error.
+     * 0 unless some variable is a rounded combination of others. */
+    double rounding_share;
+
+    size_t missing_cells; /* cells without a value, in the rows that are kept */
+    size_t rows_dropped;  /* for their gaps, and not counted in `rows` */
+    size_t source_rows; /* all of the source's, also those that weigh nothing; 0 if none is kept */
+    bool *is_kept;      /* of each of those; the kept ones, in order, are the data's rows */
+    chd_left_out *left_out;
+    int left_out_count;
+};
+
+/* The variables are numbered first, and then the regressors. */
+static inline const chd_column *chd_data_column(const chd_data *data, int index) {
+    return index < data->count ? &data->columns[index] : &data->regressors[index - data->count];
+}
+
+/* The value or the code, and NaN for a gap. */
+static inline double chd_cell_of(const chd_column *column, size_t row) {
+    if (column->values) {
+        return column->values[row];
+    }
+    return column->codes[row] == CHD_MISSING_CODE ? NAN : (double)column->codes[row];
+}
+
+static inline double chd_weight_of(const chd_data *data, size_t row) {
+    return data->weights ? data->weights[row] : 1;
+}
+
+void chd_column_clear(chd_column *column);
+
+/* The index of the variable with exactly this name, or -1. O(count). */
+int chd_data_find(const chd_data *data, const char *name);
+
+/* Fails if the data were streamed. `what` needs their rows. */
+chd_status chd_refuse_streamed(chd_context *context, const chd_data *data, const char *what);
+
+/* Fails, naming the option that asked for a regression, unless every variable is continuous. */
+chd_status chd_check_adjustable(chd_context *context, const chd_data *data, const char *option);
+
+/* Fails if --covariates or --lags was set too late for the data to have them. */
+chd_status chd_check_regressors_read(chd_context *context, const chd_data *data);
+
+#endif

@@ -1,0 +1,94 @@
+/* Tables that read well but whose rows are not observations. */
+#include "data/prepare.h"
+#include "data/totals.h"
+
+static bool holds_numbers(const chd_preparation *work, int j) {
+    const chd_cells *cells = &work->table->columns[j];
+    return !cells->first_text && !cells->is_declared_labels && cells->missing_cells < cells->rows;
+}
+
+/* Whether the last columns, as many as there are rows, are symmetric or a triangle, about a
+ * positive diagonal. A column before them may hold the names of the rows. */
+static bool is_matrix(const chd_preparation *work) {
+    const chd_table *table = work->table;
+    size_t size = table->rows, first = (size_t)table->count - size;
+    if (size < 2 || size > (size_t)table->count || first > 1 || work->weights >= 0) {
+        return false;
+    }
+    const chd_cells *columns = table->columns + first;
+    for (size_t j = 0; j < size; j++) {
+        if (!holds_numbers(work, (int)(first + j)) || work->roles[first + j] == CHD_ROLE_DISCRETE ||
+            !(chd_cell_number(&columns[j], j) > 0)) {
+            return false;
+        }
+        for (size_t i = 0; i < j; i++) {
+            double above = chd_cell_number(&columns[j], i), below = chd_cell_number(&columns[i], j);
+            if (fabs(above - below) > 1e-6 * fabs(above)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static chd_column_sum sum_of(const chd_cells *cells) {
+    chd_column_sum column = {NAN, cells->omitted.sum, cells->omitted.numbers, cells->omitted.zeros};
+    for (size_t i = 0; i < cells->rows; i++) {
+        chd_add_cell(&column, chd_cell_number(cells, i));
+    }
+    return column;
+}
+
+static bool ends_in_total(const chd_cells *cells) {
+    int code = cells->codes ? cells->codes[cells->rows - 1] : CHD_CODE_MISSING;
+    return code < cells->labels.count && chd_is_label_of_totals(cells->labels.words[code]);
+}
+
+static chd_status check_for_totals(const chd_preparation *work) {
+    const chd_table *table = work->table;
+    chd_last_row row = {0};
+    int label = -1;
+    for (int j = 0; j < table->count; j++) {
+        if (!holds_numbers(work, j)) {
+            label = ends_in_total(&table->columns[j]) ? j : label;
+        } else if (row.others <= row.sums + 3 || j == work->weights) {
+            chd_column_sum column = sum_of(&table->columns[j]);
+            chd_add_last_cell(&row, &column);
+        }
+    }
+    return chd_check_last_row(
+        work->context, row, label < 0 ? NULL : chd_table_place(table, label, table->rows - 1).text);
+}
+
+static bool looks_like_counts(const chd_preparation *work, int j) {
+    bool is_like = chd_is_name_of_counts(chd_table_name(work->table, j));
+    for (size_t i = 0; is_like && i < work->table->columns[j].rows; i++) {
+        double value = chd_cell_number(&work->table->columns[j], i);
+        is_like = value >= 0 && value == floor(value);
+    }
+    return is_like;
+}
+
+static void check_for_counts(const chd_preparation *work) {
+    for (int j = 0; j < work->table->count && work->weights < 0; j++) {
+        if (chd_is_variable(work->roles[j]) && work->roles[j] != CHD_ROLE_GAUSSIAN &&
+            looks_like_counts(work, j)) {
+            const char *name = chd_table_name(work->table, j);
+            chd_warn(&work->context->reporter,
+                     "Read '%s' as a variable. If the file is a contingency table, give --counts "
+                     "%s; if not, confirm it with --type %s=gaussian.",
+                     name, name, name);
+        }
+    }
+}
+
+chd_status chd_check_rows_are_observations(const chd_preparation *work) {
+    if (is_matrix(work)) {
+        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+                        "%s is square and symmetric, like a covariance or correlation matrix; give "
+                        "its number of observations with --matrix N",
+                        work->table->source);
+    }
+    check_for_counts(work);
+    return check_for_totals(work);
+}

@@ -1,0 +1,161 @@
+/* A file of groups. It may cover more variables than the data have, as one list of sectors serves
+ * many sets of stocks. */
+#include <stdlib.h>
+
+#include "base/characters.h"
+#include "data/read/naming.h"
+#include "data/read/stated.h"
+#include "data/read/titles.h"
+
+enum {
+    GROUPS_COMPARED = 256 /* far more than a picture has colours for */
+};
+
+typedef struct groups_file {
+    chd_naming naming;
+    chd_records records;
+    chd_dictionary names;
+    int *of_variable;
+    size_t column, width; /* the field that names the variable, and how many a row may fill */
+    size_t known;
+    chd_listing unknown, alike;
+    chd_snippet hint; /* for the first unknown name */
+} groups_file;
+
+static int variable_in(const groups_file *file, size_t field) {
+    const chd_records *records = &file->records;
+    return field < records->count
+               ? chd_dictionary_index(&file->naming.names, chd_field_text(records, field))
+               : -1;
+}
+
+static chd_status assign(groups_file *file, int variable, const char *name) {
+    int group = chd_dictionary_index(&file->names, name), before = file->of_variable[variable];
+    if (before >= 0 && before != group) {
+        return CHD_FAIL(&file->naming.context->reporter, CHD_ERROR_DATA,
+                        "%s: %s is already in the group %s; keep one of its lines",
+                        chd_records_place(&file->records).text,
+                        chd_quote(file->naming.names.words[variable]).text,
+                        chd_quote(file->names.words[before]).text);
+    }
+    for (int k = 0; group < 0 && k < file->names.count && k < GROUPS_COMPARED; k++) {
+        if (chd_compare_loosely(name, file->names.words[k]) == 0) {
+            chd_list(&file->alike, chd_snippet_of("%s and %s", chd_quote(file->names.words[k]).text,
+                                                  chd_quote(name).text)
+                                       .text);
+        }
+    }
+    file->of_variable[variable] = group >= 0 ? group : file->names.count;
+    return group >= 0 ? CHD_OK : chd_dictionary_add(&file->names, name);
+}
+
+static chd_status read_row(groups_file *file) {
+    const chd_records *records = &file->records;
+    const chd_naming *naming = &file->naming;
+    if (records->count < file->column + 2 || chd_records_reach(records) > file->width) {
+        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_DATA,
+                        "%s: %s is not a variable and its group; write two fields, and quote one "
+                        "that holds the separator",
+                        chd_records_place(records).text, chd_records_quote(records).text);
+    }
+    const char *name = chd_field_text(records, file->column);
+    const char *group = chd_field_text(records, file->column + 1);
+    int variable = variable_in(file, file->column);
+    if (variable < 0) {
+        if (file->unknown.count == 0) {
+            file->hint = chd_suggest(name, naming->names.words, (size_t)naming->data->count);
+        }
+        if (!chd_why_left_out(naming->data, name)) {
+            chd_list_name(&file->unknown, name);
+        }
+        return CHD_OK;
+    }
+    file->known++;
+    return *group && strcmp(group, "NA") != 0 ? assign(file, variable, group) : CHD_OK;
+}
+
+static chd_status read_rows(groups_file *file) {
+    chd_records *records = &file->records;
+    chd_table_start start;
+    chd_status status = chd_skip_titles(records, &start);
+    if (status) {
+        return status;
+    }
+    file->width = records->count + start.lacks_corner;
+    file->column = file->width > 2 && (start.lacks_corner || records->fields[0].length == 0);
+    if (variable_in(file, 0) >= 0) { /* there is no header */
+        file->column = 0;
+        status = read_row(file);
+    }
+    while (!status && !(status = chd_records_next(records)) && records->count > 0) {
+        status = read_row(file);
+    }
+    return status;
+}
+
+static chd_status report(const groups_file *file) {
+    chd_context *context = file->naming.context;
+    const chd_data *data = file->naming.data;
+    const char *source = file->records.lines.name;
+    if (file->known == 0) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+                        "%s names no variable of %s in its first column, where the second has the "
+                        "groups%s",
+                        source, data->source, file->hint.text);
+    }
+    chd_listing alone = {0};
+    for (int j = 0; j < data->count; j++) {
+        if (file->of_variable[j] < 0) {
+            chd_list_name(&alone, data->columns[j].name);
+        }
+    }
+    if (file->unknown.count > 0) {
+        chd_note(&context->reporter, "%s names what the data do not have: %s%s", source,
+                 chd_listed(&file->unknown).text,
+                 alone.count > 0 && *file->hint.text ? file->hint.text : ".");
+    }
+    if (file->alike.count > 0) {
+        chd_warn(&context->reporter,
+                 "%s has groups that are spelled almost alike, and were kept apart: %s.", source,
+                 chd_listed(&file->alike).text);
+    }
+    if (alone.count > 0) {
+        chd_note(&context->reporter, "%s has no group for %s.", source, chd_listed(&alone).text);
+    }
+    return CHD_OK;
+}
+
+chd_status chd_groups_read(chd_context *context, const chd_data *data, const char *path,
+                           chd_groups *groups) {
+    *groups = (chd_groups){.of_variable = malloc((size_t)data->count * sizeof(int))};
+    if (!groups->of_variable) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (int j = 0; j < data->count; j++) {
+        groups->of_variable[j] = -1;
+    }
+    groups_file file = {.of_variable = groups->of_variable};
+    chd_status status = chd_records_open(&file.records, context, path, false);
+    if (!status && !(status = chd_naming_init(&file.naming, context, data)) &&
+        !(status = read_rows(&file))) {
+        status = report(&file);
+    }
+    groups->names = file.names.words;
+    groups->count = file.names.count;
+    free(file.names.slots);
+    chd_dictionary_clear(&file.naming.names);
+    chd_records_close(&file.records);
+    if (status) {
+        chd_groups_clear(groups);
+    }
+    return status;
+}
+
+void chd_groups_clear(chd_groups *groups) {
+    for (int k = 0; k < groups->count; k++) {
+        free(groups->names[k]);
+    }
+    free(groups->names);
+    free(groups->of_variable);
+    *groups = (chd_groups){0};
+}

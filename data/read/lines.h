@@ -1,0 +1,41 @@
+/* A file, compressed or not, as lines of valid UTF-8. */
+#ifndef CHD_DATA_READ_LINES_H
+#define CHD_DATA_READ_LINES_H
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include "chordata.h"
+
+/* Owns all but the context. */
+typedef struct chd_lines {
+    chd_context *context;
+    char *name;    /* what to call the file in messages */
+    size_t number; /* of the last line given, from 1 */
+    bool is_data;  /* so the options of the group "file" describe it */
+
+    gzFile file;
+    double file_size; /* NaN if unknown */
+    iconv_t converter;
+    char *raw; /* bytes that await conversion; NULL if there is no converter */
+    size_t raw_size;
+
+    char *text; /* text[start, end) has not been given yet, and text[end] is NUL */
+    size_t start, end, capacity;
+    bool has_ended;
+    bool keeps_start; /* until the caller clears it, the file can be rewound */
+} chd_lines;
+
+/* Borrowed until the next call. The `ending` bytes after the `length` are the line end. */
+typedef struct chd_line {
+    const char *text; /* NULL past the last line */
+    size_t length, ending;
+} chd_line;
+
+/* The path "-" is standard input. Close the lines even if this fails. */
+chd_status chd_lines_open(chd_lines *lines, chd_context *context, const char *path, bool is_data);
+chd_status chd_lines_next(chd_lines *lines, chd_line *line);
+void chd_lines_rewind(chd_lines *lines);
+void chd_lines_close(chd_lines *lines);
+
+#endif

@@ -1,0 +1,67 @@
+/* A delimited file, one record at a time, in constant memory.
+ *
+ * Unquoted fields lose the spaces round them, empty records are skipped, and the apostrophe that
+ * guards a cell from spreadsheets (see report/csv.h) is taken off. */
+#ifndef CHD_DATA_READ_RECORDS_H
+#define CHD_DATA_READ_RECORDS_H
+
+#include <csv.h>
+#include <stdint.h>
+
+#include "base/snippet.h"
+#include "data/read/lines.h"
+
+typedef struct chd_span {
+    uint32_t start, length;
+} chd_span;
+
+/* Owns all it points to. The fields last until the next record is read. */
+typedef struct chd_records {
+    chd_lines lines;
+    char separator;          /* ' ' stands for any run of spaces */
+    bool has_separator_line; /* Excel's "sep=;", which is no record */
+
+    size_t count;  /* of fields; 0 past the last record */
+    size_t line;   /* on which the record begins */
+    size_t number; /* of the record, from 1 */
+    chd_span *fields;
+    char *text;
+    size_t field_capacity, text_size, text_capacity;
+
+    struct csv_parser parser;
+    chd_status status; /* of the parser's callbacks */
+    bool is_complete;
+} chd_records;
+
+/* Opens the file and settles its separator. Close the records even if this fails. */
+chd_status chd_records_open(chd_records *records, chd_context *context, const char *path,
+                            bool is_data);
+chd_status chd_records_next(chd_records *records);
+void chd_records_close(chd_records *records);
+
+static inline const char *chd_field_text(const chd_records *records, size_t field) {
+    return records->text + records->fields[field].start;
+}
+
+/* The number of fields up to the last that is not empty. */
+size_t chd_records_reach(const chd_records *records);
+
+/* "FILE, line N", and the record's first fields in quotes. */
+chd_snippet chd_records_place(const chd_records *records);
+chd_snippet chd_records_quote(const chd_records *records);
+
+/* The start of the file can be looked over any number of times before it is read:
+ *
+ *     while (chd_records_sample(records, &status)) { ... }
+ *
+ * The loop ends at a fault, which the reading proper will meet and report, and leaves the file
+ * rewound. `status` is set only by failures that would not recur. */
+enum {
+    CHD_SAMPLE_RECORDS = 256
+};
+bool chd_records_sample(chd_records *records, chd_status *status);
+
+/* Sets `separator` from the option, a "sep=" line or the sample. */
+chd_status chd_settle_separator(chd_records *records);
+
+#endif

@@ -1,0 +1,38 @@
+#include "data/read/stated.h"
+
+#include <unistd.h>
+
+#include "data/read/naming.h"
+#include "engine/options.h"
+
+static chd_status gather(const chd_naming *naming, const char *option, chd_edges *edges) {
+    chd_snippet place = chd_snippet_of("--%s", option);
+    const char *text = chd_option_text(naming->context, option), *from = NULL, *to = NULL;
+    if (text) {
+        bool is_brackets = text[strspn(text, " \t\r\n")] == '[' && access(text, F_OK) != 0;
+        return is_brackets ? chd_edges_of_brackets(naming, place.text, text, edges)
+                           : chd_edges_of_file(naming, text, edges);
+    }
+    chd_status status = CHD_OK;
+    for (size_t i = 0; !status && chd_option_edge(naming->context, option, i, &from, &to); i++) {
+        status = chd_name_edge(naming, place.text, from, to, edges);
+    }
+    return status;
+}
+
+chd_status chd_stated_edges(chd_context *context, const chd_data *data, const char *option,
+                            chd_edges *edges) {
+    *edges = (chd_edges){0};
+    if (!chd_option_given(context, option)) {
+        return CHD_OK;
+    }
+    chd_naming naming;
+    chd_status status = chd_naming_init(&naming, context, data);
+    status = status ? status : gather(&naming, option, edges);
+    chd_dictionary_clear(&naming.names);
+    if (status) {
+        chd_edges_clear(edges);
+    }
+    chd_edges_sort(edges);
+    return status;
+}

@@ -1,0 +1,127 @@
+#include "data/read/titles.h"
+
+#include "data/read/number.h"
+
+typedef struct outline {
+    size_t line, width, reach;
+    size_t filled; /* counts an empty first field, which may head row names, if others are filled */
+    bool has_number, starts_with_number, is_comment;
+} outline;
+
+typedef struct sample {
+    outline records[CHD_SAMPLE_RECORDS];
+    size_t count;
+    outline default_value; /* the commonest width, and the most that such records reach and fill */
+} sample;
+
+static outline outline_of(const chd_records *records) {
+    outline record = {.line = records->line,
+                      .width = records->count,
+                      .reach = chd_records_reach(records),
+                      .starts_with_number = chd_could_be_number(chd_field_text(records, 0)),
+                      .is_comment = *chd_field_text(records, 0) == '#'};
+    for (size_t i = 0; i < records->count; i++) {
+        record.filled += i == 0 || records->fields[i].length > 0;
+        record.has_number = record.has_number || chd_could_be_number(chd_field_text(records, i));
+    }
+    return record;
+}
+
+/* Widths are weighed by their fields, so that a long preamble does not outvote a short table. */
+static void find_usual(sample *seen) {
+    size_t best = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        outline default_value = {.width = seen->records[i].width};
+        size_t count = 0;
+        for (const outline *other = seen->records; other < seen->records + seen->count; other++) {
+            if (other->width == default_value.width) {
+                count++;
+                default_value.reach =
+                    other->reach > default_value.reach ? other->reach : default_value.reach;
+                default_value.filled =
+                    other->filled > default_value.filled ? other->filled : default_value.filled;
+            }
+        }
+        size_t weight = (count - 1) * default_value.width + 1;
+        if (weight > best) {
+            best = weight;
+            seen->default_value = default_value;
+        }
+    }
+}
+
+static bool is_plainly_title(const outline *record, const outline *default_value) {
+    return !record->starts_with_number &&
+           (2 * record->filled <= default_value->filled ||
+            (record->is_comment && record->width != default_value->width));
+}
+
+static bool is_full(const outline *record, const outline *default_value) {
+    return record->filled >= default_value->filled && record->reach <= default_value->width;
+}
+
+/* A record of words that is set off from what is above it, or stands above numbers. */
+static bool is_plainly_header(const sample *seen, size_t i) {
+    const outline *record = &seen->records[i];
+    if (i == 0 || i + 1 >= seen->count || record->has_number) {
+        return false;
+    }
+    bool is_set_off = record->line > record[-1].line + 1 && record[1].line == record->line + 1;
+    return is_set_off || record[1].has_number;
+}
+
+/* A record that is neither plainly a title nor full may be a faulty header, and to skip it would
+ * take a row for the names. So it is skipped only if the header is plainly further down. */
+static size_t count_titles(const sample *seen) {
+    size_t first = 0;
+    while (first < seen->count && is_plainly_title(&seen->records[first], &seen->default_value)) {
+        first++;
+    }
+    for (size_t i = first; i < seen->count; i++) {
+        const outline *record = &seen->records[i];
+        if (is_full(record, &seen->default_value)) {
+            return is_plainly_header(seen, i) ? i : first;
+        }
+    }
+    return first < seen->count ? first : 0;
+}
+
+void chd_note_titles(const chd_records *records, const char *first_title) {
+    size_t count = records->number - 1;
+    if (count > 0) {
+        chd_note(&records->lines.context->reporter,
+                 "Skipped %zu line%s of %s above the table, which starts on line %zu: %s%s.", count,
+                 chd_plural(count), records->lines.name, records->line, first_title,
+                 count > 1 ? " and what follows" : "");
+    }
+}
+
+chd_status chd_skip_titles(chd_records *records, chd_table_start *start) {
+    sample seen = {0};
+    chd_status status = CHD_OK;
+    while (chd_records_sample(records, &status)) {
+        seen.records[seen.count++] = outline_of(records);
+    }
+    find_usual(&seen);
+    *start = (chd_table_start){.width = seen.default_value.width};
+    size_t titles = count_titles(&seen);
+    chd_snippet first = {""};
+    while (!status && !(status = chd_records_next(records)) && records->count > 0 &&
+           records->number <= titles) {
+        chd_snippet title = chd_records_quote(records);
+        first = records->number == 1 ? title : first;
+        start->last_title = chd_snippet_of("line %zu, %s", records->line, title.text);
+    }
+    if (status) {
+        return status;
+    }
+    if (records->count == 0) {
+        return CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_DATA, "%s is empty",
+                        records->lines.name);
+    }
+    start->lacks_corner = records->count + 1 == seen.default_value.width &&
+                          seen.default_value.reach == seen.default_value.width &&
+                          records->fields[0].length > 0;
+    chd_note_titles(records, first.text);
+    return CHD_OK;
+}

@@ -1,0 +1,262 @@
+/* Linear relations with any coefficients, by the pivoted Cholesky factor of the correlations.
+ *
+ * Among as many variables as rows some relation always holds, and the cost grows with the square of
+ * their number. So wide data are taken in overlapping blocks of neighbouring columns. */
+#include "data/relations.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <stdlib.h>
+
+#include "base/linalg/blas.h"
+#include "data/prepare.h"
+
+enum {
+    MIN_ROWS = 5,   /* with fewer, columns agree by chance */
+    SPARE_ROWS = 8, /* beyond a block's size, so that no relation holds by chance */
+    MIN_ROUNDED_ROWS = 2 * SPARE_ROWS, /* with fewer, one may hold by chance up to rounding */
+    WIDEST_WHOLE = 512,
+    WIDEST_BLOCK = 64,
+    CHUNK_ROWS = 256,
+    FEW_PARTNERS = 10,
+    RELATIONS_SHOWN = 5
+};
+
+/* Matrices are column-major. */
+typedef struct block {
+    int size, *variables, *pivots, *set;
+    double *factor, *scratch;
+} block;
+
+static int compare_ints(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
+    const chd_column *columns = relations->data->columns;
+    qsort(variables, count, sizeof *variables, compare_ints);
+    const chd_column *last = &columns[variables[count - 1]];
+    relations->is_explained[variables[count - 1]] = true;
+    if (relations->found++ >= RELATIONS_SHOWN) {
+        return;
+    }
+    chd_listing partners = {0};
+    for (size_t k = 0; k + 1 < count; k++) {
+        chd_list_name(&partners, columns[variables[k]].name);
+    }
+    chd_warn(&relations->context->reporter,
+             "Column %s %s %s%s. It was kept; --exclude leaves it out.", chd_quote(last->name).text,
+             count == 2 ? "duplicates" : "is an exact sum or linear combination of",
+             chd_listed(&partners).text,
+             count > 2     ? ""
+             : last->codes ? ", up to the names of the levels"
+                           : ", up to units and sign");
+}
+
+/* The margins allow for weights, and for the partners alone leaving more than the whole block. */
+void chd_record_residual(chd_relations *relations, int variable, double share) {
+    relations->rounding_share =
+        fmax(relations->rounding_share, fmin(100 * share, 2 * relations->tolerances[variable]));
+}
+
+/* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
+static double recording_step(const double *values, size_t count, double finest) {
+    double scale = 1;
+    for (size_t i = 0; i < count && scale * finest <= 1; i++) {
+        scale = chd_refine_scale(scale, values[i]);
+    }
+    return scale * finest <= 1 ? 1 / scale : 0;
+}
+
+/* Rounding to a step h adds h² / 12 to a variable's variance, or up to h / 2 to an entry of a
+ * matrix. Twenty times that covers a relation among about ten variables. */
+static double tolerance_of(const chd_relations *relations, int j) {
+    const chd_data *data = relations->data;
+    double squares = relations->norms[j] * relations->norms[j], share = 0;
+    double rows = data->covariance ? data->n : (double)data->rows;
+    if (data->covariance && !relations->marks) {
+        const double *row = data->covariance + (size_t)j * data->count;
+        share =
+            10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;
+    } else if (rows >= MIN_ROUNDED_ROWS) {
+        double unit = sqrt(0.6 * squares / rows);
+        double step = relations->marks ? 1 / relations->marks[j].scale
+                                       : recording_step(data->columns[j].values, data->rows,
+                                                        sqrt(CHD_EXACT_SHARE) * unit);
+        share = step / unit * step / unit;
+    }
+    return fmin(fmax(share, CHD_EXACT_SHARE), CHD_ROUNDED_SHARE);
+}
+
+static void measure(chd_relations *relations, int j) {
+    const chd_data *data = relations->data;
+    const double *values = data->columns[j].values;
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        sum += values[i] - values[0];
+    }
+    double mean = values[0] + sum / (double)data->rows;
+    for (size_t i = 0; i < data->rows; i++) {
+        squares += (values[i] - mean) * (values[i] - mean);
+    }
+    relations->means[j] = mean;
+    relations->norms[j] = sqrt(squares);
+}
+
+/* In this unit, a variable's tolerance is a sum of squares of 1. */
+static double unit_of(const chd_relations *relations, int j) {
+    return relations->norms[j] * sqrt(relations->tolerances[j]);
+}
+
+/* Fills the upper triangle with products in those units. Positive weights change no exact relation,
+ * so they play no part. */
+static void correlate(const chd_relations *relations, block *part) {
+    const chd_data *data = relations->data;
+    int size = part->size;
+    for (int a = 0; data->covariance && a < size; a++) {
+        for (int b = 0; b <= a; b++) {
+            int u = part->variables[a], v = part->variables[b];
+            part->factor[a * size + b] =
+                chd_held_product(data, u, v) / unit_of(relations, u) / unit_of(relations, v);
+        }
+    }
+    for (size_t start = 0; start < data->rows; start += CHUNK_ROWS) {
+        int rows = data->rows - start < CHUNK_ROWS ? (int)(data->rows - start) : CHUNK_ROWS;
+        for (int a = 0; a < size; a++) {
+            int u = part->variables[a];
+            const double *values = data->columns[u].values + start;
+            double mean = relations->means[u], scale = 1 / unit_of(relations, u);
+            for (int i = 0; i < rows; i++) {
+                part->scratch[a * rows + i] = (values[i] - mean) * scale;
+            }
+        }
+        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, size, rows, 1, part->scratch, rows,
+                    start > 0, part->factor, size);
+    }
+}
+
+static int variable_at(const block *part, int column) {
+    return part->variables[part->pivots[column] - 1];
+}
+
+/* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
+ * Returns how many variables it put in the block's `set`, and the share of variance they leave. */
+static size_t find_partners(const double *tolerances, block *part, int rank, int column,
+                            double *residual) {
+    double *coefficients = part->factor + column * part->size;
+    double tolerance = tolerances[variable_at(part, column)];
+    *residual = fabs(1 - tolerance * cblas_ddot(rank, coefficients, 1, coefficients, 1));
+    cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, rank, part->factor,
+                part->size, coefficients, 1);
+    size_t count = 0;
+    for (int k = 0; k < rank; k++) {
+        double standardised = coefficients[k] * sqrt(tolerance / tolerances[variable_at(part, k)]);
+        if (fabs(standardised) > 1e-6 + 5 * sqrt(*residual)) {
+            part->set[count++] = variable_at(part, k);
+        }
+    }
+    part->set[count] = variable_at(part, column);
+    return count + 1;
+}
+
+static void search_block(chd_relations *relations, block *part) {
+    int size = part->size, rank = size;
+    correlate(relations, part);
+    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', size, part->factor, size, part->pivots, &rank, 1,
+                        part->scratch);
+    for (int column = rank; column < size && rank > 0; column++) {
+        double residual = 0;
+        size_t count = find_partners(relations->tolerances, part, rank, column, &residual);
+        /* Several relations among all of the block mean only that its rows repeat. */
+        bool is_telling = count <= FEW_PARTNERS + 1 || (int)count <= rank || rank + 1 == size;
+        if (count > 1 && is_telling) {
+            chd_record_residual(relations, variable_at(part, column), residual);
+            chd_add_relation(relations, part->set, count);
+        }
+    }
+}
+
+static chd_status search_blocks(chd_relations *relations, int width) {
+    const chd_data *data = relations->data;
+    int *indices = calloc(3 * (size_t)width, sizeof *indices);
+    double *numbers = calloc((size_t)width * (width + CHUNK_ROWS), sizeof *numbers);
+    chd_status status = indices && numbers ? chd_reserve_blas() : CHD_ERROR_MEMORY;
+    chd_serial_blas_begin();
+    for (int first = 0, j = 0; j < data->count && !status;) {
+        block part = {
+            0, indices, indices + width, indices + 2 * width, numbers, numbers + width * width};
+        for (j = first; j < data->count && part.size < width; j++) {
+            if (!data->columns[j].codes && !relations->is_explained[j]) {
+                part.variables[part.size++] = j;
+            }
+        }
+        if (part.size > 1) {
+            first = part.variables[part.size / 2];
+            search_block(relations, &part);
+        }
+        j = part.size < width || j == data->count ? data->count : first;
+    }
+    chd_serial_blas_end();
+    free(indices);
+    free(numbers);
+    return status;
+}
+
+static chd_status search(chd_relations *relations, double rows) {
+    const chd_data *data = relations->data;
+    int continuous = 0;
+    for (int j = 0; j < data->count; j++) {
+        if (data->columns[j].codes) {
+            continue;
+        }
+        if (data->covariance) {
+            relations->norms[j] = sqrt(chd_held_product(data, j, j));
+        } else {
+            measure(relations, j);
+        }
+        relations->tolerances[j] = tolerance_of(relations, j);
+        continuous++;
+    }
+    double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
+    bool is_whole = continuous <= widest;
+    chd_status status =
+        data->layout == CHD_LAYOUT_MATRIX ? CHD_OK : chd_find_copies(relations, !is_whole);
+    if (!status && continuous > 1) {
+        /* One more than all, so that the block is seen to be the last. */
+        status =
+            search_blocks(relations, is_whole ? continuous + 1 : (int)fmin(widest, WIDEST_BLOCK));
+    }
+    return status;
+}
+
+chd_status chd_report_relations(const chd_preparation *work) {
+    const chd_context *context = work->context;
+    chd_data *data = work->data;
+    double rows = data->covariance ? data->n : (double)data->rows;
+    if (rows < MIN_ROWS) {
+        return CHD_OK;
+    }
+    size_t count = (size_t)data->count;
+    chd_relations relations = {.context = context,
+                               .data = data,
+                               .marks = work->marks,
+                               .means = calloc(count, sizeof *relations.means),
+                               .norms = calloc(count, sizeof *relations.norms),
+                               .tolerances = calloc(count, sizeof *relations.tolerances),
+                               .is_explained = calloc(count, sizeof *relations.is_explained)};
+    chd_status status =
+        relations.means && relations.norms && relations.tolerances && relations.is_explained
+            ? search(&relations, rows)
+            : CHD_ERROR_MEMORY;
+    if (relations.found > RELATIONS_SHOWN) {
+        size_t more = relations.found - RELATIONS_SHOWN;
+        chd_warn(&context->reporter, "Found %zu more such column%s, and kept %s too.", more,
+                 chd_plural(more), more == 1 ? "it" : "them");
+    }
+    data->rounding_share = relations.rounding_share;
+    free(relations.means);
+    free(relations.norms);
+    free(relations.tolerances);
+    free(relations.is_explained);
+    return status;
+}

@@ -1,0 +1,60 @@
+/* The search for variables that others determine exactly. Every variable stays. */
+#ifndef CHD_DATA_RELATIONS_H
+#define CHD_DATA_RELATIONS_H
+
+#include "data/data.h"
+
+/* A relation is exact if it leaves no more of a variable's variance than rounding would. That
+ * share is taken to be within these bounds; the upper keeps ratings, which are all rounding, out.
+ */
+#define CHD_EXACT_SHARE 1e-8
+#define CHD_ROUNDED_SHARE 1e-4
+
+/* What stands in for the rows of a streamed variable. */
+typedef struct chd_marks {
+    double scale;      /* see chd_refine_scale */
+    double key, check; /* its centred products with the two vectors of chd_noise */
+} chd_marks;
+
+/* The least power of ten from `scale` on that makes the value whole. */
+static inline double chd_refine_scale(double scale, double value) {
+    while (fabs(value * scale - rint(value * scale)) > 1e-14 * fabs(value * scale) &&
+           scale < 1e200) {
+        scale *= 10;
+    }
+    return scale;
+}
+
+/* The entries for this row of two fixed vectors, uniform on [−1, 1). */
+void chd_noise(size_t row, double entries[static 2]);
+
+/* Owns its arrays, which have one item per variable. */
+typedef struct chd_relations {
+    const chd_context *context;
+    const chd_data *data;
+    const chd_marks *marks; /* borrowed; NULL unless the data were streamed */
+    double *means, *norms;  /* of continuous variables; a norm is that of the centred column */
+    double *tolerances;     /* the share of each one's variance that rounding may leave */
+    bool *is_explained;     /* by a relation already found, so it takes part in no more */
+    size_t found;
+    double rounding_share; /* as in chd_data */
+} chd_relations;
+
+/* For data without rows: an entry of a matrix as it was given, or else a centred sum of products.
+ */
+static inline double chd_held_product(const chd_data *data, int u, int v) {
+    double covariance = data->covariance[(size_t)u * data->count + v];
+    return data->layout == CHD_LAYOUT_STREAMED ? covariance * (data->n - 1) : covariance;
+}
+
+/* Warns of a relation among `count` variables, which it sorts. */
+void chd_add_relation(chd_relations *relations, int *variables, size_t count);
+
+/* Records that a relation leaves this share of the variable's variance. */
+void chd_record_residual(chd_relations *relations, int variable, double share);
+
+/* Copies anywhere among the variables, and if `with_sums` also sums of two. O(rows × variables),
+ * beside a bounded search for sums. */
+chd_status chd_find_copies(chd_relations *relations, bool with_sums);
+
+#endif

@@ -1,0 +1,26 @@
+/* Normal scores and quantile bins: fitting them to rows, and putting other numbers through them. */
+#ifndef CHD_DATA_TRANSFORM_H
+#define CHD_DATA_TRANSFORM_H
+
+#include "data/data.h"
+
+/* Applies --normal-scores or --bins to the data's continuous columns. */
+chd_status chd_transform_columns(chd_context *context, chd_data *data);
+
+/* Makes columns for a reweighted view of data, with each transform fitted anew to the rows that
+ * weigh anything and applied to all. They borrow from the view's own columns. The caller frees
+ * them with chd_refitted_columns_free, also on failure. */
+chd_status chd_refit_transforms(const chd_data *view, chd_column **columns);
+void chd_refitted_columns_free(chd_column *columns, int count);
+
+/* A number's normal score or bin, or the number itself if the transform is none. Scores run in
+ * straight lines between the values, and level beyond the first and the last. */
+double chd_transformed(const chd_transform *transform, double number);
+
+/* Undoes normal scores, if the transform is that. */
+double chd_untransformed(const chd_transform *transform, double score);
+
+/* How many of the rising numbers lie below `value`: its bin, or its rank. */
+size_t chd_count_below(const double *numbers, size_t count, double value);
+
+#endif

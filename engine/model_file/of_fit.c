@@ -1,0 +1,45 @@
+#include "engine/model_file/of_fit.h"
+
+#include <stdlib.h>
+
+chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model) {
+    const chd_bootstrap *bootstrap = fit->bootstrap;
+    size_t count = bootstrap       ? (size_t)bootstrap->count
+                   : fit->searched ? fit->outcome.graph_count
+                                   : 1;
+    chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
+    chd_edges stated = {0};
+    chd_status status = graphs ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t i = 0; !status && !fit->searched && i < fit->edge_count; i++) {
+        status = chd_edges_add(&stated, fit->edges[i].u, fit->edges[i].v);
+    }
+    for (size_t g = 0; !status && g < count; g++) {
+        graphs[g] = (chd_weighted_graph){bootstrap ? &bootstrap->graphs[g] : &stated, 1};
+        if (!bootstrap && fit->searched && count > 1) {
+            graphs[g].weight = fit->shares[g];
+        }
+        if (!bootstrap && fit->searched) {
+            graphs[g].edges = &fit->outcome.graphs[g].edges;
+        }
+    }
+    chd_model_source source = {.data = fit->data, .graphs = graphs, .graph_count = count};
+    if (fit->imputation) {
+        source.data = &fit->imputation->completed;
+        source.means = fit->imputation->means;
+    }
+    *model = NULL;
+    status = status ? status : chd_model_fit(context, &source, model);
+    chd_edges_clear(&stated);
+    free(graphs);
+    return status;
+}
+
+chd_status chd_write_fit_model(chd_context *context, const void *body, const char *path,
+                               FILE *stream) {
+    (void)path;
+    chd_model *model = NULL;
+    chd_status status = chd_model_of_fit(context, body, &model);
+    status = status ? status : chd_model_print(model, stream);
+    chd_model_free(model);
+    return status;
+}

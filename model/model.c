@@ -1,0 +1,66 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+
+void chd_model_free(chd_model *model) {
+    if (!model) {
+        return;
+    }
+    for (int v = 0; v < model->count + model->covariate_count; v++) {
+        chd_column *column = &model->columns[v];
+        for (int level = 0; level < column->levels; level++) {
+            free(column->labels[level]);
+        }
+        free(column->labels);
+        free(column->name);
+        free(column->transform.values);
+        free(column->transform.scores);
+    }
+    for (size_t i = 0; i < model->missing_code_count; i++) {
+        free(model->missing_codes[i]);
+    }
+    for (int c = 0; c < model->clique_count; c++) {
+        chd_margin_clear(&model->cliques[c]);
+    }
+    for (int g = 0; g < model->graph_count; g++) {
+        free(model->graphs[g].cliques);
+        free(model->graphs[g].order);
+        free(model->graphs[g].positions);
+        free(model->graphs[g].homes);
+    }
+    chd_adjustment_clear(&model->adjustment);
+    chd_edges_clear(&model->pairs);
+    free(model->source);
+    free(model->columns);
+    free(model->missing_codes);
+    free(model->means);
+    free(model->squares);
+    free(model->products);
+    free(model->cliques);
+    free(model->graphs);
+    free(model);
+}
+
+double chd_model_product(const chd_model *model, int u, int v) {
+    return u == v ? model->squares[u] : model->products[chd_edges_find(&model->pairs, u, v)];
+}
+
+chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates) {
+    model->columns = calloc(variables + covariates, sizeof *model->columns);
+    model->means = calloc(variables, sizeof *model->means);
+    model->squares = calloc(variables, sizeof *model->squares);
+    if (!model->columns || !model->means || !model->squares) {
+        return CHD_ERROR_MEMORY;
+    }
+    model->count = (int)variables;
+    model->covariate_count = (int)covariates;
+    return CHD_OK;
+}
+
+void chd_model_settle(chd_model *model) {
+    int discrete = 0;
+    for (int v = 0; v < model->count; v++) {
+        discrete += model->columns[v].levels > 0;
+    }
+    model->kind = discrete == 0 ? CHD_GAUSSIAN : discrete < model->count ? CHD_MIXED : CHD_DISCRETE;
+}

@@ -1,0 +1,80 @@
+/* A fitted model: variables, weighted graphs, and the sufficient statistics of their cliques. It
+ * commits to no predictive distribution, and never changes, so threads share it. docs/model-file.md
+ * describes the same things as a file. */
+#ifndef CHD_MODEL_MODEL_H
+#define CHD_MODEL_MODEL_H
+
+#include <stdio.h>
+
+#include "data/data.h"
+#include "engine/regress/adjustment.h"
+#include "graph/edges.h"
+#include "model/margin.h"
+
+/* A chordal graph as a DAG: the parents of v are the earlier members of its clique homes[v]. */
+typedef struct chd_model_graph {
+    double weight; /* positive; those of a model add up to 1 */
+    int *cliques;  /* indices of the model's */
+    int clique_count;
+    uint16_t *order; /* perfect, and no discrete variable has a continuous parent */
+    int *positions;  /* of each variable in the order */
+    int *homes;
+} chd_model_graph;
+
+/* Owns everything it points to. */
+struct chd_model {
+    char *source; /* what to call it in messages */
+    chd_column
+        *columns; /* names, levels and transforms, without rows: variables, then covariates */
+    int count, covariate_count;
+    chd_kind kind;
+    double n, degrees_of_freedom;
+    char **missing_codes; /* those of --na when it was fitted */
+    size_t missing_code_count;
+
+    double *means, *squares; /* of each continuous variable: x̄ and Σ (x − x̄)² */
+    bool lacks_means;        /* it was fitted to a matrix, and they are taken as 0 */
+    chd_edges pairs;         /* sorted: the continuous pairs that some graph joins */
+    double *products;        /* of each pair: Σ (x − x̄)(y − ȳ) */
+
+    /* With covariates or lags, the sums above are those of the residuals. */
+    int lags;
+    chd_adjustment adjustment;
+
+    chd_margin *cliques; /* of all the graphs, each once */
+    int clique_count;
+    chd_model_graph *graphs;
+    int graph_count;
+};
+
+typedef struct chd_weighted_graph {
+    const chd_edges *edges;
+    double weight; /* on any scale */
+} chd_weighted_graph;
+
+/* What a model is made from; all of it is borrowed for the call alone. The data may be a shallow
+ * copy with other `weights` (zero is allowed) and their sum as `n`, or with a `covariance`, which
+ * then stands for the rows. */
+typedef struct chd_model_source {
+    const chd_data *data;
+    const double *means; /* of the variables, to go with a covariance; NULL if unknown */
+    const chd_weighted_graph *graphs;
+    size_t graph_count;
+} chd_model_source;
+
+/* Equal graphs are merged, and those of no weight dropped. CHD_ERROR_GRAPH is for a graph that is
+ * not decomposable. O(rows · total size of the distinct cliques). */
+chd_status chd_model_fit(chd_context *context, const chd_model_source *source, chd_model **model);
+
+/* Each prints a model file; the second is all that a result's output "model" has to call. */
+chd_status chd_model_print(const chd_model *model, FILE *stream);
+chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
+
+/* For whoever makes a model: room for its columns, and its kind once they are typed. */
+chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates);
+void chd_model_settle(chd_model *model);
+
+/* The centred sum of products of two continuous variables that are equal or share a clique. */
+double chd_model_product(const chd_model *model, int u, int v);
+
+#endif

@@ -1,0 +1,50 @@
+/* A model in the form that rows are drawn from: each vertex given some earlier ones.
+ *
+ *   Gaussian   x_v = Σ weight · x_parent + noise_v · z,  with z standard normal
+ *   discrete   P(x_v = a) ∝ odds_{v,a} · Π weight,  over the parents with x_parent + shift ≡ a */
+#ifndef CHD_MODEL_SIMULATE_NETWORK_H
+#define CHD_MODEL_SIMULATE_NETWORK_H
+
+#include "base/random.h"
+#include "graph/edges.h"
+
+enum {
+    CHD_SIMULATE_MAX_CLIQUE = 32,
+    CHD_SIMULATE_MAX_LEVELS = 26, /* a letter each */
+    CHD_SIMULATE_MAX_DENSE = 5000 /* variables, where the graph is not chordal */
+};
+
+typedef struct chd_arc {
+    int parent, shift;
+    double weight;
+} chd_arc;
+
+/* Owns its arrays. */
+typedef struct chd_network {
+    int vertices;
+    int levels; /* 0 if Gaussian */
+    chd_arc *arcs;
+    size_t *first; /* the arcs into v are first[v] … first[v + 1] − 1 */
+    double *noise; /* Gaussian: by vertex */
+    double *odds;  /* discrete: by vertex, then level */
+} chd_network;
+
+/* Allocates the arrays, as zeros. The caller clears the network, also on failure. */
+chd_status chd_network_init(chd_network *network, int vertices, int levels, size_t arcs);
+void chd_network_clear(chd_network *network);
+
+/* Draws one value per vertex; a discrete value is its level's number. O(arcs + vertices · levels).
+ */
+void chd_network_draw(const chd_network *network, chd_random *random, double *row);
+
+/* A factor near 1 for one edge's strength. Were all edges equally strong, their effects could
+ * cancel exactly. */
+static inline double chd_random_spread(chd_random *random) {
+    return 0.75 + 0.5 * chd_random_unit(random);
+}
+
+static inline double chd_random_sign(chd_random *random) {
+    return chd_random_below(random, 2) ? 1 : -1;
+}
+
+#endif

@@ -1,0 +1,156 @@
+/* Gaussian models on any graph. The precision matrix is I − R, where R holds the partial
+ * correlations and is zero off the graph. Its Cholesky factor gives each vertex's regression on the
+ * earlier ones. */
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/linalg/blas.h"
+#include "model/simulate/truth.h"
+
+/* R is scaled down to this spectral radius, which bounds the condition number of I − R by 19. */
+static const double max_radius = 0.9;
+
+/* Fill-in decays along paths. Below this it cannot reach the digits that are written. */
+static const double negligible = 1e-12;
+
+enum {
+    POWER_ITERATIONS = 300
+};
+
+static chd_status make_cycle(int vertices, chd_edges *edges) {
+    chd_status status = CHD_OK;
+    for (int v = 0; !status && v < vertices; v++) {
+        status = chd_edges_add(edges, v, (v + 1) % vertices);
+    }
+    return status;
+}
+
+/* As near a square as can be; the last row may be short. */
+static chd_status make_grid(int vertices, chd_edges *edges) {
+    int width = (int)ceil(sqrt(vertices));
+    chd_status status = CHD_OK;
+    for (int v = 0; !status && v < vertices; v++) {
+        if (v % width > 0) {
+            status = chd_edges_add(edges, v - 1, v);
+        }
+        if (!status && v >= width) {
+            status = chd_edges_add(edges, v - width, v);
+        }
+    }
+    return status;
+}
+
+/* Uniform over the graphs with `count` edges, by selection sampling. */
+static chd_status make_random(int vertices, size_t count, chd_random *random, chd_edges *edges) {
+    int pairs_left = vertices * (vertices - 1) / 2;
+    chd_status status = CHD_OK;
+    for (int v = 1; v < vertices; v++) {
+        for (int u = 0; !status && u < v; u++) {
+            if ((size_t)chd_random_below(random, pairs_left--) < count - edges->count) {
+                status = chd_edges_add(edges, u, v);
+            }
+        }
+    }
+    return status;
+}
+
+/* By the power method. `work` has room for two vectors. */
+static double spectral_radius(const chd_truth *truth, const double *correlations, int vertices,
+                              chd_random *random, double *work) {
+    double *x = work;
+    double *product = work + vertices;
+    for (int v = 0; v < vertices; v++) {
+        x[v] = chd_random_unit(random) - 0.5;
+    }
+    double norm = 1;
+    for (int iteration = 0; iteration < POWER_ITERATIONS && norm > 0; iteration++) {
+        memset(product, 0, vertices * sizeof *product);
+        for (size_t e = 0; e < truth->edges.count; e++) {
+            chd_edge edge = truth->edges.items[e];
+            product[edge.u] += correlations[e] * x[edge.v] / norm;
+            product[edge.v] += correlations[e] * x[edge.u] / norm;
+        }
+        double squares = 0;
+        for (int v = 0; v < vertices; v++) {
+            x[v] = product[v];
+            squares += x[v] * x[v];
+        }
+        norm = sqrt(squares);
+    }
+    return norm;
+}
+
+/* Fills the lower triangle by columns, with the vertices in reverse order. */
+static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, chd_truth *truth,
+                                 double *precision) {
+    size_t p = recipe->vertices;
+    size_t count = truth->edges.count;
+    double *correlations = malloc((count + 2 * p) * sizeof *correlations);
+    if (!correlations) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t e = 0; e < count; e++) {
+        correlations[e] = chd_random_spread(random);
+        correlations[e] *= chd_random_sign(random);
+    }
+    double radius = spectral_radius(truth, correlations, (int)p, random, correlations + count);
+    truth->effect = recipe->effect * radius > max_radius ? max_radius / radius : recipe->effect;
+    for (size_t v = 0; v < p; v++) {
+        precision[v * p + v] = 1;
+    }
+    for (size_t e = 0; e < count; e++) {
+        chd_edge edge = truth->edges.items[e];
+        precision[(p - 1 - edge.v) * p + (p - 1 - edge.u)] = -truth->effect * correlations[e];
+    }
+    free(correlations);
+    return CHD_OK;
+}
+
+/* With precision L Lᵀ, the elements of Lᵀ x are independent standard normals, so each column of L
+ * is one regression. */
+static chd_status read_regressions(const double *factor, size_t p, chd_network *network) {
+    size_t arcs = 0;
+    for (size_t i = 0; i < p * p; i++) {
+        arcs += fabs(factor[i]) > negligible;
+    }
+    chd_status status = chd_network_init(network, (int)p, 0, arcs);
+    arcs = 0;
+    for (size_t v = 0; !status && v < p; v++) {
+        const double *column = factor + (p - 1 - v) * (p + 1);
+        network->noise[v] = 1 / column[0];
+        for (size_t back = 1; back <= v; back++) {
+            if (fabs(column[back]) > negligible) {
+                network->arcs[arcs++] =
+                    (chd_arc){.parent = (int)(v - back), .weight = -column[back] / column[0]};
+            }
+        }
+        network->first[v + 1] = arcs;
+    }
+    return status;
+}
+
+chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth) {
+    int p = recipe->vertices;
+    double *precision = calloc((size_t)p * p, sizeof *precision);
+    if (!precision) {
+        return CHD_ERROR_MEMORY;
+    }
+    chd_status status = recipe->shape == CHD_SHAPE_CYCLE ? make_cycle(p, &truth->edges)
+                        : recipe->shape == CHD_SHAPE_GRID
+                            ? make_grid(p, &truth->edges)
+                            : make_random(p, recipe->edges, random, &truth->edges);
+    if (!status) {
+        status = fill_precision(recipe, random, truth, precision);
+    }
+    if (!status && !(status = chd_reserve_blas())) {
+        /* No eigenvalue is below 1 − most_radius, so this cannot fail. */
+        chd_serial_blas_begin();
+        LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', p, precision, p);
+        chd_serial_blas_end();
+        status = read_regressions(precision, p, &truth->network);
+    }
+    free(precision);
+    return status;
+}

@@ -1,0 +1,270 @@
+/* Making a model from data: its graphs' cliques are gathered, and each is counted once. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/dictionary.h"
+#include "engine/context.h"
+#include "engine/options.h"
+#include "graph/decomposition.h"
+#include "model/ordering.h"
+
+typedef struct fitting {
+    chd_model *model;
+    const chd_data *data;
+    chd_dictionary cliques, graphs; /* numbered as the model's are */
+    size_t clique_room;
+    char *word; /* room for a set, or for a list of cliques */
+    int first;  /* the variable to begin each ordering, or -1 */
+} fitting;
+
+static bool copy_numbers(const double *numbers, size_t count, double **copy) {
+    *copy = numbers ? malloc((count + 1) * sizeof **copy) : NULL;
+    if (*copy) {
+        memcpy(*copy, numbers, count * sizeof **copy);
+    }
+    return *copy || !numbers;
+}
+
+static chd_status describe_column(const chd_column *column, chd_column *copy) {
+    const chd_transform *transform = &column->transform;
+    copy->name = strdup(column->name);
+    copy->labels = calloc((size_t)column->levels + 1, sizeof *copy->labels);
+    copy->transform.count = transform->count;
+    bool done = copy->name && copy->labels &&
+                copy_numbers(transform->values, transform->count, &copy->transform.values) &&
+                copy_numbers(transform->scores, transform->count, &copy->transform.scores);
+    for (; done && copy->levels < column->levels; copy->levels++) {
+        done = (copy->labels[copy->levels] = strdup(column->labels[copy->levels])) != NULL;
+    }
+    return done ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+static chd_status describe_data(const chd_context *context, const chd_data *data,
+                                chd_model *model) {
+    size_t codes = 0;
+    while (chd_option_item(context, "na", codes)) {
+        codes++;
+    }
+    model->source = strdup("the model");
+    model->missing_codes = calloc(codes + 1, sizeof *model->missing_codes);
+    bool done = model->source && model->missing_codes;
+    for (size_t i = 0; done && i < codes; i++, model->missing_code_count++) {
+        done = (model->missing_codes[i] = strdup(chd_option_item(context, "na", i))) != NULL;
+    }
+    chd_status status =
+        done ? chd_model_reserve(model, (size_t)data->count, (size_t)data->covariate_count)
+             : CHD_ERROR_MEMORY;
+    for (int v = 0; !status && v < data->count; v++) {
+        status = describe_column(&data->columns[v], &model->columns[v]);
+    }
+    for (int c = 0; !status && c < data->covariate_count; c++) {
+        status = describe_column(&data->regressors[c], &model->columns[data->count + c]);
+    }
+    model->lags = data->lags;
+    model->n = data->n;
+    model->degrees_of_freedom = data->n - 1;
+    chd_model_settle(model);
+    return status;
+}
+
+/* Summed about one of the values, so that a large mean costs no digits. */
+static double mean_of(const chd_data *data, const double *values) {
+    double sum = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        sum += (data->weights ? data->weights[i] : 1) * (values[i] - values[0]);
+    }
+    return values[0] + sum / data->n;
+}
+
+static double product_of(const chd_data *data, const double *means, int u, int v) {
+    if (data->covariance) {
+        return data->covariance[(size_t)u * data->count + v] * (data->n - 1);
+    }
+    const double *x = data->columns[u].values, *y = data->columns[v].values;
+    double sum = 0;
+    for (size_t i = 0; i < data->rows; i++) {
+        sum += (data->weights ? data->weights[i] : 1) * (x[i] - means[u]) * (y[i] - means[v]);
+    }
+    return sum;
+}
+
+static void take_moments(const chd_model_source *source, chd_model *model) {
+    const chd_data *data = source->data;
+    model->lacks_means = data->layout == CHD_LAYOUT_MATRIX && !source->means;
+    for (int v = 0; v < data->count; v++) {
+        if (data->columns[v].levels > 0) {
+            continue;
+        }
+        if (!model->lacks_means) {
+            model->means[v] = source->means ? source->means[v]
+                              : data->layout == CHD_LAYOUT_STREAMED
+                                  ? data->columns[v].mean
+                                  : mean_of(data, data->columns[v].values);
+        }
+        model->squares[v] = product_of(data, model->means, v, v);
+    }
+}
+
+static chd_status take_products(const chd_data *data, chd_model *model) {
+    chd_status status = CHD_OK;
+    for (int c = 0; c < model->clique_count; c++) {
+        const chd_margin *clique = &model->cliques[c];
+        for (int j = clique->discrete; j < clique->size; j++) {
+            for (int i = clique->discrete; !status && i < j; i++) {
+                status = chd_edges_add(&model->pairs, clique->variables[i], clique->variables[j]);
+            }
+        }
+    }
+    chd_edges_sort(&model->pairs);
+    model->products = calloc(model->pairs.count + 1, sizeof *model->products);
+    if (status || !model->products) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < model->pairs.count; i++) {
+        chd_edge pair = model->pairs.items[i];
+        model->products[i] = product_of(data, model->means, pair.u, pair.v);
+    }
+    return CHD_OK;
+}
+
+/* Replaces the sums by those of the residuals. The job has already said what there is to say of
+ * the regression, so this is done in silence. */
+static chd_status take_residuals(const chd_context *context, const chd_data *data,
+                                 chd_model *model) {
+    chd_context *silent = chd_context_copy(context);
+    chd_statistics *residuals = NULL;
+    chd_status status =
+        silent ? chd_adjust(silent, data, &model->adjustment, &residuals) : CHD_ERROR_MEMORY;
+    for (int v = 0; !status && v < model->count; v++) {
+        model->squares[v] = pow(chd_statistics_spread(residuals, v), 2);
+    }
+    for (size_t i = 0; !status && i < model->pairs.count; i++) {
+        int u = model->pairs.items[i].u, v = model->pairs.items[i].v;
+        model->products[i] = chd_statistics_correlation(residuals, u, v) *
+                             chd_statistics_spread(residuals, u) *
+                             chd_statistics_spread(residuals, v);
+    }
+    for (int c = 0; !status && data->layout == CHD_LAYOUT_MATRIX && c < model->adjustment.columns;
+         c++) {
+        model->adjustment.centres[c] = 0;
+    }
+    model->degrees_of_freedom -= model->adjustment.rank;
+    chd_statistics_free(residuals);
+    chd_context_free(silent);
+    return status;
+}
+
+static chd_status find_clique(fitting *work, const chd_part *part, int *index) {
+    chd_model *model = work->model;
+    const char *word = chd_set_word(part->clique, part->clique_size, work->word);
+    if ((*index = chd_dictionary_index(&work->cliques, word)) >= 0) {
+        return CHD_OK;
+    }
+    if ((size_t)model->clique_count == work->clique_room) {
+        work->clique_room = 2 * work->clique_room + 16;
+        chd_margin *more = realloc(model->cliques, work->clique_room * sizeof *more);
+        if (!more) {
+            return CHD_ERROR_MEMORY;
+        }
+        model->cliques = more;
+    }
+    chd_margin *clique = &model->cliques[ *index = model->clique_count++];
+    chd_status status = chd_margin_init(clique, model->columns, part->clique, part->clique_size);
+    status = status ? status : chd_margin_count_rows(clique, work->data, model->means);
+    return status ? status : chd_dictionary_add(&work->cliques, word);
+}
+
+/* Gives the indices of the graph's cliques, and writes them in the word. */
+static chd_status list_cliques(fitting *work, const chd_edges *edges, chd_model_graph *graph) {
+    chd_decomposition decomposition;
+    chd_status status = chd_decompose(work->model->count, edges, &decomposition);
+    graph->cliques = calloc((size_t)decomposition.count + 1, sizeof *graph->cliques);
+    status = graph->cliques ? status : CHD_ERROR_MEMORY;
+    graph->clique_count = decomposition.count;
+    for (int c = 0; !status && c < graph->clique_count; c++) {
+        status = find_clique(work, &decomposition.parts[c], &graph->cliques[c]);
+    }
+    for (int c = 0; !status && c < graph->clique_count; c++) {
+        uint16_t halves[] = {(uint16_t)graph->cliques[c], (uint16_t)(graph->cliques[c] >> 16)};
+        chd_set_word(halves, 2, work->word + 6 * (size_t)c);
+    }
+    chd_decomposition_clear(&decomposition);
+    return status;
+}
+
+static chd_status add_graph(fitting *work, const chd_edges *edges, double weight) {
+    chd_model *model = work->model;
+    chd_model_graph *graph = &model->graphs[model->graph_count++];
+    *graph = (chd_model_graph){.weight = weight};
+    chd_status status = list_cliques(work, edges, graph);
+    int equal = status ? -1 : chd_dictionary_index(&work->graphs, work->word), culprit = 0;
+    if (equal >= 0) {
+        model->graphs[equal].weight += weight;
+        free(graph->cliques);
+        model->graph_count--;
+        return CHD_OK;
+    }
+    graph->order = calloc((size_t)model->count, sizeof *graph->order);
+    status = graph->order ? status : CHD_ERROR_MEMORY;
+    status = status ? status : chd_dictionary_add(&work->graphs, work->word);
+    status = status ? status : chd_order_variables(model, edges, work->first, graph->order);
+    return status ? status : chd_direct_graph(model, graph, &culprit);
+}
+
+static chd_status add_graphs(const chd_model_source *source, int first, chd_model *model) {
+    char *word = malloc(6 * (size_t)model->count + 1);
+    fitting work = {.model = model, .data = source->data, .word = word, .first = first};
+    model->graphs = calloc(source->graph_count + 1, sizeof *model->graphs);
+    if (!word || !model->graphs) {
+        free(word);
+        return CHD_ERROR_MEMORY;
+    }
+    chd_status status = CHD_OK;
+    double total = 0;
+    for (size_t g = 0; g < source->graph_count; g++) {
+        total += source->graphs[g].weight;
+    }
+    for (size_t g = 0; !status && g < source->graph_count; g++) {
+        if (source->graphs[g].weight / total > 0) {
+            status = add_graph(&work, source->graphs[g].edges, source->graphs[g].weight);
+        }
+    }
+    for (int g = 0; g < model->graph_count; g++) {
+        model->graphs[g].weight /= total;
+    }
+    chd_dictionary_clear(&work.cliques);
+    chd_dictionary_clear(&work.graphs);
+    free(word);
+    return status || model->graph_count > 0 ? status : CHD_ERROR_GRAPH;
+}
+
+chd_status chd_model_fit(chd_context *context, const chd_model_source *source, chd_model **model) {
+    chd_model *made = calloc(1, sizeof *made);
+    chd_status status = made ? describe_data(context, source->data, made) : CHD_ERROR_MEMORY;
+    if (!status) {
+        take_moments(source, made);
+        const char *class_name = chd_option_text(context, "naive-bayes");
+        status =
+            add_graphs(source, class_name ? chd_data_find(source->data, class_name) : -1, made);
+    }
+    status = status ? status : take_products(source->data, made);
+    if (!status && source->data->regressor_count > 0) {
+        status = take_residuals(context, source->data, made);
+    }
+    if (status) {
+        chd_model_free(made);
+    }
+    *model = status ? NULL : made;
+    return status == CHD_ERROR_GRAPH
+               ? CHD_FAIL(&context->reporter, status,
+                          "a model needs decomposable graphs of positive weight")
+               : status;
+}
+
+chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
+    chd_model *model = NULL;
+    chd_status status = chd_model_fit(context, source, &model);
+    status = status ? status : chd_model_print(model, stream);
+    chd_model_free(model);
+    return status;
+}
