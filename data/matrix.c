@@ -1,8 +1,7 @@
 /* A square table as a covariance matrix; correlations are the covariances of standard scores. */
-#include <lapacke.h>
 #include <stdlib.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 #include "data/limits.h"
 #include "data/prepare.h"
 #include "engine/options.h"
@@ -77,9 +76,7 @@ static chd_status check_semidefinite(const chd_preparation *work, const int *cho
                 u == v ? 1 + rounding * sqrt((double)size) : covariance[u * size + v] / scale;
         }
     }
-    chd_serial_blas_begin();
-    int failed_at = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)size, factor, (int)size);
-    chd_serial_blas_end();
+    int failed_at = chd_cholesky((int)size, factor);
     free(factor);
     if (failed_at <= 0) {
         return CHD_OK;

@@ -4,11 +4,9 @@
  * their number. So wide data are taken in overlapping blocks of neighbouring columns. */
 #include "data/relations.h"
 
-#include <cblas.h>
-#include <lapacke.h>
 #include <stdlib.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 #include "data/prepare.h"
 
 enum {
@@ -130,8 +128,7 @@ static void correlate(const chd_relations *relations, block *part) {
                 part->scratch[a * rows + i] = (values[i] - mean) * scale;
             }
         }
-        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, size, rows, 1, part->scratch, rows,
-                    start > 0, part->factor, size);
+        chd_row_products(size, rows, part->scratch, rows, start > 0, part->factor);
     }
 }
 
@@ -145,9 +142,8 @@ static size_t find_partners(const double *tolerances, block *part, int rank, int
                             double *residual) {
     double *coefficients = part->factor + column * part->size;
     double tolerance = tolerances[variable_at(part, column)];
-    *residual = fabs(1 - tolerance * cblas_ddot(rank, coefficients, 1, coefficients, 1));
-    cblas_dtrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, rank, part->factor,
-                part->size, coefficients, 1);
+    *residual = fabs(1 - tolerance * chd_dot(rank, coefficients, coefficients));
+    chd_back_substitute(rank, part->factor, part->size, coefficients);
     size_t count = 0;
     for (int k = 0; k < rank; k++) {
         double standardised = coefficients[k] * sqrt(tolerance / tolerances[variable_at(part, k)]);
@@ -160,10 +156,9 @@ static size_t find_partners(const double *tolerances, block *part, int rank, int
 }
 
 static void search_block(chd_relations *relations, block *part) {
-    int size = part->size, rank = size;
+    int size = part->size;
     correlate(relations, part);
-    LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', size, part->factor, size, part->pivots, &rank, 1,
-                        part->scratch);
+    int rank = chd_pivoted_cholesky(size, part->factor, 1, part->pivots, part->scratch);
     for (int column = rank; column < size && rank > 0; column++) {
         double residual = 0;
         size_t count = find_partners(relations->tolerances, part, rank, column, &residual);

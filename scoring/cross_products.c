@@ -1,12 +1,11 @@
 #include "scoring/cross_products.h"
 
-#include <cblas.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 
 enum {
     BLOCK_ROWS = 256, /* fixed, since the order of the sums decides their rounding */
@@ -95,8 +94,7 @@ static void accumulate(chd_cross_products *products, const chd_variable *variabl
                             block + (size_t)v * BLOCK_ROWS);
             }
         }
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, count, (int)height, 1, block,
-                    BLOCK_ROWS, 1, products->matrix, count);
+        chd_row_products(count, (int)height, block, BLOCK_ROWS, 1, products->matrix);
     }
     chd_serial_blas_end();
 }

@@ -1,11 +1,10 @@
 #include "scoring/determinant.h"
 
-#include <lapacke.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 
 enum {
     LARGEST_UNROLLED = 16,
@@ -110,11 +109,7 @@ static double factorise(const chd_block *block, double ridge, double *factor) {
         }
         factor[i * size + i] += ridge;
     }
-    chd_serial_blas_begin();
-    lapack_int failed =
-        LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', block->size, factor, block->size);
-    chd_serial_blas_end();
-    if (failed) {
+    if (chd_cholesky(block->size, factor) != 0) {
         return -INFINITY;
     }
     double logarithm = 0;
@@ -222,9 +217,5 @@ double chd_unchecked_log_determinant(const chd_block *block, double ridge, doubl
 
 double chd_ridged_inverse(const chd_block *block, double ridge, double *inverse) {
     double logarithm = factorise(block, ridge, inverse);
-    chd_serial_blas_begin();
-    lapack_int failed =
-        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', block->size, inverse, block->size);
-    chd_serial_blas_end();
-    return failed ? -INFINITY : logarithm;
+    return chd_cholesky_invert(block->size, inverse) ? logarithm : -INFINITY;
 }

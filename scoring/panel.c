@@ -1,9 +1,8 @@
 #include "scoring/panel.h"
 
-#include <cblas.h>
 #include <stdlib.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 #include "scoring/sample.h"
 
 chd_status chd_panel_init(chd_panel *panel, const chd_statistics *statistics, bool is_upper) {
@@ -31,12 +30,9 @@ const double *chd_panel_row(chd_panel *panel, int u) {
         int count = (int)products->count, length = (int)products->length;
         int height = count - first < CHD_PANEL_ROWS ? count - first : CHD_PANEL_ROWS;
         int left = panel->is_upper ? first : 0;
-        chd_serial_blas_begin();
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, height, count - left, length, 1,
-                    products->columns + first * products->length, length,
-                    products->columns + left * products->length, length, 0, panel->rows + left,
-                    count);
-        chd_serial_blas_end();
+        chd_multiply_transposed(
+            height, count - left, length, products->columns + first * products->length,
+            products->columns + left * products->length, panel->rows + left, count);
         panel->first = first;
     }
     return panel->rows + (u - first) * products->count;

@@ -1,11 +1,10 @@
 #include "scoring/running_sums.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 
 enum {
     BLOCK_ROWS = 255 /* and one more for d */
@@ -73,10 +72,6 @@ void chd_running_sums_flush(chd_running_sums *sums) {
         sums->offsets[v] += share * distance;
         last[v] = root * distance;
     }
-    int count = (int)sums->count;
-    chd_serial_blas_begin();
-    cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, count, (int)sums->waiting + 1, 1,
-                sums->block, count, 1, sums->products, count);
-    chd_serial_blas_end();
+    chd_add_column_products((int)sums->count, (int)sums->waiting + 1, sums->block, sums->products);
     sums->waiting = 0;
 }

@@ -1,6 +1,9 @@
 /* OpenBLAS divides its work by the number of cores, and its rounding follows the division. Between
  * these two calls it runs on the calling thread alone. They nest, any threads may call them, and
- * the last to end restores the host program's setting. */
+ * the last to end restores the host program's setting. Every call in dense.h makes them; a loop of
+ * small calls is quicker inside one pair.
+ *
+ * Compiled with CHD_GENERIC_BLAS, for any other BLAS, all three functions here do nothing. */
 #ifndef CHD_BASE_LINALG_BLAS_H
 #define CHD_BASE_LINALG_BLAS_H
 

@@ -1,10 +1,9 @@
 #include "engine/learn/strength.h"
 
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 
 typedef struct gauge {
     const chd_setup *setup;
@@ -71,8 +70,7 @@ static void add_inverse(const gauge *g, const uint16_t *set, int size, double si
         return;
     }
     chd_set_within_cells(g->setup->evaluator, set, size, g->matrix);
-    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', k, g->matrix, k) != 0 ||
-        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', k, g->matrix, k) != 0) {
+    if (chd_cholesky(k, g->matrix) != 0 || !chd_cholesky_invert(k, g->matrix)) {
         sign = NAN; /* the set has a finite score, so this is not expected */
     }
     for (int i = 0; i < k; i++) {

@@ -1,12 +1,11 @@
 /* Gaussian models on any graph. The precision matrix is I − R, where R holds the partial
  * correlations and is zero off the graph. Its Cholesky factor gives each vertex's regression on the
  * earlier ones. */
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/linalg/blas.h"
+#include "base/linalg/dense.h"
 #include "model/simulate/truth.h"
 
 /* R is scaled down to this spectral radius, which bounds the condition number of I − R by 19. */
@@ -146,9 +145,7 @@ chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd
     }
     if (!status && !(status = chd_reserve_blas())) {
         /* No eigenvalue is below 1 − most_radius, so this cannot fail. */
-        chd_serial_blas_begin();
-        LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', p, precision, p);
-        chd_serial_blas_end();
+        chd_cholesky(p, precision);
         status = read_regressions(precision, p, &truth->network);
     }
     free(precision);

@@ -1,0 +1,95 @@
+/* The Fortran interface is the one that every BLAS and LAPACK has. It stores by columns, so it sees
+ * each matrix transposed, and it takes the length of each string after the other arguments. */
+#include "base/linalg/dense.h"
+
+#include <stddef.h>
+
+typedef const char *flag;
+typedef const int *count_at;
+
+double ddot_(count_at n, const double *x, count_at x_step, const double *y, count_at y_step);
+void dtrsv_(flag triangle, flag transpose, flag diagonal, count_at n, const double *a, count_at lda,
+            double *x, count_at step, size_t, size_t, size_t);
+void dsyrk_(flag triangle, flag transpose, count_at n, count_at k, const double *alpha,
+            const double *a, count_at lda, const double *beta, double *c, count_at ldc, size_t,
+            size_t);
+void dgemm_(flag transpose_a, flag transpose_b, count_at m, count_at n, count_at k,
+            const double *alpha, const double *a, count_at lda, const double *b, count_at ldb,
+            const double *beta, double *c, count_at ldc, size_t, size_t);
+void dpotrf_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
+void dpotri_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
+void dpotrs_(flag triangle, count_at n, count_at count, const double *a, count_at lda, double *b,
+             count_at ldb, int *info, size_t);
+void dpstrf_(flag triangle, count_at n, double *a, count_at lda, int *pivots, int *rank,
+             const double *tolerance, double *work, int *info, size_t);
+
+static const int unit_step = 1;
+static const double one = 1, zero = 0;
+
+/* LAPACK prints a complaint about a stride of 0, even for an empty matrix. */
+#define STRIDE(stride) (&(int){(stride) > 0 ? (stride) : 1})
+
+int chd_cholesky(int size, double *matrix) {
+    int info = 0;
+    chd_serial_blas_begin();
+    dpotrf_("L", &size, matrix, STRIDE(size), &info, 1);
+    chd_serial_blas_end();
+    return info;
+}
+
+bool chd_cholesky_invert(int size, double *factor) {
+    int info = 0;
+    chd_serial_blas_begin();
+    dpotri_("L", &size, factor, STRIDE(size), &info, 1);
+    chd_serial_blas_end();
+    return info == 0;
+}
+
+void chd_cholesky_solve(int size, const double *factor, int count, double *vectors) {
+    int info = 0;
+    chd_serial_blas_begin();
+    dpotrs_("L", &size, &count, factor, STRIDE(size), vectors, STRIDE(size), &info, 1);
+    chd_serial_blas_end();
+}
+
+int chd_pivoted_cholesky(int size, double *matrix, double tolerance, int *pivots, double *work) {
+    int rank = size, info = 0;
+    chd_serial_blas_begin();
+    dpstrf_("U", &size, matrix, STRIDE(size), pivots, &rank, &tolerance, work, &info, 1);
+    chd_serial_blas_end();
+    return rank;
+}
+
+void chd_back_substitute(int size, const double *lower, int stride, double *vector) {
+    chd_serial_blas_begin();
+    dtrsv_("U", "N", "N", &size, lower, STRIDE(stride), vector, &unit_step, 1, 1, 1);
+    chd_serial_blas_end();
+}
+
+double chd_dot(int length, const double *x, const double *y) {
+    chd_serial_blas_begin();
+    double sum = ddot_(&length, x, &unit_step, y, &unit_step);
+    chd_serial_blas_end();
+    return sum;
+}
+
+void chd_row_products(int size, int length, const double *x, int stride, double keep,
+                      double *sums) {
+    chd_serial_blas_begin();
+    dsyrk_("U", "T", &size, &length, &one, x, STRIDE(stride), &keep, sums, STRIDE(size), 1, 1);
+    chd_serial_blas_end();
+}
+
+void chd_add_column_products(int size, int length, const double *x, double *sums) {
+    chd_serial_blas_begin();
+    dsyrk_("U", "N", &size, &length, &one, x, STRIDE(size), &one, sums, STRIDE(size), 1, 1);
+    chd_serial_blas_end();
+}
+
+void chd_multiply_transposed(int rows, int columns, int length, const double *x, const double *y,
+                             double *product, int stride) {
+    chd_serial_blas_begin();
+    dgemm_("T", "N", &columns, &rows, &length, &one, y, STRIDE(length), x, STRIDE(length), &zero,
+           product, STRIDE(stride), 1, 1);
+    chd_serial_blas_end();
+}
