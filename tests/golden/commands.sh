@@ -1,0 +1,16 @@
+#!/bin/sh
+# What the lines of cases.txt call. When a default changes, add here the flags that restore the
+# recorded results: a later flag in a case overrides them.
+chordata() { "${CHORDATA:?}" "$@"; }
+
+learn() { chordata learn "$@"; }
+score() { chordata score "$@"; }
+sample() { chordata sample "$@"; }
+validate() { chordata cross-validate "$@"; }
+predict() { chordata predict "$@"; }
+regress() { chordata regress "$@"; }
+cluster() { chordata cluster "$@"; }
+simulate() { chordata simulate "$@"; }
+
+# Keeps the JSON of the command that follows. Standard output is otherwise not compared.
+json() { "$@" --json >result.json; }
