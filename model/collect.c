@@ -1,4 +1,4 @@
-/* The pass against the order, which integrates the gaps out. */
+/* The pass against the order, which integrates the missing values out. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +6,11 @@
 #include "model/messages.h"
 #include "model/ordering.h"
 
-chd_status chd_make_room(double **numbers, size_t *room, size_t count) {
+chd_status chd_make_room(chd_limits *limits, double **numbers, size_t *room, size_t count) {
     if (!*numbers || count > *room) {
+        if (chd_count_bytes(limits, sizeof **numbers * ((double)count - (double)*room))) {
+            return CHD_ERROR_LIMIT;
+        }
         free(*numbers);
         *numbers = malloc((count + 1) * sizeof **numbers);
         *room = count;
@@ -15,7 +18,7 @@ chd_status chd_make_room(double **numbers, size_t *room, size_t count) {
     return *numbers ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-/* Lists a bucket's gaps in `scope`, and returns its number of cells. */
+/* Lists a bucket's missing values in `scope`, and returns its number of cells. */
 static double open_bucket(chd_inference *inference, const chd_model_graph *graph,
                           const chd_family *family, uint16_t *scope) {
     chd_bucket *bucket = &inference->buckets[family->variable];
@@ -56,13 +59,19 @@ static chd_status give_room(chd_inference *inference) {
         max_cells = bucket->cells > max_cells ? bucket->cells : max_cells;
     }
     if (max_cells > inference->map_room) {
+        if (chd_count_bytes(inference->limits, 4.0 * (double)(max_cells - inference->map_room))) {
+            return CHD_ERROR_LIMIT;
+        }
         free(inference->map);
         inference->map = malloc(max_cells * sizeof *inference->map);
         inference->map_room = inference->map ? max_cells : 0;
     }
-    if (max_cells > inference->map_room ||
-        chd_make_room(&inference->numbers, &inference->number_room, total)) {
-        return CHD_ERROR_MEMORY;
+    chd_status status =
+        max_cells > inference->map_room
+            ? CHD_ERROR_MEMORY
+            : chd_make_room(inference->limits, &inference->numbers, &inference->number_room, total);
+    if (status) {
+        return status;
     }
     double *next = memset(inference->numbers, 0, total * sizeof *next);
     for (int i = 0; i < inference->active_count; i++) {
@@ -74,8 +83,8 @@ static chd_status give_room(chd_inference *inference) {
     return CHD_OK;
 }
 
-/* Opens the buckets, and sums the families that have no gap. A gap that is not wanted and has no
- * observed descendant integrates to one, and gets no bucket. */
+/* Opens the buckets, and sums the families that have no missing value. A missing value that is not
+ * wanted and has no observed descendant integrates to one, and gets no bucket. */
 static chd_status plan(chd_inference *inference, int g, bool wants_missing, const bool *wanted,
                        double *log_density) {
     const chd_predictive *predictive = inference->predictive;
@@ -105,7 +114,8 @@ static chd_status plan(chd_inference *inference, int g, bool wants_missing, cons
     return cells > CHD_MAX_MISSING_CELLS ? CHD_ERROR_LIMIT : give_room(inference);
 }
 
-/* Steps the codes of a bucket's discrete gaps to its next cell, and from the last to the first. */
+/* Steps the codes of a bucket's discrete missing values to its next cell, and from the last to the
+ * first. */
 static void next_cell(chd_inference *inference, const chd_bucket *bucket) {
     for (int j = bucket->discrete - 1; j >= 0; j--) {
         int v = bucket->scope[j];
@@ -116,14 +126,21 @@ static void next_cell(chd_inference *inference, const chd_bucket *bucket) {
     }
 }
 
+/* Looking up the cells of one large bucket can take seconds, so it too may be cancelled. */
+static bool goes_on(const chd_inference *inference, const chd_bucket *bucket, size_t q) {
+    return q < bucket->cells && ((q + 1) % CHD_WORK_PER_PROGRESS != 0 ||
+                                 !chd_count_work(inference->limits, CHD_WORK_PER_PROGRESS));
+}
+
 static void add_table(chd_inference *inference, chd_bucket *bucket) {
-    for (size_t q = 0; q < bucket->cells; q++, next_cell(inference, bucket)) {
+    for (size_t q = 0; goes_on(inference, bucket, q); q++, next_cell(inference, bucket)) {
         bucket->canonical.scalars[q] += chd_family_log_probability(
             bucket->family, inference->predictive->levels, inference->codes);
     }
 }
 
-/* The residual is d(q) + c·z over the gaps z, and the log density is constant − τ · residual²/2. */
+/* The residual is d(q) + c·z over the missing values z, and the log density is constant − τ ·
+ * residual²/2. */
 static void add_regression(chd_inference *inference, chd_bucket *bucket) {
     const chd_family *family = bucket->family;
     chd_potential *to = &bucket->canonical;
@@ -135,7 +152,7 @@ static void add_regression(chd_inference *inference, chd_bucket *bucket) {
         }
     }
     double known = inference->z[family->variable] - chd_family_trend(family, inference->z);
-    for (size_t q = 0; q < bucket->cells; q++, next_cell(inference, bucket)) {
+    for (size_t q = 0; goes_on(inference, bucket, q); q++, next_cell(inference, bucket)) {
         double d =
             known - chd_look_up(&family->table, inference->predictive->levels, inference->codes);
         to->scalars[q] += family->constant - tau * d * d / 2;
@@ -237,10 +254,15 @@ static void send(chd_inference *inference, const chd_bucket *bucket) {
 chd_status chd_collect(chd_inference *inference, int graph, bool wants_missing, const bool *wanted,
                        double *log_density) {
     chd_status status = plan(inference, graph, wants_missing, wanted, log_density);
+    status =
+        status ? status : chd_count_work(inference->limits, inference->predictive->model->count);
     for (int i = 0; !status && i < inference->active_count; i++) {
         int v = inference->active[i], levels = inference->predictive->levels[v];
         chd_bucket *bucket = &inference->buckets[v];
         (levels > 0 ? add_table : add_regression)(inference, bucket);
+        if ((status = chd_count_bucket(inference, bucket))) {
+            break;
+        }
         if (inference->is_missing[v] && levels > 0) {
             sum_out(bucket, (size_t)levels);
         } else if (inference->is_missing[v]) {

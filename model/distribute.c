@@ -1,7 +1,7 @@
-/* The passes along the order, which give the gaps' margins, their covariance, or a draw.
+/* The passes along the order, which give the missing values' margins, their covariance, or a draw.
  *
- * After collecting, a continuous gap given its parents' gaps z in cell q is normal, with mean
- * a(q) + b·z and variance 1/K_vv, where a(q) = h_v(q)/K_vv and b = −K_vz/K_vv. */
+ * After collecting, a continuous missing value given its parents' missing values z in cell q is
+ * normal, with mean a(q) + b·z and variance 1/K_vv, where a(q) = h_v(q)/K_vv and b = −K_vz/K_vv. */
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <string.h>
@@ -84,13 +84,16 @@ static void extend_moments(chd_bucket *bucket) {
     }
 }
 
-void chd_distribute(chd_inference *inference) {
+chd_status chd_distribute(chd_inference *inference) {
     for (int i = inference->active_count - 1; i >= 0; i--) {
         int v = inference->active[i];
         size_t levels = (size_t)inference->predictive->levels[v];
         chd_bucket *bucket = &inference->buckets[v];
         if (!inference->is_missing[v]) {
             continue;
+        }
+        if (chd_count_bucket(inference, bucket)) {
+            return CHD_ERROR_CANCELLED;
         }
         receive(inference, bucket, levels > 0 ? bucket->cells / levels : bucket->cells);
         if (levels == 0) {
@@ -102,6 +105,7 @@ void chd_distribute(chd_inference *inference) {
                 bucket->moments.scalars[cell / levels] * bucket->canonical.scalars[cell];
         }
     }
+    return CHD_OK;
 }
 
 chd_status chd_covary(chd_inference *inference, size_t *size) {
@@ -116,11 +120,10 @@ chd_status chd_covary(chd_inference *inference, size_t *size) {
             inference->places[v] = (int)count++;
         }
     }
-    if (chd_make_room(&inference->covariance, &inference->covariance_room, count * count)) {
-        return CHD_ERROR_MEMORY;
-    }
+    chd_status status = chd_make_room(inference->limits, &inference->covariance,
+                                      &inference->covariance_room, count * count);
     double *matrix = inference->covariance;
-    for (int i = inference->active_count - 1; i >= 0; i--) {
+    for (int i = inference->active_count - 1; !status && i >= 0; i--) {
         int v = inference->active[i];
         if (!inference->is_missing[v] || inference->predictive->levels[v] > 0) {
             continue;
@@ -135,9 +138,10 @@ chd_status chd_covary(chd_inference *inference, size_t *size) {
             }
             matrix[own * count + other] = matrix[other * count + own] = sum / row[last];
         }
+        status = chd_count_work(inference->limits, own * (last + 1));
     }
     *size = count;
-    return CHD_OK;
+    return status;
 }
 
 /* The cell of a bucket's parents, once they have been drawn. */
@@ -150,7 +154,7 @@ static size_t drawn_cell(const chd_inference *inference, const chd_bucket *bucke
     return cell;
 }
 
-/* A gap without a bucket follows its family as it is. */
+/* A missing value without a bucket follows its family as it is. */
 static void draw_level(chd_inference *inference, const chd_family *family, double unit) {
     int v = family->variable, *codes = inference->codes, chosen = 0;
     const int *levels = inference->predictive->levels;

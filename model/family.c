@@ -23,6 +23,18 @@ void chd_family_clear(chd_family *family) {
     free(family->inverse);
 }
 
+static double lookup_bytes(const chd_model *model, const chd_lookup *lookup) {
+    const chd_margin *cells = &lookup->cells;
+    return chd_margin_bytes(cells) +
+           8 * (lookup->is_dense ? chd_margin_span(cells, model->columns) : (double)cells->cells);
+}
+
+double chd_family_bytes(const chd_predictive *predictive, const chd_family *family) {
+    double k = family->parents + 1;
+    return lookup_bytes(predictive->model, &family->table) +
+           lookup_bytes(predictive->model, &family->unseen) + 8 * k * (family->inverse ? k + 1 : 1);
+}
+
 static chd_status open_lookup(const chd_model *model, const chd_margin *clique, const uint16_t *set,
                               int size, chd_lookup *lookup) {
     chd_status status = chd_margin_of(clique, model->columns, set, size, &lookup->cells);
@@ -105,24 +117,24 @@ static void shrink_cells(const chd_predictive *predictive, chd_margin *cells, do
     for (size_t u = 0; u < k && count > 0; u++) {
         double *x = cells->effects + u * count, total = 0;
         for (size_t i = 0; i < count; i++) {
-            double share = cells->counts[i] / (cells->counts[i] + lambda);
+            double weight = cells->counts[i] / (cells->counts[i] + lambda);
             x[i] /= predictive->scales[cells->variables[cells->discrete + u]];
-            grand[u] += share * x[i];
-            total += share;
+            grand[u] += weight * x[i];
+            total += weight;
         }
         grand[u] /= total;
     }
     for (size_t i = 0; i < count; i++) {
-        double n = cells->counts[i], share = n / (n + lambda), *x = cells->effects + i;
+        double n = cells->counts[i], weight = n / (n + lambda), *x = cells->effects + i;
         for (size_t u = 0; u < k; u++) {
             for (size_t v = 0; v <= u; v++) {
                 double about_grand = (x[u * count] - grand[u]) * (x[v * count] - grand[v]);
                 matrix[u * k + v] +=
-                    (share * lambda * about_grand - n * x[u * count] * x[v * count]) / model->n;
+                    (weight * lambda * about_grand - n * x[u * count] * x[v * count]) / model->n;
             }
         }
         for (size_t u = 0; u < k; u++) {
-            x[u * count] = grand[u] + share * (x[u * count] - grand[u]);
+            x[u * count] = grand[u] + weight * (x[u * count] - grand[u]);
         }
     }
 }

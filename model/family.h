@@ -1,4 +1,4 @@
-/* The inside of a predictive, for engine/model/ alone: each variable's distribution given its
+/* The inside of a predictive, for model/ alone: each variable's distribution given its
  * parents. Continuous variables are standardised, to z = (x − mean) / scale. */
 #ifndef CHD_MODEL_FAMILY_H
 #define CHD_MODEL_FAMILY_H
@@ -56,6 +56,7 @@ chd_status chd_fit_table(const chd_predictive *predictive, const chd_margin *cli
 chd_status chd_fit_regression(const chd_predictive *predictive, const chd_margin *clique,
                               chd_family *family);
 void chd_family_clear(chd_family *family);
+double chd_family_bytes(const chd_predictive *predictive, const chd_family *family);
 
 /* The log density of a continuous family under `evidence`. */
 double chd_family_evidence(const chd_predictive *predictive, const chd_family *family,

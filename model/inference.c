@@ -56,6 +56,10 @@ chd_status chd_inference_new(const chd_predictive *predictive, chd_inference **i
     return CHD_OK;
 }
 
+void chd_inference_limit(chd_inference *inference, chd_limits *limits) {
+    inference->limits = limits;
+}
+
 void chd_inference_free(chd_inference *inference) {
     if (!inference) {
         return;
@@ -125,10 +129,13 @@ static chd_status take_row(chd_inference *inference, const double *row) {
                                   ? NAN
                                   : family_term(inference, family);
     }
-    return missing_cells > 0 && predictive->rule == CHD_EVIDENCE ? CHD_ERROR_OPTION : CHD_OK;
+    return missing_cells > 0 && predictive->rule == CHD_EVIDENCE
+               ? CHD_ERROR_OPTION
+               : chd_count_work(inference->limits, (size_t)predictive->family_count +
+                                                       (size_t)model->count * model->graph_count);
 }
 
-/* Adds a graph's term to the log of a sum, and returns its share of the sum so far. */
+/* Adds a graph's term to the log of a sum, and returns its proportion of the sum so far. */
 static double add_graph(const chd_inference *inference, int g, double log_density, double *total) {
     const chd_model *model = inference->predictive->model;
     double term = log_density + (model->graph_count > 1 ? log(model->graphs[g].weight) : 0);
@@ -167,7 +174,7 @@ chd_status chd_infer(chd_inference *inference, const double *row, double *log_li
     return status;
 }
 
-/* The mean of a continuous gap in the graph in hand, in its own units. */
+/* The mean of a continuous missing value in the graph in hand, in its own units. */
 static double bucket_mean(const chd_inference *inference, int v) {
     const chd_bucket *bucket = &inference->buckets[v];
     size_t k = (size_t)bucket->continuous;
@@ -179,11 +186,11 @@ static double bucket_mean(const chd_inference *inference, int v) {
 }
 
 /* A mixture's covariance, after one more component whose means differ from it by `product`. */
-static double mix_covariance(double before, double added, double product, double share) {
-    return share < 1 ? (1 - share) * (before + share * product) + share * added : added;
+static double mix_covariance(double before, double added, double product, double weight) {
+    return weight < 1 ? (1 - weight) * (before + weight * product) + weight * added : added;
 }
 
-static void mix_margin(chd_inference *inference, int v, double share) {
+static void mix_margin(chd_inference *inference, int v, double weight) {
     const chd_bucket *bucket = &inference->buckets[v];
     chd_posterior *mixture = &inference->posterior;
     size_t levels = (size_t)inference->predictive->levels[v], k = (size_t)bucket->continuous;
@@ -192,56 +199,56 @@ static void mix_margin(chd_inference *inference, int v, double share) {
         for (size_t cell = x; cell < bucket->cells; cell += levels) {
             probability += bucket->moments.scalars[cell];
         }
-        *mixed = share < 1 ? *mixed + share * (probability - *mixed) : probability;
+        *mixed = weight < 1 ? *mixed + weight * (probability - *mixed) : probability;
     }
     if (levels == 0) {
         double scale = inference->predictive->scales[v], mean = bucket_mean(inference, v);
         double shift = mean - mixture->means[v];
         mixture->variances[v] =
             mix_covariance(mixture->variances[v], bucket->moments.matrix[k * k - 1] * scale * scale,
-                           shift * shift, share);
-        mixture->means[v] = share < 1 ? mixture->means[v] + share * shift : mean;
+                           shift * shift, weight);
+        mixture->means[v] = weight < 1 ? mixture->means[v] + weight * shift : mean;
     }
 }
 
-/* `gaps` lists the m variables of the matrix. It must come before their margins are mixed. */
-static chd_status mix_matrix(chd_inference *inference, const int *missing_cells, size_t m,
-                             double share, double *matrix) {
+/* `unknowns` lists the m variables of the matrix. It must come before their margins are mixed. */
+static chd_status mix_matrix(chd_inference *inference, const int *unknowns, size_t m, double weight,
+                             double *matrix) {
     const double *scales = inference->predictive->scales, *means = inference->posterior.means;
     const int *places = inference->places;
     size_t size = 0;
     chd_status status = chd_covary(inference, &size);
     for (size_t i = 0; !status && i < m; i++) {
-        int u = missing_cells[i];
+        int u = unknowns[i];
         double shift = bucket_mean(inference, u) - means[u];
         for (size_t j = 0; j < i; j++) {
-            int v = missing_cells[j];
+            int v = unknowns[j];
             double added = size ? inference->covariance[places[u] * size + places[v]] : NAN;
-            double product = share < 1 ? shift * (bucket_mean(inference, v) - means[v]) : 0;
+            double product = weight < 1 ? shift * (bucket_mean(inference, v) - means[v]) : 0;
             matrix[i * m + j] = matrix[j * m + i] = mix_covariance(
-                share < 1 ? matrix[i * m + j] : 0, added * scales[u] * scales[v], product, share);
+                weight < 1 ? matrix[i * m + j] : 0, added * scales[u] * scales[v], product, weight);
         }
     }
     return status;
 }
 
-static chd_status mix_graphs(chd_inference *inference, const bool *wanted, const int *missing_cells,
+static chd_status mix_graphs(chd_inference *inference, const bool *wanted, const int *unknowns,
                              size_t m, double *matrix) {
     const chd_model *model = inference->predictive->model;
     double total = -INFINITY, log_density = 0;
     chd_status status = CHD_OK;
     for (int g = 0; !status && g < model->graph_count; g++) {
         status = chd_collect(inference, g, true, wanted, &log_density);
-        double share = status ? 0 : add_graph(inference, g, log_density, &total);
-        if (share == 0) {
+        double weight = status ? 0 : add_graph(inference, g, log_density, &total);
+        if (weight == 0) {
             continue;
         }
-        chd_distribute(inference);
-        status = m > 1 ? mix_matrix(inference, missing_cells, m, share, matrix) : CHD_OK;
-        for (int i = 0; i < inference->active_count; i++) {
+        status = chd_distribute(inference);
+        status = !status && m > 1 ? mix_matrix(inference, unknowns, m, weight, matrix) : status;
+        for (int i = 0; !status && i < inference->active_count; i++) {
             int v = inference->active[i];
             if (inference->is_missing[v] && (!wanted || wanted[v])) {
-                mix_margin(inference, v, share);
+                mix_margin(inference, v, weight);
             }
         }
     }
@@ -260,20 +267,20 @@ chd_status chd_infer_missing(chd_inference *inference, const double *row, const 
 chd_status chd_infer_covariance(chd_inference *inference, const double *row, const bool *wanted,
                                 chd_posterior *posterior, double *covariance) {
     const chd_predictive *predictive = inference->predictive;
-    int *missing_cells = calloc((size_t)predictive->model->count, sizeof *missing_cells);
-    chd_status status = missing_cells ? take_row(inference, row) : CHD_ERROR_MEMORY;
+    int *unknowns = calloc((size_t)predictive->model->count, sizeof *unknowns);
+    chd_status status = unknowns ? take_row(inference, row) : CHD_ERROR_MEMORY;
     size_t m = 0;
     for (int v = 0; !status && v < predictive->model->count; v++) {
         if (inference->is_missing[v] && predictive->levels[v] == 0 && (!wanted || wanted[v])) {
-            missing_cells[m++] = v;
+            unknowns[m++] = v;
         }
     }
-    status = status ? status : mix_graphs(inference, wanted, missing_cells, m, covariance);
+    status = status ? status : mix_graphs(inference, wanted, unknowns, m, covariance);
     for (size_t i = 0; i < m; i++) {
-        covariance[i * m + i] = inference->posterior.variances[missing_cells[i]];
+        covariance[i * m + i] = inference->posterior.variances[unknowns[i]];
     }
     *posterior = inference->posterior;
-    free(missing_cells);
+    free(unknowns);
     return status;
 }
 

@@ -42,6 +42,10 @@ size_t chd_margin_index(const chd_margin *margin, const chd_column *columns, siz
 /* The cell in which each variable v has the level levels[v], or -1 if it is empty. O(log cells). */
 ptrdiff_t chd_margin_find(const chd_margin *margin, const int *levels);
 
+static inline double chd_margin_bytes(const chd_margin *margin) {
+    return sizeof *margin + (double)margin->cells * (8 + 8 * margin->size - 6 * margin->discrete);
+}
+
 static inline uint16_t *chd_margin_codes(const chd_margin *margin, int place) {
     return margin->codes + (size_t)place * margin->cells;
 }

@@ -1,10 +1,11 @@
-/* Message passing in one graph, for engine/model/ alone.
+/* Message passing in one graph, for model/ alone.
  *
- * Each family with a gap is a bucket, whose scope is its gaps. A bucket's parents are complete, so
- * their gaps all lie in the bucket of the latest of them: the buckets form a junction tree.
- * Collecting runs against the order, and so integrates continuous variables out before the discrete
- * ones they depend on. It leaves each gap's distribution given its parents and all the evidence,
- * from which one pass along the order gives the margins or a draw. */
+ * Each family with a missing value is a bucket, whose scope is its missing values. A bucket's
+ * parents are complete, so their missing values all lie in the bucket of the latest of them: the
+ * buckets form a junction tree. Collecting runs against the order, and so integrates continuous
+ * variables out before the discrete ones they depend on. It leaves each missing value's
+ * distribution given its parents and all the evidence, from which one pass along the order gives
+ * the margins or a draw. */
 #ifndef CHD_MODEL_MESSAGES_H
 #define CHD_MODEL_MESSAGES_H
 
@@ -19,30 +20,34 @@ typedef struct chd_potential {
 
 typedef struct chd_bucket {
     const chd_family *family;
-    uint16_t *scope; /* discrete gaps, then continuous; the bucket's own variable is last */
+    uint16_t
+        *scope; /* discrete missing values, then continuous; the bucket's own variable is last */
     int discrete, continuous; /* how many of each */
     size_t cells;
-    int receiver; /* the latest parent that is a gap, or -1 */
+    int receiver; /* the latest parent that is a missing value, or -1 */
 
-    chd_potential canonical; /* g(q) + h(q)·z − zᵀKz/2; of a discrete gap, at last, P(x | q) */
-    double *message;         /* g, by cell of the parents */
-    chd_potential moments;   /* P(q), E[z | q], and the covariance over all cells */
+    chd_potential
+        canonical; /* g(q) + h(q)·z − zᵀKz/2; of a discrete missing value, at last, P(x | q) */
+    double *message;       /* g, by cell of the parents */
+    chd_potential moments; /* P(q), E[z | q], and the covariance over all cells */
 } chd_bucket;
 
 struct chd_inference {
     const chd_predictive *predictive;
+    chd_limits *limits; /* or NULL */
 
-    /* The row in hand, by variable. A gap has z = 0, and any code. */
+    /* The row in hand, by variable. One that is missing has z = 0, and any code. */
     bool *is_missing;
     int *codes;
     double *z;
     int missing_cells;
     double jacobian; /* what standardising the observed values takes from the log density */
-    double *terms;   /* by family: its log density, or NaN if it has a gap */
+    double *terms;   /* by family: its log density, or NaN if it has a missing value */
 
     /* The graph in hand. */
     chd_bucket *buckets; /* by variable */
-    bool *is_needed;     /* by variable: a gap that is wanted, or has a needed or observed child */
+    bool *is_needed;     /* by variable: a missing value that is wanted, or has a needed or observed
+                            child */
     uint16_t *active;    /* the variables whose buckets are in use, against the order */
     int active_count;
     uint16_t *scopes;
@@ -59,10 +64,10 @@ struct chd_inference {
 };
 
 /* Makes `*numbers` hold at least `count`. What it held is lost. */
-chd_status chd_make_room(double **numbers, size_t *room, size_t count);
+chd_status chd_make_room(chd_limits *limits, double **numbers, size_t *room, size_t count);
 
-/* Gives the log density of the row in hand under one graph, less the Jacobian. With `wants_gaps`
- * it also readies the gaps in `wanted` (NULL: all) for chd_distribute. */
+/* Gives the log density of the row in hand under one graph, less the Jacobian. With `wants_missing`
+ * it also readies the missing values in `wanted` (NULL: all) for chd_distribute. */
 chd_status chd_collect(chd_inference *inference, int graph, bool wants_missing, const bool *wanted,
                        double *log_density);
 
@@ -72,13 +77,21 @@ chd_status chd_collect(chd_inference *inference, int graph, bool wants_missing, 
 void chd_map_cells(chd_inference *inference, const chd_bucket *bucket);
 
 /* Each follows a chd_collect that found the row possible. The first sets the moments of the needed
- * gaps' buckets. The second leaves a draw of every gap in `codes` and `z`. */
-void chd_distribute(chd_inference *inference);
+ * missing values' buckets. The second leaves a draw of every missing value in `codes` and `z`. */
+chd_status chd_distribute(chd_inference *inference);
 void chd_draw(chd_inference *inference, int graph, chd_random *random);
 
-/* Sets the covariance of the needed continuous gaps, with `places` as their indices in it and
- * `size` as its side, or else makes `size` 0 if a discrete gap bears on them. */
+/* Sets the covariance of the needed continuous missing values, with `places` as their indices in it
+ * and `size` as its side, or else makes `size` 0 if a discrete missing value bears on them. */
 chd_status chd_covary(chd_inference *inference, size_t *size);
+
+/* Counts the work of passing a message between a bucket and its receiver. */
+static inline chd_status chd_count_bucket(const chd_inference *inference,
+                                          const chd_bucket *bucket) {
+    size_t k = (size_t)bucket->continuous;
+    size_t cells = bucket->receiver < 0 ? 0 : inference->buckets[bucket->receiver].cells;
+    return chd_count_work(inference->limits, (bucket->cells + cells + k) * (k + 1));
+}
 
 /* How many of a bucket's discrete and continuous variables are parents. */
 static inline int chd_discrete_parents(const chd_inference *inference, const chd_bucket *bucket) {

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void chd_model_free(chd_model *model) {
     if (!model) {
@@ -41,6 +42,29 @@ void chd_model_free(chd_model *model) {
     free(model);
 }
 
+chd_status chd_model_add_missing_code(chd_model *model, const char *code) {
+    char **codes = realloc(model->missing_codes, (model->missing_code_count + 1) * sizeof *codes);
+    model->missing_codes = codes ? codes : model->missing_codes;
+    if (!codes || !(codes[model->missing_code_count] = strdup(code))) {
+        return CHD_ERROR_MEMORY;
+    }
+    model->missing_code_count++;
+    return CHD_OK;
+}
+
+double chd_model_bytes(const chd_model *model) {
+    double bytes = model->count * (sizeof(chd_column) + 14.0 * model->graph_count +
+                                   8.0 * model->adjustment.columns) +
+                   12.0 * (double)model->pairs.count;
+    for (int v = 0; v < model->count; v++) {
+        bytes += 16.0 * (double)model->columns[v].transform.count;
+    }
+    for (int c = 0; c < model->clique_count; c++) {
+        bytes += chd_margin_bytes(&model->cliques[c]);
+    }
+    return bytes;
+}
+
 double chd_model_product(const chd_model *model, int u, int v) {
     return u == v ? model->squares[u] : model->products[chd_edges_find(&model->pairs, u, v)];
 }
@@ -57,7 +81,7 @@ chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariat
     return CHD_OK;
 }
 
-void chd_model_settle(chd_model *model) {
+void chd_model_set_kind(chd_model *model) {
     int discrete = 0;
     for (int v = 0; v < model->count; v++) {
         discrete += model->columns[v].levels > 0;

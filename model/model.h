@@ -4,8 +4,7 @@
 #ifndef CHD_MODEL_MODEL_H
 #define CHD_MODEL_MODEL_H
 
-#include <stdio.h>
-
+#include "base/reporter.h"
 #include "data/data.h"
 #include "engine/regress/adjustment.h"
 #include "graph/edges.h"
@@ -60,19 +59,22 @@ typedef struct chd_model_source {
     const double *means; /* of the variables, to go with a covariance; NULL if unknown */
     const chd_weighted_graph *graphs;
     size_t graph_count;
+    const char *class_name; /* of a variable to begin each ordering, as for naive Bayes; or NULL */
 } chd_model_source;
 
 /* Equal graphs are merged, and those of no weight dropped. CHD_ERROR_GRAPH is for a graph that is
  * not decomposable. O(rows · total size of the distinct cliques). */
-chd_status chd_model_fit(chd_context *context, const chd_model_source *source, chd_model **model);
+chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source, chd_model **model);
 
-/* Each prints a model file; the second is all that a result's output "model" has to call. */
-chd_status chd_model_print(const chd_model *model, FILE *stream);
-chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
+/* Copies one more of the codes that stand for a missing value in new rows. */
+chd_status chd_model_add_missing_code(chd_model *model, const char *code);
+
+/* About how much memory it holds. */
+double chd_model_bytes(const chd_model *model);
 
 /* For whoever makes a model: room for its columns, and its kind once they are typed. */
 chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates);
-void chd_model_settle(chd_model *model);
+void chd_model_set_kind(chd_model *model);
 
 /* The centred sum of products of two continuous variables that are equal or share a clique. */
 double chd_model_product(const chd_model *model, int u, int v);

@@ -4,9 +4,6 @@
 
 #include "base/dictionary.h"
 #include "base/linalg/blas.h"
-#include "base/snippet.h"
-#include "engine/context.h"
-#include "engine/options.h"
 #include "model/family.h"
 #include "model/ordering.h"
 
@@ -20,7 +17,8 @@ static const struct {
 };
 
 typedef struct building {
-    chd_context *context;
+    chd_reporter *reporter;
+    chd_limits *limits;
     chd_predictive *predictive;
     chd_dictionary known; /* numbered as the families are */
     size_t room;
@@ -29,21 +27,21 @@ typedef struct building {
     double *jeffreys; /* of each variable, in the graph in hand */
 } building;
 
-static chd_status choose_rule(chd_context *context, const chd_model *model, const char *name,
+static chd_status choose_rule(chd_reporter *reporter, const chd_model *model, const char *name,
                               chd_rule *rule) {
     static const char *const kinds[] = {"Gaussian", "discrete", "mixed"};
-    chd_listing suitable = {0};
-    for (*rule = 0; *rule < CHD_COUNT_OF(rules); ++*rule) {
+    chd_text *suitable = CHD_SHORT_TEXT;
+    for (*rule = 0; *rule < sizeof rules / sizeof *rules; ++*rule) {
         if (rules[*rule].suits[model->kind]) {
             if (strcmp(rules[*rule].name, name) == 0) {
                 return CHD_OK;
             }
-            chd_list_name(&suitable, rules[*rule].name);
+            chd_text_add_quoted_item(suitable, rules[*rule].name);
         }
     }
-    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+    return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                     "--predictive %s does not apply to a %s model, which has %s", name,
-                    kinds[model->kind], chd_listed(&suitable).text);
+                    kinds[model->kind], chd_text_end_items(suitable));
 }
 
 /* Jeffreys' prior has a factor P(pa(v) = q)^((r_v − 1)/2) for each v and q. If the parents of v
@@ -59,12 +57,12 @@ static chd_status find_jeffreys(building *work, const chd_model_graph *graph) {
         for (int u = chd_latest_of(graph, work->set, count); u >= 0;
              u = chd_latest_of(graph, work->set, count)) {
             if (chd_list_parents(model, graph, u, work->set) != --count) {
-                return CHD_FAIL(&work->context->reporter, CHD_ERROR_OPTION,
+                return CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                                 "--predictive evj has no closed form on this graph, where the "
                                 "parents of %s do not include all those of its parent %s, as on "
                                 "any path of four variables; use --predictive half",
-                                chd_quote(model->columns[v].name).text,
-                                chd_quote(model->columns[u].name).text);
+                                CHD_QUOTE(model->columns[v].name),
+                                CHD_QUOTE(model->columns[u].name));
             }
             work->jeffreys[u] += added;
             added *= levels[u];
@@ -115,17 +113,21 @@ static chd_status add_family(building *work, const chd_margin *clique, int size,
         family->members[j] = work->set[j];
         family->discrete_parents += j < size - 1 && predictive->levels[work->set[j]] > 0;
     }
-    if (predictive->levels[family->variable] > 0) {
-        return chd_fit_table(predictive, clique, prior, family);
+    size_t k = (size_t)(size - family->discrete_parents);
+    chd_status status = chd_count_work(work->limits, clique->cells * size + k * k * k);
+    if (!status) {
+        status = predictive->levels[family->variable] > 0
+                     ? chd_fit_table(predictive, clique, prior, family)
+                     : chd_fit_regression(predictive, clique, family);
     }
-    chd_status status = chd_fit_regression(predictive, clique, family);
     if (status != CHD_ERROR_DATA) {
-        return status;
+        return status ? status
+                      : chd_count_bytes(work->limits, chd_family_bytes(predictive, family));
     }
-    return CHD_FAIL(&work->context->reporter, status,
+    return CHD_FAIL(work->reporter, status,
                     "in %s the covariance of %s and its parents is not positive definite; %s",
                     predictive->model->source,
-                    chd_quote(predictive->model->columns[family->variable].name).text,
+                    CHD_QUOTE(predictive->model->columns[family->variable].name),
                     predictive->rule == CHD_MAP ? "use --predictive half" : "fit the model again");
 }
 
@@ -149,10 +151,12 @@ static chd_status add_graph(building *work, const chd_model_graph *graph, int *f
 }
 
 /* A family is known by its members and the four 16-bit parts of its prior count. */
-static chd_status add_graphs(chd_context *context, chd_predictive *predictive) {
+static chd_status add_graphs(chd_reporter *reporter, chd_limits *limits,
+                             chd_predictive *predictive) {
     const chd_model *model = predictive->model;
     size_t count = (size_t)model->count;
-    building work = {.context = context,
+    building work = {.reporter = reporter,
+                     .limits = limits,
                      .predictive = predictive,
                      .set = calloc(count + 4, sizeof *work.set),
                      .word = malloc(3 * (count + 4) + 1),
@@ -168,7 +172,7 @@ static chd_status add_graphs(chd_context *context, chd_predictive *predictive) {
     return status;
 }
 
-static chd_status standardise(chd_context *context, chd_predictive *predictive) {
+static chd_status standardise(chd_reporter *reporter, chd_predictive *predictive) {
     const chd_model *model = predictive->model;
     size_t count = (size_t)model->count;
     predictive->levels = calloc(count, sizeof *predictive->levels);
@@ -184,31 +188,31 @@ static chd_status standardise(chd_context *context, chd_predictive *predictive) 
         predictive->scales[v] = predictive->levels[v] ? 1 : sqrt(model->squares[v] / model->n);
         predictive->log_scales[v] = log(predictive->scales[v]);
         if (!(predictive->scales[v] > 0)) {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+            return CHD_FAIL(reporter, CHD_ERROR_DATA,
                             "%s does not vary in the rows that %s was fitted to; leave it out",
-                            chd_quote(model->columns[v].name).text, model->source);
+                            CHD_QUOTE(model->columns[v].name), model->source);
         }
     }
     return CHD_OK;
 }
 
-chd_status chd_predictive_new(chd_context *context, const chd_model *model, const char *name,
-                              double ess, chd_predictive **predictive) {
+chd_status chd_predictive_new(chd_reporter *reporter, const chd_model *model,
+                              chd_predictive_settings settings, chd_predictive **predictive) {
     chd_predictive *made = calloc(1, sizeof *made);
     chd_status status = CHD_ERROR_MEMORY;
     if (made) {
-        *made = (chd_predictive){.model = model, .ess = ess};
-        status = choose_rule(context, model, name, &made->rule);
+        *made = (chd_predictive){.model = model, .ess = settings.ess};
+        status = choose_rule(reporter, model, settings.name, &made->rule);
     }
     if (!status && made->rule == CHD_EVIDENCE && model->adjustment.slopes) {
         status =
-            CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+            CHD_FAIL(reporter, CHD_ERROR_OPTION,
                      "--predictive evidence does not apply to a model with covariates or lags, as "
                      "it would ignore the errors of their slopes; use --predictive half");
     }
     status = status || model->kind == CHD_DISCRETE ? status : chd_reserve_blas();
-    status = status ? status : standardise(context, made);
-    status = status ? status : add_graphs(context, made);
+    status = status ? status : standardise(reporter, made);
+    status = status ? status : add_graphs(reporter, settings.limits, made);
     if (status) {
         chd_predictive_free(made);
     }

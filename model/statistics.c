@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
-#include "engine/context.h"
-#include "engine/options.h"
 #include "graph/decomposition.h"
 #include "model/ordering.h"
 
@@ -39,21 +37,11 @@ static chd_status describe_column(const chd_column *column, chd_column *copy) {
     return done ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-static chd_status describe_data(const chd_context *context, const chd_data *data,
-                                chd_model *model) {
-    size_t codes = 0;
-    while (chd_option_item(context, "na", codes)) {
-        codes++;
-    }
+static chd_status describe_data(const chd_data *data, chd_model *model) {
     model->source = strdup("the model");
-    model->missing_codes = calloc(codes + 1, sizeof *model->missing_codes);
-    bool done = model->source && model->missing_codes;
-    for (size_t i = 0; done && i < codes; i++, model->missing_code_count++) {
-        done = (model->missing_codes[i] = strdup(chd_option_item(context, "na", i))) != NULL;
-    }
     chd_status status =
-        done ? chd_model_reserve(model, (size_t)data->count, (size_t)data->covariate_count)
-             : CHD_ERROR_MEMORY;
+        model->source ? chd_model_reserve(model, (size_t)data->count, (size_t)data->covariate_count)
+                      : CHD_ERROR_MEMORY;
     for (int v = 0; !status && v < data->count; v++) {
         status = describe_column(&data->columns[v], &model->columns[v]);
     }
@@ -63,7 +51,7 @@ static chd_status describe_data(const chd_context *context, const chd_data *data
     model->lags = data->lags;
     model->n = data->n;
     model->degrees_of_freedom = data->n - 1;
-    chd_model_settle(model);
+    chd_model_set_kind(model);
     return status;
 }
 
@@ -129,9 +117,8 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
 
 /* Replaces the sums by those of the residuals. The job has already said what there is to say of
  * the regression, so this is done in silence. */
-static chd_status take_residuals(const chd_context *context, const chd_data *data,
-                                 chd_model *model) {
-    chd_context *silent = chd_context_copy(context);
+static chd_status take_residuals(const chd_data *data, chd_model *model) {
+    chd_context *silent = chd_context_new();
     chd_statistics *residuals = NULL;
     chd_status status =
         silent ? chd_adjust(silent, data, &model->adjustment, &residuals) : CHD_ERROR_MEMORY;
@@ -238,33 +225,25 @@ static chd_status add_graphs(const chd_model_source *source, int first, chd_mode
     return status || model->graph_count > 0 ? status : CHD_ERROR_GRAPH;
 }
 
-chd_status chd_model_fit(chd_context *context, const chd_model_source *source, chd_model **model) {
+chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
+                         chd_model **model) {
     chd_model *made = calloc(1, sizeof *made);
-    chd_status status = made ? describe_data(context, source->data, made) : CHD_ERROR_MEMORY;
+    chd_status status = made ? describe_data(source->data, made) : CHD_ERROR_MEMORY;
     if (!status) {
         take_moments(source, made);
-        const char *class_name = chd_option_text(context, "naive-bayes");
+        const char *class_name = source->class_name;
         status =
             add_graphs(source, class_name ? chd_data_find(source->data, class_name) : -1, made);
     }
     status = status ? status : take_products(source->data, made);
     if (!status && source->data->regressor_count > 0) {
-        status = take_residuals(context, source->data, made);
+        status = take_residuals(source->data, made);
     }
     if (status) {
         chd_model_free(made);
     }
     *model = status ? NULL : made;
     return status == CHD_ERROR_GRAPH
-               ? CHD_FAIL(&context->reporter, status,
-                          "a model needs decomposable graphs of positive weight")
+               ? CHD_FAIL(reporter, status, "a model needs decomposable graphs of positive weight")
                : status;
-}
-
-chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
-    chd_model *model = NULL;
-    chd_status status = chd_model_fit(context, source, &model);
-    status = status ? status : chd_model_print(model, stream);
-    chd_model_free(model);
-    return status;
 }

@@ -229,7 +229,8 @@ static chd_status fit_model(chd_context *context, const chd_imputation *imputati
                                .means = imputation->means,
                                .graphs = &(chd_weighted_graph){graph, 1},
                                .graph_count = 1};
-    return chd_model_fit(context, &source, model);
+    source.class_name = chd_option_text(context, "naive-bayes");
+    return chd_model_fit(&context->reporter, &source, model);
 }
 
 /* A singular family is named as the predictive names it, but the cure here is another. */

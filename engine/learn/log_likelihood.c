@@ -9,8 +9,10 @@ chd_status chd_row_judge_init(chd_context *context, const chd_model *model, cons
                               chd_row_judge *judge) {
     *judge = (chd_row_judge){.row = calloc(model->count, sizeof *judge->row)};
     chd_status status =
-        judge->row ? chd_predictive_new(context, model, predictive,
-                                        chd_option_number(context, "ess"), &judge->predictive)
+        judge->row ? chd_predictive_new(&context->reporter, model,
+                                        (chd_predictive_settings){
+                                            predictive, chd_option_number(context, "ess"), NULL},
+                                        &judge->predictive)
                    : CHD_ERROR_MEMORY;
     return status ? status : chd_inference_new(judge->predictive, &judge->inference);
 }

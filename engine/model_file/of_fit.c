@@ -2,6 +2,27 @@
 
 #include <stdlib.h>
 
+#include "engine/context.h"
+#include "engine/options.h"
+
+chd_status chd_model_of(chd_context *context, chd_model_source source, chd_model **model) {
+    source.class_name = chd_option_text(context, "naive-bayes");
+    chd_status status = chd_model_fit(&context->reporter, &source, model);
+    const char *code = NULL;
+    for (size_t i = 0; !status && (code = chd_option_item(context, "na", i)); i++) {
+        status = chd_model_add_missing_code(*model, code);
+    }
+    return status;
+}
+
+chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
+    chd_model *model = NULL;
+    chd_status status = chd_model_of(context, *source, &model);
+    status = status ? status : chd_model_print(model, stream);
+    chd_model_free(model);
+    return status;
+}
+
 chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model) {
     const chd_bootstrap *bootstrap = fit->bootstrap;
     size_t count = bootstrap       ? (size_t)bootstrap->count
@@ -28,7 +49,7 @@ chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model 
         source.means = fit->imputation->means;
     }
     *model = NULL;
-    status = status ? status : chd_model_fit(context, &source, model);
+    status = status ? status : chd_model_of(context, source, model);
     chd_edges_clear(&stated);
     free(graphs);
     return status;

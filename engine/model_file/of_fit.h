@@ -6,8 +6,15 @@
 #include "engine/result.h"
 #include "model/model.h"
 
+/* chd_model_fit, with what the options add. The caller frees each model, also on failure. */
+chd_status chd_model_of(chd_context *context, chd_model_source source, chd_model **model);
+
+/* Each prints a model file; the second is all that a result's output "model" has to call. */
+chd_status chd_model_print(const chd_model *model, FILE *stream);
+chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
+
 /* It averages the bootstrap's graphs equally if there are any, or else those of --top by their
- * shares. */
+ * weights. */
 chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model);
 
 /* The output "model" of a chd_fit. */

@@ -137,7 +137,7 @@ void chd_parse_columns(chd_parser *parser) {
     parse_list(parser, "variables", 0, &names);
     parse_list(parser, "covariates", model->count, &names);
     chd_dictionary_clear(&names);
-    chd_model_settle(model);
+    chd_model_set_kind(model);
     if (!parser->status &&
         (covariates > 0 || json_object_get(root, "slopes") || json_object_get(root, "lags"))) {
         parse_regression(parser);

@@ -4,7 +4,7 @@
 #include "base/characters.h"
 #include "base/printing.h"
 #include "engine/model_file/format.h"
-#include "model/model.h"
+#include "engine/model_file/of_fit.h"
 #include "report/json.h"
 
 typedef struct printer {

@@ -12,8 +12,10 @@ static chd_status choose_predictive(chd_predictor *predictor) {
     chd_context *context = predictor->context;
     const chd_model *model = predictor->model;
     chd_status status =
-        chd_predictive_new(context, model, chd_option_text(context, "predictive"),
-                           chd_option_number(context, "ess"), &predictor->predictive);
+        chd_predictive_new(&context->reporter, model,
+                           (chd_predictive_settings){chd_option_text(context, "predictive"),
+                                                     chd_option_number(context, "ess"), NULL},
+                           &predictor->predictive);
     bool has_use = chd_option_is(context, "predictive", "bdeu") ||
                    (model->kind == CHD_MIXED && !chd_option_is(context, "predictive", "map"));
     if (!status && !has_use && chd_option_given(context, "ess")) {

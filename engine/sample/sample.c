@@ -9,8 +9,8 @@
 #include "engine/learn/memory_estimate.h"
 #include "engine/learn/phrase.h"
 #include "engine/learn/warnings.h"
+#include "engine/model_file/of_fit.h"
 #include "engine/sample/report.h"
-#include "model/model.h"
 #include "search/exact/enumeration.h"
 
 static const char *const required_subject = "the graph of the required edges";

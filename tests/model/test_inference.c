@@ -55,8 +55,10 @@ static void fit(job *j, subject *s, const char *predictive, const char *first, c
     }
     chd_weighted_graph graphs[] = {{&edges[0], 1}, {&edges[1], second ? 2 : 0}};
     chd_model_source source = {.data = j->data, .graphs = graphs, .graph_count = 2};
-    require(chd_model_fit(j->context, &source, &s->model) == CHD_OK);
-    require(chd_predictive_new(j->context, s->model, predictive, 1, &s->predictive) == CHD_OK);
+    require(chd_model_fit(&(chd_reporter){0}, &source, &s->model) == CHD_OK);
+    require(chd_predictive_new(&(chd_reporter){0}, s->model,
+                               (chd_predictive_settings){predictive, 1, NULL},
+                               &s->predictive) == CHD_OK);
     require(chd_inference_new(s->predictive, &s->inference) == CHD_OK);
     chd_edges_clear(&edges[0]);
     chd_edges_clear(&edges[1]);

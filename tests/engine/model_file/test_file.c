@@ -1,6 +1,6 @@
 /* Model files: what is stored still reads, what is written reads back, and damage is named. */
 #include "base/printing.h"
-#include "model/model.h"
+#include "engine/model_file/of_fit.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
