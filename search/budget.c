@@ -9,40 +9,11 @@ static const double growth = 0.35;
 static const double counted_rounds = 16, timed_rounds = 200;
 static const double min_turn = 512, max_turn = 1 << 20;
 
-/* More chains are worth having only while each gets this many steps per variable. */
-static const double min_sweeps = 4e4;
-
-enum {
-    MAX_CHAINS = 16
-};
-
-/* Past this many observations a step on tables is mostly counting, and costs in proportion. */
-static const double cheap_observations = 25000;
-
-/* The plan of an estimate has no scorer yet, and gets the most that any data could. */
-static double default_steps(const chd_scorer *scorer, double p) {
-    const chd_statistics *statistics = scorer ? chd_scorer_statistics(scorer) : NULL;
-    bool counts = statistics && chd_statistics_kind(statistics) != CHD_GAUSSIAN;
-    double cost = counts ? chd_statistics_n(statistics) / cheap_observations : 1;
-    return fmin(1.2e5 * fmax(p, 50), fmax(6e7 / fmin(fmax(cost, 1), 10), 5e3 * p));
-}
-
-chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless) {
-    chd_budget budget = {.steps = plan->steps ? plan->steps : UINT64_MAX};
-    if (!plan->steps && plan->seconds == 0 && is_endless) {
-        budget.steps = (uint64_t)default_steps(plan->problem.scorer, variables);
-    }
-    budget.expected_steps = fmin(
-        (double)budget.steps, plan->seconds > 0 ? plan->seconds * CHD_STEPS_PER_SECOND : INFINITY);
+chd_budget chd_budget_new(uint64_t steps, double seconds) {
+    chd_budget budget = {.steps = steps ? steps : UINT64_MAX};
+    budget.expected_steps =
+        fmin((double)budget.steps, seconds > 0 ? seconds * CHD_STEPS_PER_SECOND : INFINITY);
     return budget;
-}
-
-int chd_budget_chains(const chd_budget *budget, int variables) {
-    int chains = 2;
-    while (chains < MAX_CHAINS && budget->expected_steps >= 2.0 * chains * min_sweeps * variables) {
-        chains *= 2;
-    }
-    return chains;
 }
 
 /* Sizes a round by the speed of the last one, and says how far along it should end. */

@@ -2,7 +2,29 @@
 #ifndef CHD_SEARCH_BUDGET_H
 #define CHD_SEARCH_BUDGET_H
 
-#include "search/strategy.h"
+#include <stdint.h>
+
+#include "base/timer.h"
+
+/* A rough speed of one thread, for planning under a budget of time. */
+#define CHD_STEPS_PER_SECOND 4e6
+
+typedef struct chd_turn {
+    uint64_t steps, used;
+    double from, to; /* the shares of the whole budget spent before and after this round */
+    chd_timer *timer;
+    int worker;
+} chd_turn;
+
+/* A turn should ask at least every few dozen steps. */
+static inline bool chd_turn_continues(const chd_turn *turn) {
+    return turn->used < turn->steps && chd_timer_allows(turn->timer, turn->worker);
+}
+
+/* How much of the whole budget is spent, from 0 to 1. */
+static inline double chd_turn_progress(const chd_turn *turn) {
+    return turn->from + (turn->to - turn->from) * (double)turn->used / (double)turn->steps;
+}
 
 typedef struct chd_budget {
     uint64_t steps; /* UINT64_MAX if there is no limit on them */
@@ -15,11 +37,8 @@ typedef struct chd_budget {
     uint64_t last_used;
 } chd_budget;
 
-/* `is_endless` says that the strategy would never finish by itself. */
-chd_budget chd_budget_of(const chd_plan *plan, int variables, bool is_endless);
-
-/* How many chains suit the budget. It never depends on the threads. */
-int chd_budget_chains(const chd_budget *budget, int variables);
+/* A limit of 0 is none. */
+chd_budget chd_budget_new(uint64_t steps, double seconds);
 
 /* Deals the next round. Unless the budget is time, it depends on the steps used alone, and not on
  * `now`, the seconds so far. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "search/budget.h"
 #include "search/sample/sampler.h"
+#include "search/strategy.h"
 
 /* For each variable. A graph is taken to have four edges a variable, or all that there can be. */
 static const double edge_bytes = 4 * sizeof(chd_edge);
@@ -28,9 +28,9 @@ static int workers_for(int threads, int chains) {
 
 chd_footprint chd_search_footprint(const chd_plan *plan, int variables) {
     const chd_strategy *strategy = chd_strategy_named(plan->strategy);
-    chd_budget budget = chd_budget_of(plan, variables, strategy->traits.is_random);
+    chd_budget budget = chd_budget_new(chd_search_steps(plan, strategy, variables), plan->seconds);
     int chains = plan->chains                 ? plan->chains
-                 : strategy->traits.is_random ? chd_budget_chains(&budget, variables)
+                 : strategy->traits.is_random ? chd_default_chains(budget.expected_steps, variables)
                                               : 1;
     int workers = workers_for(plan->threads, chains);
     double own = strategy->bytes ? strategy->bytes(plan, variables, chains) : 0;

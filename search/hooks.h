@@ -29,6 +29,13 @@ typedef struct chd_hooks {
     void *user;
 } chd_hooks;
 
+typedef enum chd_ending {
+    CHD_ENDED_FINISHED, /* the strategy had nothing left to do */
+    CHD_ENDED_STEPS,
+    CHD_ENDED_SECONDS,
+    CHD_ENDED_CANCELLED
+} chd_ending;
+
 /* What all the processes of a run agree on between two rounds. */
 typedef struct chd_round_status {
     double seconds;
@@ -41,13 +48,5 @@ typedef struct chd_round_status {
 } chd_round_status;
 
 chd_status chd_agree_on_round(const chd_hooks *hooks, chd_timer *timer, chd_round_status *agreed);
-
-/* Completes the snapshot with what `archive_run` stores, and has it saved. */
-chd_status chd_save_snapshot(const chd_hooks *hooks, chd_snapshot snapshot,
-                             void (*archive_run)(void *run, chd_archive *archive), void *run);
-
-/* Loads the inner state of the resumed snapshot, which must have one. */
-chd_status chd_load_snapshot(const chd_hooks *hooks,
-                             void (*archive_run)(void *run, chd_archive *archive), void *run);
 
 #endif

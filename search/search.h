@@ -4,7 +4,7 @@
 
 #include "graph/edges.h"
 #include "scoring/scorer.h"
-#include "search/hooks.h"
+#include "search/driver.h"
 
 enum {
     CHD_SEARCH_MAX_CLIQUE = 63 /* the most variables that a search puts in one clique */
@@ -51,13 +51,6 @@ typedef struct chd_plan {
     void *user;
     chd_hooks hooks; /* from a snapshot with no inner state, its graphs should be the starts */
 } chd_plan;
-
-typedef enum chd_ending {
-    CHD_ENDED_FINISHED, /* the strategy had nothing left to do */
-    CHD_ENDED_STEPS,
-    CHD_ENDED_SECONDS,
-    CHD_ENDED_CANCELLED
-} chd_ending;
 
 typedef struct chd_scored_graph {
     chd_edges edges; /* sorted */

@@ -123,3 +123,19 @@ chd_status chd_space_score(const chd_space *space, chd_cache *cache, const chd_e
     chd_decomposition_clear(&decomposition);
     return status;
 }
+
+chd_status chd_space_caches(const chd_space *space, int workers, chd_cache **caches) {
+    *caches = calloc((size_t)workers, sizeof **caches);
+    chd_status status = *caches ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int i = 0; i < workers && !status; i++) {
+        status = chd_space_cache(space, workers, &(*caches)[i]);
+    }
+    return status;
+}
+
+void chd_caches_free(chd_cache *caches, int workers) {
+    for (int i = 0; caches && i < workers; i++) {
+        chd_cache_clear(&caches[i]);
+    }
+    free(caches);
+}

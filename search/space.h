@@ -54,4 +54,8 @@ chd_status chd_space_extract(const chd_space *space, const chd_tree *tree, chd_e
 chd_status chd_space_score(const chd_space *space, chd_cache *cache, const chd_edges *edges,
                            double *score);
 
+/* One cache for each worker. The caller frees them, also on failure. */
+chd_status chd_space_caches(const chd_space *space, int workers, chd_cache **caches);
+void chd_caches_free(chd_cache *caches, int workers);
+
 #endif

@@ -57,6 +57,38 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
     return !plan->chains && proof_is_quick(plan) ? &chd_exact_strategy : &chd_anneal_strategy;
 }
 
+/* More chains are worth having only while each gets this many steps per variable. */
+static const double min_sweeps = 4e4;
+
+enum {
+    MAX_CHAINS = 16
+};
+
+/* Past this many observations a step on tables is mostly counting, and costs in proportion. */
+static const double cheap_observations = 25000;
+
+/* The plan of an estimate has no scorer yet, and gets the most that any data could. */
+static double default_steps(const chd_scorer *scorer, double p) {
+    const chd_statistics *statistics = scorer ? chd_scorer_statistics(scorer) : NULL;
+    bool counts = statistics && chd_statistics_kind(statistics) != CHD_GAUSSIAN;
+    double cost = counts ? chd_statistics_n(statistics) / cheap_observations : 1;
+    return fmin(1.2e5 * fmax(p, 50), fmax(6e7 / fmin(fmax(cost, 1), 10), 5e3 * p));
+}
+
+uint64_t chd_search_steps(const chd_plan *plan, const chd_strategy *strategy, int variables) {
+    return !plan->steps && plan->seconds == 0 && strategy->traits.is_random
+               ? (uint64_t)default_steps(plan->problem.scorer, variables)
+               : plan->steps;
+}
+
+int chd_default_chains(double expected_steps, int variables) {
+    int chains = 2;
+    while (chains < MAX_CHAINS && expected_steps >= 2.0 * chains * min_sweeps * variables) {
+        chains *= 2;
+    }
+    return chains;
+}
+
 void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int count,
                        double *values) {
     for (int i = 0; i < count; i++) {

@@ -1,22 +1,15 @@
-/* What a strategy is: a state that is made, and then advanced round by round.
- *
- * In a round every chain takes a turn of counted work, on whichever thread is free. Between rounds
- * the strategy may look at all its chains together. So budgets, threads, processes, progress and
- * traces are none of its business, and its result cannot depend on them. */
+/* A strategy of the search over decomposable graphs. It is advanced as any method of the driver is,
+ * but its chains are junction trees, which the search makes, saves and collects for it. */
 #ifndef CHD_SEARCH_STRATEGY_H
 #define CHD_SEARCH_STRATEGY_H
 
-#include "base/timer.h"
 #include "search/chain.h"
 
-/* A rough speed of one thread, for planning under a budget of time. */
-#define CHD_STEPS_PER_SECOND 4e6
-
-/* One search, as a strategy sees it. The driver owns it all. */
+/* One search, as a strategy sees it. The search owns it all. */
 typedef struct chd_run {
     const chd_plan *plan;
     const chd_space *space;
-    chd_chain *chains; /* each on a starting graph; the driver collects their records */
+    chd_chain *chains; /* each on a starting graph; the search collects their records */
     int chain_count;
     double chain_steps; /* the budget of each; an estimate if it is time */
     bool may_end_early; /* the user set no budget */
@@ -27,23 +20,6 @@ typedef struct chd_run {
     double *attempts; /* see chd_note_attempts */
     bool has_attempts;
 } chd_run;
-
-typedef struct chd_turn {
-    uint64_t steps, used;
-    double from, to; /* the shares of the whole budget spent before and after this round */
-    chd_timer *timer;
-    int worker;
-} chd_turn;
-
-/* A turn should ask at least every few dozen steps. */
-static inline bool chd_turn_continues(const chd_turn *turn) {
-    return turn->used < turn->steps && chd_timer_allows(turn->timer, turn->worker);
-}
-
-/* How much of the whole budget is spent, from 0 to 1. */
-static inline double chd_turn_progress(const chd_turn *turn) {
-    return turn->from + (turn->to - turn->from) * (double)turn->used / (double)turn->steps;
-}
 
 typedef struct chd_strategy {
     chd_strategy_traits traits;
@@ -78,6 +54,13 @@ typedef struct chd_strategy {
 const chd_strategy *chd_strategy_named(const char *name);
 const chd_strategy *chd_choose_strategy(const chd_plan *plan);
 
+/* The plan's budget of steps, or else the default; 0 for no limit. The plan may have no scorer yet.
+ */
+uint64_t chd_search_steps(const chd_plan *plan, const chd_strategy *strategy, int variables);
+
+/* How many chains suit a budget. It never depends on the threads. */
+int chd_default_chains(double expected_steps, int variables);
+
 /* The default in a row of settings. */
 #define CHD_USUALLY(value) #value, value
 #define CHD_WORKED_OUT NULL, NAN
@@ -91,7 +74,7 @@ void chd_read_settings(const chd_plan *plan, const chd_setting *settings, int co
                        double *values);
 
 /* Keeps the chains' records as the independent attempts that the outcome counts. A strategy calls
- * it before its chains first share anything; otherwise the driver does at the end. */
+ * it before its chains first share anything; otherwise the search does at the end. */
 void chd_note_attempts(chd_run *run);
 
 #endif

@@ -148,13 +148,13 @@ static chd_status choose_range(chd_context *context, const chd_cloud *cloud, chd
 static chd_status search(chd_context *context, chd_clustering *clustering) {
     /* fmax turns the NaN of an option that is not given into 0. */
     chd_group_plan plan = {.scorer = &clustering->scorer,
-                           .seed = (uint64_t)chd_option_number(context, "seed"),
-                           .chains = (int)chd_option_or(context, "chains", 0),
-                           .threads = chd_option_threads(context),
-                           .steps = (uint64_t)chd_option_or(context, "steps", 0),
-                           .seconds = chd_option_or(context, "seconds", 0),
-                           .progress = context->reporter.on_progress,
-                           .user = context->reporter.progress_user};
+                           .run = {.seed = (uint64_t)chd_option_number(context, "seed"),
+                                   .chains = (int)chd_option_or(context, "chains", 0),
+                                   .threads = chd_option_threads(context),
+                                   .steps = (uint64_t)chd_option_or(context, "steps", 0),
+                                   .seconds = chd_option_or(context, "seconds", 0),
+                                   .progress = context->reporter.on_progress,
+                                   .user = context->reporter.progress_user}};
     const chd_cloud *cloud = &clustering->cloud;
     double cost = NAN;
     chd_status status = choose_range(context, cloud, &plan);

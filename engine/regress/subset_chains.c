@@ -8,10 +8,8 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "base/thread_pool.h"
 #include "engine/regress/choice.h"
 #include "scoring/panel.h"
-#include "search/budget.h"
 
 enum {
     DEFAULT_CHAINS = 4,
@@ -37,10 +35,9 @@ typedef struct chain {
 /* Owns its arrays. */
 typedef struct team {
     chain *chains;
-    chd_turn *turns;
     int count;
     int *partners;
-    chd_timer timer;
+    chd_driver driver;
 } team;
 
 static double score_of(chain *c, chd_least_squares *fit) {
@@ -121,11 +118,8 @@ static void visit_candidate(chain *c, int j) {
     }
 }
 
-static void advance(void *job, int task, int worker) {
-    team *t = job;
-    chain *c = &t->chains[task];
-    chd_turn *turn = &t->turns[task];
-    turn->worker = worker;
+static void advance(void *state, int index, chd_turn *turn) {
+    chain *c = &((team *)state)->chains[index];
     double hottest = sqrt(chd_statistics_n(c->choice->design->statistics));
     c->temperature = pow(hottest, fmax(0, 1 - turn->to / cooling_share));
     while (chd_turn_continues(turn)) {
@@ -177,7 +171,8 @@ static chd_status find_partners(const chd_choice *choice, team *t) {
     chd_status status = chd_panel_init(&panel, choice->design->statistics, false);
     double *likeness = calloc((size_t)choice->candidates + 1, sizeof *likeness);
     status = likeness ? status : CHD_ERROR_MEMORY;
-    for (int j = 0; j < choice->candidates && !status && chd_timer_allows(&t->timer, 0); j++) {
+    for (int j = 0; j < choice->candidates && !status && chd_timer_allows(&t->driver.timer, 0);
+         j++) {
         measure_likeness(choice, &panel, j, likeness);
         rank_partners(likeness, choice->candidates, j, t->partners + j * PARTNERS);
     }
@@ -212,26 +207,17 @@ static void clear_team(team *t) {
         free(c->sums);
     }
     free(t->chains);
-    free(t->turns);
+    chd_driver_clear(&t->driver);
     free(t->partners);
 }
 
-static uint64_t run_rounds(team *t, const chd_plan *plan, chd_thread_pool *pool) {
-    chd_plan budgeted = *plan;
-    if (!plan->steps && plan->seconds == 0) {
-        budgeted.steps = (uint64_t)fmin(fmax(1.5e4 * t->chains->choice->candidates, 2e6), 4e7);
+static chd_status exchange(void *state) {
+    team *t = state;
+    for (int i = 0; i < t->count; i++) {
+        t->driver.timer.best_score =
+            fmax(t->driver.timer.best_score, t->chains[i].ranking.scores[0]);
     }
-    chd_budget budget = chd_budget_of(&budgeted, t->chains->choice->candidates, false);
-    while (budget.used < budget.steps && chd_timer_allows(&t->timer, 0)) {
-        chd_budget_deal(&budget, &t->timer, chd_timer_seconds(&t->timer), t->turns, t->count);
-        chd_thread_pool_run(pool, advance, NULL, t, t->count);
-        for (int i = 0; i < t->count; i++) {
-            budget.used += t->turns[i].used;
-            t->timer.best_score = fmax(t->timer.best_score, t->chains[i].ranking.scores[0]);
-        }
-        t->timer.done = budget.progress;
-    }
-    return budget.used;
+    return CHD_OK;
 }
 
 static void pool_shares(const team *t, chd_selection *selection) {
@@ -274,40 +260,39 @@ static void gather(team *t, chd_selection *selection) {
         }
         selection->met_exact_fit |= c->met_exact_fit;
     }
-    selection->ending = t->timer.cancelled                               ? CHD_ENDED_CANCELLED
-                        : chd_timer_seconds(&t->timer) >= t->timer.limit ? CHD_ENDED_SECONDS
-                                                                         : CHD_ENDED_STEPS;
-    polish(t->chains, &selection->ranking, &t->timer);
+    selection->ending = t->driver.ending;
+    selection->steps = t->driver.budget.used;
+    polish(t->chains, &selection->ranking, &t->driver.timer);
     pool_shares(t, selection);
     selection->log_total = NAN;
     selection->chains = t->count;
-    selection->seconds = chd_timer_seconds(&t->timer);
+    selection->seconds = chd_timer_seconds(&t->driver.timer);
 }
 
 chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
                                 chd_selection *selection) {
     int count = plan->chains ? plan->chains : DEFAULT_CHAINS;
     team t = {.chains = calloc(count, sizeof *t.chains),
-              .turns = calloc(count, sizeof *t.turns),
               .count = count,
               .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *t.partners)};
-    chd_timer_start(&t.timer, plan->seconds, plan->progress, plan->user);
-    chd_thread_pool *pool = NULL;
-    chd_status status =
-        t.chains && t.turns && t.partners
-            ? chd_thread_pool_new(plan->threads < count ? plan->threads : count, &pool)
-            : CHD_ERROR_MEMORY;
+    static const chd_method method = {.advance = advance, .exchange = exchange};
+    chd_run_settings settings = CHD_RUN_SETTINGS_OF(plan);
+    settings.chains = count;
+    if (!plan->steps && plan->seconds == 0) {
+        settings.steps = (uint64_t)fmin(fmax(1.5e4 * choice->candidates, 2e6), 4e7);
+    }
+    chd_status status = t.chains && t.partners ? chd_driver_init(&t.driver, &method, &t, &settings)
+                                               : CHD_ERROR_MEMORY;
     for (int i = 0; i < count && !status; i++) {
         t.chains[i] = (chain){
             .choice = choice, .partners = t.partners, .random = chd_random_stream(plan->seed, i)};
         status = start_chain(&t.chains[i], selection->ranking.room);
     }
     status = status ? status : find_partners(choice, &t);
+    status = status ? status : chd_driver_run(&t.driver);
     if (!status) {
-        selection->steps = run_rounds(&t, plan, pool);
         gather(&t, selection);
     }
-    chd_thread_pool_free(pool);
     clear_team(&t);
     return status;
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/thread_pool.h"
 #include "search/groups/trials.h"
 
 enum {
@@ -19,12 +18,12 @@ typedef struct regrouping {
     const chd_group_plan *plan;
     chd_group_chain *chains;
     int count;
-    chd_timer timer;
+    chd_driver driver;
     double share; /* of the steps, for each chain */
 } regrouping;
 
 static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
-    bool is_budgeted = plan->steps || plan->seconds > 0;
+    bool is_budgeted = plan->run.steps || plan->run.seconds > 0;
     return plan->max > 1 && chd_group_chain_may_work(chain) &&
            (is_budgeted || chain->failures < FAILURES + FAILURES_PER_GROUP * chain->best.count);
 }
@@ -43,27 +42,25 @@ static void run_chain(void *user, int index, int worker) {
         chain->budget = (uint64_t)(job->share * (1 - polish_share));
         double before = chain->score;
         chd_group_trial(chain);
-        if (job->plan->seconds > 0 && chain->score > before) {
+        if (job->plan->run.seconds > 0 && chain->score > before) {
             polish(job, chain);
         }
         if (worker == 0) {
-            job->timer.best_score = fmax(job->timer.best_score, chain->score);
+            job->driver.timer.best_score = fmax(job->driver.timer.best_score, chain->score);
         }
-    } while (job->plan->seconds == 0 && goes_on(job->plan, chain));
-    if (job->plan->seconds == 0) {
+    } while (job->plan->run.seconds == 0 && goes_on(job->plan, chain));
+    if (job->plan->run.seconds == 0) {
         polish(job, chain);
     }
 }
 
-static void poll_timer(void *user) {
+static chd_status run_round(void *user) {
     regrouping *job = user;
-    chd_timer_allows(&job->timer, 0);
-}
-
-static bool has_turns_left(regrouping *job) {
-    job->timer.done = chd_timer_seconds(&job->timer) / job->timer.limit;
+    chd_driver_for_chains(&job->driver, run_chain, job);
+    job->driver.timer.done = chd_timer_seconds(&job->driver.timer) / job->driver.timer.limit;
     job->chains->worker = 0;
-    return job->plan->seconds > 0 && goes_on(job->plan, job->chains);
+    job->driver.finished = job->plan->run.seconds == 0 || !goes_on(job->plan, job->chains);
+    return CHD_OK;
 }
 
 static void collect(regrouping *job, chd_group_outcome *outcome) {
@@ -81,18 +78,18 @@ static void collect(regrouping *job, chd_group_outcome *outcome) {
     best->best = (chd_grouping){0};
     outcome->score = best->score;
     outcome->chains = job->count;
-    outcome->seconds = chd_timer_seconds(&job->timer);
-    outcome->ending = job->timer.cancelled                   ? CHD_ENDED_CANCELLED
-                      : outcome->seconds >= job->timer.limit ? CHD_ENDED_SECONDS
-                      : is_spent                             ? CHD_ENDED_STEPS
-                                                             : CHD_ENDED_FINISHED;
+    outcome->seconds = chd_timer_seconds(&job->driver.timer);
+    outcome->ending = job->driver.timer.cancelled                   ? CHD_ENDED_CANCELLED
+                      : outcome->seconds >= job->driver.timer.limit ? CHD_ENDED_SECONDS
+                      : is_spent                                    ? CHD_ENDED_STEPS
+                                                                    : CHD_ENDED_FINISHED;
 }
 
 static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
     chd_status status = job->chains ? CHD_OK : CHD_ERROR_MEMORY;
     for (int i = 0; i < job->count && !status; i++) {
         chd_group_chain *chain = &job->chains[i];
-        status = chd_group_chain_init(job->plan, &job->timer, i, chain);
+        status = chd_group_chain_init(job->plan, &job->driver.timer, i, chain);
         outcome->one_group_score = status ? NAN : chd_grouping_score(&chain->best);
     }
     return status;
@@ -100,23 +97,22 @@ static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
 
 chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     *outcome = (chd_group_outcome){0};
-    regrouping job = {plan, .count = plan->chains ? plan->chains : DEFAULT_CHAINS};
+    regrouping job = {plan, .count = plan->run.chains ? plan->run.chains : DEFAULT_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
-    job.share = plan->steps ? (double)plan->steps / job.count
-                : plan->seconds > 0
+    job.share = plan->run.steps ? (double)plan->run.steps / job.count
+                : plan->run.seconds > 0
                     ? 1e18
                     : fmax(max_steps, max_steps_per_point * plan->scorer->cloud->count);
-    chd_timer_start(&job.timer, plan->seconds, plan->progress, plan->user);
-    chd_thread_pool *pool = NULL;
-    chd_status status = start_chains(&job, outcome);
-    status = status ? status : chd_thread_pool_new((int)fmin(plan->threads, job.count), &pool);
+    static const chd_method method = {.round = run_round};
+    chd_run_settings settings = plan->run;
+    settings.chains = job.count;
+    chd_status status = chd_driver_init(&job.driver, &method, &job, &settings);
+    status = status ? status : start_chains(&job, outcome);
+    status = status ? status : chd_driver_run(&job.driver);
     if (!status) {
-        do {
-            chd_thread_pool_run(pool, run_chain, poll_timer, &job, job.count);
-        } while (has_turns_left(&job));
         collect(&job, outcome);
     }
-    chd_thread_pool_free(pool);
+    chd_driver_clear(&job.driver);
     for (int i = 0; job.chains && i < job.count; i++) {
         chd_group_chain_clear(&job.chains[i]);
     }

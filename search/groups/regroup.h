@@ -2,8 +2,8 @@
 #ifndef CHD_SEARCH_GROUPS_REGROUP_H
 #define CHD_SEARCH_GROUPS_REGROUP_H
 
+#include "search/driver.h"
 #include "search/groups/grouping.h"
-#include "search/search.h"
 
 enum {
     CHD_MAX_GROUPS = 1000
@@ -12,13 +12,8 @@ enum {
 /* Everything is borrowed. A count or a budget of zero leaves the choice to the search. */
 typedef struct chd_group_plan {
     const chd_group_scorer *scorer;
-    int min, max; /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
-    uint64_t seed;
-    int chains, threads;
-    uint64_t steps; /* comparisons of a point with a group, over all chains */
-    double seconds;
-    chd_progress_callback *progress;
-    void *user;
+    int min, max;         /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
+    chd_run_settings run; /* a step compares a point with a group */
 } chd_group_plan;
 
 typedef struct chd_group_outcome {

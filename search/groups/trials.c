@@ -19,7 +19,7 @@ chd_status chd_group_chain_init(const chd_group_plan *plan, chd_timer *timer, in
                                 chd_group_chain *chain) {
     *chain = (chd_group_chain){plan, timer, .score = -INFINITY,
                                .scatterer = chd_scatterer_new(plan->scorer->cloud, plan->max),
-                               .random = chd_random_stream(plan->seed, index)};
+                               .random = chd_random_stream(plan->run.seed, index)};
     chd_status status = chd_grouping_init(plan->scorer, plan->max, &chain->best);
     status = status ? status : chd_grouping_init(plan->scorer, plan->max, &chain->trial);
     return chain->scatterer ? status : CHD_ERROR_MEMORY;

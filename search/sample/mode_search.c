@@ -40,10 +40,10 @@ static chd_status search(const errand *job, int chain, int worker, int halvings,
                      .seconds = share * sampler->plan->seconds,
                      .top = 1,
                      .progress = may_search,
-                     .user = &(lookout){&sampler->timer, worker}};
-    plan.problem.cache_bytes /= sampler->workers;
+                     .user = &(lookout){&sampler->driver.timer, worker}};
+    plan.problem.cache_bytes /= sampler->driver.workers;
     *outcome = (chd_outcome){0};
-    bool searches = plan.steps > 0 && chd_timer_allows(&sampler->timer, worker);
+    bool searches = plan.steps > 0 && chd_timer_allows(&sampler->driver.timer, worker);
     chd_status status = searches ? chd_search(&plan, outcome) : CHD_OK;
     outcome->steps = outcome->steps < plan.steps ? outcome->steps : plan.steps;
     sampler->stacks[chain].steps += outcome->steps;
@@ -68,8 +68,9 @@ static void find_start(void *job, int chain, int worker) {
 chd_status chd_scout_starts(chd_sampler *sampler, double part) {
     chd_status status = chd_sampler_share(sampler, find_start, &(errand){sampler, part});
     status = status ? status
-                    : chd_agree_on_round(&sampler->plan->hooks, &sampler->timer, &sampler->agreed);
-    if (status || !sampler->agreed.is_over || chd_inherited(sampler->plan)) {
+                    : chd_agree_on_round(&sampler->plan->hooks, &sampler->driver.timer,
+                                         &sampler->driver.agreed);
+    if (status || !sampler->driver.agreed.is_over || chd_inherited(sampler->plan)) {
         return status;
     }
     /* The starts are now all there is to report, and one that was never searched for says nothing.
@@ -94,7 +95,7 @@ static chd_status survey(chd_sampler *sampler, chd_tempered_chain *stack, int wo
     }
     uint64_t stride = sampler->ladder.stride;
     for (uint64_t turns = outcome->steps / 2 / stride;
-         turns > 0 && !status && chd_timer_allows(&sampler->timer, worker); turns--) {
+         turns > 0 && !status && chd_timer_allows(&sampler->driver.timer, worker); turns--) {
         status = chd_mode_table_note(stack->mode_table, &scout, &stack->finds);
         chd_metropolis(&scout, sampler->ladder.levels[0], stride);
         stack->steps += stride;

@@ -24,12 +24,13 @@ static bool is_done(const chd_sampler *sampler) {
 static void end(chd_sampler *sampler, chd_ending ending) {
     sampler->schedule.stage = CHD_DONE;
     sampler->schedule.ending = ending;
+    sampler->driver.finished = true;
 }
 
 static chd_status draw(chd_sampler *sampler) {
     chd_schedule *schedule = &sampler->schedule;
     if (chd_sampler_spent(sampler) >= 1) {
-        end(sampler, sampler->agreed.is_cancelled           ? CHD_ENDED_CANCELLED
+        end(sampler, sampler->driver.agreed.is_cancelled    ? CHD_ENDED_CANCELLED
                      : sampler->steps >= sampler->max_steps ? CHD_ENDED_STEPS
                                                             : CHD_ENDED_SECONDS);
         return chd_sampler_meet(sampler);
@@ -61,51 +62,40 @@ static chd_status burn_in(chd_sampler *sampler) {
 }
 
 /* While it burns in again, an inherited snapshot holds more than a new one would. */
-static chd_status save(chd_sampler *sampler) {
+static chd_status describe(void *state, chd_snapshot *snapshot) {
+    chd_sampler *sampler = state;
     bool is_drawing = sampler->schedule.stage >= CHD_DRAWING;
-    if (!sampler->plan->hooks.save || sampler->schedule.stage == CHD_STARTING ||
-        (!is_drawing && chd_inherited(sampler->plan))) {
+    if (sampler->schedule.stage == CHD_STARTING || (!is_drawing && chd_inherited(sampler->plan))) {
+        snapshot->chains = 0;
         return CHD_OK;
     }
-    chd_snapshot snapshot = {.steps = sampler->earlier_steps + sampler->steps,
-                             .seconds = chd_timer_seconds(&sampler->timer),
-                             .chains = sampler->chains,
-                             .graphs = calloc((size_t)sampler->chains, sizeof(chd_edges)),
-                             .tallies = is_drawing ? sampler->tallies : NULL};
-    chd_status status = snapshot.graphs ? chd_sampler_meet(sampler) : CHD_ERROR_MEMORY;
+    snapshot->steps = sampler->earlier_steps + sampler->steps;
+    snapshot->tallies = is_drawing ? sampler->tallies : NULL;
+    chd_status status = chd_sampler_meet(sampler);
     for (int c = 0; c < sampler->chains && !status; c++) {
-        snapshot.graphs[c] = chd_replica_graph(&sampler->stacks[c].rungs->replica);
+        snapshot->graphs[c] = chd_replica_graph(&sampler->stacks[c].rungs->replica);
     }
-    status = status
-                 ? status
-                 : chd_save_snapshot(&sampler->plan->hooks, snapshot, chd_sampler_archive, sampler);
-    free(snapshot.graphs);
     return status;
 }
 
-static chd_status run_rounds(chd_sampler *sampler) {
-    const chd_hooks *hooks = &sampler->plan->hooks;
-    chd_status status = CHD_OK;
-    if (hooks->resumed && hooks->resumed->inner) {
-        chd_timer_set(&sampler->timer, hooks->resumed->seconds);
-        status = chd_load_snapshot(hooks, chd_sampler_archive, sampler);
-    }
-    while (!status) {
-        chd_stage stage = sampler->schedule.stage;
-        sampler->timer.stage = stage == CHD_STARTING ? "finding starts" : "sampling";
-        sampler->timer.done = stage == CHD_STARTING ? NAN : chd_sampler_spent(sampler);
-        status = chd_agree_on_round(hooks, &sampler->timer, &sampler->agreed);
-        if (!status &&
-            (sampler->agreed.saves || (stage == CHD_DONE && !sampler->agreed.is_cancelled))) {
-            status = save(sampler);
-        }
-        if (status || stage == CHD_DONE) {
-            break;
-        }
-        status = stage == CHD_DRAWING ? draw(sampler) : burn_in(sampler);
-    }
+static void show_stage(chd_sampler *sampler) {
+    bool is_starting = sampler->schedule.stage == CHD_STARTING;
+    sampler->driver.timer.stage = is_starting ? "finding starts" : "sampling";
+    sampler->driver.timer.done = is_starting ? NAN : chd_sampler_spent(sampler);
+}
+
+static chd_status run_round(void *state) {
+    chd_sampler *sampler = state;
+    show_stage(sampler);
+    chd_status status = sampler->schedule.stage == CHD_DRAWING ? draw(sampler) : burn_in(sampler);
+    show_stage(sampler);
     return status;
 }
+
+static const chd_method method = {.round = run_round,
+                                  .archive_chain = chd_sampler_archive_chain,
+                                  .archive = chd_sampler_archive,
+                                  .describe = describe};
 
 /* A walker's score is a sum of many changes. What is reported is summed afresh. */
 static chd_status rescore(chd_sampler *sampler, chd_distribution *distribution) {
@@ -130,7 +120,7 @@ static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution)
     distribution->steps = sampler->earlier_steps + sampler->steps;
     distribution->burn_in = sampler->schedule.burn_in;
     distribution->ending = sampler->schedule.ending;
-    distribution->seconds = chd_timer_seconds(&sampler->timer);
+    distribution->seconds = chd_timer_seconds(&sampler->driver.timer);
     status = status ? status : chd_estimate(sampler->tallies, sampler->chains, distribution);
     if (!status) {
         status = chd_albums_publish(sampler->albums, sampler->chains, sampler->plan, distribution);
@@ -141,8 +131,8 @@ static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution)
 chd_status chd_sample_by_chains(const chd_sampling_plan *plan, chd_distribution *distribution) {
     *distribution = (chd_distribution){0};
     chd_sampler sampler;
-    chd_status status = chd_sampler_init(&sampler, plan);
-    status = status ? status : run_rounds(&sampler);
+    chd_status status = chd_sampler_init(&sampler, &method, plan);
+    status = status ? status : chd_driver_run(&sampler.driver);
     status = status ? status : conclude(&sampler, distribution);
     chd_sampler_clear(&sampler);
     return status;

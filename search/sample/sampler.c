@@ -40,69 +40,63 @@ static void choose_budget(chd_sampler *sampler) {
     const chd_snapshot *inherited = chd_inherited(plan);
     if (inherited) {
         sampler->earlier_steps = inherited->steps;
-        sampler->timer.limit = remainder_of(sampler->timer.limit, inherited->seconds);
+        sampler->driver.timer.limit = remainder_of(sampler->driver.timer.limit, inherited->seconds);
     }
     if (inherited && sampler->max_steps < UINT64_MAX) {
         sampler->max_steps =
             (uint64_t)ceil(remainder_of((double)sampler->max_steps, (double)inherited->steps));
     }
     sampler->expected_steps =
-        fmin((double)sampler->max_steps, sampler->timer.limit * steps_per_second);
+        fmin((double)sampler->max_steps, sampler->driver.timer.limit * steps_per_second);
 }
 
-chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan) {
+chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
+                            const chd_sampling_plan *plan) {
     const chd_snapshot *resumed = plan->hooks.resumed;
     int chains = resumed        ? resumed->chains
                  : plan->chains ? plan->chains
                                 : CHD_DEFAULT_SAMPLING_CHAINS;
-    int workers = (int)fmax(fmin(plan->threads, chains), 1);
     *sampler = (chd_sampler){.plan = plan,
-                             .workers = workers,
-                             .caches = calloc(workers, sizeof *sampler->caches),
                              .chains = chains,
                              .ladder = {.count = 1, .dwell = 1, .levels = {{.coldness = 1}}},
                              .stacks = calloc(chains, sizeof *sampler->stacks),
                              .tallies = calloc(chains, sizeof *sampler->tallies),
                              .albums = calloc(chains, sizeof *sampler->albums),
                              .statuses = calloc(chains, sizeof *sampler->statuses)};
-    chd_timer_start(&sampler->timer, plan->seconds, plan->progress, plan->user);
-    choose_budget(sampler);
-    if (!sampler->caches || !sampler->stacks || !sampler->tallies || !sampler->albums ||
-        !sampler->statuses) {
+    if (!sampler->stacks || !sampler->tallies || !sampler->albums || !sampler->statuses) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = chd_space_init(&sampler->space, &plan->problem);
-    status = status ? status : chd_thread_pool_new(workers, &sampler->pool);
-    for (int i = 0; i < workers && !status; i++) {
-        status = chd_space_cache(&sampler->space, workers, &sampler->caches[i]);
-    }
+    chd_run_settings settings = CHD_RUN_SETTINGS_OF(plan);
+    settings.chains = chains;
+    chd_status status = chd_driver_init(&sampler->driver, method, sampler, &settings);
+    int workers = sampler->driver.workers;
+    choose_budget(sampler);
+    status = status ? status : chd_space_init(&sampler->space, &plan->problem);
+    status = status ? status : chd_space_caches(&sampler->space, workers, &sampler->caches);
     for (int c = 0; c < chains && !status; c++) {
         sampler->stacks[c].random =
             chd_random_stream(plan->seed, sampler->earlier_steps + (uint64_t)c);
         sampler->stacks[c].mode_table = &sampler->atlases[c % CHD_TEAMS];
         status = chd_sample_store_init(&sampler->albums[c], plan, chains);
     }
-    sampler->timer.stage = "screening pairs";
+    sampler->driver.timer.stage = "screening pairs";
     return status ? status
-                  : chd_find_partners(&sampler->space, sampler->pool, sampler->caches, workers,
-                                      &sampler->timer);
+                  : chd_find_partners(&sampler->space, sampler->driver.pool, sampler->caches,
+                                      workers, &sampler->driver.timer);
 }
 
 void chd_sampler_clear(chd_sampler *sampler) {
-    chd_thread_pool_free(sampler->pool);
+    chd_driver_clear(&sampler->driver);
     for (int c = 0; sampler->stacks && sampler->tallies && sampler->albums && c < sampler->chains;
          c++) {
         chd_tempered_chain_clear(&sampler->stacks[c]);
         chd_tally_clear(&sampler->tallies[c]);
         chd_sample_store_clear(&sampler->albums[c]);
     }
-    for (int i = 0; sampler->caches && i < sampler->workers; i++) {
-        chd_cache_clear(&sampler->caches[i]);
-    }
     for (int team = 0; team < CHD_TEAMS; team++) {
         chd_mode_table_clear(&sampler->atlases[team]);
     }
-    free(sampler->caches);
+    chd_caches_free(sampler->caches, sampler->driver.workers);
     free(sampler->stacks);
     free(sampler->tallies);
     free(sampler->albums);
@@ -132,17 +126,10 @@ typedef struct shared_job {
     void *job;
 } shared_job;
 
-static void do_share(void *argument, int chain, int worker) {
+static void run_with_cache(void *argument, int chain, int worker) {
     const shared_job *shared = argument;
-    if (chd_ranks_owns(&shared->sampler->plan->hooks.ranks, chain)) {
-        chd_tempered_chain_borrow(&shared->sampler->stacks[chain],
-                                  &shared->sampler->caches[worker]);
-        shared->task(shared->job, chain, worker);
-    }
-}
-
-static void poll_timer(void *argument) {
-    chd_timer_allows(&((shared_job *)argument)->sampler->timer, 0);
+    chd_tempered_chain_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
+    shared->task(shared->job, chain, worker);
 }
 
 static void archive_steps(void *job, int chain, chd_archive *archive) {
@@ -150,7 +137,7 @@ static void archive_steps(void *job, int chain, chd_archive *archive) {
     CHD_ARCHIVE(archive, sampler->stacks[chain].steps);
 }
 
-static void archive_chain(void *job, int chain, chd_archive *archive) {
+void chd_sampler_archive_chain(void *job, int chain, chd_archive *archive) {
     chd_sampler *sampler = job;
     chd_tempered_chain_archive(&sampler->stacks[chain], &sampler->space, archive);
     chd_tally_archive(&sampler->tallies[chain], archive);
@@ -164,7 +151,7 @@ void chd_sampler_archive(void *job, chd_archive *archive) {
     chd_sampler *sampler = job;
     CHD_ARCHIVE(archive, sampler->max_steps);
     CHD_ARCHIVE(archive, sampler->expected_steps);
-    CHD_ARCHIVE(archive, sampler->timer.limit);
+    CHD_ARCHIVE(archive, sampler->driver.timer.limit);
     CHD_ARCHIVE(archive, sampler->steps);
     CHD_ARCHIVE(archive, sampler->earlier_steps);
     CHD_ARCHIVE(archive, sampler->schedule);
@@ -172,17 +159,13 @@ void chd_sampler_archive(void *job, chd_archive *archive) {
     for (int team = 0; team < CHD_TEAMS; team++) {
         chd_mode_table_archive(&sampler->atlases[team], archive);
     }
-    for (int c = 0; c < sampler->chains; c++) {
-        archive_chain(sampler, c, archive);
-    }
+    sampler->driver.finished = sampler->schedule.stage == CHD_DONE;
 }
 
 chd_status chd_sampler_meet(chd_sampler *sampler) {
     bool were_apart = sampler->are_apart;
     sampler->are_apart = false;
-    return were_apart ? chd_ranks_share(&sampler->plan->hooks.ranks, archive_chain, sampler,
-                                        sampler->chains)
-                      : CHD_OK;
+    return were_apart ? chd_driver_gather(&sampler->driver) : CHD_OK;
 }
 
 static chd_status first_failure(const chd_sampler *sampler) {
@@ -194,8 +177,7 @@ static chd_status first_failure(const chd_sampler *sampler) {
 }
 
 static chd_status work_apart(chd_sampler *sampler, chd_task *task, void *job) {
-    chd_thread_pool_run(sampler->pool, do_share, poll_timer, &(shared_job){sampler, task, job},
-                        sampler->chains);
+    chd_driver_for_chains(&sampler->driver, run_with_cache, &(shared_job){sampler, task, job});
     sampler->are_apart = true;
     chd_status status = first_failure(sampler);
     status = status ? status
@@ -229,7 +211,7 @@ static void take_turn(void *job, int chain, int worker) {
     while (!status && stack->steps < end) {
         if (stack->steps >= next_look) {
             next_look = stack->steps + STEPS_BETWEEN_LOOKS;
-            if (!chd_timer_allows(&sampler->timer, worker)) {
+            if (!chd_timer_allows(&sampler->driver.timer, worker)) {
                 break;
             }
         }
@@ -258,22 +240,22 @@ static void revise_mode_table(void *job, int team, int worker) {
 }
 
 chd_status chd_sampler_revise_atlases(chd_sampler *sampler) {
-    chd_thread_pool_run(sampler->pool, revise_mode_table, NULL, sampler,
+    chd_thread_pool_run(sampler->driver.pool, revise_mode_table, NULL, sampler,
                         (int)fmin(CHD_TEAMS, sampler->chains));
     return first_failure(sampler);
 }
 
 double chd_sampler_spent(const chd_sampler *sampler) {
     double spent = fmax((double)sampler->steps / (double)sampler->max_steps,
-                        sampler->agreed.seconds / sampler->timer.limit);
-    return sampler->agreed.is_over ? 1 : fmin(spent, 1);
+                        sampler->driver.agreed.seconds / sampler->driver.timer.limit);
+    return sampler->driver.agreed.is_over ? 1 : fmin(spent, 1);
 }
 
 double chd_sampler_round(const chd_sampler *sampler) {
     double whole = (double)sampler->max_steps;
     if (sampler->plan->seconds > 0) {
-        whole =
-            fmin(whole, (double)sampler->steps / sampler->agreed.seconds * sampler->timer.limit);
+        whole = fmin(whole, (double)sampler->steps / sampler->driver.agreed.seconds *
+                                sampler->driver.timer.limit);
     }
     return floor(fmin(whole / MIN_ROUNDS / sampler->chains + 1, LONGEST_TURN)) * sampler->chains;
 }

@@ -6,8 +6,6 @@
 #ifndef CHD_SEARCH_SAMPLE_SAMPLER_H
 #define CHD_SEARCH_SAMPLE_SAMPLER_H
 
-#include "base/thread_pool.h"
-#include "base/timer.h"
 #include "search/sample/sample_store.h"
 #include "search/sample/tally.h"
 #include "search/sample/tempered_chain.h"
@@ -54,16 +52,13 @@ typedef struct chd_schedule {
 typedef struct chd_sampler {
     const chd_sampling_plan *plan;
     chd_space space;
-    chd_timer timer;
-    chd_thread_pool *pool;
-    int workers;
+    chd_driver driver;
     chd_cache *caches; /* one per worker */
 
     uint64_t max_steps;    /* UINT64_MAX if there is no limit on them */
     double expected_steps; /* a guess, for a budget of time */
     uint64_t steps;
-    uint64_t earlier_steps;  /* of another release, whose snapshot this run goes on from */
-    chd_round_status agreed; /* the latest */
+    uint64_t earlier_steps; /* of another release, whose snapshot this run goes on from */
     chd_schedule schedule;
     bool are_apart; /* of other processes' chains only the steps are up to date */
 
@@ -77,7 +72,8 @@ typedef struct chd_sampler {
 } chd_sampler;
 
 /* The chains have no walkers yet. chd_sampler_clear is safe after a failure. */
-chd_status chd_sampler_init(chd_sampler *sampler, const chd_sampling_plan *plan);
+chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
+                            const chd_sampling_plan *plan);
 void chd_sampler_clear(chd_sampler *sampler);
 
 /* Runs a task for each chain, counts their steps, and returns the first failure that any left in
@@ -88,7 +84,8 @@ chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job);
  * them. */
 chd_status chd_sampler_meet(chd_sampler *sampler);
 
-/* Stores or loads everything. */
+/* The two halves of the method's archive. */
+void chd_sampler_archive_chain(void *job, int chain, chd_archive *archive);
 void chd_sampler_archive(void *job, chd_archive *archive);
 
 /* The snapshot that the run goes on from, if that has only its graphs and tallies; else NULL. */

@@ -1,5 +1,5 @@
 /* The default budget, against the rule that docs/search.md states. */
-#include "search/budget.h"
+#include "search/strategy.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/testing.h"
 
@@ -7,7 +7,7 @@ static uint64_t default_steps(int variables, size_t rows, int levels) {
     synthetic *sample = synthetic_new(2, rows, &levels, 1, NO_WEIGHTS);
     synthetic_score_with(sample, default_settings("bic"));
     chd_plan plan = {.problem.scorer = sample->scorer};
-    uint64_t steps = chd_budget_of(&plan, variables, true).steps;
+    uint64_t steps = chd_search_steps(&plan, chd_strategy_named("anneal"), variables);
     synthetic_free(sample);
     return steps;
 }
