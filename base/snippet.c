@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/characters.h"
+#include "base/suggestion.h"
 
 enum {
     QUOTED_BYTES = 60,
@@ -62,40 +63,6 @@ chd_snippet chd_listed(const chd_listing *listing) {
     return chd_snippet_of("%.*s and %s", (int)listing->last - 2, text, text + listing->last);
 }
 
-static int min(int a, int b) {
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, substitutions and swaps of neighbours, ignoring case, over the first
- * QUOTED_BYTES of each. */
-static int edit_distance(const char *a, const char *b) {
-    int m = (int)strnlen(a, QUOTED_BYTES), n = (int)strnlen(b, QUOTED_BYTES);
-    int d[QUOTED_BYTES + 1][QUOTED_BYTES + 1];
-    for (int i = 0; i <= m; i++) {
-        for (int j = 0; j <= n; j++) {
-            if (i == 0 || j == 0) {
-                d[i][j] = i + j;
-                continue;
-            }
-            int changed = chd_lower(a[i - 1]) != chd_lower(b[j - 1]);
-            d[i][j] = min(d[i - 1][j - 1] + changed, min(d[i - 1][j], d[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                d[i][j] = min(d[i][j], d[i - 2][j - 2] + 1);
-            }
-        }
-    }
-    return d[m][n];
-}
-
 chd_snippet chd_suggest(const char *name, char *const *names, size_t count) {
-    const char *best = NULL;
-    int length = (int)strnlen(name, QUOTED_BYTES), bound = min((length + 1) / 3, 4) + 1;
-    for (size_t i = 0; i < count && bound > 0; i++) {
-        int distance = chd_compare_loosely(name, names[i]) == 0 ? 0 : edit_distance(name, names[i]);
-        if (distance < bound && *names[i]) {
-            best = names[i];
-            bound = distance;
-        }
-    }
-    return best ? chd_snippet_of("; did you mean %s?", chd_quote(best).text) : (chd_snippet){""};
+    return chd_snippet_of("%s", CHD_SUGGEST(name, names, count));
 }
