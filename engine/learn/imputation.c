@@ -6,6 +6,7 @@
 
 #include "engine/context.h"
 #include "engine/learn/log_likelihood.h"
+#include "engine/options.h"
 #include "scoring/panel.h"
 
 enum {
