@@ -96,7 +96,7 @@ help:
 	@echo 'make install    install under PREFIX (default /usr/local); make uninstall undoes it'
 	@echo 'make deb        build a Debian package into build/'
 	@echo 'make dist       pack the last commit as a tarball into build/'
-	@echo 'make lint       clang-format, clang-tidy and shellcheck; make lint-deps installs them'
+	@echo 'make lint       check layers, format and static analysis; make lint-deps installs the tools'
 	@echo 'make format     reformat the sources'
 	@echo 'make fuzz       run libFuzzer on every reader'
 
@@ -109,6 +109,7 @@ test: programs
 	@$(TEST_ENVIRONMENT_$(VARIANT)) tests/run $(BUILD) $(TESTS)
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(ALL_SOURCES))
+	@tests/layers
 	@clang-format --dry-run --Werror $(ALL_SOURCES) $(ALL_HEADERS)
 	@shellcheck --external-sources $(SCRIPTS)
 

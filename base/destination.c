@@ -2,15 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/context.h"
+#include "base/descriptor.h"
 
 enum {
     MAX_LINKS = 40,
-    MAX_NAMES_TRIED = 1000
+    MAX_NAMES_TRIED = 1000,
+    READER_WAIT_MILLISECONDS = 10,
+    UNASKED_READER_WAITS = 50 /* as long as the first wait of chd_descriptor_wait */
 };
 
 static bool is_standard_output(const char *path) {
@@ -66,43 +69,95 @@ static bool is_written_in_place(const chd_destination *destination, const struct
            (!S_ISREG(present->st_mode) || names_open_descriptor(destination->target));
 }
 
+/* In a sticky folder such as /tmp, only root and the owners of a file and of the folder may replace
+ * the file, even one that all may write. */
+static bool is_protected(const char *target, const struct stat *present) {
+    char path[PATH_MAX + 1];
+    struct stat folder;
+    snprintf(path, sizeof path, "%.*s.", folder_length(target), target);
+    uid_t user = geteuid();
+    return present->st_mode && user != 0 && user != present->st_uid && stat(path, &folder) == 0 &&
+           (folder.st_mode & S_ISVTX) && user != folder.st_uid;
+}
+
+/* Takes over `file`, which is −1 if it could not be opened. Returns an errno. */
+static int open_stream(chd_destination *destination, int file) {
+    file = chd_descriptor_claim(file);
+    destination->stream = file < 0 ? NULL : fdopen(file, "w");
+    int error = destination->stream ? 0 : errno;
+    if (error && file >= 0) {
+        close(file);
+    }
+    return error;
+}
+
+/* A FIFO without a reader refuses to open, and nothing signals that one has come. Returns an errno. */
+static int open_in_place(chd_destination *destination, const struct stat *present) {
+    int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY, file;
+    for (long waits = 0; (file = open(destination->target, flags | O_NONBLOCK)) < 0; waits++) {
+        if (errno != ENXIO || !S_ISFIFO(present->st_mode)) {
+            return errno;
+        }
+        if (waits >= UNASKED_READER_WAITS &&
+            !chd_progress(destination->reporter, "waiting for a reader", NAN, NAN)) {
+            return ECANCELED;
+        }
+        poll(NULL, 0, READER_WAIT_MILLISECONDS);
+    }
+    fcntl(file, F_SETFL, O_APPEND); /* blocking again, as stdio needs */
+    return open_stream(destination, file);
+}
+
 /* Not mkstemp, whose files ignore the umask. Returns an errno. */
 static int open_temporary(chd_destination *destination, const struct stat *present) {
-    for (int attempt = 0; !destination->stream; attempt++) {
+    if (is_protected(destination->target, present)) {
+        return EPERM;
+    }
+    int file = -1;
+    for (int attempt = 0; file < 0; attempt++) {
         if (snprintf(destination->temporary, PATH_MAX, "%.*s.chordata-%ld-%d",
                      folder_length(destination->target), destination->target, (long)getpid(),
                      attempt) >= PATH_MAX) {
             return ENAMETOOLONG;
         }
-        destination->stream = fopen(destination->temporary, "wxe");
-        if (!destination->stream && (errno != EEXIST || attempt == MAX_NAMES_TRIED)) {
+        file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0 && (errno != EEXIST || attempt == MAX_NAMES_TRIED)) {
             return errno;
         }
     }
     if (present->st_mode) {
         /* Only root may give a file away, and some file systems have no modes: do what can be. */
-        int file = fileno(destination->stream);
         (void)(fchown(file, present->st_uid, present->st_gid) == 0 ||
                fchown(file, (uid_t)-1, present->st_gid) == 0);
-        fchmod(file, present->st_mode & ACCESSPERMS);
+        fchmod(file, present->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     }
-    return 0;
+    int error = open_stream(destination, file);
+    if (error) {
+        unlink(destination->temporary);
+    }
+    return error;
 }
 
-static chd_status refuse(chd_context *context, const char *path, int error) {
+static chd_status refuse(chd_reporter *reporter, const char *path, int error) {
+    if (error == ENOMEM) {
+        return CHD_ERROR_MEMORY;
+    }
+    if (error == ECANCELED) {
+        return CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while waiting for the reader of '%s'", path);
+    }
     if (is_standard_output(path)) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_IO, "cannot write to standard output: %s",
+        return CHD_FAIL(reporter, CHD_ERROR_IO, "cannot write to standard output: %s",
                         strerror(error));
     }
     const char *cause = !*path            ? "the name is empty"
                         : error == ENOENT ? "its folder does not exist"
                         : error == EISDIR ? "it is a folder; name a file"
-                        : error == EACCES ? "the file or its folder is not yours to change"
+                        : error == EACCES || error == EPERM ? "the file or its folder is not yours to change"
                                           : strerror(error);
-    return CHD_FAIL(&context->reporter, CHD_ERROR_IO, "cannot write '%s': %s", path, cause);
+    return CHD_FAIL(reporter, CHD_ERROR_IO, "cannot write '%s': %s", path, cause);
 }
 
-chd_status chd_destination_check(chd_context *context, const char *path) {
+chd_status chd_destination_check(chd_reporter *reporter, const char *path) {
     if (is_standard_output(path)) {
         return CHD_OK;
     }
@@ -117,12 +172,12 @@ chd_status chd_destination_check(chd_context *context, const char *path) {
         fclose(destination.stream);
         unlink(destination.temporary);
     }
-    return error ? refuse(context, path, error) : CHD_OK;
+    return error ? refuse(reporter, path, error) : CHD_OK;
 }
 
-chd_status chd_destination_open(chd_context *context, const char *path,
+chd_status chd_destination_open(chd_reporter *reporter, const char *path,
                                 chd_destination *destination) {
-    *destination = (chd_destination){.path = path};
+    *destination = (chd_destination){.reporter = reporter, .path = path};
     if (is_standard_output(path)) {
         destination->stream = stdout;
         return CHD_OK;
@@ -130,21 +185,43 @@ chd_status chd_destination_open(chd_context *context, const char *path,
     struct stat present = {0};
     int error = inspect(destination, &present);
     if (!error && is_written_in_place(destination, &present)) {
-        destination->stream = fopen(destination->target, "ae");
-        error = destination->stream ? 0 : errno;
+        error = open_in_place(destination, &present);
     } else if (!error) {
         error = open_temporary(destination, &present);
     }
-    return error ? refuse(context, path, error) : CHD_OK;
+    return error ? refuse(reporter, path, error) : CHD_OK;
 }
 
-chd_status chd_destination_close(chd_context *context, chd_destination *destination,
+/* A pipe that poll calls writable takes PIPE_BUF bytes without blocking. Returns an errno. */
+static int send_bytes(void *receiver, const char *bytes, size_t count) {
+    chd_destination *destination = receiver;
+    struct pollfd file = {.fd = fileno(destination->stream), .events = POLLOUT};
+    size_t max_size = destination->temporary[0] ? count : PIPE_BUF;
+    int error = fflush(destination->stream) == 0 && file.fd >= 0 ? destination->error : errno;
+    while (count > 0 && !error) {
+        error = chd_descriptor_wait(destination->reporter, "writing", &file, 1);
+        ssize_t sent = error ? 0 : write(file.fd, bytes, count < max_size ? count : max_size);
+        if (sent >= 0) {
+            bytes += sent;
+            count -= (size_t)sent;
+        } else if (errno != EINTR && errno != EAGAIN) {
+            error = errno;
+        }
+    }
+    return destination->error = error;
+}
+
+chd_text chd_destination_text(chd_destination *destination) {
+    return (chd_text){.stream = destination->stream, .send = send_bytes, .receiver = destination};
+}
+
+chd_status chd_destination_close(chd_reporter *reporter, chd_destination *destination,
                                  chd_status status) {
     FILE *stream = destination->stream;
     bool replaces = destination->temporary[0] != '\0';
-    int error = 0;
-    if (fflush(stream) != 0 || ferror(stream) ||
-        (replaces && !status && fsync(fileno(stream)) != 0)) {
+    int error = destination->error;
+    if (!error && (fflush(stream) != 0 || ferror(stream) ||
+        (replaces && !status && fsync(fileno(stream)) != 0))) {
         error = errno ? errno : EIO;
     }
     if (stream != stdout && fclose(stream) != 0 && !error) {
@@ -156,5 +233,5 @@ chd_status chd_destination_close(chd_context *context, chd_destination *destinat
     if (replaces && (status || error)) {
         unlink(destination->temporary);
     }
-    return error && !status ? refuse(context, destination->path, error) : status;
+    return error && !status ? refuse(reporter, destination->path, error) : status;
 }

@@ -6,24 +6,31 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "chordata.h"
+#include "base/reporter.h"
 
 typedef struct chd_destination {
     FILE *stream;
+    const chd_reporter *reporter; /* borrowed */
+    int error; /* the first errno met by its text */
     const char *path;         /* borrowed */
     char target[PATH_MAX];    /* where `path` leads */
     char temporary[PATH_MAX]; /* beside the target; empty when writing in place */
 } chd_destination;
 
 /* Whether `path` could be written. Nothing that is there changes. */
-chd_status chd_destination_check(chd_context *context, const char *path);
+chd_status chd_destination_check(chd_reporter *reporter, const char *path);
 
-chd_status chd_destination_open(chd_context *context, const char *path,
+/* Waits for a FIFO's reader, unless the progress callback cancels. */
+chd_status chd_destination_open(chd_reporter *reporter, const char *path,
                                 chd_destination *destination);
+
+/* A text that writes there, and that the caller closes before the destination. Unlike a write to
+ * `stream`, its wait for a stalled reader can be cancelled. The destination must not move. */
+chd_text chd_destination_text(chd_destination *destination);
 
 /* Keeps what was written if `status` is CHD_OK and the stream has no error, and otherwise discards
  * it. Returns the first failure. */
-chd_status chd_destination_close(chd_context *context, chd_destination *destination,
+chd_status chd_destination_close(chd_reporter *reporter, chd_destination *destination,
                                  chd_status status);
 
 #endif

@@ -3,26 +3,34 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/printing.h"
-#include "engine/context.h"
+#include "base/descriptor.h"
 
-/* The program's input and errors are files in memory, since more than one pipe could block or raise
- * SIGPIPE. Its output is a pipe, since gnuplot reports success when a file takes only part of it.
- */
+extern char **environ; // NOLINT(readability-redundant-declaration): POSIX has it in no header
+
 enum {
     STREAMS = 3,
-    READ_END = STREAMS /* of that pipe */
+    COMPLAINT_SIZE = 400
 };
 
-chd_status chd_program_check(chd_context *context, const char *name, const char *package) {
+/* Each standard stream of the program is a pipe. A file would not do for its output, since gnuplot
+ * reports success when a file takes only part of it. */
+typedef struct process {
+    pid_t id;
+    int ours[STREAMS], theirs[STREAMS]; /* the two ends of each; −1 once closed */
+    const char *input;                  /* what is still to be sent */
+    size_t input_size;
+    chd_text product, *complaint;
+} process;
+
+chd_status chd_program_check(chd_reporter *reporter, const char *name, const char *package) {
     const char *folders = getenv("PATH");
     for (const char *folder = folders ? folders : "/bin:/usr/bin"; folder;) {
         int length = (int)strcspn(folder, ":");
@@ -34,36 +42,44 @@ chd_status chd_program_check(chd_context *context, const char *name, const char 
         }
         folder = folder[length] ? folder + length + 1 : NULL;
     }
-    return CHD_FAIL(&context->reporter, CHD_ERROR_IO,
+    return CHD_FAIL(reporter, CHD_ERROR_IO,
                     "drawing needs the program '%s', which is not on the PATH; install the "
                     "package %s",
                     name, package);
 }
 
-/* Returns an errno. */
-static int open_streams(int streams[static STREAMS + 1], const char *input) {
-    int ends[2];
-    if ((streams[STDIN_FILENO] = memfd_create("chordata", MFD_CLOEXEC)) < 0 ||
-        (streams[STDERR_FILENO] = memfd_create("chordata", MFD_CLOEXEC)) < 0 ||
-        pipe2(ends, O_CLOEXEC) != 0) {
-        return errno;
+static void close_end(int *end) {
+    if (*end >= 0) {
+        close(*end);
     }
-    streams[READ_END] = ends[0];
-    streams[STDOUT_FILENO] = ends[1];
-    bool filled = dprintf(streams[STDIN_FILENO], "%s", input) >= 0 &&
-                  lseek(streams[STDIN_FILENO], 0, SEEK_SET) == 0;
-    return filled ? 0 : errno;
+    *end = -1;
 }
 
-/* Returns an errno. */
-static int spawn(const char *const *arguments, const int streams[static STREAMS], pid_t *child) {
+/* Returns an errno, as do the next three. */
+static int open_pipes(process *child) {
+    for (int i = 0; i < STREAMS; i++) {
+        int ends[2];
+        if (pipe(ends) != 0) {
+            return errno;
+        }
+        child->ours[i] = chd_descriptor_claim(ends[i == STDIN_FILENO]);
+        child->theirs[i] = chd_descriptor_claim(ends[i != STDIN_FILENO]);
+        if (child->ours[i] < 0 || child->theirs[i] < 0 ||
+            fcntl(child->ours[i], F_SETFL, O_NONBLOCK) != 0) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+static int spawn(process *child, const char *const *arguments) {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error) {
         return error;
     }
     for (int i = 0; i < STREAMS && !error; i++) {
-        error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+        error = posix_spawn_file_actions_adddup2(&actions, child->theirs[i], i);
     }
     /* POSIX promises not to change the arguments, but leaves the const out of their type. */
     union {
@@ -71,90 +87,110 @@ static int spawn(const char *const *arguments, const int streams[static STREAMS]
         char *const *taken;
     } vector = {arguments};
     if (!error) {
-        error = posix_spawnp(child, arguments[0], &actions, NULL, vector.taken, environ);
+        error = posix_spawnp(&child->id, arguments[0], &actions, NULL, vector.taken, environ);
     }
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
-/* Returns an errno. */
-static int copy_out(int file, FILE *output) {
+/* Moves what can be moved through one pipe, and closes it at its end. */
+static int transfer(process *child, int stream) {
     char block[BUFSIZ];
-    for (ssize_t length = 0; (length = read(file, block, sizeof block)) != 0;) {
-        if (length > 0) {
-            fwrite(block, 1, (size_t)length, output);
-        } else if (errno != EINTR) {
-            return errno;
-        }
+    bool sends = stream == STDIN_FILENO;
+    ssize_t length = sends ? write(child->ours[stream], child->input, child->input_size)
+                           : read(child->ours[stream], block, sizeof block);
+    if (length < 0) {
+        return errno == EINTR || errno == EAGAIN ? 0 : errno;
+    }
+    if (sends) {
+        child->input += length;
+        child->input_size -= (size_t)length;
+    } else {
+        chd_text_add_bytes(stream == STDOUT_FILENO ? &child->product : child->complaint, block,
+                           (size_t)length);
+    }
+    if (sends ? child->input_size == 0 : length == 0) {
+        close_end(&child->ours[stream]);
     }
     return 0;
 }
 
-static void close_stream(int *stream) {
-    if (*stream >= 0) {
-        close(*stream);
-    }
-    *stream = -1;
-}
-
-/* Returns an errno. */
-static int run(const char *const *arguments, int streams[static STREAMS + 1], FILE *output,
-               int *ending) {
-    pid_t child = 0;
-    int error = spawn(arguments, streams, &child);
-    if (error) {
-        return error;
-    }
-    close_stream(&streams[STDOUT_FILENO]);
-    error = copy_out(streams[READ_END], output);
-    close_stream(&streams[READ_END]);
-    while (waitpid(child, ending, 0) < 0) {
-        if (errno != EINTR) {
-            return errno;
+/* The program's end of its input stays open here too, so that sending never raises SIGPIPE. */
+static int converse(const chd_reporter *reporter, process *child) {
+    close_end(&child->theirs[STDOUT_FILENO]);
+    close_end(&child->theirs[STDERR_FILENO]);
+    int error = 0;
+    while (!error && (child->ours[STDOUT_FILENO] >= 0 || child->ours[STDERR_FILENO] >= 0)) {
+        struct pollfd pipes[STREAMS];
+        for (int i = 0; i < STREAMS; i++) {
+            pipes[i] = (struct pollfd){child->ours[i], i == STDIN_FILENO ? POLLOUT : POLLIN, 0};
+        }
+        error = chd_descriptor_wait(reporter, "drawing", pipes, STREAMS);
+        for (int i = 0; i < STREAMS && !error; i++) {
+            error = pipes[i].revents ? transfer(child, i) : 0;
         }
     }
     return error;
 }
 
-static chd_status report_ending(chd_context *context, const char *name, int ending, int errors) {
-    if (WIFSIGNALED(ending)) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_IO, "the program '%s' was stopped: %s", name,
-                        strsignal(WTERMSIG(ending)));
+static chd_status report_failure(chd_reporter *reporter, const char *name, const char *how,
+                                 chd_text *complaint) {
+    for (char *line_end; (line_end = strchr(complaint->bytes, '\n'));) {
+        *line_end = line_end[1] ? ' ' : '\0';
     }
-    char complaint[400] = "";
-    ssize_t length = pread(errors, complaint, sizeof complaint - 1, 0);
-    for (ssize_t i = 0; i < length; i++) {
-        if (complaint[i] == '\n') {
-            complaint[i] = i + 1 < length ? ' ' : '\0';
-        }
-    }
-    return CHD_FAIL(&context->reporter, CHD_ERROR_IO, "the program '%s' failed with status %d%s%s",
-                    name, WEXITSTATUS(ending), length > 0 ? ": " : "", complaint);
+    return CHD_FAIL(reporter, CHD_ERROR_IO, "the program '%s' %s%s%s", name, how,
+                    complaint->length ? ": " : "", complaint->bytes);
 }
 
-chd_status chd_program_run(chd_context *context, const char *const *arguments, const char *input,
-                           FILE *output) {
-    chd_string product; /* held back until the program has succeeded */
-    if (!chd_string_open(&product)) {
-        return CHD_ERROR_MEMORY;
+static chd_status await_ending(chd_reporter *reporter, const char *name, process *child) {
+    int ending = 0;
+    pid_t ended;
+    while ((ended = waitpid(child->id, &ending, 0)) < 0 && errno == EINTR) {
     }
-    int streams[STREAMS + 1] = {-1, -1, -1, -1}, ending = 0;
-    int error = open_streams(streams, input);
-    error = error ? error : run(arguments, streams, product.stream, &ending);
-    char *bytes = chd_string_close(&product);
-    chd_status status = bytes ? CHD_OK : CHD_ERROR_MEMORY;
-    if (error) {
-        status = CHD_FAIL(&context->reporter, CHD_ERROR_IO, "cannot run the program '%s': %s",
-                          arguments[0], strerror(error));
-    } else if (ending != 0) {
-        status = report_ending(context, arguments[0], ending, streams[STDERR_FILENO]);
+    /* A host that ignores SIGCHLD, or reaps every child itself, leaves no exit status. The program
+     * has then succeeded if it printed something and had no complaint. */
+    if (ended < 0 && (child->product.length == 0 || child->complaint->length > 0)) {
+        return report_failure(reporter, name, "failed", child->complaint);
     }
-    if (!status) {
-        fwrite(bytes, 1, product.size, output);
+    if (ending == 0) {
+        return CHD_OK;
     }
-    free(bytes);
-    for (int i = 0; i <= STREAMS; i++) {
-        close_stream(&streams[i]);
+    const char *how = WIFSIGNALED(ending)
+                          ? CHD_FORMAT("was stopped: %s", strsignal(WTERMSIG(ending)))
+                          : CHD_FORMAT("failed with status %d", WEXITSTATUS(ending));
+    return report_failure(reporter, name, how, child->complaint);
+}
+
+chd_status chd_program_run(chd_reporter *reporter, const char *const *arguments, const char *input,
+                           chd_text *output) {
+    process child = {.ours = {-1, -1, -1},
+                     .theirs = {-1, -1, -1},
+                     .input = input,
+                     .input_size = strlen(input),
+                     .complaint = CHD_FIXED_TEXT(COMPLAINT_SIZE)};
+    int error = open_pipes(&child);
+    error = error ? error : spawn(&child, arguments);
+    bool has_started = !error;
+    error = error ? error : converse(reporter, &child);
+    if (has_started && error) {
+        kill(child.id, SIGKILL);
     }
+    for (int i = 0; i < STREAMS; i++) {
+        close_end(&child.ours[i]);
+        close_end(&child.theirs[i]);
+    }
+    chd_status status = has_started ? await_ending(reporter, arguments[0], &child) : CHD_OK;
+    if (error == ECANCELED) {
+        status = CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while '%s' was drawing",
+                          arguments[0]);
+    } else if (error) {
+        status = CHD_FAIL(reporter, CHD_ERROR_IO, "cannot run the program '%s': %s", arguments[0],
+                          strerror(error));
+    } else if (child.product.error) {
+        status = CHD_ERROR_MEMORY;
+    } else if (!status && child.product.length) {
+        chd_text_add_bytes(output, child.product.bytes, child.product.length);
+    }
+    chd_text_close(&child.product);
     return status;
 }

@@ -19,7 +19,9 @@ static const char *so_far(const chd_text *text) {
 }
 
 static void pass_on(chd_text *text) {
-    if (text->length && !text->error &&
+    if (text->length && !text->error && text->send) {
+        text->error = text->send(text->receiver, text->bytes, text->length);
+    } else if (text->length && !text->error &&
         fwrite(text->bytes, 1, text->length, text->stream) < text->length) {
         text->error = errno ? errno : EIO;
     }

@@ -19,6 +19,9 @@ typedef struct chd_text {
     char *bytes; /* ends in a NUL; NULL while a growing text is empty */
     size_t length, capacity;
     FILE *stream;
+    /* If set, these pass the bytes on in place of fwrite. `send` returns an errno. */
+    int (*send)(void *receiver, const char *bytes, size_t count);
+    void *receiver;
     bool is_fixed; /* in the caller's storage: what does not fit is replaced by dots */
     int error;     /* ENOMEM, or the stream's errno */
 

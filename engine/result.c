@@ -113,7 +113,7 @@ chd_status chd_check_output(chd_context *context, const char *job, const char *o
     } else if (is_plot || strcmp(output, "tree-plot") == 0) {
         status = chd_graphviz_check(context, path);
     }
-    return status ? status : chd_destination_check(context, path);
+    return status ? status : chd_destination_check(&context->reporter, path);
 }
 
 static chd_status find_writer(chd_context *context, const chd_result *result, const char *output,
@@ -162,11 +162,11 @@ chd_status chd_result_write(chd_context *context, const chd_result *result, cons
     chd_destination destination;
     chd_status status = find_writer(context, result, output, &write, &body);
     if (!status) {
-        status = chd_destination_open(context, path, &destination);
+        status = chd_destination_open(&context->reporter, path, &destination);
     }
     if (!status) {
         status = run_writer(context, write, body, path, destination.stream);
-        status = chd_destination_close(context, &destination, status);
+        status = chd_destination_close(&context->reporter, &destination, status);
     }
     return chd_finish(&context->reporter, status);
 }

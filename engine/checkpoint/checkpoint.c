@@ -24,9 +24,9 @@ static bool is_due(void *user) {
 
 static chd_status write_file(chd_checkpoint *checkpoint) {
     chd_destination destination;
-    chd_status status = chd_destination_open(checkpoint->context, checkpoint->path, &destination);
+    chd_status status = chd_destination_open(&checkpoint->context->reporter, checkpoint->path, &destination);
     return status ? status
-                  : chd_destination_close(checkpoint->context, &destination,
+                  : chd_destination_close(&checkpoint->context->reporter, &destination,
                                           chd_print_checkpoint(checkpoint, destination.stream));
 }
 
@@ -86,7 +86,7 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
                         "--checkpoint needs a plain file, which %s is not; name one",
                         chd_quote(checkpoint->path).text);
     }
-    chd_status status = chd_destination_check(checkpoint->context, checkpoint->path);
+    chd_status status = chd_destination_check(&checkpoint->context->reporter, checkpoint->path);
     if (status || !exists || file.st_size == 0) {
         return status;
     }

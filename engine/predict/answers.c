@@ -50,7 +50,7 @@ chd_status chd_answers_open(chd_answers *answers, const chd_source *source, int 
     for (int i = 0; i < CHD_STREAMS; i++) {
         const char *path = chd_option_text(context, chd_stream_options.options[i].name);
         chd_status status =
-            path ? chd_destination_open(context, path, &answers->streams[i]) : CHD_OK;
+            path ? chd_destination_open(&context->reporter, path, &answers->streams[i]) : CHD_OK;
         if (status) {
             answers->streams[i].stream = NULL;
             return status;
@@ -70,14 +70,14 @@ chd_status chd_answers_close(chd_answers *answers, chd_status status) {
     for (int i = 0; i < CHD_STREAMS; i++) {
         FILE *stream = answers->streams[i].stream;
         if (stream && (fflush(stream) != 0 || ferror(stream))) { /* the others are incomplete */
-            status = chd_destination_close(answers->source->predictor->context,
+            status = chd_destination_close(&answers->source->predictor->context->reporter,
                                            &answers->streams[i], status);
             answers->streams[i].stream = NULL;
         }
     }
     for (int i = 0; i < CHD_STREAMS; i++) {
         if (answers->streams[i].stream) {
-            status = chd_destination_close(answers->source->predictor->context,
+            status = chd_destination_close(&answers->source->predictor->context->reporter,
                                            &answers->streams[i], status);
         }
     }

@@ -25,5 +25,5 @@ chd_status chd_check_drawable(chd_context *context, const char *path, const char
                         "cannot tell what to draw in '%s': end the name in .svg, .png or .pdf",
                         path);
     }
-    return chd_program_check(context, program, package);
+    return chd_program_check(&context->reporter, program, package);
 }

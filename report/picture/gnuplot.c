@@ -1,9 +1,11 @@
 #include "report/picture/gnuplot.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/printing.h"
 #include "base/program.h"
+#include "engine/context.h"
 #include "report/picture/format.h"
 
 typedef struct format {
@@ -36,7 +38,11 @@ chd_status chd_gnuplot_draw(chd_context *context, chd_writer *write_script, cons
                  chosen->units_per_point * height);
         const char *arguments[] = {"gnuplot", "--default-settings", "-e",
                                    settings,  "/dev/stdin",         NULL};
-        status = chd_program_run(context, arguments, script, stream);
+        chd_text picture = {.stream = stream};
+        status = chd_program_run(&context->reporter, arguments, script, &picture);
+        if (chd_text_close(&picture) == ENOMEM) {
+            status = CHD_ERROR_MEMORY;
+        }
     }
     free(script);
     return status;

@@ -1,8 +1,10 @@
 #include "report/picture/graphviz.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/program.h"
+#include "engine/context.h"
 #include "report/picture/format.h"
 
 /* A PNG has 200 dots to the inch, and shrinks to fit 4,000 dots a side. */
@@ -24,7 +26,11 @@ chd_status chd_graphviz_draw(chd_context *context, chd_writer *write_dot, const 
         status = chd_write_to_memory(context, write_dot, body, &dot);
     }
     if (!status) {
-        status = chd_program_run(context, arguments[chd_picture_format_of(path)], dot, stream);
+        chd_text picture = {.stream = stream};
+        status = chd_program_run(&context->reporter, arguments[chd_picture_format_of(path)], dot, &picture);
+        if (chd_text_close(&picture) == ENOMEM) {
+            status = CHD_ERROR_MEMORY;
+        }
     }
     free(dot);
     return status;
