@@ -1,4 +1,5 @@
-/* File descriptors that belong to the library, and waiting on them without missing a cancellation. */
+/* File descriptors that belong to the library, and waiting on them without missing a cancellation.
+ */
 #ifndef CHD_BASE_DESCRIPTOR_H
 #define CHD_BASE_DESCRIPTOR_H
 

@@ -91,7 +91,8 @@ static int open_stream(chd_destination *destination, int file) {
     return error;
 }
 
-/* A FIFO without a reader refuses to open, and nothing signals that one has come. Returns an errno. */
+/* A FIFO without a reader refuses to open, and nothing signals that one has come. Returns an errno.
+ */
 static int open_in_place(chd_destination *destination, const struct stat *present) {
     int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY, file;
     for (long waits = 0; (file = open(destination->target, flags | O_NONBLOCK)) < 0; waits++) {
@@ -143,7 +144,8 @@ static chd_status refuse(chd_reporter *reporter, const char *path, int error) {
         return CHD_ERROR_MEMORY;
     }
     if (error == ECANCELED) {
-        return CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while waiting for the reader of '%s'", path);
+        return CHD_FAIL(reporter, CHD_ERROR_CANCELLED,
+                        "stopped while waiting for the reader of '%s'", path);
     }
     if (is_standard_output(path)) {
         return CHD_FAIL(reporter, CHD_ERROR_IO, "cannot write to standard output: %s",
@@ -152,8 +154,9 @@ static chd_status refuse(chd_reporter *reporter, const char *path, int error) {
     const char *cause = !*path            ? "the name is empty"
                         : error == ENOENT ? "its folder does not exist"
                         : error == EISDIR ? "it is a folder; name a file"
-                        : error == EACCES || error == EPERM ? "the file or its folder is not yours to change"
-                                          : strerror(error);
+                        : error == EACCES || error == EPERM
+                            ? "the file or its folder is not yours to change"
+                            : strerror(error);
     return CHD_FAIL(reporter, CHD_ERROR_IO, "cannot write '%s': %s", path, cause);
 }
 
@@ -221,7 +224,7 @@ chd_status chd_destination_close(chd_reporter *reporter, chd_destination *destin
     bool replaces = destination->temporary[0] != '\0';
     int error = destination->error;
     if (!error && (fflush(stream) != 0 || ferror(stream) ||
-        (replaces && !status && fsync(fileno(stream)) != 0))) {
+                   (replaces && !status && fsync(fileno(stream)) != 0))) {
         error = errno ? errno : EIO;
     }
     if (stream != stdout && fclose(stream) != 0 && !error) {

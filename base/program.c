@@ -181,8 +181,8 @@ chd_status chd_program_run(chd_reporter *reporter, const char *const *arguments,
     }
     chd_status status = has_started ? await_ending(reporter, arguments[0], &child) : CHD_OK;
     if (error == ECANCELED) {
-        status = CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while '%s' was drawing",
-                          arguments[0]);
+        status =
+            CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while '%s' was drawing", arguments[0]);
     } else if (error) {
         status = CHD_FAIL(reporter, CHD_ERROR_IO, "cannot run the program '%s': %s", arguments[0],
                           strerror(error));

@@ -22,7 +22,7 @@ static void pass_on(chd_text *text) {
     if (text->length && !text->error && text->send) {
         text->error = text->send(text->receiver, text->bytes, text->length);
     } else if (text->length && !text->error &&
-        fwrite(text->bytes, 1, text->length, text->stream) < text->length) {
+               fwrite(text->bytes, 1, text->length, text->stream) < text->length) {
         text->error = errno ? errno : EIO;
     }
     text->length = 0;

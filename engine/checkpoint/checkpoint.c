@@ -24,7 +24,8 @@ static bool is_due(void *user) {
 
 static chd_status write_file(chd_checkpoint *checkpoint) {
     chd_destination destination;
-    chd_status status = chd_destination_open(&checkpoint->context->reporter, checkpoint->path, &destination);
+    chd_status status =
+        chd_destination_open(&checkpoint->context->reporter, checkpoint->path, &destination);
     return status ? status
                   : chd_destination_close(&checkpoint->context->reporter, &destination,
                                           chd_print_checkpoint(checkpoint, destination.stream));

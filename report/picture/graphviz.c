@@ -27,7 +27,8 @@ chd_status chd_graphviz_draw(chd_context *context, chd_writer *write_dot, const 
     }
     if (!status) {
         chd_text picture = {.stream = stream};
-        status = chd_program_run(&context->reporter, arguments[chd_picture_format_of(path)], dot, &picture);
+        status = chd_program_run(&context->reporter, arguments[chd_picture_format_of(path)], dot,
+                                 &picture);
         if (chd_text_close(&picture) == ENOMEM) {
             status = CHD_ERROR_MEMORY;
         }
