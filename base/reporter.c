@@ -2,20 +2,60 @@
 
 #include <string.h>
 
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+
+/* The length of what the first `length` bytes of the format print. */
+static size_t printed_length(const char *format, size_t length, va_list arguments) {
+    chd_text *start = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE), *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
+    va_list copy;
+    va_copy(copy, arguments);
+    chd_text_add_list(text, chd_text_add_bytes(start, format, length), copy);
+    va_end(copy);
+    return text->length;
+}
+
+/* Prints the message as it is, and respells it only where the format's own flags have landed. */
+static const char *compose(chd_text *out, const chd_reporter *reporter, const char *format,
+                           va_list arguments) {
+    chd_text *plain = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
+    va_list copy;
+    va_copy(copy, arguments);
+    chd_text_add_list(plain, format, copy);
+    va_end(copy);
+    size_t done = 0;
+    for (const char *flag = format; reporter->spell && (flag = strstr(flag, "--")); flag += 2) {
+        size_t place = printed_length(format, (size_t)(flag - format), arguments);
+        if (place >= done && place + 2 < plain->length && flag[2] != ' ') {
+            const char *next = flag + strcspn(flag, " ");
+            chd_text_add_bytes(out, plain->bytes + done, place - done);
+            done = place + reporter->spell(out, plain->bytes + place, next[0] && next[1] == '%');
+        }
+    }
+    return chd_text_add_string(out, plain->bytes + done);
+}
+
+const char *chd_spell(chd_text *out, const chd_reporter *reporter, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = compose(out, reporter, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 void chd_record_failure(chd_reporter *reporter, const char *format, ...) {
     chd_text *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
     va_list arguments;
     va_start(arguments, format);
-    chd_text_add_list(text, format, arguments);
+    compose(text, reporter, format, arguments);
     va_end(arguments);
     memcpy(reporter->message, text->bytes, text->length + 1);
 }
 
-__attribute__((format(printf, 3, 0))) static void tell(const chd_reporter *reporter, bool is_warning,
-                                                       const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void
+tell(const chd_reporter *reporter, bool is_warning, const char *format, va_list arguments) {
     if (reporter->on_note) {
         chd_text *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
-        chd_text_add_list(text, format, arguments);
+        compose(text, reporter, format, arguments);
         reporter->on_note(reporter->note_user, is_warning, text->bytes);
     }
 }

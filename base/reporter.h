@@ -2,7 +2,12 @@
  *
  * A function that can fail returns a chd_status. If the caller can do something about the failure,
  * the function takes a reporter and leaves a message there through CHD_FAIL. CHD_ERROR_MEMORY is
- * returned bare, and gets its message from chd_finish. */
+ * returned bare, and gets its message from chd_finish.
+ *
+ * Messages name an option as the shell does, as in "--max-clique %d" or "--%s". Where the two
+ * dashes are in the format itself, the reporter respells it for its caller. The arguments, and so
+ * users' own text, stay as they are; a part of a message that names an option goes through
+ * CHD_SPELL. */
 #ifndef CHD_BASE_REPORTER_H
 #define CHD_BASE_REPORTER_H
 
@@ -13,6 +18,11 @@ enum {
     CHD_MESSAGE_SIZE = 2048
 };
 
+/* Adds to `out` the option that `flag` opens with, and returns how many bytes that stands for.
+ * `has_argument` says that the next word is an argument of the message, and so the option's value.
+ */
+typedef size_t chd_speller(chd_text *out, const char *flag, bool has_argument);
+
 /* All zeros is a reporter that keeps the last failure and tells nobody. */
 typedef struct chd_reporter {
     char message[CHD_MESSAGE_SIZE];
@@ -20,7 +30,13 @@ typedef struct chd_reporter {
     void *note_user;
     chd_progress_callback *on_progress;
     void *progress_user;
+    chd_speller *spell; /* NULL for the shell */
 } chd_reporter;
+
+/* A part of a message, which lasts to the end of the enclosing block. */
+const char *chd_spell(chd_text *out, const chd_reporter *reporter, const char *format, ...)
+    CHD_PRINTF(3);
+#define CHD_SPELL(reporter, ...) chd_spell(CHD_SHORT_TEXT, reporter, __VA_ARGS__)
 
 /* Records why a call failed: the place, the cause and the cure. The arguments may include the
  * present message. */

@@ -6,11 +6,13 @@
 
 #include "base/ranks.h"
 #include "base/reporter.h"
+#include "engine/options.h"
 
 struct chd_context {
     json_t *options; /* by name: a string, or an array of strings or of [from, to] pairs */
     chd_reporter reporter;
     chd_ranks ranks;
+    bool is_used[CHD_MAX_OPTIONS]; /* by an earlier job; in the order of chd_describe_option */
 };
 
 /* A context with the same options and no callbacks, for a job within a job; NULL if memory runs

@@ -1,4 +1,5 @@
 #include "engine/memory.h"
+#include "base/cgroup.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 static const chd_option memory_options[] = {
     {"memory", CHD_OPTION_SIZE, "SIZE", NULL,
      "bound the caches, and refuse a job that needs more than this, such as 750M or 2G (default: "
-     "the machine's)",
+     "the machine's or the container's)",
      1e6, 1e18},
 };
 
@@ -41,10 +42,18 @@ chd_snippet chd_size_text(double bytes) {
                         : chd_snippet_of("%.0f GB", ceil(bytes / 1e9));
 }
 
+chd_memory_budget chd_option_memory(const chd_context *context) {
+    if (chd_option_given(context, "memory")) {
+        return (chd_memory_budget){chd_parse_size(chd_option_text(context, "memory")), NULL};
+    }
+    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double group = chd_cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+    return group < machine ? (chd_memory_budget){group, "this container or batch job"}
+                           : (chd_memory_budget){machine, "the machine"};
+}
+
 double chd_memory_limit(const chd_context *context) {
-    const char *text = chd_option_text(context, "memory");
-    return text ? chd_parse_size(text)
-                : (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return chd_option_memory(context).limit;
 }
 
 chd_status chd_refuse_size(chd_context *context, const char *demand, double bytes,

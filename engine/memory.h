@@ -2,10 +2,14 @@
 #ifndef CHD_ENGINE_MEMORY_H
 #define CHD_ENGINE_MEMORY_H
 
+#include "base/memory_budget.h"
 #include "base/snippet.h"
 
 /* Reads a size such as "750M" or "2 GB", or a bare number of megabytes. NaN if it is none. */
 double chd_parse_size(const char *text);
+
+/* The option, or else the machine's memory or the limit of the control group, whichever is less. */
+chd_memory_budget chd_option_memory(const chd_context *context);
 
 /* Rounded up, in a form that the option takes. */
 chd_snippet chd_size_text(double bytes);

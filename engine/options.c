@@ -31,7 +31,7 @@ static const chd_option_group *const groups[] = {
     &chd_matrix_options,
 };
 
-static const chd_option *find_option(const char *name) {
+const chd_option *chd_find_option(const char *name) {
     for (size_t g = 0; g < CHD_COUNT_OF(groups); g++) {
         for (size_t i = 0; i < groups[g]->count; i++) {
             if (strcmp(groups[g]->options[i].name, name) == 0) {
@@ -43,14 +43,19 @@ static const chd_option *find_option(const char *name) {
 }
 
 const char *chd_describe_option(size_t index, chd_field field) {
+    static const char *const kind_names[] = {"switch", "whole", "number", "size",
+                                             "choice", "text",  "list",   "edges"};
     for (size_t g = 0; g < CHD_COUNT_OF(groups); index -= groups[g++]->count) {
         if (index < groups[g]->count) {
             const chd_option *option = &groups[g]->options[index];
-            const char *fields[] = {
-                option->name,     option->help,
-                groups[g]->name,  option->argument,
-                option->fallback, option->kind == CHD_OPTION_REPEATED ? "true" : NULL};
-            return (size_t)field < CHD_COUNT_OF(fields) ? fields[field] : NULL;
+            const char *fields[] = {option->name,
+                                    option->help,
+                                    groups[g]->name,
+                                    option->argument,
+                                    option->fallback,
+                                    option->kind == CHD_OPTION_REPEATED ? "true" : NULL,
+                                    kind_names[option->kind]};
+            return CHD_FIELD_OF(fields, field);
         }
     }
     return NULL;
@@ -67,24 +72,33 @@ bool chd_parse_option_number(const char *text, double *number) {
     return end != text && *end == '\0' && isfinite(*number);
 }
 
-/* The choices are separated by bars or spaces. */
-static bool is_choice(const char *choices, const char *word) {
-    for (const char *choice = choices;; choice++) {
-        size_t length = strcspn(choice, "| ");
-        if (length == strlen(word) && strncmp(choice, word, length) == 0) {
+static bool has_word(const char *list, const char *prefix, const char *word) {
+    size_t skip = strlen(prefix), length = strlen(word);
+    for (const char *at = list; at && length && (at = strstr(at, word)); at++) {
+        if ((size_t)(at - list) >= skip && strncmp(at - skip, prefix, skip) == 0 &&
+            (at - skip == list || strchr("| ", *(at - skip - 1))) && strcspn(at, "| ") == length) {
             return true;
         }
-        choice += length;
-        if (*choice == '\0') {
-            return false;
-        }
     }
+    return false;
+}
+
+bool chd_is_listed(const char *list, const char *word) {
+    return has_word(list, "", word);
+}
+
+bool chd_option_is_listed(const char *list, size_t index) {
+    const char *name = chd_describe_option(index, CHD_FIELD_NAME);
+    const char *group = chd_describe_option(index, CHD_FIELD_GROUP);
+    return !has_word(list, "!", name) && !has_word(list, "!", group) &&
+           (has_word(list, "", name) || has_word(list, "--", name) || has_word(list, "", group) ||
+            has_word(list, "", "*"));
 }
 
 static chd_status check_value(chd_context *context, const chd_option *option, const char *value) {
     if (option->kind == CHD_OPTION_SWITCH || option->kind == CHD_OPTION_CHOICE) {
         const char *choices = option->kind == CHD_OPTION_SWITCH ? "true|false" : option->argument;
-        if (!is_choice(choices, value)) {
+        if (!chd_is_listed(choices, value)) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
                             option->name, choices, value);
         }
@@ -119,7 +133,7 @@ static chd_status append_item(chd_context *context, const char *name, json_t *it
 }
 
 chd_status chd_set(chd_context *context, const char *name, const char *value) {
-    const chd_option *option = find_option(name);
+    const chd_option *option = chd_find_option(name);
     if (!option) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "there is no option --%s", name);
     }
@@ -141,7 +155,7 @@ chd_status chd_set(chd_context *context, const char *name, const char *value) {
 }
 
 chd_status chd_add_edge(chd_context *context, const char *name, const char *from, const char *to) {
-    const chd_option *option = find_option(name);
+    const chd_option *option = chd_find_option(name);
     if (!option || option->kind != CHD_OPTION_EDGES) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s is not an option that holds edges", name);
@@ -160,7 +174,7 @@ chd_status chd_add_edge(chd_context *context, const char *name, const char *from
 }
 
 static const json_t *stored(const chd_context *context, const char *name) {
-    assert(find_option(name));
+    assert(chd_find_option(name));
     return json_object_get(context->options, name);
 }
 
@@ -170,7 +184,7 @@ bool chd_option_given(const chd_context *context, const char *name) {
 
 const char *chd_option_text(const chd_context *context, const char *name) {
     const json_t *value = stored(context, name);
-    const chd_option *option = find_option(name);
+    const chd_option *option = chd_find_option(name);
     return value || !option ? json_string_value(value) : option->fallback;
 }
 
@@ -221,8 +235,9 @@ chd_status chd_refuse_all_but(chd_context *context, const char *taken, const cha
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
         char flag[64];
         snprintf(flag, sizeof flag, "--%s", name);
-        if (chd_option_given(context, name) && !is_choice(taken, name) && !is_choice(taken, flag) &&
-            !is_choice(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
+        if (chd_option_given(context, name) && !chd_is_listed(taken, name) &&
+            !chd_is_listed(taken, flag) &&
+            !chd_is_listed(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
             return refuse(context, name, job);
         }
     }

@@ -34,10 +34,15 @@ typedef struct chd_option_group {
 } chd_option_group;
 
 enum {
+    CHD_MAX_OPTIONS = 256,
     CHD_DEFAULT_TOP = 10 /* the default of "top" for sample and regress, in place of the table's */
 };
 
 #define CHD_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
+/* For the functions that describe: an entry of an array that is indexed by chd_field. */
+#define CHD_FIELD_OF(fields, field)                                                                \
+    ((size_t)(field) < CHD_COUNT_OF(fields) ? (fields)[field] : NULL)
 
 extern const chd_option_group chd_run_options, chd_file_options, chd_column_options,
     chd_adjust_options, chd_regress_options, chd_score_options, chd_constraint_options,
@@ -45,6 +50,16 @@ extern const chd_option_group chd_run_options, chd_file_options, chd_column_opti
     chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options, chd_picture_options,
     chd_simulate_options, chd_predictive_options, chd_predict_options, chd_stream_options,
     chd_checkpoint_options, chd_memory_options, chd_matrix_options;
+
+/* NULL if there is none. */
+const chd_option *chd_find_option(const char *name);
+
+/* Whether the word is in a list, which may be NULL, of words with spaces or bars between. */
+bool chd_is_listed(const char *list, const char *word);
+
+/* Whether option number `index` is in a list of options and groups. "*" is all of them, "!name"
+ * leaves one out, and "--name" is an option that has the name of its group. */
+bool chd_option_is_listed(const char *list, size_t index);
 
 /* Reading an option that no table has is a fault in the caller. */
 

@@ -56,6 +56,14 @@ CHD_API chd_status chd_set(chd_context *context, const char *name, const char *v
 CHD_API chd_status chd_add_edge(chd_context *context, const char *name, const char *from,
                                 const char *to);
 
+/* How messages write an option: --max-clique 3, which is the default, or max_clique=3. */
+typedef enum chd_spelling_style {
+    CHD_SPELLING_SHELL = 0,
+    CHD_SPELLING_PYTHON = 1,
+    CHD_SPELLING_R = 2
+} chd_spelling_style;
+CHD_API void chd_set_spelling(chd_context *context, chd_spelling_style style);
+
 /* Receives each note and warning, such as a column left out, as one paragraph of text. */
 typedef void chd_note_callback(void *user, bool is_warning, const char *text);
 CHD_API void chd_on_note(chd_context *context, chd_note_callback *callback, void *user);
@@ -84,7 +92,10 @@ typedef enum chd_field {
     CHD_FIELD_GROUP = 2,    /* what it belongs to: an option's topic, a setting's strategy */
     CHD_FIELD_ARGUMENT = 3, /* such as "N" or "drop|level"; NULL for a switch */
     CHD_FIELD_DEFAULT = 4,  /* NULL where the default follows from the problem */
-    CHD_FIELD_REPEATS = 5   /* not NULL for an option that may be given several times */
+    CHD_FIELD_REPEATS = 5,  /* not NULL for an option that may be given several times */
+    CHD_FIELD_KIND = 6, /* of an option: switch, whole, number, size, choice, text, list or edges */
+    CHD_FIELD_EXAMPLE = 7, /* of a job: arguments for its command */
+    CHD_FIELD_SHARED = 8   /* not NULL for a job that chd_on_gather spreads over processes */
 } chd_field;
 
 /* Each returns one field of entry `index`, or NULL past the last entry. Settings are what the
@@ -92,6 +103,16 @@ typedef enum chd_field {
 CHD_API const char *chd_describe_option(size_t index, chd_field field);
 CHD_API const char *chd_describe_strategy(size_t index, chd_field field);
 CHD_API const char *chd_describe_setting(size_t index, chd_field field);
+
+/* A job's KIND is what it runs on: "nothing", "data", "model" or "model and rows". Its GROUP is its
+ * command; the first job of a command has that command's ARGUMENT and EXAMPLE. */
+CHD_API const char *chd_describe_job(size_t index, chd_field field);
+
+/* The options that a job takes, in its own words, and its outputs. An output's KIND is "text",
+ * "table", "matrix", "picture" or "stream". A stream is written while the job runs, to the path in
+ * the option of the same name. DEFAULT is not NULL for the output to show unasked. */
+CHD_API const char *chd_describe_job_option(const char *job, size_t index, chd_field field);
+CHD_API const char *chd_describe_job_output(const char *job, size_t index, chd_field field);
 
 /* ---- Data ---- */
 
@@ -179,6 +200,25 @@ CHD_API chd_status chd_query(chd_context *context, const chd_model *model, chd_r
 /* Draws rows from the model. */
 CHD_API chd_status chd_simulate_model(chd_context *context, const chd_model *model,
                                       chd_result **result);
+
+/* ---- Any job, by its name in chd_describe_job ---- */
+
+/* Set what the job runs on, and leave the rest NULL. Rows are a table or a path. */
+typedef struct chd_inputs {
+    const chd_data *data;
+    const chd_model *model;
+    const chd_table *table;
+    const char *path;
+} chd_inputs;
+
+/* Fails if an option is set that the job does not take. `outputs` may be NULL, or lists all those
+ * that will be asked for and ends in NULL: the job must have them, and an option that shapes an
+ * output must have one to shape. */
+CHD_API chd_status chd_check_job(chd_context *context, const char *job, const char *const *outputs);
+
+/* Makes that check, with no outputs, and runs the job. */
+CHD_API chd_status chd_run_job(chd_context *context, const char *job, const chd_inputs *inputs,
+                               chd_result **result);
 
 /* ---- Results ---- */
 

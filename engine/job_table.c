@@ -1,0 +1,168 @@
+/* A new job is a folder beside this file and a row in it. */
+#include "engine/jobs.h"
+
+#define FIT_OUTPUTS                                                                                \
+    "summary edges nodes model plot dot tree-plot tree-dot positions graphml adjacency precision " \
+    "partial-correlations"
+
+#define MISSING_WITHOUT_EM                                                                         \
+    { "missing", "drop|level", "drop", "drop the incomplete rows, or make 'missing' a level" }
+#define TOP_TEN                                                                                    \
+    { "top", "K", "10", "report the K best, with their probabilities" }
+
+static const chd_rewording sample_words[] = {MISSING_WITHOUT_EM, TOP_TEN, {0}};
+
+static const chd_rewording regress_words[] = {
+    MISSING_WITHOUT_EM,
+    TOP_TEN,
+    {"covariates", "A,B", NULL, "columns that every subset holds, numbers or factors"},
+    {"score", "ebec|bec|bic|ebic|aic", "ebec", "what to maximise"},
+    {"chains", "N", "4", "how many chains, past 20 candidates"},
+    {"steps", "N", NULL, "the budget past 20 candidates, in proposals over all chains"},
+    {0}};
+
+static const chd_rewording cluster_words[] = {
+    MISSING_WITHOUT_EM,
+    {"cost", "hq|aic|bic|NUMBER", NULL,
+     "the cost per parameter; more gives fewer groups (default: log log n, or more if the rows are "
+     "few)"},
+    {"chains", "N", "4", "how many independent searches"},
+    {"steps", "N", NULL,
+     "the budget, in comparisons of a row with a group (default: until no chain improves)"},
+    {0}};
+
+static const chd_job jobs[] = {
+    {.name = "learn",
+     .usage = "DATA",
+     .help = "find the best decomposable graph for the data",
+     .example = "marks.csv --plot marks.svg",
+     .options = "file columns adjust score constraints search bootstrap checkpoint memory run "
+                "picture matrices",
+     .carried = "* !graph",
+     .outputs = FIT_OUTPUTS " trace stability",
+     .is_shared = true,
+     .on_data = chd_learn},
+    {.name = "score",
+     .usage = "DATA --graph EDGES",
+     .help = "score and fit a graph that you state",
+     .example = "marks.csv --graph '[mechanics vectors algebra][algebra analysis]'",
+     .options = "file columns adjust graph score constraints memory run picture matrices",
+     .idle = "threads",
+     .carried = "* !search !bootstrap !checkpoint",
+     .outputs = FIT_OUTPUTS,
+     .on_data = chd_score},
+    {.name = "cross-validate",
+     .usage = "DATA",
+     .help = "compare scores and predictives on rows held out",
+     .example = "marks.csv --scores ebec,bic,bayes --folds 10",
+     .options = "file !streaming columns validation score constraints search !start bootstrap "
+                "memory run",
+     .carried = "file",
+     .outputs = "summary",
+     .on_data = chd_cross_validate},
+    {.name = "sample",
+     .usage = "DATA",
+     .help = "find each edge's probability, and the most probable graphs",
+     .example = "marks.csv --score bayes --heat-map marks.svg",
+     .options = "file columns adjust score constraints sample top chains steps seconds checkpoint "
+                "memory run picture matrices",
+     .carried = "* !search !graph !bootstrap",
+     .rewordings = sample_words,
+     .outputs = "summary edges nodes model graphs adjacency plot dot positions heat-map trace "
+                "trace-plot",
+     .is_shared = true,
+     .on_data = chd_sample},
+    {.name = "predict",
+     .usage = "MODEL [DATA]",
+     .help = "score, classify or fill in rows with a saved model, or query it",
+     .example = "marks.json new.csv --target algebra --predictions -",
+     .options = "file !streaming !matrix target predictive streams ess memory run",
+     .idle = "run",
+     .carried = "* !predict",
+     .outputs = "summary predictions filled gaps",
+     .on_file = chd_predict,
+     .on_table = chd_predict_table},
+    {.name = "query",
+     .command = "predict",
+     .help = "find the distribution of some variables of a saved model, given others",
+     .options = "query given predictive ess memory run",
+     .idle = "run",
+     .carried = "* !predict !streams",
+     .outputs = "summary",
+     .on_model = chd_query},
+    {.name = "regress",
+     .usage = "DATA --response Y",
+     .help = "choose the predictors of one or several responses",
+     .example = "cement.csv --response y",
+     .options = "file columns !bins regress covariates --score cost top chains steps seconds "
+                "memory run",
+     .carried = "columns",
+     .rewordings = regress_words,
+     .outputs = "summary coefficients",
+     .on_data = chd_regress},
+    {.name = "cluster",
+     .usage = "DATA",
+     .help = "divide the rows into Gaussian groups, and choose how many",
+     .example = "iris.csv --assignments groups.csv --plot groups.svg",
+     .options =
+         "file !matrix !streaming columns !bins cluster cost chains steps seconds memory run",
+     .carried = "file columns",
+     .rewordings = cluster_words,
+     .outputs = "summary assignments plot",
+     .on_data = chd_cluster},
+    {.name = "simulate",
+     .usage = "[MODEL]",
+     .help = "draw rows from a saved model, or from a random one",
+     .example = "--variables 50 --data rows.csv --edges truth.csv",
+     .options = "simulate memory run",
+     .idle = "threads",
+     .carried = "*",
+     .outputs = "data summary edges",
+     .on_nothing = chd_simulate},
+    {.name = "simulate-model",
+     .command = "simulate",
+     .help = "draw rows from a saved model",
+     .options = "rows predictive ess memory run",
+     .idle = "threads",
+     .carried = "* !simulate",
+     .outputs = "data summary",
+     .on_model = chd_simulate_model},
+    {.name = "monte-carlo", .options = "monte-carlo cost", .outputs = "summary"},
+};
+
+static const chd_job_output outputs[] = {
+    {"summary", "text", "what was found, in words", NULL},
+    {"json", "text", "everything as one JSON object", NULL},
+    {"data", "table", "the rows, as CSV (default: on standard output)", NULL},
+    {"edges", "table", "the edges, as CSV", NULL},
+    {"nodes", "table", "each variable's centrality, community and predictability, as CSV", NULL},
+    {"stability", "table", "every pair that the bootstrap chose, and how often, as CSV", NULL},
+    {"coefficients", "table", "the best subset's coefficients, as CSV", NULL},
+    {"assignments", "table", "each row's group, as CSV", NULL},
+    {"model", "text", "the fitted model, for predict and simulate", "keep"},
+    {"predictions", "stream", "each row's log-likelihood and prediction, as CSV", NULL},
+    {"filled", "stream", "the rows with their missing values filled in, as CSV", NULL},
+    {"gaps", "stream", "each missing value's estimate and uncertainty, as CSV", NULL},
+    {"plot", "picture", "a picture of the result: .svg, .png or .pdf", "picture"},
+    {"dot", "text", "that picture, in Graphviz's language", "picture"},
+    {"tree-plot", "picture", "a picture of the junction tree: .svg, .png or .pdf", NULL},
+    {"tree-dot", "text", "that picture, in Graphviz's language", NULL},
+    {"positions", "table", "where the picture puts each variable, for --layout-from", "picture"},
+    {"graphml", "text", "the graph, for igraph, Gephi or Cytoscape", "groups"},
+    {"adjacency", "matrix", "the adjacency matrix, as CSV", "matrices"},
+    {"precision", "matrix", "the fitted precision matrix of Gaussian data, as CSV", "matrices"},
+    {"partial-correlations", "matrix", "the fitted partial correlations of Gaussian data, as CSV",
+     "matrices"},
+    {"graphs", "table", "the random graphs that were kept, as CSV", "keep"},
+    {"heat-map", "picture", "a picture of the edges' probabilities: .svg, .png or .pdf", NULL},
+    {"trace", "table", "the score as the run went on, as CSV", NULL},
+    {"trace-plot", "picture", "a picture of the chains' traces: .svg, .png or .pdf", NULL},
+};
+
+const chd_job *chd_job_at(size_t index) {
+    return index < CHD_COUNT_OF(jobs) ? &jobs[index] : NULL;
+}
+
+const chd_job_output *chd_job_output_at(size_t index) {
+    return index < CHD_COUNT_OF(outputs) ? &outputs[index] : NULL;
+}

@@ -1,0 +1,58 @@
+/* Options in messages, as a caller in another language would write them. */
+#include <string.h>
+
+#include "engine/context.h"
+#include "engine/options.h"
+
+static const char word_letters[] = "abcdefghijklmnopqrstuvwxyz-";
+
+/* The length of the value with which `text` opens; 0 if the sentence just goes on. */
+static size_t value_length(const chd_option *option, const char *text, bool is_argument) {
+    bool is_quoted = *text == '\'' && strchr(text + 1, '\'');
+    size_t length = is_quoted ? strcspn(text + 1, "'") + 2 : strcspn(text, " ;)");
+    while (length > 0 && strchr(".,:", text[length - 1])) {
+        length--;
+    }
+    const char *word = CHD_FORMAT("%.*s", (int)length, text);
+    bool is_prose = strspn(word, word_letters) == length && !is_argument;
+    bool is_keyword =
+        chd_is_listed(option->argument, word) ||
+        (option->kind != CHD_OPTION_CHOICE && chd_is_listed("auto gaussian discrete", word));
+    return *text == '(' || *text == '-' || (is_prose && !is_keyword) ? 0 : length;
+}
+
+static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, const char *truth) {
+    size_t end = 2 + strspn(flag + 2, word_letters);
+    const chd_option *option = chd_find_option(CHD_FORMAT("%.*s", (int)end - 2, flag + 2));
+    for (size_t i = 2; i < end; i++) {
+        chd_text_add_bytes(out, flag[i] == '-' ? "_" : flag + i, 1);
+    }
+    if (!option) { /* an output */
+        return end;
+    }
+    chd_text_add(out, "=%s", option->kind == CHD_OPTION_SWITCH ? truth : "");
+    const char *value = flag + end + 1;
+    size_t length =
+        option->argument && flag[end] == ' ' ? value_length(option, value, has_argument) : 0;
+    if (length == 0) {
+        return end;
+    }
+    bool is_bare = option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER ||
+                   *value == '\'' || strspn(value, "0123456789.") >= length;
+    chd_text_add(out, is_bare ? "%.*s" : "\"%.*s\"", (int)length, value);
+    return end + 1 + length;
+}
+
+static size_t spell_for_python(chd_text *out, const char *flag, bool has_argument) {
+    return spell_keyword(out, flag, has_argument, "True");
+}
+
+static size_t spell_for_r(chd_text *out, const char *flag, bool has_argument) {
+    return spell_keyword(out, flag, has_argument, "TRUE");
+}
+
+void chd_set_spelling(chd_context *context, chd_spelling_style style) {
+    context->reporter.spell = style == CHD_SPELLING_PYTHON ? spell_for_python
+                              : style == CHD_SPELLING_R    ? spell_for_r
+                                                           : NULL;
+}
