@@ -32,12 +32,18 @@ chd_status chd_with_igraph(int vertices, const chd_edges *edges, bool attributes
     igraph_error_handler_t *on_error = igraph_set_error_handler(igraph_error_handler_ignore);
     igraph_warning_handler_t *on_warning =
         igraph_set_warning_handler(igraph_warning_handler_ignore);
+    igraph_interruption_handler_t *on_interruption = igraph_set_interruption_handler(NULL);
+    igraph_progress_handler_t *on_progress = igraph_set_progress_handler(NULL);
+    igraph_status_handler_t *on_status = igraph_set_status_handler(NULL);
     igraph_attribute_table_t *table =
         igraph_set_attribute_table(attributes ? &igraph_cattribute_table : NULL);
 
     igraph_error_t error = run_task(vertices, edges, task, user);
 
     igraph_set_attribute_table(table);
+    igraph_set_status_handler(on_status);
+    igraph_set_progress_handler(on_progress);
+    igraph_set_interruption_handler(on_interruption);
     igraph_set_warning_handler(on_warning);
     igraph_set_error_handler(on_error);
     pthread_mutex_unlock(&igraph_lock);

@@ -6,7 +6,7 @@
 
 #include "base/reporter.h"
 #include "data/data.h"
-#include "engine/regress/adjustment.h"
+#include "model/regression/adjustment.h"
 #include "graph/edges.h"
 #include "model/margin.h"
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/linalg/dense.h"
+#include "base/timer.h"
 
 enum {
     BLOCK_ROWS = 256, /* fixed, since the order of the sums decides their rounding */
@@ -80,11 +81,11 @@ static chd_status check_moments(const chd_cross_products *products) {
     return CHD_OK;
 }
 
-static void accumulate(chd_cross_products *products, const chd_variable *variables, size_t rows,
+static chd_status accumulate(chd_meter *meter, chd_cross_products *products, const chd_variable *variables, size_t rows,
                        const double *weights, double *block) {
     int count = (int)products->count;
-    chd_serial_blas_begin();
-    for (size_t first = 0; first < rows; first += BLOCK_ROWS) {
+    chd_status status = CHD_OK;
+    for (size_t first = 0; first < rows && !status; first += BLOCK_ROWS) {
         size_t height = rows - first < BLOCK_ROWS ? rows - first : BLOCK_ROWS;
         double roots[BLOCK_ROWS];
         take_roots(weights, first, height, roots);
@@ -95,8 +96,9 @@ static void accumulate(chd_cross_products *products, const chd_variable *variabl
             }
         }
         chd_row_products(count, (int)height, block, BLOCK_ROWS, 1, products->matrix);
+        status = chd_meter_add(meter, (double)height * count * count / 2, (double)first / (double)rows);
     }
-    chd_serial_blas_end();
+    return status;
 }
 
 /* Tile by tile, so that the column being written stays in the cache. */
@@ -173,34 +175,37 @@ static chd_status keep_columns(chd_cross_products *products, const chd_variable 
     return standardise(products);
 }
 
-static chd_status keep_matrix(chd_cross_products *products, const chd_variable *variables,
+static chd_status keep_matrix(chd_meter *meter, chd_cross_products *products, const chd_variable *variables,
                               size_t rows, const double *weights) {
     double *block = calloc(products->count * BLOCK_ROWS, sizeof *block);
     if (!block) {
         return CHD_ERROR_MEMORY;
     }
-    accumulate(products, variables, rows, weights, block);
+    chd_status status = accumulate(meter, products, variables, rows, weights, block);
     free(block);
-    return normalise(products);
+    return status ? status : normalise(products);
 }
 
 bool chd_would_be_wide(int count, size_t rows) {
     return count > LARGEST_MATRIX && rows < (size_t)count;
 }
 
-chd_status chd_cross_products_from_rows(chd_cross_products *products, const chd_variable *variables,
+chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_products *products, const chd_variable *variables,
                                         int count, size_t rows, const double *weights) {
     bool is_wide = chd_would_be_wide(count, rows);
     if (allocate(products, count, is_wide ? (rows + STRIP - 1) / STRIP * STRIP : 0) != CHD_OK) {
         return CHD_ERROR_MEMORY;
     }
-    for (int v = 0; v < count; v++) {
+    chd_meter meter = {reporter, "summing products", 0};
+    chd_status status = CHD_OK;
+    for (int v = 0; v < count && !status; v++) {
         if (variables[v].values) {
             products->moments[v] = locate(variables[v].values, rows, weights);
+            status = chd_meter_add(&meter, 2 * (double)rows, 0);
         }
     }
-    return products->columns ? keep_columns(products, variables, rows, weights)
-                             : keep_matrix(products, variables, rows, weights);
+    return status ? status : products->columns ? keep_columns(products, variables, rows, weights)
+                             : keep_matrix(&meter, products, variables, rows, weights);
 }
 
 chd_status chd_cross_products_from_sums(chd_cross_products *products, const double *sums,

@@ -37,6 +37,12 @@ static double total_weight(const double *weights, size_t rows) {
 
 chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
                                     const double *weights, chd_statistics **statistics) {
+    return chd_statistics_with_progress(NULL, variables, count, rows, weights, statistics);
+}
+
+chd_status chd_statistics_with_progress(chd_reporter *reporter, const chd_variable *variables,
+                                        int count, size_t rows, const double *weights,
+                                        chd_statistics **statistics) {
     if (rows > CHD_MAX_ROWS) {
         return hand_over(CHD_ERROR_LIMIT, NULL, statistics);
     }
@@ -59,7 +65,7 @@ chd_status chd_statistics_from_rows(const chd_variable *variables, int count, si
     made->degrees_of_freedom = made->n - 1;
     chd_status status = CHD_OK;
     if (made->kind != CHD_DISCRETE) {
-        status = chd_cross_products_from_rows(&made->products, variables, count, rows, weights);
+        status = chd_cross_products_from_rows(reporter, &made->products, variables, count, rows, weights);
     }
     if (status == CHD_OK && made->kind != CHD_GAUSSIAN) {
         status = chd_bit_planes_init(&made->planes, made);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "chordata.h"
+#include "base/reporter.h"
 
 typedef enum chd_kind {
     CHD_GAUSSIAN,
@@ -34,6 +34,11 @@ enum {
  * whose spread overflows. */
 chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
                                     const double *weights, chd_statistics **statistics);
+
+/* The same, but it reports the progress of large cross products, and may be cancelled. */
+chd_status chd_statistics_with_progress(chd_reporter *reporter, const chd_variable *variables,
+                                        int count, size_t rows, const double *weights,
+                                        chd_statistics **statistics);
 
 /* Copies `sums`, the count × count matrix A of centred sums of squares and products of n
  * observations, with `freedom` degrees of freedom ν. */

@@ -84,22 +84,6 @@ json_t *chd_clustering_json(const chd_clustering *clustering) {
     return json;
 }
 
-/* The share of exp(score) that a point's own group has, among all that it could move to alone. */
-static double certainty_of(const chd_clustering *clustering, int point) {
-    const chd_grouping *groups = &clustering->outcome.best;
-    const chd_cloud *cloud = &clustering->cloud;
-    int own = groups->labels[point];
-    if (chd_grouping_at(groups, own)->members == 1) {
-        return NAN;
-    }
-    double leaving = chd_group_forecast(cloud, chd_grouping_at(groups, own), point, -1), total = 1;
-    for (int g = 0; g < groups->count; g++) {
-        double gain = leaving + chd_group_forecast(cloud, chd_grouping_at(groups, g), point, 1);
-        total += g == own ? 0 : exp(gain / cloud->weights[point]);
-    }
-    return 1 / total;
-}
-
 chd_status chd_write_assignments(chd_context *context, const void *body, const char *path,
                                  FILE *stream) {
     (void)context, (void)path;
@@ -111,7 +95,7 @@ chd_status chd_write_assignments(chd_context *context, const void *body, const c
             fprintf(stream, "%zu,NA,NA\n", i + 1);
             continue;
         }
-        double certainty = certainty_of(clustering, clustering->cloud.point_of[row]);
+        double certainty = chd_membership_probability(clustering, clustering->cloud.point_of[row]);
         fprintf(stream, "%zu,%d,", i + 1, chd_group_of_row(clustering, row) + 1);
         fprintf(stream, isnan(certainty) ? "NA\n" : "%.3f\n", certainty);
     }

@@ -163,3 +163,13 @@ uint64_t chd_short_steps(int variables) {
     const uint64_t per_variable = 3000, min = 100000;
     return per_variable * variables > min ? per_variable * variables : min;
 }
+
+chd_run_settings chd_read_run_settings(const chd_context *context) {
+    return (chd_run_settings){.seed = (uint64_t)chd_option_number(context, "seed"),
+                              .chains = (int)chd_option_or(context, "chains", 0),
+                              .threads = chd_option_threads(context),
+                              .steps = (uint64_t)chd_option_or(context, "steps", 0),
+                              .seconds = chd_option_or(context, "seconds", 0),
+                              .progress = context->reporter.on_progress,
+                              .user = context->reporter.progress_user};
+}

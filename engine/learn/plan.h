@@ -15,6 +15,9 @@ typedef struct chd_chosen_plan {
 chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen);
 void chd_chosen_plan_clear(chd_chosen_plan *chosen);
 
+/* The seed, the budget, the threads and the callback. */
+chd_run_settings chd_read_run_settings(const chd_context *context);
+
 /* The budget of a search that is repeated many times. */
 uint64_t chd_short_steps(int variables);
 

@@ -5,7 +5,7 @@
 
 #include "data/data.h"
 #include "engine/options.h"
-#include "engine/regress/adjustment.h"
+#include "model/regression/adjustment.h"
 #include "graph/decomposition.h"
 #include "search/search.h"
 

@@ -1,5 +1,5 @@
 /* A regression as JSON, and its coefficients as CSV. */
-#include "engine/regress/regression.h"
+#include "engine/regress/outputs.h"
 #include "engine/write/about_data.h"
 #include "report/csv.h"
 #include "report/json.h"
@@ -22,7 +22,7 @@ static json_t *subsets_of(const chd_regression *regression) {
             list,
             json_pack("{so so so}",                                                          //
                       "score", chd_json_number(regression->selection.ranking.scores[place]), //
-                      "share", chd_json_number(chd_subset_share(regression, place)),         //
+                      "share", chd_json_number(chd_subset_probability(regression, place)),         //
                       "predictors", predictors_of(regression, place)));
     }
     return list;
@@ -34,7 +34,7 @@ static json_t *candidates_of(const chd_regression *regression) {
         int j = regression->file_order[i];
         list = chd_json_append(list, json_pack("{ss so}", "name",
                                                chd_candidate(regression, j)->name, "share",
-                                               chd_json_number(regression->selection.shares[j])));
+                                               chd_json_number(regression->selection.inclusion[j])));
     }
     return list;
 }
@@ -42,12 +42,12 @@ static json_t *candidates_of(const chd_regression *regression) {
 static json_t *equation_members(const chd_regression *regression) {
     json_t *responses = json_array(), *coefficients = json_array();
     for (int y = 0; y < regression->design.responses; y++) {
-        const chd_equation *equation = &regression->equations[y];
+        const chd_equation *equation = &regression->equations.items[y];
         responses = chd_json_append(
             responses, json_pack("{ss so so}", "name", equation->response,          //
                                  "r_squared", chd_json_number(equation->r_squared), //
                                  "residual_sd", chd_json_number(equation->residual_sd)));
-        for (int i = 0; i < regression->coefficient_count; i++) {
+        for (int i = 0; i < regression->equations.coefficient_count; i++) {
             const chd_coefficient *c = &equation->coefficients[i];
             /* Jansson drops an s* that it has no memory for. */
             const char *format = c->level ? "{ss ss ss so so}" : "{ss ss ss* so so}";
@@ -59,7 +59,7 @@ static json_t *equation_members(const chd_regression *regression) {
         }
     }
     return json_pack("{so so so}", "responses", responses, "coefficients", coefficients,
-                     "residual_df", chd_json_number(regression->degrees_of_freedom));
+                     "residual_df", chd_json_number(regression->equations.degrees_of_freedom));
 }
 
 static json_t *choice_members(const chd_regression *regression) {
@@ -98,9 +98,9 @@ chd_status chd_write_coefficients(chd_context *context, const void *body, const 
     const chd_regression *regression = body;
     fputs("response,term,level,estimate,standard_error\n", stream);
     for (int y = 0; y < regression->design.responses; y++) {
-        for (int i = 0; i < regression->coefficient_count; i++) {
-            const chd_coefficient *c = &regression->equations[y].coefficients[i];
-            const char *names[] = {regression->equations[y].response, c->term, c->level};
+        for (int i = 0; i < regression->equations.coefficient_count; i++) {
+            const chd_coefficient *c = &regression->equations.items[y].coefficients[i];
+            const char *names[] = {regression->equations.items[y].response, c->term, c->level};
             for (size_t cell = 0; cell < sizeof names / sizeof *names; cell++) {
                 if (names[cell]) {
                     chd_csv_text(stream, names[cell]);

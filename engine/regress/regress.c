@@ -1,127 +1,133 @@
-/* The job `regress`: pose the choice of predictors, search it, and fit the best subset. */
+/* The job `regress`, and the options of --lags auto, which also compares regressions. */
 #include <stdlib.h>
 
-#include "base/snippet.h"
+#include "data/column_names.h"
+#include "data/read/naming.h"
+#include "engine/learn/memory_estimate.h"
 #include "engine/learn/plan.h"
-#include "engine/options.h"
-#include "engine/regress/pose.h"
+#include "engine/learn/setup.h"
+#include "engine/regress/order.h"
+#include "engine/regress/outputs.h"
+#include "model/regression/order.h"
 
-enum {
-    MIN_RANKED = 1000 /* by chains: the more, the tighter the bound on a subset's share */
-};
-
-static const double tolerable_disagreement = 0.1;
-
-static void free_regression(void *body) {
-    chd_regression *regression = body;
-    for (int y = 0; regression->equations && y < regression->design.responses; y++) {
-        free(regression->equations[y].coefficients);
-    }
-    free(regression->equations);
-    chd_ranking_clear(&regression->selection.ranking);
-    free(regression->selection.shares);
-    free(regression->file_order);
-    free(regression->terms);
-    chd_design_clear(&regression->design);
-    free(regression);
-}
-
-static void total_up(chd_regression *regression, size_t wanted) {
-    const chd_ranking *ranking = &regression->selection.ranking;
-    regression->shown = wanted < ranking->count ? wanted : ranking->count;
-    double sum = 0;
-    for (size_t place = 0; place < ranking->count; place++) {
-        sum += exp(ranking->scores[place] - ranking->scores[0]);
-    }
-    regression->log_total = fmax(regression->selection.log_total, ranking->scores[0] + log(sum));
-}
-
-static chd_status select_subsets(chd_context *context, chd_regression *regression) {
-    const chd_choice *choice = &regression->choice;
-    chd_selection *selection = &regression->selection;
-    bool is_exact = choice->candidates <= CHD_MAX_EXACT_CANDIDATES;
-    if (is_exact && (chd_option_given(context, "steps") || chd_option_given(context, "chains"))) {
+/* Fails for a score that cannot compare regressions, with `cure` to end the message. */
+static chd_status read_score(chd_context *context, double n, const char *cure, chd_score_settings *settings) {
+    const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
+    if (score->is_posterior || score->discrete_only) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s does not apply to %d or fewer candidates, of which every subset is "
-                        "scored; leave it out",
-                        chd_option_given(context, "steps") ? "steps" : "chains",
-                        CHD_MAX_EXACT_CANDIDATES);
+                        "--score %s cannot compare regressions, %s; %s", score->name,
+                        score->is_posterior ? "since its prior on their coefficients is flat"
+                                            : "since it is for discrete data",
+                        cure);
     }
-    chd_chosen_plan chosen;
-    chd_status status = chd_choose_plan(context, &chosen);
-    size_t wanted = (size_t)chd_option_or(context, "top", CHD_DEFAULT_TOP);
-    size_t ranked = is_exact || wanted > MIN_RANKED ? wanted : MIN_RANKED;
-    status = status ? status : chd_ranking_init(&selection->ranking, ranked, choice->candidates);
-    selection->shares = calloc((size_t)choice->candidates + 1, sizeof *selection->shares);
-    if (!status) {
-        status = !selection->shares ? CHD_ERROR_MEMORY
-                 : is_exact         ? chd_select_exactly(choice, &chosen.plan, selection)
-                                    : chd_select_by_chains(choice, &chosen.plan, selection);
+    *settings = (chd_score_settings){.name = score->name, .ess = NAN, .edge_probability = NAN};
+    return chd_read_cost(context, n, &settings->cost);
+}
+
+chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *history, int *best) {
+    double n = 0;
+    int longest = chd_longest_order(data, history, &n);
+    chd_score_settings score;
+    chd_status status = read_score(context, n, "find the order with --lags auto under another score, and give it as --lags K", &score);
+    double columns = data->regressor_count + (longest + 1.0) * data->count;
+    status = status ? status : chd_check_work_fits(context, data, 12 * columns * columns + 8 * (double)data->rows, "give --lags K, or use fewer --columns");
+    return status ? status : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
+}
+
+static chd_status check_response(chd_context *context, const chd_data *data, int index,
+                                 const char *name) {
+    if (index >= data->count + data->regressor_count) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+                        "--response: column %s of %s was left out (%s), so there is nothing to "
+                        "explain",
+                        CHD_QUOTE(name), data->source, chd_why_left_out(data, name));
     }
-    if (!status) {
-        total_up(regression, wanted);
+    if (index >= data->count) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "%s is in both --response and --covariates; take it out of one",
+                        CHD_QUOTE(name));
     }
-    chd_chosen_plan_clear(&chosen);
+    if (data->columns[index].levels) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--response %s is discrete, and regress explains continuous responses; if "
+                        "its values are amounts, give it --type COLUMN=gaussian, and otherwise "
+                        "find its neighbours with learn",
+                        CHD_QUOTE(name));
+    }
+    return CHD_OK;
+}
+
+/* `is_response` has room for the variables, the regressors and the columns left out. */
+static chd_status mark_responses(chd_context *context, const chd_data *data, bool *is_response) {
+    chd_dictionary names = {0};
+    chd_status status = CHD_OK;
+    int used = data->count + data->regressor_count;
+    for (int i = 0; i < used + data->left_out_count && !status; i++) {
+        status = chd_dictionary_add(&names, i < used ? chd_data_column(data, i)->name
+                                                     : data->left_out[i - used].name);
+    }
+    status = status ? status
+                    : chd_mark_option((chd_column_names){context, "response", data->source, &names},
+                                      is_response);
+    for (int i = 0; i < names.count && !status; i++) {
+        status = is_response[i] ? check_response(context, data, i, names.words[i]) : CHD_OK;
+    }
+    chd_dictionary_clear(&names);
     return status;
 }
 
-/* What becomes of the best subset with each other candidate, as no search may say. */
-static void warn_additions(const chd_context *context, chd_regression *regression,
-                           chd_least_squares *fit) {
-    const chd_choice *choice = &regression->choice;
-    const chd_ranking *ranking = &regression->selection.ranking;
-    chd_listing barred = {0}, exact = {0};
-    for (int i = 0, depth = fit->depth; i < choice->candidates; i++) {
-        int j = regression->file_order[i], size = depth - choice->fixed + 1;
-        if (!chd_subset_has(chd_ranked(ranking, 0), j) &&
-            chd_least_squares_push(fit, choice->fixed + j) > 0 &&
-            choice->terms[fit->rank].constant > -INFINITY) {
-            double score =
-                chd_choice_score(choice, size, fit->rank, chd_least_squares_log_determinant(fit));
-            if (score == -INFINITY) {
-                chd_list_name(&exact, chd_candidate(regression, j)->name);
-            } else if (score > ranking->scores[0] && !chd_choice_admits(choice, size, fit->rank)) {
-                chd_list_name(&barred, chd_candidate(regression, j)->name);
-            }
-        }
-        chd_least_squares_cut(fit, depth);
+static chd_status check_options(chd_context *context, const chd_data *data) {
+    if (!chd_option_given(context, "response")) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "regress needs a response: name its column with --response");
     }
-    regression->limit_binds = barred.count > 0;
-    if (barred.count && !chd_option_given(context, "max-predictors")) {
-        chd_warn(&context->reporter,
-                 "The limit on subsets binds: %s%s would raise the score, but with %.10g "
-                 "observations so many columns would fit anything. --max-predictors sets another "
-                 "limit.",
-                 barred.count > 1 ? "each of " : "", chd_listed(&barred).text,
-                 regression->design.data->n);
+    const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
+    if (chd_option_given(context, "cost") && !score->takes_cost) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--cost does not apply to --score %s; leave it out, or choose ebec or bec",
+                        score->name);
     }
-    regression->selection.met_exact_fit |= exact.count > 0;
-    if (exact.count) {
-        chd_warn(&context->reporter,
-                 "With %s%s the best subset would fit a response exactly, and such a subset has no "
-                 "score. If a candidate was computed from the response, --exclude it.",
-                 exact.count > 1 ? "any of " : "", chd_listed(&exact).text);
-    } else if (regression->selection.met_exact_fit) {
-        chd_warn(&context->reporter,
-                 "Some subsets fit a response exactly, so they have no score. If a "
-                 "candidate was computed from the response, --exclude it.");
-    }
+    chd_status status = chd_refuse_all_but(
+        context, "file columns regress covariates --score cost top chains steps seconds run",
+        "regress");
+    status = status ? status : chd_refuse_missing(context, data);
+    return status ? status : chd_check_regressors_read(context, data);
 }
 
-static void warn_search(const chd_context *context, const chd_regression *regression) {
-    double n = regression->design.data->n, disagreement = regression->selection.disagreement;
-    if (regression->score->overfits_wide_data && regression->choice.candidates >= n) {
-        chd_warn(&context->reporter,
-                 "--score %s overfits with as many candidates as observations (%d against %.10g), "
-                 "so expect false predictors; ebec and ebic allow for the number tried.",
-                 regression->score->name, regression->choice.candidates, n);
+static chd_status check_budget(chd_context *context, const chd_data *data, const bool *is_response) {
+    int candidates = 0;
+    for (int v = 0; v < data->count; v++) {
+        candidates += !is_response[v];
     }
-    if (disagreement > tolerable_disagreement) {
-        chd_warn(&context->reporter,
-                 "The chains disagree by %.2f on a candidate's share, so the shares are unreliable "
-                 "and a better subset may exist. Give more --steps or --seconds.",
-                 disagreement);
+    bool has_steps = chd_option_given(context, "steps");
+    if (candidates <= CHD_MAX_EXACT_CANDIDATES && (has_steps || chd_option_given(context, "chains"))) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s does not apply to %d or fewer candidates, of which every subset is "
+                        "scored; leave it out", has_steps ? "steps" : "chains", CHD_MAX_EXACT_CANDIDATES);
     }
+    return CHD_OK;
+}
+
+static chd_status regress(chd_context *context, const chd_data *data, chd_regression *regression) {
+    bool *is_response = calloc((size_t)data->count + data->regressor_count + data->left_out_count, sizeof(bool));
+    chd_regression_settings settings = {
+        .is_response = is_response,
+        .max_predictors = (int)chd_option_or(context, "max-predictors", 0),
+        .top = (size_t)chd_option_or(context, "top", CHD_DEFAULT_TOP),
+        .run = chd_read_run_settings(context)};
+    chd_status status = is_response ? check_options(context, data) : CHD_ERROR_MEMORY;
+    status = status ? status : read_score(context, data->n, "choose ebec, bec, bic, ebic or aic", &settings.score);
+    status = status ? status : mark_responses(context, data, is_response);
+    status = status ? status : check_budget(context, data, is_response);
+    status = status ? status : chd_check_work_fits(context, data, chd_regression_bytes(data, &settings), "use fewer --columns or --chains");
+    status = status ? status : chd_select_predictors(&context->reporter, data, &settings, regression);
+    free(is_response);
+    return status;
+}
+
+static void free_regression(void *body) {
+    chd_regression_clear(body);
+    free(body);
 }
 
 chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **result) {
@@ -133,15 +139,7 @@ chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **
     if (!regression) {
         return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
-    chd_least_squares fit = {0};
-    chd_status status = chd_pose_regression(context, data, regression, &fit);
-    status = status ? status : select_subsets(context, regression);
-    status = status ? status : chd_estimate_equations(regression, &fit);
-    if (!status) {
-        warn_additions(context, regression, &fit);
-        warn_search(context, regression);
-    }
-    chd_least_squares_clear(&fit);
+    chd_status status = regress(context, data, regression);
     if (status) {
         free_regression(regression);
         return chd_finish(&context->reporter, status);

@@ -1,5 +1,5 @@
 /* The summary of a regression, for people. */
-#include "engine/regress/regression.h"
+#include "engine/regress/outputs.h"
 #include "engine/write/about_data.h"
 
 enum {
@@ -94,7 +94,7 @@ static void list_subsets(chd_page *page, const chd_regression *regression) {
     }
     for (size_t place = 0; place < shown; place++) {
         chd_page_break(page);
-        page->column = fprintf(page->stream, "%9.4f %9.2f ", chd_subset_share(regression, place),
+        page->column = fprintf(page->stream, "%9.4f %9.2f ", chd_subset_probability(regression, place),
                                scores[place] < scores[0] - 0.005 ? scores[place] - scores[0] : 0);
         list_subset(page, regression, place);
     }
@@ -105,7 +105,7 @@ static void list_subsets(chd_page *page, const chd_regression *regression) {
 
 /* The candidate with the largest share after `previous`, which may be −1. Ties go by position. */
 static int next_largest(const chd_regression *regression, int previous) {
-    const double *shares = regression->selection.shares;
+    const double *shares = regression->selection.inclusion;
     double ceiling = previous < 0 ? INFINITY : shares[previous];
     int next = -1;
     for (int j = 0; j < regression->choice.candidates; j++) {
@@ -128,7 +128,7 @@ static void list_shares(chd_page *page, const chd_regression *regression) {
     for (; j >= 0; j = next_largest(regression, j), remaining--) {
         char item[CHD_ITEM_SIZE];
         snprintf(item, sizeof item, "%s %.3f%s", chd_candidate(regression, j)->name,
-                 regression->selection.shares[j], remaining > 1 ? "," : "");
+                 regression->selection.inclusion[j], remaining > 1 ? "," : "");
         if (!chd_page_item(page, " ", item, remaining)) {
             break;
         }
@@ -145,11 +145,11 @@ static void list_equation(chd_page *page, const chd_regression *regression,
     chd_page_words(
         page, "R-squared %.4f, residual SD %.4g on %s~d.f.", equation->r_squared,
         equation->residual_sd,
-        CHD_FIGURE(regression->degrees_of_freedom,
-                   regression->degrees_of_freedom != floor(regression->degrees_of_freedom)));
+        CHD_FIGURE(regression->equations.degrees_of_freedom,
+                   regression->equations.degrees_of_freedom != floor(regression->equations.degrees_of_freedom)));
     chd_page_break(page);
     page->column = fprintf(page->stream, "%13s %12s  term", "estimate", "std. error");
-    for (int i = 0; i < regression->coefficient_count && i < MAX_COEFFICIENTS; i++) {
+    for (int i = 0; i < regression->equations.coefficient_count && i < MAX_COEFFICIENTS; i++) {
         const chd_coefficient *c = &equation->coefficients[i];
         chd_page_break(page);
         page->column =
@@ -183,14 +183,14 @@ chd_status chd_write_regression_summary(chd_context *context, const void *body, 
     list_shares(&page, regression);
     int responses = regression->design.responses;
     for (int y = 0; y < responses && y < MAX_EQUATIONS; y++) {
-        list_equation(&page, regression, &regression->equations[y]);
+        list_equation(&page, regression, &regression->equations.items[y]);
     }
     chd_page_heading(&page, "Errors");
     chd_page_words(&page, "take the subset as given, so they overstate the evidence for it");
-    if (responses > MAX_EQUATIONS || regression->coefficient_count > MAX_COEFFICIENTS) {
+    if (responses > MAX_EQUATIONS || regression->equations.coefficient_count > MAX_COEFFICIENTS) {
         chd_page_heading(&page, "More");
         chd_page_words(&page, "--coefficients writes all %s",
-                       CHD_FIGURE((double)responses * regression->coefficient_count, 0));
+                       CHD_FIGURE((double)responses * regression->equations.coefficient_count, 0));
     }
     chd_page_break(&page);
     return CHD_OK;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/timer.h"
 #include "scoring/groups/recording.h"
 
 typedef struct rows_in_columns {
@@ -10,37 +11,46 @@ typedef struct rows_in_columns {
     int k;
 } rows_in_columns;
 
-static int by_row(const void *a, const void *b, void *columns) {
-    const rows_in_columns *rows = columns;
-    for (int j = 0; j < rows->k; j++) {
-        const double *values = rows->variables[j].values;
-        double x = values[*(const int *)a], y = values[*(const int *)b];
-        if (x != y) {
-            return x < y ? -1 : 1;
+typedef struct row_key {
+    const rows_in_columns *of;
+    size_t row;
+} row_key;
+
+static int compare_values(const row_key *a, const row_key *b) {
+    for (int j = 0; j < a->of->k; j++) {
+        const double *values = a->of->variables[j].values;
+        if (values[a->row] != values[b->row]) {
+            return values[a->row] < values[b->row] ? -1 : 1;
         }
     }
     return 0;
 }
 
+static int compare_rows(const void *left, const void *right) {
+    const row_key *a = left, *b = right;
+    int order = compare_values(a, b);
+    return order ? order : (a->row > b->row) - (a->row < b->row);
+}
+
 static chd_status merge_equal_rows(chd_cloud *cloud, const chd_variable *variables, size_t rows,
                                    const double *weights) {
-    int *order = calloc(rows, sizeof *order);
+    row_key *order = calloc(rows, sizeof *order);
     if (!order) {
         return CHD_ERROR_MEMORY;
     }
-    for (size_t i = 0; i < rows; i++) {
-        order[i] = (int)i;
-    }
     rows_in_columns columns = {variables, cloud->k};
-    qsort_r(order, rows, sizeof *order, by_row, &columns);
     for (size_t i = 0; i < rows; i++) {
-        cloud->count += i == 0 || by_row(&order[i - 1], &order[i], &columns) != 0;
-        size_t point = (size_t)cloud->count - 1;
+        order[i] = (row_key){&columns, i};
+    }
+    qsort(order, rows, sizeof *order, compare_rows);
+    for (size_t i = 0; i < rows; i++) {
+        cloud->count += i == 0 || compare_values(&order[i - 1], &order[i]) != 0;
+        size_t point = (size_t)cloud->count - 1, row = order[i].row;
         for (int j = 0; j < cloud->k; j++) {
-            cloud->points[point * cloud->k + j] = variables[j].values[order[i]];
+            cloud->points[point * cloud->k + j] = variables[j].values[row];
         }
-        cloud->weights[point] += weights ? weights[order[i]] : 1;
-        cloud->point_of[order[i]] = (int)point;
+        cloud->weights[point] += weights ? weights[row] : 1;
+        cloud->point_of[row] = (int)point;
     }
     free(order);
     return CHD_OK;
@@ -210,7 +220,7 @@ static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const doub
 }
 
 /* Ties are judged by numbers of rows, before any survey weights: one heavy row is no tie. */
-static chd_status weigh_points(chd_cloud *cloud, const chd_variable *variables, size_t rows,
+static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_variable *variables, size_t rows,
                                const double *counts, const double *survey_weights) {
     double *beside = calloc(rows, sizeof *beside); /* the heaviest neighbour of each point */
     chd_status status =
@@ -222,6 +232,7 @@ static chd_status weigh_points(chd_cloud *cloud, const chd_variable *variables, 
     }
     for (int j = 0; j < cloud->k && !status; j++) {
         status = measure_recording(cloud, j);
+        status = status ? status : chd_meter_add(meter, 200.0 * cloud->count, (double)j / cloud->k);
     }
     if (!status && !counts) {
         blur_peaks(cloud, beside);
@@ -252,7 +263,7 @@ static void standardise(chd_cloud *cloud, int j) {
     }
 }
 
-chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, const double *counts,
+chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables, int k, size_t rows, const double *counts,
                           const double *survey_weights, chd_cloud *cloud) {
     *cloud = (chd_cloud){0};
     if (rows > CHD_MAX_ROWS) {
@@ -271,7 +282,7 @@ chd_status chd_cloud_init(const chd_variable *variables, int k, size_t rows, con
         !cloud->deviations || !cloud->steps || !cloud->has_heap) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = weigh_points(cloud, variables, rows, counts, survey_weights);
+    chd_status status = weigh_points(&(chd_meter){reporter, "looking for ties", 0}, cloud, variables, rows, counts, survey_weights);
     for (int j = 0; j < k && !status; j++) {
         standardise(cloud, j);
     }

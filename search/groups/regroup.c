@@ -6,7 +6,6 @@
 #include "search/groups/trials.h"
 
 enum {
-    DEFAULT_CHAINS = 4,
     FAILURES = 24, /* in a row end a chain that has no stated budget, with… */
     FAILURES_PER_GROUP = 8
 };
@@ -30,7 +29,9 @@ static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
 
 static void polish(const regrouping *job, chd_group_chain *chain) {
     chain->budget = (uint64_t)job->share;
-    chd_group_polish(chain);
+    if (chd_timer_allows(chain->timer, chain->worker)) {
+        chd_group_polish(chain);
+    }
 }
 
 /* Without a limit on time each chain runs to its end. With one, they take turns at a trial. */
@@ -38,6 +39,9 @@ static void run_chain(void *user, int index, int worker) {
     regrouping *job = user;
     chd_group_chain *chain = &job->chains[index];
     chain->worker = worker;
+    if (index > 0 && !chd_timer_allows(chain->timer, worker)) {
+        return; /* the first chain gives a result however soon the search is stopped */
+    }
     do {
         chain->budget = (uint64_t)(job->share * (1 - polish_share));
         double before = chain->score;
@@ -97,7 +101,7 @@ static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
 
 chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     *outcome = (chd_group_outcome){0};
-    regrouping job = {plan, .count = plan->run.chains ? plan->run.chains : DEFAULT_CHAINS};
+    regrouping job = {plan, .count = plan->run.chains ? plan->run.chains : CHD_DEFAULT_GROUP_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
     job.share = plan->run.steps ? (double)plan->run.steps / job.count
                 : plan->run.seconds > 0

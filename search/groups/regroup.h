@@ -6,13 +6,14 @@
 #include "search/groups/grouping.h"
 
 enum {
-    CHD_MAX_GROUPS = 1000
+    CHD_MAX_GROUPS = 1000,
+    CHD_DEFAULT_GROUP_CHAINS = 4
 };
 
 /* Everything is borrowed. A count or a budget of zero leaves the choice to the search. */
 typedef struct chd_group_plan {
     const chd_group_scorer *scorer;
-    int min, max;         /* groups: 1 ≤ least ≤ most ≤ the points, and CHD_MOST_GROUPS */
+    int min, max;         /* groups: 1 ≤ min ≤ max ≤ the points, and CHD_MOST_GROUPS */
     chd_run_settings run; /* a step compares a point with a group */
 } chd_group_plan;
 

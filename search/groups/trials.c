@@ -11,7 +11,8 @@ typedef struct care {
 static const care hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
 
 enum {
-    POINTS_PER_GLANCE = 1024, /* at the clock */
+    POINTS_PER_CHECK = 1024, /* of the budget and the clock */
+    SLOW_VARIABLES = 24, /* with so many, one move takes long enough to read the clock each time */
     FIRST_PARTS = 24          /* at most, beyond the least allowed, when all is split afresh */
 };
 
@@ -63,8 +64,9 @@ static void move_if_better(chd_group_chain *chain, int point, int first, double 
 /* This and the next two work among the groups from `first` on. */
 static void sweep(chd_group_chain *chain, int first, double doubt) {
     const chd_grouping *trial = &chain->trial;
+    bool is_slow = trial->scorer->cloud->k >= SLOW_VARIABLES;
     for (int i = 0; i < trial->scorer->cloud->count && trial->count > first + 1; i++) {
-        if (i % POINTS_PER_GLANCE == 0 && !chd_group_chain_may_work(chain)) {
+        if (i % POINTS_PER_CHECK == 0 ? !chd_group_chain_may_work(chain) : is_slow && !chd_timer_allows(chain->timer, chain->worker)) {
             return;
         }
         if (trial->labels[i] >= first && chd_grouping_at(trial, trial->labels[i])->members > 1) {

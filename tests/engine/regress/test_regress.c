@@ -1,7 +1,7 @@
 /* The choice of predictors, against R's lm, brute force, and each search against the other. */
 #include <stdio.h>
 
-#include "engine/regress/regression.h"
+#include "engine/regress/outputs.h"
 #include "tests/support/command.h"
 #include "tests/support/job.h"
 #include "tests/support/residuals.h"
@@ -168,9 +168,9 @@ static void chains_agree_with_enumeration(void **state) {
     const chd_regression *exact = j->result->body;
     double shares[2][COUNT - 1];
     for (int run = 0; run < 2; run++) {
-        chd_selection found = {.shares = shares[run]};
+        chd_selection found = {.inclusion = shares[run]};
         require(!chd_ranking_init(&found.ranking, 5, COUNT - 1));
-        chd_plan plan = {.seed = 1, .steps = 300000, .threads = 1 + run};
+        chd_run_settings plan = {.seed = 1, .steps = 300000, .threads = 1 + run};
         require(!chd_select_by_chains(&exact->choice, &plan, &found));
         for (size_t place = 0; place < 5; place++) {
             assert_near(found.ranking.scores[place], exact->selection.ranking.scores[place], 1e-8);
@@ -179,7 +179,7 @@ static void chains_agree_with_enumeration(void **state) {
     }
     assert_memory_equal(shares[0], shares[1], sizeof shares[0]);
     for (int c = 0; c < COUNT - 1; c++) {
-        assert_near(shares[0][c], exact->selection.shares[c], 0.025);
+        assert_near(shares[0][c], exact->selection.inclusion[c], 0.025);
     }
 }
 

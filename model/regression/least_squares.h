@@ -3,12 +3,12 @@
  *
  *     L Lᵀ = R[S, S],   Z = L⁻¹ R[S, Y],   residual sums = R[Y, Y] − Zᵀ Z,   slopes = L⁻ᵀ Z
  *
- * A column is aliased, and passed over, if those before it leave less than `least_residual` of
+ * A column is aliased, and passed over, if those before it leave less than `min_residual` of
  * its variance. What is computed depends on the stack alone, never on how it came about. */
-#ifndef CHD_ENGINE_REGRESS_LEAST_SQUARES_H
-#define CHD_ENGINE_REGRESS_LEAST_SQUARES_H
+#ifndef CHD_MODEL_REGRESSION_LEAST_SQUARES_H
+#define CHD_MODEL_REGRESSION_LEAST_SQUARES_H
 
-#include "engine/regress/design.h"
+#include "model/regression/design.h"
 
 /* Owns all but `design`. */
 typedef struct chd_least_squares {
@@ -35,6 +35,9 @@ void chd_least_squares_clear(chd_least_squares *fit);
 int chd_least_squares_push(chd_least_squares *fit, int term);
 void chd_least_squares_cut(chd_least_squares *fit, int depth);
 
+/* Pushes the design's terms in order, until the stack has `depth`. It may be cancelled. */
+chd_status chd_least_squares_fill(chd_reporter *reporter, chd_least_squares *fit, int depth);
+
 /* Fills the lower triangle of fit->residual, on the scale of correlations, and returns it. */
 double *chd_least_squares_residual(chd_least_squares *fit);
 
@@ -50,6 +53,6 @@ void chd_least_squares_slopes(chd_least_squares *fit, int response, double absen
 double chd_least_squares_variance(const chd_least_squares *fit, double *x);
 
 /* Warns of the terms that have aliased columns. The stack must hold the design's first terms. */
-void chd_warn_of_aliases(const chd_context *context, const chd_least_squares *fit);
+void chd_warn_of_aliases(const chd_reporter *reporter, const chd_least_squares *fit);
 
 #endif

@@ -3,21 +3,20 @@
  * (Metropolis), which exchanges a predictor for its proxy, and brings in two that matter only
  * together. The second is drawn without regard to the subset, so the proposal is symmetric.
  *
- * A chain begins hot and cools. From then on it averages the Gibbs probabilities into shares. */
+ * A chain begins hot and cools. From then on it averages the Gibbs probabilities of inclusion. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
-#include "engine/regress/choice.h"
+#include "search/subsets/choice.h"
 #include "scoring/panel.h"
 
 enum {
-    DEFAULT_CHAINS = 4,
     PARTNERS = 4,
     OPERATIONS_PER_STEP = 500 /* so that a budget takes much the same time on large subsets */
 };
 
-static const double cooling_share = 0.3; /* of the budget */
+static const double cooling_fraction = 0.3; /* of the budget; by experiment: more finds better subsets, less averages longer */
 
 typedef struct chain {
     const chd_choice *choice;
@@ -33,12 +32,12 @@ typedef struct chain {
 } chain;
 
 /* Owns its arrays. */
-typedef struct team {
+typedef struct subset_search {
     chain *chains;
     int count;
     int *partners;
     chd_driver driver;
-} team;
+} subset_search;
 
 static double score_of(chain *c, chd_least_squares *fit) {
     int size = fit->depth - c->choice->fixed;
@@ -119,11 +118,11 @@ static void visit_candidate(chain *c, int j) {
 }
 
 static void advance(void *state, int index, chd_turn *turn) {
-    chain *c = &((team *)state)->chains[index];
+    chain *c = &((subset_search *)state)->chains[index];
     double hottest = sqrt(chd_statistics_n(c->choice->design->statistics));
-    c->temperature = pow(hottest, fmax(0, 1 - turn->to / cooling_share));
+    c->temperature = pow(hottest, fmax(0, 1 - turn->to / cooling_fraction));
     while (chd_turn_continues(turn)) {
-        for (int i = 0; i < 16 && turn->used < turn->steps; i++) {
+        for (uint64_t start = turn->used; turn->used < turn->steps && turn->used - start < 32;) {
             c->fit.operations = c->trial.operations = 0;
             visit_candidate(c, c->next);
             c->next = (c->next + 1) % c->choice->candidates;
@@ -166,15 +165,15 @@ static void rank_partners(const double *likeness, int candidates, int j, int *pa
 }
 
 /* If the watch cuts this short, it lets no chain run either. */
-static chd_status find_partners(const chd_choice *choice, team *t) {
+static chd_status find_partners(const chd_choice *choice, subset_search *s) {
     chd_panel panel;
     chd_status status = chd_panel_init(&panel, choice->design->statistics, false);
     double *likeness = calloc((size_t)choice->candidates + 1, sizeof *likeness);
     status = likeness ? status : CHD_ERROR_MEMORY;
-    for (int j = 0; j < choice->candidates && !status && chd_timer_allows(&t->driver.timer, 0);
+    for (int j = 0; j < choice->candidates && !status && chd_timer_allows(&s->driver.timer, 0);
          j++) {
         measure_likeness(choice, &panel, j, likeness);
-        rank_partners(likeness, choice->candidates, j, t->partners + j * PARTNERS);
+        rank_partners(likeness, choice->candidates, j, s->partners + j * PARTNERS);
     }
     free(likeness);
     chd_panel_release(&panel);
@@ -197,42 +196,42 @@ static chd_status start_chain(chain *c, size_t ranked) {
     return CHD_OK;
 }
 
-static void clear_team(team *t) {
-    for (int i = 0; t->chains && i < t->count; i++) {
-        chain *c = &t->chains[i];
+static void clear_subset_search(subset_search *s) {
+    for (int i = 0; s->chains && i < s->count; i++) {
+        chain *c = &s->chains[i];
         chd_ranking_clear(&c->ranking);
         chd_least_squares_clear(&c->fit);
         chd_least_squares_clear(&c->trial);
         free(c->subset);
         free(c->sums);
     }
-    free(t->chains);
-    chd_driver_clear(&t->driver);
-    free(t->partners);
+    free(s->chains);
+    chd_driver_clear(&s->driver);
+    free(s->partners);
 }
 
 static chd_status exchange(void *state) {
-    team *t = state;
-    for (int i = 0; i < t->count; i++) {
-        t->driver.timer.best_score =
-            fmax(t->driver.timer.best_score, t->chains[i].ranking.scores[0]);
+    subset_search *s = state;
+    for (int i = 0; i < s->count; i++) {
+        s->driver.timer.best_score =
+            fmax(s->driver.timer.best_score, s->chains[i].ranking.scores[0]);
     }
     return CHD_OK;
 }
 
-static void pool_shares(const team *t, chd_selection *selection) {
+static void pool_inclusion(const subset_search *s, chd_selection *selection) {
     double disagreement = 0;
-    bool is_comparable = t->count > 1;
-    for (int j = 0; j < t->chains->choice->candidates; j++) {
+    bool is_comparable = s->count > 1;
+    for (int j = 0; j < s->chains->choice->candidates; j++) {
         double sum = 0, visits = 0, min = NAN, max = NAN;
-        for (const chain *c = t->chains; c < t->chains + t->count; c++) {
+        for (const chain *c = s->chains; c < s->chains + s->count; c++) {
             is_comparable = is_comparable && c->visits[j] > 0;
             sum += c->sums[j];
             visits += c->visits[j];
             min = fmin(min, c->sums[j] / c->visits[j]);
             max = fmax(max, c->sums[j] / c->visits[j]);
         }
-        selection->shares[j] = sum / visits;
+        selection->inclusion[j] = sum / visits;
         disagreement = fmax(disagreement, max - min);
     }
     selection->disagreement = is_comparable ? disagreement : NAN;
@@ -252,47 +251,47 @@ static void polish(chain *c, chd_ranking *ranking, chd_timer *timer) {
     } while (memcmp(c->subset, chd_ranked(ranking, 0), size) != 0);
 }
 
-static void gather(team *t, chd_selection *selection) {
-    for (const chain *c = t->chains; c < t->chains + t->count; c++) {
+static void gather(subset_search *s, chd_selection *selection) {
+    for (const chain *c = s->chains; c < s->chains + s->count; c++) {
         for (size_t place = 0; place < c->ranking.count; place++) {
             chd_ranking_offer(&selection->ranking, chd_ranked(&c->ranking, place),
                               c->ranking.scores[place]);
         }
         selection->met_exact_fit |= c->met_exact_fit;
     }
-    selection->ending = t->driver.ending;
-    selection->steps = t->driver.budget.used;
-    polish(t->chains, &selection->ranking, &t->driver.timer);
-    pool_shares(t, selection);
+    selection->ending = s->driver.ending;
+    selection->steps = s->driver.budget.used;
+    polish(s->chains, &selection->ranking, &s->driver.timer);
+    pool_inclusion(s, selection);
     selection->log_total = NAN;
-    selection->chains = t->count;
-    selection->seconds = chd_timer_seconds(&t->driver.timer);
+    selection->chains = s->count;
+    selection->seconds = chd_timer_seconds(&s->driver.timer);
 }
 
-chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
+chd_status chd_select_by_chains(const chd_choice *choice, const chd_run_settings *run,
                                 chd_selection *selection) {
-    int count = plan->chains ? plan->chains : DEFAULT_CHAINS;
-    team t = {.chains = calloc(count, sizeof *t.chains),
+    int count = run->chains ? run->chains : CHD_DEFAULT_SUBSET_CHAINS;
+    subset_search s = {.chains = calloc(count, sizeof *s.chains),
               .count = count,
-              .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *t.partners)};
+              .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *s.partners)};
     static const chd_method method = {.advance = advance, .exchange = exchange};
-    chd_run_settings settings = CHD_RUN_SETTINGS_OF(plan);
+    chd_run_settings settings = *run;
     settings.chains = count;
-    if (!plan->steps && plan->seconds == 0) {
+    if (!run->steps && run->seconds == 0) {
         settings.steps = (uint64_t)fmin(fmax(1.5e4 * choice->candidates, 2e6), 4e7);
     }
-    chd_status status = t.chains && t.partners ? chd_driver_init(&t.driver, &method, &t, &settings)
+    chd_status status = s.chains && s.partners ? chd_driver_init(&s.driver, &method, &s, &settings)
                                                : CHD_ERROR_MEMORY;
     for (int i = 0; i < count && !status; i++) {
-        t.chains[i] = (chain){
-            .choice = choice, .partners = t.partners, .random = chd_random_stream(plan->seed, i)};
-        status = start_chain(&t.chains[i], selection->ranking.room);
+        s.chains[i] = (chain){
+            .choice = choice, .partners = s.partners, .random = chd_random_stream(run->seed, i)};
+        status = start_chain(&s.chains[i], selection->ranking.room);
     }
-    status = status ? status : find_partners(choice, &t);
-    status = status ? status : chd_driver_run(&t.driver);
+    status = status ? status : find_partners(choice, &s);
+    status = status ? status : chd_driver_run(&s.driver);
     if (!status) {
-        gather(&t, selection);
+        gather(&s, selection);
     }
-    clear_team(&t);
+    clear_subset_search(&s);
     return status;
 }

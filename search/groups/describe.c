@@ -1,8 +1,8 @@
-/* What the outputs say of the groups. */
+/* The description of the groups: moments, the variables that part them, and agreement. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/cluster/clustering.h"
+#include "search/groups/clustering.h"
 
 double chd_group_mean(const chd_clustering *clustering, int group, int variable) {
     const chd_cloud *cloud = &clustering->cloud;
@@ -73,3 +73,19 @@ chd_status chd_agreement(const chd_clustering *clustering, const chd_column *col
     free(table);
     return CHD_OK;
 }
+
+double chd_membership_probability(const chd_clustering *clustering, int point) {
+    const chd_grouping *groups = &clustering->outcome.best;
+    const chd_cloud *cloud = &clustering->cloud;
+    int own = groups->labels[point];
+    if (chd_grouping_at(groups, own)->members == 1) {
+        return NAN;
+    }
+    double leaving = chd_group_forecast(cloud, chd_grouping_at(groups, own), point, -1), total = 1;
+    for (int g = 0; g < groups->count; g++) {
+        double gain = leaving + chd_group_forecast(cloud, chd_grouping_at(groups, g), point, 1);
+        total += g == own ? 0 : exp(gain / cloud->weights[point]);
+    }
+    return 1 / total;
+}
+

@@ -1,9 +1,10 @@
-#include "engine/regress/least_squares.h"
+#include "model/regression/least_squares.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/snippet.h"
+#include "base/timer.h"
+
 
 /* With room for so many residual sums. */
 static chd_status init(chd_least_squares *fit, const chd_design *design, size_t sums) {
@@ -116,6 +117,17 @@ int chd_least_squares_push(chd_least_squares *fit, int term) {
     return fit->rank - below;
 }
 
+chd_status chd_least_squares_fill(chd_reporter *reporter, chd_least_squares *fit, int depth) {
+    chd_meter meter = {reporter, "fitting the regression", 0};
+    chd_status status = CHD_OK;
+    while (fit->depth < depth && !status) {
+        fit->operations = 0;
+        chd_least_squares_push(fit, fit->depth);
+        status = chd_meter_add(&meter, (double)fit->operations, pow((double)fit->depth / depth, 3));
+    }
+    return status;
+}
+
 void chd_least_squares_cut(chd_least_squares *fit, int depth) {
     if (depth < fit->depth) {
         fit->rank = fit->ranks_below[depth];
@@ -172,20 +184,20 @@ double chd_least_squares_variance(const chd_least_squares *fit, double *x) {
     return dot(x, x, fit->rank);
 }
 
-void chd_warn_of_aliases(const chd_context *context, const chd_least_squares *fit) {
+void chd_warn_of_aliases(const chd_reporter *reporter, const chd_least_squares *fit) {
     const chd_design *design = fit->design;
-    chd_listing aliased = {0};
+    chd_text *aliased = CHD_SHORT_TEXT;
     for (int t = 0; t < fit->depth; t++) {
         int rank = t + 1 < fit->depth ? fit->ranks_below[t + 1] : fit->rank;
         if (rank - fit->ranks_below[t] < design->first[t + 1] - design->first[t]) {
-            chd_list_name(&aliased, chd_design_source(design, t)->name);
+            chd_text_add_quoted_item(aliased, chd_design_source(design, t)->name);
         }
     }
-    if (aliased.count > 0) {
+    if (aliased->items > 0) {
         int lost = design->first[fit->depth] - fit->rank;
-        chd_warn(&context->reporter,
+        chd_warn(reporter,
                  "Earlier covariates or lags determine %s, wholly or in part. The %d "
                  "redundant column%s no degree of freedom.",
-                 chd_listed(&aliased).text, lost, lost == 1 ? " takes" : "s take");
+                 chd_text_end_items(aliased), lost, lost == 1 ? " takes" : "s take");
     }
 }

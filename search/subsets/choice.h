@@ -3,17 +3,18 @@
  * The design's first terms are in every subset, and the rest are the candidates. Factors with more
  * levels come first. A subset is taken in that order, and is refused if one of its candidates adds
  * no column to those before it, as a copy does, or a factor within which another is nested. */
-#ifndef CHD_ENGINE_REGRESS_CHOICE_H
-#define CHD_ENGINE_REGRESS_CHOICE_H
+#ifndef CHD_SEARCH_SUBSETS_CHOICE_H
+#define CHD_SEARCH_SUBSETS_CHOICE_H
 
 #include <math.h>
 
-#include "engine/regress/least_squares.h"
+#include "model/regression/least_squares.h"
 #include "scoring/regression.h"
-#include "search/search.h"
+#include "search/driver.h"
 
 enum {
-    CHD_MAX_EXACT_CANDIDATES = 20
+    CHD_MAX_EXACT_CANDIDATES = 20,
+    CHD_DEFAULT_SUBSET_CHAINS = 4
 };
 
 /* Borrows all it points to. Candidate j is the design's term `fixed` + j. */
@@ -70,12 +71,12 @@ static inline uint64_t *chd_ranked(const chd_ranking *ranking, size_t place) {
     return ranking->subsets + place * ranking->words;
 }
 
-/* The caller of a search provides, and owns, `ranking` and `shares`. */
+/* The caller of a search provides, and owns, `ranking` and `inclusion`. */
 typedef struct chd_selection {
     chd_ranking ranking;
-    double *shares;      /* for each candidate, that of the subsets which hold it; NaN if unknown */
+    double *inclusion; /* each candidate's probability: that of the subsets with it; or NaN */
     double log_total;    /* log Σ exp(score) over all subsets; NaN unless all were scored */
-    double disagreement; /* the most by which two chains differ on a share; NaN if unknown */
+    double disagreement; /* the most by which two chains differ on one of those; NaN if unknown */
     bool met_exact_fit;  /* a subset was refused because it leaves no residual */
     chd_ending ending;
     uint64_t steps;
@@ -83,14 +84,14 @@ typedef struct chd_selection {
     double seconds;
 } chd_selection;
 
-/* Both take their budget, threads and callback from `plan`, and always rank the empty subset. */
+/* Both take their budget, threads and callback from `run`, and always rank the empty subset. */
 
 /* Scores every subset of at most CHD_MOST_EXACT_CANDIDATES. */
-chd_status chd_select_exactly(const chd_choice *choice, const chd_plan *plan,
+chd_status chd_select_exactly(const chd_choice *choice, const chd_run_settings *run,
                               chd_selection *selection);
 
 /* Runs Markov chains whose stationary distribution is proportional to exp(score). */
-chd_status chd_select_by_chains(const chd_choice *choice, const chd_plan *plan,
+chd_status chd_select_by_chains(const chd_choice *choice, const chd_run_settings *run,
                                 chd_selection *selection);
 
 #endif

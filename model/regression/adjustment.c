@@ -1,10 +1,9 @@
-#include "engine/regress/adjustment.h"
+#include "model/regression/adjustment.h"
 
 #include <stdlib.h>
 
-#include "base/snippet.h"
 #include "data/relations.h"
-#include "engine/regress/least_squares.h"
+#include "model/regression/least_squares.h"
 
 static chd_status residuals_from_sums(chd_least_squares *fit, double degrees_of_freedom,
                                       chd_statistics **residuals) {
@@ -23,7 +22,7 @@ static chd_status residuals_from_sums(chd_least_squares *fit, double degrees_of_
     return chd_statistics_from_sums(sums, count, design->data->n, degrees_of_freedom, residuals);
 }
 
-static chd_status check_what_remains(chd_context *context, const chd_design *design,
+static chd_status check_what_remains(chd_reporter *reporter, const chd_design *design,
                                      chd_statistics *residuals) {
     const chd_data *data = design->data;
     double min_left = 1;
@@ -31,10 +30,10 @@ static chd_status check_what_remains(chd_context *context, const chd_design *des
         double ratio = chd_statistics_spread(residuals, u) /
                        chd_statistics_spread(design->statistics, design->columns + u);
         if (!(ratio * ratio >= fmax(CHD_EXACT_SHARE, design->min_residual))) {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+            return CHD_FAIL(reporter, CHD_ERROR_DATA,
                             "%s: nothing remains of %s, which the %s exactly; leave it out with "
                             "--exclude, or name it in --covariates",
-                            data->source, chd_quote(data->columns[u].name).text,
+                            data->source, CHD_QUOTE(data->columns[u].name),
                             data->lags ? "earlier rows and any covariates determine"
                                        : "covariates determine");
         }
@@ -46,13 +45,13 @@ static chd_status check_what_remains(chd_context *context, const chd_design *des
     return CHD_OK;
 }
 
-static chd_status make_residuals(chd_context *context, chd_least_squares *fit, const double *slopes,
+static chd_status make_residuals(chd_reporter *reporter, chd_least_squares *fit, const double *slopes,
                                  chd_statistics **residuals) {
     const chd_design *design = fit->design;
     const chd_data *data = design->data;
     double degrees_of_freedom = data->n - 1 - fit->rank;
     if (degrees_of_freedom < 2) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s: the covariates and lags make %d columns, which leave nothing of %.10g "
                         "observations for a graph; name fewer, or merge a factor's levels",
                         data->source, design->columns, data->n);
@@ -61,7 +60,7 @@ static chd_status make_residuals(chd_context *context, chd_least_squares *fit, c
                             ? chd_statistics_of_residuals(design->statistics, design->columns,
                                                           slopes, degrees_of_freedom, residuals)
                             : residuals_from_sums(fit, degrees_of_freedom, residuals);
-    status = status ? status : check_what_remains(context, design, *residuals);
+    status = status ? status : check_what_remains(reporter, design, *residuals);
     if (status) {
         chd_statistics_free(*residuals);
         *residuals = NULL;
@@ -91,26 +90,23 @@ static chd_status take_slopes(chd_least_squares *fit, chd_adjustment *adjustment
     return CHD_OK;
 }
 
-chd_status chd_adjust(chd_context *context, const chd_data *data, chd_adjustment *adjustment,
+chd_status chd_adjust(chd_reporter *reporter, const chd_data *data, chd_adjustment *adjustment,
                       chd_statistics **residuals) {
     *adjustment = (chd_adjustment){0};
     *residuals = NULL;
     chd_design design = {0};
     chd_least_squares fit = {0};
-    chd_status status = chd_check_adjustable(context, data, "covariates");
-    status = status ? status : chd_design_of_regressors(context, data, &design);
+    chd_status status = chd_design_of_regressors(reporter, data, &design);
     if (!status) {
         status = chd_statistics_are_wide(design.statistics)
                      ? chd_least_squares_init_for_slopes(&fit, &design)
                      : chd_least_squares_init(&fit, &design);
     }
-    for (int t = 0; t < design.terms && !status; t++) {
-        chd_least_squares_push(&fit, t);
-    }
+    status = status ? status : chd_least_squares_fill(reporter, &fit, design.terms);
     status = status ? status : take_slopes(&fit, adjustment);
-    status = status ? status : make_residuals(context, &fit, adjustment->slopes, residuals);
+    status = status ? status : make_residuals(reporter, &fit, adjustment->slopes, residuals);
     if (!status) {
-        chd_warn_of_aliases(context, &fit);
+        chd_warn_of_aliases(reporter, &fit);
     }
     chd_least_squares_clear(&fit);
     chd_design_clear(&design);

@@ -1,7 +1,7 @@
 /* The regression of every variable on the data's regressors: its covariates and lags. A graph is
  * then a model of what remains. */
-#ifndef CHD_ENGINE_REGRESS_ADJUSTMENT_H
-#define CHD_ENGINE_REGRESS_ADJUSTMENT_H
+#ifndef CHD_MODEL_REGRESSION_ADJUSTMENT_H
+#define CHD_MODEL_REGRESSION_ADJUSTMENT_H
 
 #include "data/data.h"
 #include "scoring/statistics.h"
@@ -20,9 +20,9 @@ typedef struct chd_adjustment {
 } chd_adjustment;
 
 /* Fits it by weighted least squares, and makes the statistics of the residuals, which have
- * ν = n − 1 − rank. The data must have regressors. The caller clears `adjustment`, also on failure.
+ * ν = n − 1 − rank. The data must have regressors, and continuous variables alone. The caller clears `adjustment`, also on failure.
  */
-chd_status chd_adjust(chd_context *context, const chd_data *data, chd_adjustment *adjustment,
+chd_status chd_adjust(chd_reporter *reporter, const chd_data *data, chd_adjustment *adjustment,
                       chd_statistics **residuals);
 void chd_adjustment_clear(chd_adjustment *adjustment);
 

@@ -1,35 +1,21 @@
 /* Every order is a regression of all variables on the covariates and on their own lags, scored on
  * the rows that the longest order can use. The orders are few and nested, so their prior is
  * uniform. */
-#include "engine/regress/order.h"
+#include "model/regression/order.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/snippet.h"
-#include "engine/learn/setup.h"
-#include "engine/regress/least_squares.h"
+#include "model/regression/least_squares.h"
 #include "scoring/regression.h"
-
-chd_status chd_check_compares_regressions(chd_context *context, const char *cure) {
-    const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
-    if (score->is_posterior || score->discrete_only) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--score %s cannot compare regressions, %s; %s", score->name,
-                        score->is_posterior ? "since its prior on their coefficients is flat"
-                                            : "since it is for discrete data",
-                        cure);
-    }
-    return CHD_OK;
-}
 
 static double weight_with_history(const chd_data *data, const size_t *history, size_t row,
                                   int order) {
     return history[row] < (size_t)order ? 0 : chd_weight_of(data, row);
 }
 
-/* The longest that keeps half of the sample, and under which all variables may form one set. */
-static int longest_order(const chd_data *data, const size_t *history) {
+int chd_longest_order(const chd_data *data, const size_t *history, double *shared_n) {
+    *shared_n = data->n;
     int columns = 1;
     for (int r = 0; r < data->regressor_count; r++) {
         columns += chd_term_width(&data->regressors[r]);
@@ -43,6 +29,7 @@ static int longest_order(const chd_data *data, const size_t *history) {
             columns + order * data->count > chd_max_regression_columns(n, data->count)) {
             return order - 1;
         }
+        *shared_n = n;
     }
     return CHD_LONGEST_AUTO_ORDER;
 }
@@ -76,20 +63,15 @@ static chd_data lagged_view(const chd_data *data, const size_t *history, int ord
     return view;
 }
 
-static chd_status score_orders(chd_context *context, const chd_data *view, chd_orders *orders) {
+static chd_status score_orders(chd_reporter *reporter, const chd_data *view, const chd_score_settings *settings, chd_orders *orders) {
     chd_design design;
     chd_least_squares fit = {0};
     chd_scorer *scorer = NULL;
-    chd_score_settings settings = {
-        .name = chd_option_text(context, "score"), .ess = NAN, .edge_probability = NAN};
-    chd_status status = chd_design_of_regressors(context, view, &design);
-    status = status ? status : chd_read_cost(context, view->n, &settings.cost);
-    status = status ? status : chd_scorer_new(design.statistics, &settings, &scorer);
+    chd_status status = chd_design_of_regressors(reporter, view, &design);
+    status = status ? status : chd_scorer_new(design.statistics, settings, &scorer);
     status = status ? status : chd_least_squares_init(&fit, &design);
     for (int order = 0; order < orders->count && !status; order++) {
-        while (fit.depth < view->covariate_count + order * view->count) {
-            chd_least_squares_push(&fit, fit.depth);
-        }
+        status = chd_least_squares_fill(reporter, &fit, view->covariate_count + order * view->count);
         chd_regression_terms terms = chd_regression_terms_of(scorer, view->count, 1 + fit.rank);
         double log_determinant = chd_least_squares_log_determinant(&fit);
         orders->scores[order] = log_determinant == -INFINITY
@@ -103,12 +85,12 @@ static chd_status score_orders(chd_context *context, const chd_data *view, chd_o
     return status;
 }
 
-static chd_status pick_order(chd_context *context, chd_data *data, int *best) {
+static chd_status pick_order(chd_reporter *reporter, chd_data *data, int *best) {
     chd_orders *orders = &data->orders;
     *best = 0;
     for (int order = 0; order < orders->count; order++) {
         if (orders->scores[order] == -INFINITY) {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+            return CHD_FAIL(reporter, CHD_ERROR_DATA,
                             "%s: --lags auto cannot score order %d, at which one variable is an "
                             "exact linear function of the other variables, covariates and lags; "
                             "leave it out, name a trend or a season in --covariates, or give "
@@ -125,7 +107,7 @@ static chd_status pick_order(chd_context *context, chd_data *data, int *best) {
         orders->shares[order] /= total;
     }
     if (*best == orders->count - 1) {
-        chd_warn(&context->reporter,
+        chd_warn(reporter,
                  "--lags auto chose order %d, the longest that it %s. A longer one may be better; "
                  "--lags K states any.",
                  *best, *best == CHD_LONGEST_AUTO_ORDER ? "tries" : "can compare on these rows");
@@ -133,16 +115,9 @@ static chd_status pick_order(chd_context *context, chd_data *data, int *best) {
     return CHD_OK;
 }
 
-chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *history,
-                            int *best) {
-    chd_status status = chd_check_compares_regressions(
-        context, "find the order with --lags auto under another score, and give it as --lags K");
-    if (status) {
-        return status;
-    }
-    int longest = longest_order(data, history);
+chd_status chd_compare_orders(chd_reporter *reporter, chd_data *data, const size_t *history, int longest, const chd_score_settings *settings, int *best) {
     if (longest == 0) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s has too few consecutive rows for --lags auto to compare orders of %d "
                         "variable%s, for which it needs about four rows a variable; give --lags 1, "
                         "or choose fewer with --columns",
@@ -151,13 +126,13 @@ chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *
     chd_column *columns =
         calloc((size_t)data->count * (longest + 1) + data->regressor_count, sizeof *columns);
     double *weights = calloc(data->rows, sizeof *weights);
-    status = CHD_ERROR_MEMORY;
+    chd_status status = CHD_ERROR_MEMORY;
     if (columns && weights) {
         chd_data view = lagged_view(data, history, longest, columns, weights);
         data->orders.count = longest + 1;
-        status = score_orders(context, &view, &data->orders);
+        status = score_orders(reporter, &view, settings, &data->orders);
     }
     free(columns);
     free(weights);
-    return status ? status : pick_order(context, data, best);
+    return status ? status : pick_order(reporter, data, best);
 }

@@ -1,25 +1,30 @@
-/* The least-squares coefficients of the best subset, with their standard errors. */
+#include "model/regression/equations.h"
+
 #include <stdlib.h>
 
-#include "engine/regress/regression.h"
+#include "base/timer.h"
 
 /* For each of the design's columns, and last for the intercept, the variance of its coefficient
  * over the response's. The intercept is ȳ − x̄ᵀb, so it has 1/n + x̄ᵀ A⁻¹ x̄. */
-static void find_variances(const chd_least_squares *fit, double *x, double *variances) {
+static chd_status find_variances(chd_reporter *reporter, const chd_least_squares *fit, double *x, double *variances) {
     const chd_design *design = fit->design;
     for (int column = 0; column < design->columns; column++) {
         variances[column] = NAN;
     }
-    for (int i = 0; i < fit->rank; i++) {
+    chd_meter meter = {reporter, "finding standard errors", 0};
+    chd_status status = CHD_OK;
+    for (int i = 0; i < fit->rank && !status; i++) {
         for (int j = 0; j < fit->rank; j++) {
             x[j] = i == j;
         }
         variances[fit->columns[i]] = chd_least_squares_variance(fit, x);
+        status = chd_meter_add(&meter, 0.5 * fit->rank * fit->rank, (double)i / fit->rank);
     }
     for (int j = 0; j < fit->rank; j++) {
         x[j] = chd_design_mean(design, fit->columns[j]);
     }
     variances[design->columns] = 1 / design->data->n + chd_least_squares_variance(fit, x);
+    return status;
 }
 
 static void fill_equation(chd_least_squares *fit, int y, double degrees_of_freedom,
@@ -50,44 +55,30 @@ static void fill_equation(chd_least_squares *fit, int y, double degrees_of_freed
     }
 }
 
-/* In the data's order, so that of columns which determine each other the last is the one aliased.
- */
-static int push_best(const chd_regression *regression, chd_least_squares *fit) {
-    const chd_choice *choice = &regression->choice;
-    chd_least_squares_cut(fit, 0);
-    int coefficients = 1;
-    for (int i = 0; i < choice->design->terms; i++) {
-        int j = i < choice->fixed ? -1 : regression->file_order[i - choice->fixed];
-        if (j < 0 || chd_subset_has(chd_ranked(&regression->selection.ranking, 0), j)) {
-            int term = j < 0 ? i : choice->fixed + j;
-            chd_least_squares_push(fit, term);
-            coefficients += chd_term_width(chd_design_source(choice->design, term));
-        }
+chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit, chd_equations *equations) {
+    const chd_design *design = fit->design;
+    int count = 1;
+    for (int t = 0; t < fit->depth; t++) {
+        count += chd_term_width(chd_design_source(design, fit->terms[t]));
     }
-    return coefficients;
-}
-
-chd_status chd_estimate_equations(chd_regression *regression, chd_least_squares *fit) {
-    const chd_design *design = &regression->design;
-    regression->coefficient_count = push_best(regression, fit);
-    regression->degrees_of_freedom = design->data->n - 1 - fit->rank;
-    regression->equations = calloc(design->responses, sizeof *regression->equations);
+    *equations = (chd_equations){calloc(design->responses, sizeof(chd_equation)),
+                                 calloc((size_t)design->responses * count, sizeof(chd_coefficient)),
+                                 count, design->data->n - 1 - fit->rank};
     double *work = calloc(2 * (size_t)design->columns + 1, sizeof *work);
-    chd_status status = regression->equations && work ? CHD_OK : CHD_ERROR_MEMORY;
-    if (!status) {
-        chd_least_squares_residual(fit);
-        find_variances(fit, work, work + design->columns);
-    }
+    chd_least_squares_residual(fit);
+    chd_status status = equations->items && equations->coefficients && work
+                            ? find_variances(reporter, fit, work, work + design->columns)
+                            : CHD_ERROR_MEMORY;
     for (int y = 0; y < design->responses && !status; y++) {
-        chd_equation *equation = &regression->equations[y];
-        equation->coefficients = calloc(regression->coefficient_count, sizeof(chd_coefficient));
-        if (equation->coefficients) {
-            fill_equation(fit, y, regression->degrees_of_freedom, work + design->columns, work,
-                          equation);
-        } else {
-            status = CHD_ERROR_MEMORY;
-        }
+        equations->items[y].coefficients = equations->coefficients + (size_t)y * count;
+        fill_equation(fit, y, equations->degrees_of_freedom, work + design->columns, work, &equations->items[y]);
     }
     free(work);
     return status;
+}
+
+void chd_equations_clear(chd_equations *equations) {
+    free(equations->items);
+    free(equations->coefficients);
+    *equations = (chd_equations){0};
 }

@@ -1,6 +1,6 @@
 /* The columns of a regression, and their cross products. */
-#ifndef CHD_ENGINE_REGRESS_DESIGN_H
-#define CHD_ENGINE_REGRESS_DESIGN_H
+#ifndef CHD_MODEL_REGRESSION_DESIGN_H
+#define CHD_MODEL_REGRESSION_DESIGN_H
 
 #include "data/data.h"
 #include "scoring/determinant.h"
@@ -20,11 +20,11 @@ typedef struct chd_design {
 
 /* Copies `sources`. The responses must be continuous. The caller clears `design`, also on failure.
  */
-chd_status chd_design_init(chd_context *context, const chd_data *data, const int *sources,
+chd_status chd_design_init(chd_reporter *reporter, const chd_data *data, const int *sources,
                            int terms, int responses, chd_design *design);
 
 /* The design of every variable on every regressor. */
-chd_status chd_design_of_regressors(chd_context *context, const chd_data *data, chd_design *design);
+chd_status chd_design_of_regressors(chd_reporter *reporter, const chd_data *data, chd_design *design);
 
 void chd_design_clear(chd_design *design);
 

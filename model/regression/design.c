@@ -1,16 +1,15 @@
-#include "engine/regress/design.h"
+#include "model/regression/design.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/snippet.h"
 
 enum {
     MAX_INDICATORS = 2000, /* each is a number for every row */
     MAX_COLUMNS = 20000    /* their cross products can then fill 3.2 GB */
 };
 
-static chd_status number_columns(chd_context *context, chd_design *design) {
+static chd_status number_columns(chd_reporter *reporter, chd_design *design) {
     const chd_column *widest = NULL;
     for (int t = 0, indicators = 0; t < design->terms; t++) {
         const chd_column *column = chd_design_source(design, t);
@@ -18,14 +17,14 @@ static chd_status number_columns(chd_context *context, chd_design *design) {
         indicators += column->levels ? chd_term_width(column) : 0;
         design->columns = design->first[t + 1] = design->first[t] + chd_term_width(column);
         if (indicators > MAX_INDICATORS) {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+            return CHD_FAIL(reporter, CHD_ERROR_LIMIT,
                             "the factors of a regression may have %d levels in all, and %s alone "
                             "has %d; merge levels, or leave factors out",
-                            MAX_INDICATORS, chd_quote(widest->name).text, widest->levels);
+                            MAX_INDICATORS, CHD_QUOTE(widest->name), widest->levels);
         }
     }
     if (design->columns + design->responses > MAX_COLUMNS) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+        return CHD_FAIL(reporter, CHD_ERROR_LIMIT,
                         "a regression may have %d columns with its responses, and this one has %d; "
                         "choose fewer with --columns",
                         MAX_COLUMNS, design->columns + design->responses);
@@ -55,7 +54,7 @@ static chd_status statistics_of_matrix(chd_design *design) {
 }
 
 /* Continuous statistics never return to their rows, so the indicators need not outlive them. */
-static chd_status statistics_of_rows(chd_design *design) {
+static chd_status statistics_of_rows(chd_reporter *reporter, chd_design *design) {
     const chd_data *data = design->data;
     int count = design->columns + design->responses, sources = design->terms + design->responses;
     size_t indicator_count = 0;
@@ -80,7 +79,7 @@ static chd_status statistics_of_rows(chd_design *design) {
                 }
             }
         }
-        status = chd_statistics_from_rows(variables, count, data->rows, data->weights,
+        status = chd_statistics_with_progress(reporter, variables, count, data->rows, data->weights,
                                           &design->statistics);
     }
     free(variables);
@@ -88,7 +87,7 @@ static chd_status statistics_of_rows(chd_design *design) {
     return status;
 }
 
-chd_status chd_design_init(chd_context *context, const chd_data *data, const int *sources,
+chd_status chd_design_init(chd_reporter *reporter, const chd_data *data, const int *sources,
                            int terms, int responses, chd_design *design) {
     size_t count = (size_t)terms + responses;
     *design = (chd_design){.data = data,
@@ -101,13 +100,13 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
         return CHD_ERROR_MEMORY;
     }
     memcpy(design->sources, sources, count * sizeof *sources);
-    chd_status status = number_columns(context, design);
+    chd_status status = number_columns(reporter, design);
     if (status) {
         return status;
     }
-    status = data->covariance ? statistics_of_matrix(design) : statistics_of_rows(design);
-    if (status && status != CHD_ERROR_MEMORY) {
-        return CHD_FAIL(&context->reporter, status,
+    status = data->covariance ? statistics_of_matrix(design) : statistics_of_rows(reporter, design);
+    if (status == CHD_ERROR_LIMIT || status == CHD_ERROR_DATA) {
+        return CHD_FAIL(reporter, status,
                         "%s has too many rows, or values too large, for their sums of squares; "
                         "take a sample, or use larger units",
                         data->source);
@@ -115,7 +114,7 @@ chd_status chd_design_init(chd_context *context, const chd_data *data, const int
     return status;
 }
 
-chd_status chd_design_of_regressors(chd_context *context, const chd_data *data,
+chd_status chd_design_of_regressors(chd_reporter *reporter, const chd_data *data,
                                     chd_design *design) {
     *design = (chd_design){0};
     int count = data->regressor_count + data->count;
@@ -127,7 +126,7 @@ chd_status chd_design_of_regressors(chd_context *context, const chd_data *data,
         sources[i] = (data->count + i) % count;
     }
     chd_status status =
-        chd_design_init(context, data, sources, data->regressor_count, data->count, design);
+        chd_design_init(reporter, data, sources, data->regressor_count, data->count, design);
     free(sources);
     return status;
 }

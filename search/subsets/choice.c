@@ -1,4 +1,4 @@
-#include "engine/regress/choice.h"
+#include "search/subsets/choice.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/timer.h"
-#include "engine/regress/choice.h"
+#include "search/subsets/choice.h"
 
 typedef struct walk {
     const chd_choice *choice;
@@ -15,12 +15,13 @@ typedef struct walk {
     double *pivots, *work;
     uint16_t *responses; /* their places in a matrix */
     chd_timer timer;
+    size_t look_interval; /* subsets between looks at the clock; fewer if they are large */
     bool is_stopped;
 } walk;
 
 static double log_sum(double a, double b) {
-    double larger = fmax(a, b), missing = fmin(a, b) - larger;
-    return missing > -40 ? larger + log1p(exp(missing)) : larger;
+    double larger = fmax(a, b), difference = fmin(a, b) - larger;
+    return difference > -40 ? larger + log1p(exp(difference)) : larger;
 }
 
 /* Sets `to` to the sums that `from` leaves after regression on a term, for the columns past it.
@@ -53,7 +54,7 @@ static double score_subset(walk *w, const double *sums, uint64_t subset, int siz
     double score = chd_choice_score(w->choice, size, rank, log_determinant);
     selection->met_exact_fit |= log_determinant == -INFINITY;
     chd_ranking_offer(&selection->ranking, &subset, score);
-    if (++selection->steps % 256 == 0) {
+    if (++selection->steps % w->look_interval == 0) {
         w->timer.done = ldexp((double)selection->steps, -w->choice->candidates);
         w->timer.best_score = selection->ranking.scores[0];
         w->is_stopped = !chd_timer_allows(&w->timer, 0);
@@ -62,16 +63,16 @@ static double score_subset(walk *w, const double *sums, uint64_t subset, int siz
 }
 
 /* Returns log Σ exp(score) over the subset and all that add candidates from `next` on. Until the
- * walk ends, the shares are such sums too. */
+ * walk ends, the probabilities of inclusion are such sums too. */
 static double visit(walk *w, uint64_t subset, int size, int rank, int next) {
     const chd_choice *choice = w->choice;
-    double *sums = w->levels + size * w->size * w->size, *shares = w->selection->shares;
+    double *sums = w->levels + size * w->size * w->size, *inclusion = w->selection->inclusion;
     double total = score_subset(w, sums, subset, size, rank);
     for (int j = next; j < choice->candidates && total > -INFINITY && !w->is_stopped; j++) {
         int added = eliminate(w, choice->fixed + j, sums, sums + w->size * w->size);
         if (added > 0 && chd_choice_admits(choice, size + 1, rank + added)) {
             double branch = visit(w, subset | (uint64_t)1 << j, size + 1, rank + added, j + 1);
-            shares[j] = log_sum(shares[j], branch);
+            inclusion[j] = log_sum(inclusion[j], branch);
             total = log_sum(total, branch);
         }
     }
@@ -96,12 +97,12 @@ static void walk_all(walk *w) {
         rank += eliminate(w, term, w->levels, w->levels);
     }
     for (int j = 0; j < choice->candidates; j++) {
-        selection->shares[j] = -INFINITY;
+        selection->inclusion[j] = -INFINITY;
     }
     double total = visit(w, 0, 0, rank, 0);
     selection->log_total = w->is_stopped ? NAN : total;
     for (int j = 0; j < choice->candidates; j++) {
-        selection->shares[j] = w->is_stopped ? NAN : fmin(1, exp(selection->shares[j] - total));
+        selection->inclusion[j] = w->is_stopped ? NAN : fmin(1, exp(selection->inclusion[j] - total));
     }
     selection->ending = !w->is_stopped       ? CHD_ENDED_FINISHED
                         : w->timer.cancelled ? CHD_ENDED_CANCELLED
@@ -110,13 +111,14 @@ static void walk_all(walk *w) {
     selection->seconds = chd_timer_seconds(&w->timer);
 }
 
-chd_status chd_select_exactly(const chd_choice *choice, const chd_plan *plan,
+chd_status chd_select_exactly(const chd_choice *choice, const chd_run_settings *run,
                               chd_selection *selection) {
     size_t k = choice->design->responses, size = choice->design->columns + k;
     walk w = {
         .choice = choice,
         .selection = selection,
         .size = size,
+        .look_interval = size > 200 ? 1 : 256,
         .levels = calloc((choice->candidates + 1) * size * size, sizeof *w.levels),
         .pivots = calloc(size, sizeof *w.pivots),
         .work = calloc(k * k, sizeof *w.work),
@@ -124,7 +126,7 @@ chd_status chd_select_exactly(const chd_choice *choice, const chd_plan *plan,
     };
     chd_status status = w.levels && w.pivots && w.work && w.responses ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status) {
-        chd_timer_start(&w.timer, plan->seconds, plan->progress, plan->user);
+        chd_timer_start(&w.timer, run->seconds, run->progress, run->user);
         walk_all(&w);
     }
     free(w.levels);
