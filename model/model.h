@@ -6,9 +6,9 @@
 
 #include "base/reporter.h"
 #include "data/data.h"
-#include "model/regression/adjustment.h"
 #include "graph/edges.h"
 #include "model/margin.h"
+#include "model/regression/adjustment.h"
 
 /* A chordal graph as a DAG: the parents of v are the earlier members of its clique homes[v]. */
 typedef struct chd_model_graph {

@@ -118,10 +118,10 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
 /* Replaces the sums by those of the residuals. The job has already said what there is to say of
  * the regression, so this is done in silence. */
 static chd_status take_residuals(chd_reporter *reporter, const chd_data *data, chd_model *model) {
-    chd_reporter silent = {.on_progress = reporter->on_progress, .progress_user = reporter->progress_user};
+    chd_reporter silent = {.on_progress = reporter->on_progress,
+                           .progress_user = reporter->progress_user};
     chd_statistics *residuals = NULL;
-    chd_status status =
-        chd_adjust(&silent, data, &model->adjustment, &residuals);
+    chd_status status = chd_adjust(&silent, data, &model->adjustment, &residuals);
     for (int v = 0; !status && v < model->count; v++) {
         model->squares[v] = pow(chd_statistics_spread(residuals, v), 2);
     }

@@ -81,8 +81,9 @@ static chd_status check_moments(const chd_cross_products *products) {
     return CHD_OK;
 }
 
-static chd_status accumulate(chd_meter *meter, chd_cross_products *products, const chd_variable *variables, size_t rows,
-                       const double *weights, double *block) {
+static chd_status accumulate(chd_meter *meter, chd_cross_products *products,
+                             const chd_variable *variables, size_t rows, const double *weights,
+                             double *block) {
     int count = (int)products->count;
     chd_status status = CHD_OK;
     for (size_t first = 0; first < rows && !status; first += BLOCK_ROWS) {
@@ -96,7 +97,8 @@ static chd_status accumulate(chd_meter *meter, chd_cross_products *products, con
             }
         }
         chd_row_products(count, (int)height, block, BLOCK_ROWS, 1, products->matrix);
-        status = chd_meter_add(meter, (double)height * count * count / 2, (double)first / (double)rows);
+        status =
+            chd_meter_add(meter, (double)height * count * count / 2, (double)first / (double)rows);
     }
     return status;
 }
@@ -175,8 +177,8 @@ static chd_status keep_columns(chd_cross_products *products, const chd_variable 
     return standardise(products);
 }
 
-static chd_status keep_matrix(chd_meter *meter, chd_cross_products *products, const chd_variable *variables,
-                              size_t rows, const double *weights) {
+static chd_status keep_matrix(chd_meter *meter, chd_cross_products *products,
+                              const chd_variable *variables, size_t rows, const double *weights) {
     double *block = calloc(products->count * BLOCK_ROWS, sizeof *block);
     if (!block) {
         return CHD_ERROR_MEMORY;
@@ -190,8 +192,9 @@ bool chd_would_be_wide(int count, size_t rows) {
     return count > LARGEST_MATRIX && rows < (size_t)count;
 }
 
-chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_products *products, const chd_variable *variables,
-                                        int count, size_t rows, const double *weights) {
+chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_products *products,
+                                        const chd_variable *variables, int count, size_t rows,
+                                        const double *weights) {
     bool is_wide = chd_would_be_wide(count, rows);
     if (allocate(products, count, is_wide ? (rows + STRIP - 1) / STRIP * STRIP : 0) != CHD_OK) {
         return CHD_ERROR_MEMORY;
@@ -204,8 +207,9 @@ chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_produc
             status = chd_meter_add(&meter, 2 * (double)rows, 0);
         }
     }
-    return status ? status : products->columns ? keep_columns(products, variables, rows, weights)
-                             : keep_matrix(&meter, products, variables, rows, weights);
+    return status              ? status
+           : products->columns ? keep_columns(products, variables, rows, weights)
+                               : keep_matrix(&meter, products, variables, rows, weights);
 }
 
 chd_status chd_cross_products_from_sums(chd_cross_products *products, const double *sums,

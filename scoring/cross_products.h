@@ -26,8 +26,9 @@ typedef struct chd_cross_products {
 } chd_cross_products;
 
 /* Each fills a zeroed struct, which is to be released even on failure. */
-chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_products *products, const chd_variable *variables,
-                                        int count, size_t rows, const double *weights);
+chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_products *products,
+                                        const chd_variable *variables, int count, size_t rows,
+                                        const double *weights);
 chd_status chd_cross_products_from_sums(chd_cross_products *products, const double *sums,
                                         int count);
 /* See chd_statistics_of_residuals. */

@@ -65,7 +65,8 @@ chd_status chd_statistics_with_progress(chd_reporter *reporter, const chd_variab
     made->degrees_of_freedom = made->n - 1;
     chd_status status = CHD_OK;
     if (made->kind != CHD_DISCRETE) {
-        status = chd_cross_products_from_rows(reporter, &made->products, variables, count, rows, weights);
+        status = chd_cross_products_from_rows(reporter, &made->products, variables, count, rows,
+                                              weights);
     }
     if (status == CHD_OK && made->kind != CHD_GAUSSIAN) {
         status = chd_bit_planes_init(&made->planes, made);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "engine/cluster/clustering.h"
+#include "engine/context.h"
+#include "engine/jobs.h"
 #include "engine/learn/memory_estimate.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
@@ -28,11 +30,11 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
                         "--%s does not apply to cluster; leave it out",
                         data->covariate_count ? "covariates" : "lags");
     }
-    return chd_refuse_all_but(context, "file columns cluster cost chains steps seconds run",
-                              "cluster");
+    return chd_admit_options(context, "cluster");
 }
 
-static chd_status check_range(chd_context *context, const chd_cloud *cloud, const chd_group_plan *plan) {
+static chd_status check_range(chd_context *context, const chd_cloud *cloud,
+                              const chd_group_plan *plan) {
     if (plan->min > plan->max) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--min-groups %d is above --max-groups, which is %d; raise that", plan->min,
@@ -53,7 +55,9 @@ static chd_status cluster(chd_context *context, const chd_data *data, chd_cluste
     const chd_cloud *cloud = &clustering->cloud;
     double cost = NAN;
     chd_status status = check_options(context, data);
-    status = status ? status : chd_check_work_fits(context, data, chd_clustering_bytes(data, &plan), "use fewer --columns, --chains or --max-groups");
+    status = status ? status
+                    : chd_check_work_fits(context, data, chd_clustering_bytes(data, &plan),
+                                          "use fewer --columns, --chains or --max-groups");
     status = status ? status : chd_clustering_init(&context->reporter, data, clustering);
     status = status ? status : check_range(context, cloud, &plan);
     status = status ? status : chd_read_cost(context, cloud->n, &cost);

@@ -125,6 +125,7 @@ double chd_cache_allowance(const chd_context *context) {
     return chd_memory_limit(context) * cache_share / cache_growth;
 }
 
-chd_status chd_check_work_fits(chd_context *context, const chd_data *data, double bytes, const char *cure) {
+chd_status chd_check_work_fits(chd_context *context, const chd_data *data, double bytes,
+                               const char *cure) {
     return check_fits(context, data, bytes, 0, cure);
 }

@@ -18,6 +18,7 @@ chd_status chd_check_sampling_fits(chd_context *context, const chd_data *data,
 double chd_cache_allowance(const chd_context *context);
 
 /* For any other job, which needs `bytes` beside the data. */
-chd_status chd_check_work_fits(chd_context *context, const chd_data *data, double bytes, const char *cure);
+chd_status chd_check_work_fits(chd_context *context, const chd_data *data, double bytes,
+                               const char *cure);
 
 #endif

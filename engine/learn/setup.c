@@ -24,7 +24,8 @@ static chd_status statistics_of_matrix(const chd_data *data, chd_statistics **st
     return status;
 }
 
-static chd_status statistics_of_rows(chd_reporter *reporter, const chd_data *data, chd_statistics **statistics) {
+static chd_status statistics_of_rows(chd_reporter *reporter, const chd_data *data,
+                                     chd_statistics **statistics) {
     chd_variable *variables = calloc(data->count, sizeof *variables);
     if (!variables) {
         return CHD_ERROR_MEMORY;
@@ -33,8 +34,8 @@ static chd_status statistics_of_rows(chd_reporter *reporter, const chd_data *dat
         const chd_column *column = &data->columns[v];
         variables[v] = (chd_variable){column->values, column->codes, column->levels};
     }
-    chd_status status =
-        chd_statistics_with_progress(reporter, variables, data->count, data->rows, data->weights, statistics);
+    chd_status status = chd_statistics_with_progress(reporter, variables, data->count, data->rows,
+                                                     data->weights, statistics);
     free(variables);
     return status;
 }
@@ -148,8 +149,9 @@ static chd_status read_constraints(chd_context *context, chd_purpose purpose, ch
 
 static chd_status statistics_of_data(chd_context *context, chd_setup *setup) {
     const chd_data *data = setup->data;
-    chd_status status = data->covariance ? statistics_of_matrix(data, &setup->statistics)
-                                         : statistics_of_rows(&context->reporter, data, &setup->statistics);
+    chd_status status = data->covariance
+                            ? statistics_of_matrix(data, &setup->statistics)
+                            : statistics_of_rows(&context->reporter, data, &setup->statistics);
     if (status == CHD_ERROR_LIMIT) {
         return CHD_FAIL(
             &context->reporter, status,
@@ -171,7 +173,8 @@ static chd_status statistics_of_residuals(chd_context *context, chd_setup *setup
     const chd_data *data = setup->data;
     chd_adjustment_clear(&setup->adjustment);
     chd_status status = chd_check_adjustable(context, data, "covariates");
-    status = status ? status : chd_adjust(&context->reporter, data, &setup->adjustment, &setup->statistics);
+    status = status ? status
+                    : chd_adjust(&context->reporter, data, &setup->adjustment, &setup->statistics);
     int columns = 1 + setup->adjustment.rank;
     if (!status && setup->settings.limit_sets && columns > chd_max_regression_columns(data->n, 2)) {
         return CHD_FAIL(

@@ -5,8 +5,8 @@
 
 #include "data/data.h"
 #include "engine/options.h"
-#include "model/regression/adjustment.h"
 #include "graph/decomposition.h"
+#include "model/regression/adjustment.h"
 #include "search/search.h"
 
 /* Owns everything it points to, but for `data` and `traits`. */

@@ -22,7 +22,7 @@ static json_t *subsets_of(const chd_regression *regression) {
             list,
             json_pack("{so so so}",                                                          //
                       "score", chd_json_number(regression->selection.ranking.scores[place]), //
-                      "share", chd_json_number(chd_subset_probability(regression, place)),         //
+                      "share", chd_json_number(chd_subset_probability(regression, place)),   //
                       "predictors", predictors_of(regression, place)));
     }
     return list;
@@ -32,9 +32,9 @@ static json_t *candidates_of(const chd_regression *regression) {
     json_t *list = json_array();
     for (int i = 0; i < regression->choice.candidates; i++) {
         int j = regression->file_order[i];
-        list = chd_json_append(list, json_pack("{ss so}", "name",
-                                               chd_candidate(regression, j)->name, "share",
-                                               chd_json_number(regression->selection.inclusion[j])));
+        list = chd_json_append(
+            list, json_pack("{ss so}", "name", chd_candidate(regression, j)->name, "share",
+                            chd_json_number(regression->selection.inclusion[j])));
     }
     return list;
 }

@@ -3,6 +3,8 @@
 
 #include "data/column_names.h"
 #include "data/read/naming.h"
+#include "engine/context.h"
+#include "engine/jobs.h"
 #include "engine/learn/memory_estimate.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
@@ -11,7 +13,8 @@
 #include "model/regression/order.h"
 
 /* Fails for a score that cannot compare regressions, with `cure` to end the message. */
-static chd_status read_score(chd_context *context, double n, const char *cure, chd_score_settings *settings) {
+static chd_status read_score(chd_context *context, double n, const char *cure,
+                             chd_score_settings *settings) {
     const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
     if (score->is_posterior || score->discrete_only) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
@@ -24,14 +27,23 @@ static chd_status read_score(chd_context *context, double n, const char *cure, c
     return chd_read_cost(context, n, &settings->cost);
 }
 
-chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *history, int *best) {
+chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *history,
+                            int *best) {
     double n = 0;
     int longest = chd_longest_order(data, history, &n);
     chd_score_settings score;
-    chd_status status = read_score(context, n, "find the order with --lags auto under another score, and give it as --lags K", &score);
+    chd_status status = read_score(
+        context, n,
+        CHD_SPELL(&context->reporter,
+                  "find the order with --lags auto under another score, and give it as --lags K"),
+        &score);
     double columns = data->regressor_count + (longest + 1.0) * data->count;
-    status = status ? status : chd_check_work_fits(context, data, 12 * columns * columns + 8 * (double)data->rows, "give --lags K, or use fewer --columns");
-    return status ? status : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
+    status =
+        status ? status
+               : chd_check_work_fits(context, data, 12 * columns * columns + 8 * (double)data->rows,
+                                     "give --lags K, or use fewer --columns");
+    return status ? status
+                  : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
 }
 
 static chd_status check_response(chd_context *context, const chd_data *data, int index,
@@ -87,40 +99,47 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
                         "--cost does not apply to --score %s; leave it out, or choose ebec or bec",
                         score->name);
     }
-    chd_status status = chd_refuse_all_but(
-        context, "file columns regress covariates --score cost top chains steps seconds run",
-        "regress");
+    chd_status status = chd_admit_options(context, "regress");
     status = status ? status : chd_refuse_missing(context, data);
     return status ? status : chd_check_regressors_read(context, data);
 }
 
-static chd_status check_budget(chd_context *context, const chd_data *data, const bool *is_response) {
+static chd_status check_budget(chd_context *context, const chd_data *data,
+                               const bool *is_response) {
     int candidates = 0;
     for (int v = 0; v < data->count; v++) {
         candidates += !is_response[v];
     }
     bool has_steps = chd_option_given(context, "steps");
-    if (candidates <= CHD_MAX_EXACT_CANDIDATES && (has_steps || chd_option_given(context, "chains"))) {
+    if (candidates <= CHD_MAX_EXACT_CANDIDATES &&
+        (has_steps || chd_option_given(context, "chains"))) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s does not apply to %d or fewer candidates, of which every subset is "
-                        "scored; leave it out", has_steps ? "steps" : "chains", CHD_MAX_EXACT_CANDIDATES);
+                        "scored; leave it out",
+                        has_steps ? "steps" : "chains", CHD_MAX_EXACT_CANDIDATES);
     }
     return CHD_OK;
 }
 
 static chd_status regress(chd_context *context, const chd_data *data, chd_regression *regression) {
-    bool *is_response = calloc((size_t)data->count + data->regressor_count + data->left_out_count, sizeof(bool));
+    bool *is_response =
+        calloc((size_t)data->count + data->regressor_count + data->left_out_count, sizeof(bool));
     chd_regression_settings settings = {
         .is_response = is_response,
         .max_predictors = (int)chd_option_or(context, "max-predictors", 0),
         .top = (size_t)chd_option_or(context, "top", CHD_DEFAULT_TOP),
         .run = chd_read_run_settings(context)};
     chd_status status = is_response ? check_options(context, data) : CHD_ERROR_MEMORY;
-    status = status ? status : read_score(context, data->n, "choose ebec, bec, bic, ebic or aic", &settings.score);
+    status = status ? status
+                    : read_score(context, data->n, "choose ebec, bec, bic, ebic or aic",
+                                 &settings.score);
     status = status ? status : mark_responses(context, data, is_response);
     status = status ? status : check_budget(context, data, is_response);
-    status = status ? status : chd_check_work_fits(context, data, chd_regression_bytes(data, &settings), "use fewer --columns or --chains");
-    status = status ? status : chd_select_predictors(&context->reporter, data, &settings, regression);
+    status = status ? status
+                    : chd_check_work_fits(context, data, chd_regression_bytes(data, &settings),
+                                          "use fewer --columns or --chains");
+    status =
+        status ? status : chd_select_predictors(&context->reporter, data, &settings, regression);
     free(is_response);
     return status;
 }

@@ -94,8 +94,9 @@ static void list_subsets(chd_page *page, const chd_regression *regression) {
     }
     for (size_t place = 0; place < shown; place++) {
         chd_page_break(page);
-        page->column = fprintf(page->stream, "%9.4f %9.2f ", chd_subset_probability(regression, place),
-                               scores[place] < scores[0] - 0.005 ? scores[place] - scores[0] : 0);
+        page->column =
+            fprintf(page->stream, "%9.4f %9.2f ", chd_subset_probability(regression, place),
+                    scores[place] < scores[0] - 0.005 ? scores[place] - scores[0] : 0);
         list_subset(page, regression, place);
     }
     chd_page_heading(page, "Share");
@@ -142,11 +143,11 @@ static void list_equation(chd_page *page, const chd_regression *regression,
     chd_page_heading(page, "Response");
     chd_page_text(page, equation->response, NAME_COLUMNS);
     chd_page_text(page, ":", 1);
-    chd_page_words(
-        page, "R-squared %.4f, residual SD %.4g on %s~d.f.", equation->r_squared,
-        equation->residual_sd,
-        CHD_FIGURE(regression->equations.degrees_of_freedom,
-                   regression->equations.degrees_of_freedom != floor(regression->equations.degrees_of_freedom)));
+    chd_page_words(page, "R-squared %.4f, residual SD %.4g on %s~d.f.", equation->r_squared,
+                   equation->residual_sd,
+                   CHD_FIGURE(regression->equations.degrees_of_freedom,
+                              regression->equations.degrees_of_freedom !=
+                                  floor(regression->equations.degrees_of_freedom)));
     chd_page_break(page);
     page->column = fprintf(page->stream, "%13s %12s  term", "estimate", "std. error");
     for (int i = 0; i < regression->equations.coefficient_count && i < MAX_COEFFICIENTS; i++) {

@@ -45,8 +45,8 @@ static chd_status check_what_remains(chd_reporter *reporter, const chd_design *d
     return CHD_OK;
 }
 
-static chd_status make_residuals(chd_reporter *reporter, chd_least_squares *fit, const double *slopes,
-                                 chd_statistics **residuals) {
+static chd_status make_residuals(chd_reporter *reporter, chd_least_squares *fit,
+                                 const double *slopes, chd_statistics **residuals) {
     const chd_design *design = fit->design;
     const chd_data *data = design->data;
     double degrees_of_freedom = data->n - 1 - fit->rank;

@@ -20,7 +20,8 @@ typedef struct chd_adjustment {
 } chd_adjustment;
 
 /* Fits it by weighted least squares, and makes the statistics of the residuals, which have
- * ν = n − 1 − rank. The data must have regressors, and continuous variables alone. The caller clears `adjustment`, also on failure.
+ * ν = n − 1 − rank. The data must have regressors, and continuous variables alone. The caller
+ * clears `adjustment`, also on failure.
  */
 chd_status chd_adjust(chd_reporter *reporter, const chd_data *data, chd_adjustment *adjustment,
                       chd_statistics **residuals);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 enum {
     MAX_INDICATORS = 2000, /* each is a number for every row */
     MAX_COLUMNS = 20000    /* their cross products can then fill 3.2 GB */
@@ -80,7 +79,7 @@ static chd_status statistics_of_rows(chd_reporter *reporter, chd_design *design)
             }
         }
         status = chd_statistics_with_progress(reporter, variables, count, data->rows, data->weights,
-                                          &design->statistics);
+                                              &design->statistics);
     }
     free(variables);
     free(indicators);

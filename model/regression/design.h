@@ -24,7 +24,8 @@ chd_status chd_design_init(chd_reporter *reporter, const chd_data *data, const i
                            int terms, int responses, chd_design *design);
 
 /* The design of every variable on every regressor. */
-chd_status chd_design_of_regressors(chd_reporter *reporter, const chd_data *data, chd_design *design);
+chd_status chd_design_of_regressors(chd_reporter *reporter, const chd_data *data,
+                                    chd_design *design);
 
 void chd_design_clear(chd_design *design);
 

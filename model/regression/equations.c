@@ -6,7 +6,8 @@
 
 /* For each of the design's columns, and last for the intercept, the variance of its coefficient
  * over the response's. The intercept is ȳ − x̄ᵀb, so it has 1/n + x̄ᵀ A⁻¹ x̄. */
-static chd_status find_variances(chd_reporter *reporter, const chd_least_squares *fit, double *x, double *variances) {
+static chd_status find_variances(chd_reporter *reporter, const chd_least_squares *fit, double *x,
+                                 double *variances) {
     const chd_design *design = fit->design;
     for (int column = 0; column < design->columns; column++) {
         variances[column] = NAN;
@@ -55,7 +56,8 @@ static void fill_equation(chd_least_squares *fit, int y, double degrees_of_freed
     }
 }
 
-chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit, chd_equations *equations) {
+chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit,
+                                  chd_equations *equations) {
     const chd_design *design = fit->design;
     int count = 1;
     for (int t = 0; t < fit->depth; t++) {
@@ -71,7 +73,8 @@ chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit
                             : CHD_ERROR_MEMORY;
     for (int y = 0; y < design->responses && !status; y++) {
         equations->items[y].coefficients = equations->coefficients + (size_t)y * count;
-        fill_equation(fit, y, equations->degrees_of_freedom, work + design->columns, work, &equations->items[y]);
+        fill_equation(fit, y, equations->degrees_of_freedom, work + design->columns, work,
+                      &equations->items[y]);
     }
     free(work);
     return status;

@@ -19,14 +19,15 @@ typedef struct chd_equation {
 
 /* Owns its arrays, and borrows all names from the data. */
 typedef struct chd_equations {
-    chd_equation *items; /* one for each response */
+    chd_equation *items;           /* one for each response */
     chd_coefficient *coefficients; /* those of all responses in turn */
-    int coefficient_count; /* of each */
+    int coefficient_count;         /* of each */
     double degrees_of_freedom;
 } chd_equations;
 
 /* Of the terms on the stack. The caller clears `equations`, also on failure. */
-chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit, chd_equations *equations);
+chd_status chd_estimate_equations(chd_reporter *reporter, chd_least_squares *fit,
+                                  chd_equations *equations);
 void chd_equations_clear(chd_equations *equations);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "base/timer.h"
 
-
 /* With room for so many residual sums. */
 static chd_status init(chd_least_squares *fit, const chd_design *design, size_t sums) {
     size_t room = (size_t)fmin(design->columns, chd_statistics_n(design->statistics));

@@ -63,7 +63,8 @@ static chd_data lagged_view(const chd_data *data, const size_t *history, int ord
     return view;
 }
 
-static chd_status score_orders(chd_reporter *reporter, const chd_data *view, const chd_score_settings *settings, chd_orders *orders) {
+static chd_status score_orders(chd_reporter *reporter, const chd_data *view,
+                               const chd_score_settings *settings, chd_orders *orders) {
     chd_design design;
     chd_least_squares fit = {0};
     chd_scorer *scorer = NULL;
@@ -71,7 +72,8 @@ static chd_status score_orders(chd_reporter *reporter, const chd_data *view, con
     status = status ? status : chd_scorer_new(design.statistics, settings, &scorer);
     status = status ? status : chd_least_squares_init(&fit, &design);
     for (int order = 0; order < orders->count && !status; order++) {
-        status = chd_least_squares_fill(reporter, &fit, view->covariate_count + order * view->count);
+        status =
+            chd_least_squares_fill(reporter, &fit, view->covariate_count + order * view->count);
         chd_regression_terms terms = chd_regression_terms_of(scorer, view->count, 1 + fit.rank);
         double log_determinant = chd_least_squares_log_determinant(&fit);
         orders->scores[order] = log_determinant == -INFINITY
@@ -115,7 +117,8 @@ static chd_status pick_order(chd_reporter *reporter, chd_data *data, int *best) 
     return CHD_OK;
 }
 
-chd_status chd_compare_orders(chd_reporter *reporter, chd_data *data, const size_t *history, int longest, const chd_score_settings *settings, int *best) {
+chd_status chd_compare_orders(chd_reporter *reporter, chd_data *data, const size_t *history,
+                              int longest, const chd_score_settings *settings, int *best) {
     if (longest == 0) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s has too few consecutive rows for --lags auto to compare orders of %d "

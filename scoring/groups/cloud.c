@@ -220,8 +220,8 @@ static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const doub
 }
 
 /* Ties are judged by numbers of rows, before any survey weights: one heavy row is no tie. */
-static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_variable *variables, size_t rows,
-                               const double *counts, const double *survey_weights) {
+static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_variable *variables,
+                               size_t rows, const double *counts, const double *survey_weights) {
     double *beside = calloc(rows, sizeof *beside); /* the heaviest neighbour of each point */
     chd_status status =
         beside ? merge_equal_rows(cloud, variables, rows, counts) : CHD_ERROR_MEMORY;
@@ -263,8 +263,8 @@ static void standardise(chd_cloud *cloud, int j) {
     }
 }
 
-chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables, int k, size_t rows, const double *counts,
-                          const double *survey_weights, chd_cloud *cloud) {
+chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables, int k, size_t rows,
+                          const double *counts, const double *survey_weights, chd_cloud *cloud) {
     *cloud = (chd_cloud){0};
     if (rows > CHD_MAX_ROWS) {
         return CHD_ERROR_LIMIT;
@@ -282,7 +282,8 @@ chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables,
         !cloud->deviations || !cloud->steps || !cloud->has_heap) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = weigh_points(&(chd_meter){reporter, "looking for ties", 0}, cloud, variables, rows, counts, survey_weights);
+    chd_status status = weigh_points(&(chd_meter){reporter, "looking for ties", 0}, cloud,
+                                     variables, rows, counts, survey_weights);
     for (int j = 0; j < k && !status; j++) {
         standardise(cloud, j);
     }

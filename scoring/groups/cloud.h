@@ -23,8 +23,8 @@ typedef struct chd_cloud {
  * Counts are taken as they are. Otherwise, if equal rows are far too common to come from rounding,
  * the copies do not count. The caller clears the cloud, also on failure. CHD_ERROR_LIMIT is for
  * more than CHD_MAX_ROWS. With a reporter it may be cancelled. */
-chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables, int k, size_t rows, const double *counts,
-                          const double *survey_weights, chd_cloud *cloud);
+chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables, int k, size_t rows,
+                          const double *counts, const double *survey_weights, chd_cloud *cloud);
 void chd_cloud_clear(chd_cloud *cloud);
 
 #endif

@@ -45,7 +45,7 @@ static void note_ties(const chd_reporter *reporter, const chd_clustering *cluste
     for (int j = 0; j < cloud->k; j++) {
         if (cloud->has_heap[j]) {
             chd_text_add_quoted_item(heaped,
-                           clustering->data->columns[clustering->columns[j]].name);
+                                     clustering->data->columns[clustering->columns[j]].name);
         }
     }
     if (heaped->items) {
@@ -67,7 +67,8 @@ static chd_status check_size(chd_reporter *reporter, const chd_data *data, int k
     return CHD_OK;
 }
 
-chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data, chd_clustering *clustering) {
+chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data,
+                               chd_clustering *clustering) {
     *clustering = (chd_clustering){.data = data};
     chd_variable *variables = calloc(data->count, sizeof *variables);
     clustering->columns = calloc(data->count, sizeof *clustering->columns);
@@ -79,13 +80,14 @@ chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data, chd
                           "if the values are measurements, give --type gaussian",
                           data->source);
     } else if (!status && data->rows > CHD_MAX_ROWS) {
-        status = CHD_FAIL(reporter, CHD_ERROR_LIMIT,
-                          "%s has more than %zu rows; take a sample", data->source, CHD_MAX_ROWS);
+        status = CHD_FAIL(reporter, CHD_ERROR_LIMIT, "%s has more than %zu rows; take a sample",
+                          data->source, CHD_MAX_ROWS);
     }
     if (!status) {
         bool is_survey = data->layout == CHD_LAYOUT_WEIGHTED;
-        status = chd_cloud_init(reporter, variables, k, data->rows, is_survey ? NULL : data->weights,
-                                is_survey ? data->weights : NULL, &clustering->cloud);
+        status =
+            chd_cloud_init(reporter, variables, k, data->rows, is_survey ? NULL : data->weights,
+                           is_survey ? data->weights : NULL, &clustering->cloud);
     }
     free(variables);
     if (!status) {
@@ -128,11 +130,10 @@ static void note_swamped_group(const chd_reporter *reporter, const chd_clusterin
         const chd_group *group = chd_grouping_at(groups, g);
         for (int j = 0; j < k && group->members >= MIN_TO_DIVIDE; j++) {
             if (chd_group_is_swamped(k, group, j)) {
-                chd_note(
-                    reporter,
-                    "In %s, group %d is so narrow beside the whole column that groups within "
-                    "it would go unseen. To look for them, cluster its rows alone.",
-                    CHD_QUOTE(clustering->data->columns[clustering->columns[j]].name), g + 1);
+                chd_note(reporter,
+                         "In %s, group %d is so narrow beside the whole column that groups within "
+                         "it would go unseen. To look for them, cluster its rows alone.",
+                         CHD_QUOTE(clustering->data->columns[clustering->columns[j]].name), g + 1);
                 return;
             }
         }
@@ -152,7 +153,8 @@ static chd_status compare_with_discrete(chd_clustering *clustering) {
     return status;
 }
 
-chd_status chd_find_groups(const chd_reporter *reporter, chd_clustering *clustering, double cost, chd_group_plan plan) {
+chd_status chd_find_groups(const chd_reporter *reporter, chd_clustering *clustering, double cost,
+                           chd_group_plan plan) {
     plan.scorer = &clustering->scorer;
     chd_status status = chd_group_scorer_init(&clustering->cloud, cost, &clustering->scorer);
     status = status ? status : chd_regroup(&plan, &clustering->outcome);

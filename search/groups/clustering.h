@@ -18,11 +18,13 @@ typedef struct chd_clustering {
 
 /* Makes the cloud, from rows with no missing values. The caller clears `clustering`, also on
  * failure, and must not move it. */
-chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data, chd_clustering *clustering);
+chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data,
+                               chd_clustering *clustering);
 void chd_clustering_clear(chd_clustering *clustering);
 
 /* Fills in the rest. The plan needs no scorer, and a `cost` of NaN is the default. */
-chd_status chd_find_groups(const chd_reporter *reporter, chd_clustering *clustering, double cost, chd_group_plan plan);
+chd_status chd_find_groups(const chd_reporter *reporter, chd_clustering *clustering, double cost,
+                           chd_group_plan plan);
 
 /* About the most memory that both take, beside the data's own. */
 double chd_clustering_bytes(const chd_data *data, const chd_group_plan *plan);

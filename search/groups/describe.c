@@ -88,4 +88,3 @@ double chd_membership_probability(const chd_clustering *clustering, int point) {
     }
     return 1 / total;
 }
-

@@ -101,7 +101,8 @@ static chd_status start_chains(regrouping *job, chd_group_outcome *outcome) {
 
 chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     *outcome = (chd_group_outcome){0};
-    regrouping job = {plan, .count = plan->run.chains ? plan->run.chains : CHD_DEFAULT_GROUP_CHAINS};
+    regrouping job = {plan,
+                      .count = plan->run.chains ? plan->run.chains : CHD_DEFAULT_GROUP_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
     job.share = plan->run.steps ? (double)plan->run.steps / job.count
                 : plan->run.seconds > 0

@@ -13,7 +13,7 @@ static const care hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
 enum {
     POINTS_PER_CHECK = 1024, /* of the budget and the clock */
     SLOW_VARIABLES = 24, /* with so many, one move takes long enough to read the clock each time */
-    FIRST_PARTS = 24          /* at most, beyond the least allowed, when all is split afresh */
+    FIRST_PARTS = 24     /* at most, beyond the least allowed, when all is split afresh */
 };
 
 chd_status chd_group_chain_init(const chd_group_plan *plan, chd_timer *timer, int index,
@@ -66,7 +66,8 @@ static void sweep(chd_group_chain *chain, int first, double doubt) {
     const chd_grouping *trial = &chain->trial;
     bool is_slow = trial->scorer->cloud->k >= SLOW_VARIABLES;
     for (int i = 0; i < trial->scorer->cloud->count && trial->count > first + 1; i++) {
-        if (i % POINTS_PER_CHECK == 0 ? !chd_group_chain_may_work(chain) : is_slow && !chd_timer_allows(chain->timer, chain->worker)) {
+        if (i % POINTS_PER_CHECK == 0 ? !chd_group_chain_may_work(chain)
+                                      : is_slow && !chd_timer_allows(chain->timer, chain->worker)) {
             return;
         }
         if (trial->labels[i] >= first && chd_grouping_at(trial, trial->labels[i])->members > 1) {

@@ -8,15 +8,16 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "search/subsets/choice.h"
 #include "scoring/panel.h"
+#include "search/subsets/choice.h"
 
 enum {
     PARTNERS = 4,
     OPERATIONS_PER_STEP = 500 /* so that a budget takes much the same time on large subsets */
 };
 
-static const double cooling_fraction = 0.3; /* of the budget; by experiment: more finds better subsets, less averages longer */
+static const double cooling_fraction =
+    0.3; /* of the budget; by experiment: more finds better subsets, less averages longer */
 
 typedef struct chain {
     const chd_choice *choice;
@@ -272,8 +273,9 @@ chd_status chd_select_by_chains(const chd_choice *choice, const chd_run_settings
                                 chd_selection *selection) {
     int count = run->chains ? run->chains : CHD_DEFAULT_SUBSET_CHAINS;
     subset_search s = {.chains = calloc(count, sizeof *s.chains),
-              .count = count,
-              .partners = calloc((size_t)choice->candidates * PARTNERS, sizeof *s.partners)};
+                       .count = count,
+                       .partners =
+                           calloc((size_t)choice->candidates * PARTNERS, sizeof *s.partners)};
     static const chd_method method = {.advance = advance, .exchange = exchange};
     chd_run_settings settings = *run;
     settings.chains = count;

@@ -74,7 +74,7 @@ static inline uint64_t *chd_ranked(const chd_ranking *ranking, size_t place) {
 /* The caller of a search provides, and owns, `ranking` and `inclusion`. */
 typedef struct chd_selection {
     chd_ranking ranking;
-    double *inclusion; /* each candidate's probability: that of the subsets with it; or NaN */
+    double *inclusion;   /* each candidate's probability: that of the subsets with it; or NaN */
     double log_total;    /* log Σ exp(score) over all subsets; NaN unless all were scored */
     double disagreement; /* the most by which two chains differ on one of those; NaN if unknown */
     bool met_exact_fit;  /* a subset was refused because it leaves no residual */

@@ -102,7 +102,8 @@ static void walk_all(walk *w) {
     double total = visit(w, 0, 0, rank, 0);
     selection->log_total = w->is_stopped ? NAN : total;
     for (int j = 0; j < choice->candidates; j++) {
-        selection->inclusion[j] = w->is_stopped ? NAN : fmin(1, exp(selection->inclusion[j] - total));
+        selection->inclusion[j] =
+            w->is_stopped ? NAN : fmin(1, exp(selection->inclusion[j] - total));
     }
     selection->ending = !w->is_stopped       ? CHD_ENDED_FINISHED
                         : w->timer.cancelled ? CHD_ENDED_CANCELLED

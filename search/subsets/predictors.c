@@ -60,13 +60,15 @@ static chd_status make_design(chd_reporter *reporter, const chd_data *data, cons
     return status;
 }
 
-static chd_status tabulate_scores(const chd_regression_settings *settings, chd_regression *regression, int room) {
+static chd_status tabulate_scores(const chd_regression_settings *settings,
+                                  chd_regression *regression, int room) {
     const chd_design *design = &regression->design;
     chd_choice *choice = &regression->choice;
     chd_scorer *scorer = NULL;
     choice->terms = regression->terms = calloc((size_t)room + 1, sizeof *regression->terms);
-    chd_status status =
-        choice->terms ? chd_scorer_new(design->statistics, &settings->score, &scorer) : CHD_ERROR_MEMORY;
+    chd_status status = choice->terms
+                            ? chd_scorer_new(design->statistics, &settings->score, &scorer)
+                            : CHD_ERROR_MEMORY;
     for (int rank = 0; rank <= room && !status; rank++) {
         regression->terms[rank] = chd_regression_terms_of(scorer, design->responses, 1 + rank);
     }
@@ -120,14 +122,18 @@ static void total_up(chd_regression *regression, size_t wanted) {
 }
 
 static size_t count_ranked(const chd_regression_settings *settings, int candidates) {
-    return candidates <= CHD_MAX_EXACT_CANDIDATES || settings->top > MIN_RANKED ? settings->top : MIN_RANKED;
+    return candidates <= CHD_MAX_EXACT_CANDIDATES || settings->top > MIN_RANKED ? settings->top
+                                                                                : MIN_RANKED;
 }
 
-static chd_status select_subsets(const chd_regression_settings *settings, chd_regression *regression) {
+static chd_status select_subsets(const chd_regression_settings *settings,
+                                 chd_regression *regression) {
     const chd_choice *choice = &regression->choice;
     chd_selection *selection = &regression->selection;
     selection->inclusion = calloc((size_t)choice->candidates + 1, sizeof *selection->inclusion);
-    if (!selection->inclusion || chd_ranking_init(&selection->ranking, count_ranked(settings, choice->candidates), choice->candidates)) {
+    if (!selection->inclusion ||
+        chd_ranking_init(&selection->ranking, count_ranked(settings, choice->candidates),
+                         choice->candidates)) {
         return CHD_ERROR_MEMORY;
     }
     return choice->candidates <= CHD_MAX_EXACT_CANDIDATES
@@ -185,9 +191,8 @@ static void warn_additions(const chd_reporter *reporter, chd_regression *regress
                  "score. If a candidate was computed from the response, --exclude it.",
                  exact->items > 1 ? "any of " : "", chd_text_end_items(exact));
     } else if (regression->selection.met_exact_fit) {
-        chd_warn(reporter,
-                 "Some subsets fit a response exactly, so they have no score. If a "
-                 "candidate was computed from the response, --exclude it.");
+        chd_warn(reporter, "Some subsets fit a response exactly, so they have no score. If a "
+                           "candidate was computed from the response, --exclude it.");
     }
 }
 
@@ -200,15 +205,17 @@ static void warn_search(const chd_reporter *reporter, const chd_regression *regr
                  regression->score->name, regression->choice.candidates, n);
     }
     if (disagreement > tolerable_disagreement) {
-        chd_warn(reporter,
-                 "The chains disagree by %.2f on a candidate's probability, so those are unreliable "
-                 "and a better subset may exist. Give more --steps or --seconds.",
-                 disagreement);
+        chd_warn(
+            reporter,
+            "The chains disagree by %.2f on a candidate's probability, so those are unreliable "
+            "and a better subset may exist. Give more --steps or --seconds.",
+            disagreement);
     }
 }
 
 chd_status chd_select_predictors(chd_reporter *reporter, const chd_data *data,
-                                 const chd_regression_settings *settings, chd_regression *regression) {
+                                 const chd_regression_settings *settings,
+                                 chd_regression *regression) {
     *regression = (chd_regression){.score = chd_score_named(settings->score.name)};
     chd_least_squares fit = {0};
     chd_status status = make_design(reporter, data, settings->is_response, regression);
@@ -220,7 +227,8 @@ chd_status chd_select_predictors(chd_reporter *reporter, const chd_data *data,
         total_up(regression, settings->top);
         push_best(regression, &fit);
         bool is_cancelled = regression->selection.ending == CHD_ENDED_CANCELLED;
-        status = chd_estimate_equations(is_cancelled ? NULL : reporter, &fit, &regression->equations);
+        status =
+            chd_estimate_equations(is_cancelled ? NULL : reporter, &fit, &regression->equations);
     }
     if (!status) {
         warn_additions(reporter, regression, &fit);
@@ -253,11 +261,13 @@ double chd_regression_bytes(const chd_data *data, const chd_regression_settings 
     int candidates = data->count - (int)k;
     bool is_wide = !data->covariance && chd_would_be_wide((int)columns, data->rows);
     double products = columns * (is_wide ? rows + 64 : columns * (data->covariance ? 2 : 1) + 256);
-    double rank = fmin(fmin(columns, data->n), fixed + 1000), fit = rank * (rank / 2 + k) + 2 * k * k;
+    double rank = fmin(fmin(columns, data->n), fixed + 1000),
+           fit = rank * (rank / 2 + k) + 2 * k * k;
     double words = 2 + candidates / 64.0;
     double ranking = fmin((double)count_ranked(settings, candidates), ldexp(1, candidates)) * words;
     double chains = settings->run.chains ? settings->run.chains : CHD_DEFAULT_SUBSET_CHAINS;
-    double search = candidates <= CHD_MAX_EXACT_CANDIDATES ? (candidates + 1) * columns * columns
-                                                           : chains * (2 * fit + ranking + 4 * columns);
+    double search = candidates <= CHD_MAX_EXACT_CANDIDATES
+                        ? (candidates + 1) * columns * columns
+                        : chains * (2 * fit + ranking + 4 * columns);
     return 8 * (products + fit + ranking + fmax(indicators * rows, search) + 4 * k * rank);
 }

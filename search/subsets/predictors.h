@@ -33,7 +33,8 @@ typedef struct chd_regression {
 
 /* The data have no missing values. The caller clears `regression`, also on failure. */
 chd_status chd_select_predictors(chd_reporter *reporter, const chd_data *data,
-                                 const chd_regression_settings *settings, chd_regression *regression);
+                                 const chd_regression_settings *settings,
+                                 chd_regression *regression);
 void chd_regression_clear(chd_regression *regression);
 
 /* About the most memory that it takes, beside the data's own. */
