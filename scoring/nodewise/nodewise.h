@@ -40,6 +40,10 @@ typedef struct chd_nodewise_methods {
     chd_status (*change)(chd_nodewise *nodewise, int v, int out, int in);
 
     void (*free)(chd_nodewise *nodewise);
+
+    /* NULL if `gain` is quick. Otherwise a far quicker estimate that the gain seldom exceeds, by
+     * which most changes can be turned down. */
+    double (*bound)(chd_nodewise *nodewise, int v, int out, int in);
 } chd_nodewise_methods;
 
 struct chd_nodewise {
