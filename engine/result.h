@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "chordata.h"
+#include "report/remarks.h"
 
 /* `path` is where the stream will end up, for outputs whose format follows from its ending; it is
  * NULL for text in memory. The caller finds write errors on the stream, and has put the
@@ -25,11 +25,43 @@ typedef struct chd_result_kind {
     void (*free_body)(void *body);
 } chd_result_kind;
 
+/* An output that is no table or matrix of the report, such as a picture or a model file. `path` is
+ * where it will end up, for formats that follow from its ending, or NULL for text in memory. The
+ * caller finds any failure of `out`. */
+typedef chd_status chd_renderer(chd_context *context, const chd_result *result, const char *path,
+                                chd_text *out);
+
+typedef struct chd_special_output {
+    const char *name;
+    chd_renderer *render;
+} chd_special_output;
+
+/* What a result has besides its report. Any field may be NULL. */
+typedef struct chd_extras {
+    const chd_special_output *outputs; /* ends in a row of zeros; looked up before the report */
+    void (*free_body)(void *body);
+
+    /* For chd_result_rows: adds the table "data". */
+    chd_status (*draw_rows)(chd_context *context, const void *body, chd_report *report);
+} chd_extras;
+
 struct chd_result {
     const chd_result_kind *kind;
     void *body;
     json_t *json;
+    chd_report *report;
+    const chd_extras *extras;
 };
+
+/* A new report that begins with the version, seed and options that reproduce it. */
+chd_report *chd_begin_report(const chd_context *context);
+
+/* Takes over `report` and `body`, also on failure, which has its message. `extras` and `body` may
+ * be NULL. The result has the outputs "json" and "summary", and one for each table and matrix. */
+chd_status chd_make_result(chd_context *context, chd_report *report, const chd_extras *extras,
+                           void *body, chd_result **result);
+
+/* ---- On its way out: results that are built as JSON ---- */
 
 /* Takes over `body` and `json`, also on failure; a NULL `json` means that memory ran out. It adds
  * the version, seed and options that reproduce the result. */

@@ -235,6 +235,61 @@ CHD_API double chd_result_item_number(const chd_result *result, const char *list
 CHD_API const char *chd_result_item_string(const chd_result *result, const char *list, size_t index,
                                            const char *key);
 
+/* A result is also an ordered set of named members, each made of typed arrays of equal length, its
+ * columns. They hold what the JSON does, and the matrices, traces and notes besides. Members and
+ * arrays belong to the result. These functions accept NULL, and give NULL or 0 for what is absent.
+ */
+typedef struct chd_member chd_member;
+typedef struct chd_array chd_array;
+
+typedef enum chd_member_kind {
+    CHD_MEMBER_SCALAR = 0, /* one column of one row */
+    CHD_MEMBER_LIST = 1,   /* one column */
+    CHD_MEMBER_RECORD = 2, /* one row, or none if it is missing */
+    CHD_MEMBER_TABLE = 3,
+    CHD_MEMBER_MATRIX = 4 /* its entries, in the columns "row", "column" and "value" */
+} chd_member_kind;
+
+typedef enum chd_array_type {
+    CHD_ARRAY_NUMBER = 0, /* these three are in chd_array_numbers, where NaN is missing */
+    CHD_ARRAY_INTEGER = 1,
+    CHD_ARRAY_TRUTH = 2,
+    CHD_ARRAY_STRING = 3, /* in chd_array_strings, where NULL is missing */
+    CHD_ARRAY_INDEX = 4   /* in chd_array_indices, from 0, into chd_array_labels; -1 is missing */
+} chd_array_type;
+
+CHD_API const chd_member *chd_result_member_at(const chd_result *result, size_t index);
+CHD_API const chd_member *chd_result_member(const chd_result *result, const char *name);
+CHD_API const char *chd_member_name(const chd_member *member);
+CHD_API chd_member_kind chd_member_kind_of(const chd_member *member);
+CHD_API size_t chd_member_rows(const chd_member *member);
+CHD_API const chd_array *chd_member_column_at(const chd_member *member, size_t index);
+CHD_API const chd_array *chd_member_column(const chd_member *member, const char *name);
+
+/* A symmetric matrix lists only its diagonal, and the entries above it that need not be 0.
+ * chd_member_fill writes all of any matrix into `values`, one row after another; the labels of its
+ * columns "row" and "column" give its size. */
+CHD_API bool chd_member_is_symmetric(const chd_member *matrix);
+CHD_API void chd_member_fill(const chd_member *matrix, double *values);
+
+CHD_API const char *chd_array_name(const chd_array *array);
+CHD_API chd_array_type chd_array_type_of(const chd_array *array);
+CHD_API size_t chd_array_length(const chd_array *array);
+CHD_API const double *chd_array_numbers(const chd_array *array);
+CHD_API const char *const *chd_array_strings(const chd_array *array);
+CHD_API const int *chd_array_indices(const chd_array *array);
+CHD_API const char *const *chd_array_labels(const chd_array *array, size_t *count);
+
+/* NULL, unless each cell is a list, as a clique is: row r then has the values from starts[r] up to
+ * starts[r + 1]. If the width is not 0, each list is a matrix with rows of that length. */
+CHD_API const size_t *chd_array_starts(const chd_array *array);
+CHD_API size_t chd_array_width(const chd_array *array);
+
+/* A simulation keeps no rows, but draws them when they are written. This draws the same rows into a
+ * new result, as its table "data". */
+CHD_API chd_status chd_result_rows(chd_context *context, const chd_result *simulation,
+                                   chd_result **rows);
+
 /* An output is named as on the command line: "summary", "json", "edges", "dot", "plot" and so on.
  * chd_check_output finds out beforehand, without touching the file, whether it could be written;
  * `job` is named as its command, such as "learn".

@@ -97,21 +97,3 @@ bool chd_page_item(chd_page *page, const char *joint, const char *item, size_t r
     place(page, joint, item, CHD_PAGE_WIDTH);
     return true;
 }
-
-const char *chd_figure(double number, int decimals, char text[static CHD_FIGURE_SIZE]) {
-    if (!(fabs(number) < 1e15)) {
-        snprintf(text, CHD_FIGURE_SIZE, "%.4g", number);
-        return text;
-    }
-    char digits[CHD_NUMBER_SIZE], *next = text;
-    snprintf(digits, sizeof digits, "%.*f", decimals, number);
-    size_t sign = digits[0] == '-', point = strcspn(digits, ".");
-    for (size_t i = 0; digits[i]; i++) {
-        if (i > sign && i < point && (point - i) % 3 == 0) {
-            *next++ = ',';
-        }
-        *next++ = digits[i];
-    }
-    *next = '\0';
-    return text;
-}

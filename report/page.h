@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/snippet.h"
+#include "report/remarks.h"
 
 enum {
     CHD_PAGE_WIDTH = 80,
@@ -38,12 +39,5 @@ bool chd_page_item(chd_page *page, const char *joint, const char *item, size_t r
 
 /* Ends the line in hand, or else leaves an empty one. */
 void chd_page_break(chd_page *page);
-
-/* A figure with commas between its thousands. The text lasts to the end of the enclosing block. */
-#define CHD_FIGURE(number, decimals) chd_figure(number, decimals, (char[CHD_FIGURE_SIZE]){0})
-enum {
-    CHD_FIGURE_SIZE = 48
-};
-const char *chd_figure(double number, int decimals, char text[static CHD_FIGURE_SIZE]);
 
 #endif

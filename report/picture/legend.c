@@ -63,7 +63,7 @@ static void put_value(const legend *key, const chd_edge_scale *scale, double val
     value = round_down(value);
     chd_stroke stroke = chd_edge_stroke(key->scene, scale, value);
     put_sample(key, stroke.colour, 1, 2 * key->em, (int)fmax(1, round(stroke.width)));
-    char words[CHD_FIGURE_SIZE];
+    char words[48];
     snprintf(words, sizeof words, "%s%g", value < 0 ? "−" : "", fabs(value));
     put_words(key, words, 1);
 }
@@ -136,7 +136,7 @@ static void explain_choice(legend *key) {
         next_row(key);
         put_words(key, "square corners: discrete; round corners: continuous", WHOLE_ROW);
     }
-    char words[4 * CHD_FIGURE_SIZE];
+    char words[192];
     if (scene->node_count < data->count) {
         snprintf(words, sizeof words, "%s of %s variables: those %s",
                  CHD_FIGURE(scene->node_count, 0), CHD_FIGURE(data->count, 0),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "engine/result.h"
+#include "report/render.h"
 #include "tests/support/allocations.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -55,6 +56,12 @@ json_t *take_model(void) {
 
 json_t *take_result(void) {
     json_t *json = held.result ? json_incref(held.result->json) : NULL;
+    if (held.result && held.result->report) {
+        chd_text text = {0};
+        chd_render_json(&text, held.result->report);
+        json = json_loads(text.bytes, 0, NULL);
+        chd_text_close(&text);
+    }
     json_object_del(json, "seconds"); /* the clock decides these */
     json_object_del(json, "search_seconds");
     json_object_del(json, "trace");

@@ -1,0 +1,11 @@
+/* What every job's report says of the data. */
+#ifndef CHD_REPORT_DESCRIBE_DATA_H
+#define CHD_REPORT_DESCRIBE_DATA_H
+
+#include "data/data.h"
+#include "report/remarks.h"
+
+/* Adds the members from "data" to "orders_n" and the remarks on them, and sets chd_variables. */
+void chd_describe_data(chd_report *report, const chd_data *data);
+
+#endif

@@ -1,0 +1,39 @@
+/* A report in each of the text formats. A failure is left in the text. */
+#ifndef CHD_REPORT_RENDER_H
+#define CHD_REPORT_RENDER_H
+
+#include "report/report.h"
+
+/* One object, with a line for each member and for each row of a table. What is missing or infinite
+ * is null. */
+void chd_render_json(chd_text *out, const chd_report *report);
+
+/* The remarks, 80 columns wide however many or long the names in them are. */
+void chd_render_summary(chd_text *out, const chd_report *report);
+
+/* A table, or a matrix as the table of its entries. To write a table as it grows, write the header,
+ * and then alternate chd_csv_rows with chd_drop_rows. */
+void chd_render_csv(chd_text *out, const chd_member *member);
+void chd_csv_header(chd_text *out, const chd_member *member);
+void chd_csv_rows(chd_text *out, const chd_member *member);
+
+/* All of a matrix, as R's write.csv lays it out: names along the top and down the side. */
+void chd_render_matrix_csv(chd_text *out, const chd_member *matrix);
+
+/* The entry of a matrix, in logarithmic time. */
+double chd_matrix_at(const chd_member *matrix, int row, int column);
+
+/* ---- Single cells of CSV ---- */
+
+/* Text that stays text. A spreadsheet would run a cell that starts with = + - @, a tab or a
+ * carriage return, so such a cell gains a leading apostrophe, as does one in which only apostrophes
+ * come before such a character. Our readers take one apostrophe off exactly those cells. */
+void chd_csv_add_string(chd_text *out, const char *string);
+
+/* The same, but that a number such as -1 is written as it is. */
+void chd_csv_add_label(chd_text *out, const char *label);
+
+/* Digits that read back as the same number; NaN is NA. */
+void chd_csv_add_number(chd_text *out, double number);
+
+#endif
