@@ -186,6 +186,10 @@ CHD_API chd_status chd_model_new(chd_context *context, const chd_result *result,
 CHD_API chd_status chd_model_read(chd_context *context, const char *path, chd_model **model);
 CHD_API void chd_model_free(chd_model *model);
 
+/* To and from the text of a model file. The caller releases the text with free(). */
+CHD_API chd_status chd_model_text(chd_context *context, const chd_model *model, char **text);
+CHD_API chd_status chd_model_from_text(chd_context *context, const char *text, chd_model **model);
+
 /* Each scores rows, and predicts their gaps and the option "target". A file is read in constant
  * memory, and the answers for its rows go to the files that the options "predictions", "filled"
  * and "gaps" name. The result for a table also has them, in the lists "predictions" and "gaps". */

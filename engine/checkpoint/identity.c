@@ -1,9 +1,11 @@
 #include "engine/checkpoint/identity.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "base/printing.h"
+#include "data/limits.h"
 #include "report/json.h"
 
 /* Sums differ by less than this between processors, and between ways of reading the same rows. */
@@ -112,6 +114,43 @@ json_t *chd_identity_new(const chd_context *context, const char *job, const chd_
     uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
     return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup),
                      "n", data->n, "weights", (double)weights, "variables", variables);
+}
+
+char *chd_identity_text(const json_t *identity) {
+    locale_t previous = chd_locale_plain();
+    char *text = previous ? json_dumps(identity, JSON_COMPACT) : NULL;
+    chd_locale_restore(previous);
+    return text;
+}
+
+/* NULL if memory runs out. `room` counts down the values that may still be made. */
+static json_t *tree_of(chd_json value, int *room) {
+    chd_json key = chd_json_first_key(value), next = key ? key : chd_json_first(value);
+    char *text = NULL;
+    double number = chd_json_read_number(value);
+    json_t *tree = chd_json_read_string(value, &text) ? NULL
+                   : text                             ? json_string_nocheck(text)
+                   : next                             ? (key ? json_object() : json_array())
+                   : isnan(number)                    ? json_null()
+                                                      : json_real(number);
+    free(text);
+    while (tree && next && --*room > 0) {
+        bool has_failed = chd_json_read_string(key ? chd_json_step(&next) : NULL, &text);
+        json_t *item = tree_of(chd_json_step(&next), room);
+        has_failed |=
+            key ? json_object_set_new_nocheck(tree, text, item) : json_array_append_new(tree, item);
+        free(text);
+        if (has_failed) {
+            json_decref(tree);
+            tree = NULL;
+        }
+    }
+    return tree;
+}
+
+chd_status chd_identity_parse(chd_json text, json_t **identity) {
+    int room = 5 * CHD_MAX_COLUMNS; /* four values for each variable, and the options */
+    return (*identity = tree_of(text, &room)) ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
 static bool is_close(const json_t *own, const json_t *other) {

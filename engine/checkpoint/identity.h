@@ -4,11 +4,19 @@
 #define CHD_ENGINE_CHECKPOINT_IDENTITY_H
 
 #include "base/snippet.h"
+#include "data/read/json.h"
 #include "engine/learn/setup.h"
 
 /* A new object; NULL if memory runs out. */
 json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,
                          const chd_setup *setup);
+
+/* As text, which the caller frees; NULL if memory runs out. */
+char *chd_identity_text(const json_t *identity);
+
+/* From such text, which is not trusted. What goes past the size of any identity is left out. The
+ * caller releases it, also on failure. */
+chd_status chd_identity_parse(chd_json text, json_t **identity);
 
 /* The first way in which `other`, which is not trusted, differs, such as "with --seed 2, not 1".
  * It is empty if there is none. */

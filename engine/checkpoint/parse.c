@@ -8,7 +8,6 @@
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/identity.h"
-#include "report/json.h"
 
 enum {
     MAX_CHAINS = 1024,
@@ -41,107 +40,108 @@ static void *room(parser *in, size_t count, size_t size) {
 }
 
 /* Each gives 0 on failure. */
-static double number(parser *in, const json_t *value, const char *name, double min, double max) {
-    double found = json_number_value(value);
-    return expect(in, json_is_number(value) && found >= min && found <= max, name) ? found : 0;
+static double number(parser *in, chd_json value, const char *name, double min, double max) {
+    double found = chd_json_read_number(value);
+    return expect(in, found >= min && found <= max, name) ? found : 0;
 }
 
-static uint64_t whole(parser *in, const json_t *value, const char *name, double max) {
+static uint64_t whole(parser *in, chd_json value, const char *name, double max) {
     double found = number(in, value, name, 0, max);
     return expect(in, found == floor(found), name) ? (uint64_t)found : 0;
 }
 
-static uint64_t member(parser *in, const json_t *object, const char *name, double max) {
-    return whole(in, json_object_get(object, name), name, max);
+static uint64_t member(parser *in, chd_json object, const char *name, double max) {
+    return whole(in, chd_json_member(object, name), name, max);
 }
 
-static const json_t *list_of(parser *in, const json_t *object, const char *name) {
-    const json_t *list = json_object_get(object, name);
-    return expect(in, json_is_array(list), name) ? list : NULL;
+static chd_json list_of(parser *in, chd_json object, const char *name) {
+    chd_json list = chd_json_member(object, name);
+    return expect(in, chd_json_is_list(list), name) ? list : NULL;
 }
 
-static void parse_numbers(parser *in, const json_t *object, const char *name, size_t count,
+static void parse_numbers(parser *in, chd_json object, const char *name, size_t count,
                           double *numbers) {
-    const json_t *list = list_of(in, object, name);
-    for (size_t i = 0; expect(in, json_array_size(list) == count, name) && i < count; i++) {
-        numbers[i] = number(in, json_array_get(list, i), name, -max_sum, max_sum);
+    chd_json list = list_of(in, object, name);
+    chd_json item = chd_json_first(list);
+    expect(in, chd_json_length(list) == count, name);
+    for (size_t i = 0; !in->status && i < count; i++) {
+        numbers[i] = number(in, chd_json_step(&item), name, -max_sum, max_sum);
     }
 }
 
-static chd_edge parse_pair(parser *in, const json_t *list, size_t place) {
-    chd_edge pair = {
-        (uint16_t)whole(in, json_array_get(list, place), "edges", in->variables - 1),
-        (uint16_t)whole(in, json_array_get(list, place + 1), "edges", in->variables - 1)};
+static chd_edge parse_pair(parser *in, chd_json *item) {
+    chd_edge pair = {(uint16_t)whole(in, chd_json_step(item), "edges", in->variables - 1), 0};
+    pair.v = (uint16_t)whole(in, chd_json_step(item), "edges", in->variables - 1);
     expect(in, pair.u < pair.v, "edges");
     return pair;
 }
 
-static void parse_edges(parser *in, const json_t *object, chd_edges *edges) {
-    const json_t *list = list_of(in, object, "edges");
-    for (size_t i = 0; i < json_array_size(list) && !in->status; i += 2) {
-        chd_edge pair = parse_pair(in, list, i);
+static void parse_edges(parser *in, chd_json object, chd_edges *edges) {
+    chd_json list = list_of(in, object, "edges");
+    for (chd_json item = chd_json_first(list); item && !in->status;) {
+        chd_edge pair = parse_pair(in, &item);
         in->status = in->status ? in->status : chd_edges_add(edges, pair.u, pair.v);
     }
     chd_edges_sort(edges);
-    expect(in, 2 * edges->count == json_array_size(list), "edges");
+    expect(in, 2 * edges->count == chd_json_length(list), "edges");
 }
 
-static void parse_statistic(parser *in, const json_t *object, chd_statistic which,
-                            chd_tally *tally) {
+static void parse_statistic(parser *in, chd_json object, chd_statistic which, chd_tally *tally) {
     tally->origins[which] =
-        number(in, json_object_get(object, "origin"), "origin", -max_sum, max_sum);
+        number(in, chd_json_member(object, "origin"), "origin", -max_sum, max_sum);
     parse_numbers(in, object, "sums", CHD_BATCHES, tally->sums[which]);
     parse_numbers(in, object, "squares", CHD_BATCHES, tally->squares[which]);
 }
 
-static void parse_pair_tally(parser *in, const json_t *list, chd_tally *tally) {
-    chd_pair_tally seen = {.pair = parse_pair(in, list, 0)};
+static void parse_pair_tally(parser *in, chd_json item, chd_tally *tally) {
+    chd_pair_tally seen = {.pair = parse_pair(in, &item)};
     double length = ldexp(1, tally->batch_bits);
     for (int b = 0; b < CHD_BATCHES; b++) {
         double draws = fmax(fmin((double)tally->draws - b * length, length), 0);
-        seen.counts[b] = (uint32_t)whole(in, json_array_get(list, 2 + (size_t)b), "pairs", draws);
+        seen.counts[b] = (uint32_t)whole(in, chd_json_step(&item), "pairs", draws);
     }
     if (expect(in, !chd_tally_find(tally, seen.pair), "pairs")) {
         in->status = chd_tally_insert(tally, &seen);
     }
 }
 
-static void parse_tally(parser *in, const json_t *object, chd_tally *tally) {
+static void parse_tally(parser *in, chd_json object, chd_tally *tally) {
     tally->batch_bits = (int)member(in, object, "batch_bits", MAX_BATCH_BITS);
     tally->draws = member(in, object, "draws", ldexp(CHD_BATCHES, tally->batch_bits));
-    parse_statistic(in, json_object_get(object, "score"), CHD_SCORE_STATISTIC, tally);
-    parse_statistic(in, json_object_get(object, "size"), CHD_SIZE_STATISTIC, tally);
-    const json_t *sizes = list_of(in, object, "sizes"), *pairs = list_of(in, object, "pairs");
-    tally->sizes = room(in, json_array_size(sizes), sizeof *tally->sizes);
+    parse_statistic(in, chd_json_member(object, "score"), CHD_SCORE_STATISTIC, tally);
+    parse_statistic(in, chd_json_member(object, "size"), CHD_SIZE_STATISTIC, tally);
+    chd_json sizes = list_of(in, object, "sizes"), pairs = list_of(in, object, "pairs");
+    tally->sizes = room(in, chd_json_length(sizes), sizeof *tally->sizes);
     uint64_t left = tally->draws;
-    for (; tally->sizes && tally->size_count < json_array_size(sizes); tally->size_count++) {
+    for (chd_json item = chd_json_first(sizes); tally->sizes && item && !in->status;
+         tally->size_count++) {
         left -= tally->sizes[tally->size_count] =
-            whole(in, json_array_get(sizes, tally->size_count), "sizes", (double)left);
+            whole(in, chd_json_step(&item), "sizes", (double)left);
     }
-    for (size_t i = 0; expect(in, left == 0, "sizes") && i < json_array_size(pairs); i++) {
-        parse_pair_tally(in, json_array_get(pairs, i), tally);
+    for (chd_json item = chd_json_first(pairs); expect(in, left == 0, "sizes") && item;) {
+        parse_pair_tally(in, chd_json_first(chd_json_step(&item)), tally);
     }
 }
 
-static void parse_chains(parser *in, const json_t *root, chd_snapshot *snapshot) {
-    const json_t *chains = list_of(in, root, "chains");
-    size_t count = json_array_size(chains);
+static void parse_chains(parser *in, chd_json root, chd_snapshot *snapshot) {
+    chd_json chains = list_of(in, root, "chains");
+    size_t count = chd_json_length(chains);
     expect(in, count >= 1 && count <= MAX_CHAINS, "chains");
     snapshot->graphs = room(in, count, sizeof *snapshot->graphs);
-    if (json_object_get(json_array_get(chains, 0), "tally")) {
+    if (chd_json_member(chd_json_first(chains), "tally")) {
         snapshot->tallies = room(in, count, sizeof *snapshot->tallies);
     }
-    for (size_t c = 0; c < count && !in->status; c++) {
-        const json_t *chain = json_array_get(chains, c);
+    chd_json chain = chd_json_first(chains);
+    for (size_t c = 0; c < count && !in->status; c++, chd_json_step(&chain)) {
         snapshot->chains++;
         parse_edges(in, chain, &snapshot->graphs[c]);
         if (snapshot->tallies) {
-            parse_tally(in, json_object_get(chain, "tally"), &snapshot->tallies[c]);
+            parse_tally(in, chd_json_member(chain, "tally"), &snapshot->tallies[c]);
         }
     }
 }
 
-static void parse_resample(parser *in, const json_t *object) {
+static void parse_resample(parser *in, chd_json object) {
     chd_checkpoint *checkpoint = in->checkpoint;
     uint64_t index = member(in, object, "index", checkpoint->resample_count - 1);
     if (expect(in, !checkpoint->is_finished[index], "index")) {
@@ -155,7 +155,7 @@ static void parse_resample(parser *in, const json_t *object) {
 }
 
 /* It is checked whichever release wrote it, for the sake of the rest of the file. */
-static void parse_inner(parser *in, const json_t *object, FILE *stream, chd_snapshot *snapshot) {
+static void parse_inner(parser *in, chd_json object, FILE *stream, chd_snapshot *snapshot) {
     struct stat file = {0};
     fstat(fileno(stream), &file);
     expect(in, fgetc(stream) == '\n', "line ends");
@@ -166,8 +166,7 @@ static void parse_inner(parser *in, const json_t *object, FILE *stream, chd_snap
            inner && fread(inner, 1, size, stream) == size &&
                crc32_z(0, inner, size) == member(in, object, "checksum", UINT32_MAX),
            "inner state");
-    const char *release = json_string_value(json_object_get(object, "release"));
-    if (!in->status && release && strcmp(release, chd_version()) == 0) {
+    if (!in->status && chd_json_is_word(chd_json_member(object, "release"), chd_version())) {
         snapshot->inner = inner;
         snapshot->inner_size = size;
     } else {
@@ -175,7 +174,7 @@ static void parse_inner(parser *in, const json_t *object, FILE *stream, chd_snap
     }
 }
 
-static chd_status parse_root(parser *in, const json_t *root, FILE *stream) {
+static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
     chd_checkpoint *checkpoint = in->checkpoint;
     chd_snippet name = chd_quote(checkpoint->path);
     if (member(in, root, "version", max_count) > CHD_CHECKPOINT_VERSION) {
@@ -185,9 +184,13 @@ static chd_status parse_root(parser *in, const json_t *root, FILE *stream) {
             name.text, chd_version());
     }
     chd_snapshot *snapshot = &checkpoint->resumed;
-    parse_inner(in, json_object_get(root, "inner"), stream, snapshot);
-    chd_snippet difference = chd_identity_difference(checkpoint->context, checkpoint->identity,
-                                                     json_object_get(root, "identity"));
+    parse_inner(in, chd_json_member(root, "inner"), stream, snapshot);
+    json_t *identity = NULL;
+    in->status =
+        in->status ? in->status : chd_identity_parse(chd_json_member(root, "identity"), &identity);
+    chd_snippet difference =
+        chd_identity_difference(checkpoint->context, checkpoint->identity, identity);
+    json_decref(identity);
     if (!in->status && difference.text[0]) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
                         "the checkpoint %s is of a run %s; repeat that run to resume it, or name "
@@ -195,11 +198,10 @@ static chd_status parse_root(parser *in, const json_t *root, FILE *stream) {
                         name.text, difference.text);
     }
     snapshot->steps = member(in, root, "steps", max_count);
-    snapshot->seconds = number(in, json_object_get(root, "seconds"), "seconds", 0, max_count);
+    snapshot->seconds = number(in, chd_json_member(root, "seconds"), "seconds", 0, max_count);
     parse_chains(in, root, snapshot);
-    const json_t *resamples = list_of(in, root, "resamples");
-    for (size_t i = 0; i < json_array_size(resamples) && !in->status; i++) {
-        parse_resample(in, json_array_get(resamples, i));
+    for (chd_json item = chd_json_first(list_of(in, root, "resamples")); item && !in->status;) {
+        parse_resample(in, chd_json_step(&item));
     }
     return in->status;
 }
@@ -216,13 +218,16 @@ chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream) {
     }
     rewind(stream);
     parser in = {checkpoint, checkpoint->setup->data->count, CHD_OK};
-    errno = 0;
-    json_t *root = json_loadf(stream, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, NULL);
-    if (chd_json_lacked_memory(root)) {
-        return CHD_ERROR_MEMORY;
+    char *text = NULL; /* the JSON holds no NUL, so it lies before the first */
+    const char *end = NULL;
+    bool is_read = getdelim(&text, &size, '\0', stream) > 0;
+    if (!is_read && errno == ENOMEM) {
+        in.status = CHD_ERROR_MEMORY;
     }
-    chd_status status =
-        expect(&in, root != NULL, "JSON") ? parse_root(&in, root, stream) : in.status;
-    json_decref(root);
-    return status;
+    chd_json root = is_read ? chd_json_parse(text, &end) : NULL;
+    if (expect(&in, root && fseeko(stream, end - text, SEEK_SET) == 0, "JSON")) {
+        in.status = parse_root(&in, root, stream);
+    }
+    free(text);
+    return in.status;
 }

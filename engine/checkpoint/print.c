@@ -1,9 +1,11 @@
 /* Writing a checkpoint: one line of JSON, and then the bytes of the inner state. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/printing.h"
 #include "engine/checkpoint/checkpoint.h"
+#include "engine/checkpoint/identity.h"
 
 static const char *comma(size_t index) {
     return index ? "," : "";
@@ -78,9 +80,12 @@ void chd_print_snapshot(const chd_snapshot *snapshot, FILE *stream) {
 chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, FILE *stream) {
     fprintf(stream, "{\"format\":\"%s\",\"version\":%d,\"identity\":", CHD_CHECKPOINT_FORMAT,
             CHD_CHECKPOINT_VERSION);
-    if (json_dumpf(checkpoint->identity, stream, JSON_COMPACT) != 0 && !ferror(stream)) {
+    char *identity = chd_identity_text(checkpoint->identity);
+    if (!identity) {
         return CHD_ERROR_MEMORY;
     }
+    fputs(identity, stream);
+    free(identity);
     fputs(",\"resamples\":[", stream);
     size_t listed = 0;
     for (int b = 0; b < checkpoint->resample_count; b++) {

@@ -39,16 +39,20 @@ chd_status chd_compare_ranks(chd_context *context, json_t *identity, const chd_s
     uLong checksum =
         crc32_z(resumed->steps + (uLong)resumed->chains,
                 resumed->inner ? resumed->inner : (const Bytef *)"", resumed->inner_size);
-    introduction first = {json_dumps(identity, JSON_COMPACT), 0, checksum};
+    introduction first = {chd_identity_text(identity), 0, checksum};
     if (!first.text) {
         return CHD_ERROR_MEMORY;
     }
-    first.size = strlen(first.text);
+    first.size = strlen(first.text) + 1;
     chd_status status = chd_ranks_share(&context->ranks, archive_introduction, &first, 1);
-    json_t *other = status ? NULL : json_loadb(first.text, first.size, 0, NULL);
+    json_t *other = NULL;
+    const char *end = NULL;
+    if (!status && chd_identity_parse(chd_json_parse(first.text, &end), &other)) {
+        status = CHD_ERROR_MEMORY;
+    }
     free(first.text);
     if (!other) {
-        return status ? chd_explain_ranks(context, status) : CHD_ERROR_MEMORY;
+        return chd_explain_ranks(context, status);
     }
     chd_snippet difference = chd_identity_difference(context, identity, other);
     json_decref(other);
