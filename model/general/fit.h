@@ -22,18 +22,25 @@ typedef struct chd_general_fit {
     double *supports;            /* what the score would lose without each edge */
     size_t approximate_supports; /* how many of them come from an approximation, and not a refit */
     double *strengths;           /* partial correlations, or their like */
-    double *precision_diagonal;  /* Gaussian: of the inverse of the fitted correlation matrix */
+
+    /* For Gaussian data, the inverse of the fitted correlation matrix: its diagonal, and then its
+     * entry for each edge. The strengths bring it too. */
+    double *precision;
 } chd_general_fit;
 
 typedef struct chd_fit_request {
     const chd_scorer *scorer; /* of a criterion: not `bayes` or `qnml` */
-    bool wants_strengths, wants_supports;
+    bool wants_strengths, wants_supports, wants_precision;
     chd_timer *timer; /* NULL, or asked as `worker`; only cancellation stops a fit, not the limit */
     int worker;
+
+    /* NULL, or a similar graph and the precision matrix of its fit, from which to start. */
+    const chd_edges *nearby_edges;
+    const double *nearby_precision;
 } chd_fit_request;
 
-/* Fits sorted edges to any kind of data. Returns CHD_ERROR_CANCELLED if the timer was. The caller
- * clears the fit, also on failure. */
+/* Fits sorted edges to any kind of data. Returns CHD_ERROR_CANCELLED if the timer was, and
+ * CHD_ERROR_LIMIT for a graph too large to fit. The caller clears the fit, also on failure. */
 chd_status chd_fit_general(const chd_fit_request *request, const chd_edges *edges,
                            chd_general_fit *fit);
 void chd_general_fit_clear(chd_general_fit *fit);
