@@ -8,6 +8,9 @@
  * is null. */
 void chd_render_json(chd_text *out, const chd_report *report);
 
+/* One UTF-8 string, with its quotes. */
+void chd_json_add_string(chd_text *out, const char *string);
+
 /* The remarks, 80 columns wide however many or long the names in them are. */
 void chd_render_summary(chd_text *out, const chd_report *report);
 

@@ -3,7 +3,7 @@
 
 #include "report/render.h"
 
-static void add_string(chd_text *out, const char *string) {
+void chd_json_add_string(chd_text *out, const char *string) {
     static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
     chd_text_add_string(out, "\"");
     for (; *string; string++) {
@@ -23,7 +23,7 @@ static void add_value(chd_text *out, const chd_array *array, size_t i) {
     const char *string = chd_string_at(array, i);
     double number = chd_number_at(array, i);
     if (string) {
-        add_string(out, string);
+        chd_json_add_string(out, string);
     } else if (!isfinite(number)) {
         chd_text_add_string(out, "null");
     } else if (array->style.type == CHD_ARRAY_TRUTH) {
@@ -65,7 +65,7 @@ static void add_object(chd_text *out, const chd_member *table, size_t row) {
         if (array->style.name && !array->style.not_in_json &&
             !(array->style.omits_missing && chd_is_missing_at(array, row))) {
             chd_text_add_string(out, separator);
-            add_string(out, array->style.name);
+            chd_json_add_string(out, array->style.name);
             chd_text_add_string(out, ": ");
             add_cell(out, array, row);
             separator = ", ";
@@ -113,7 +113,7 @@ void chd_render_json(chd_text *out, const chd_report *report) {
         const chd_member *member = report->members[m];
         if (!member->style.not_in_json) {
             chd_text_add_string(out, separator);
-            add_string(out, member->style.name);
+            chd_json_add_string(out, member->style.name);
             chd_text_add_string(out, ": ");
             add_member(out, member);
             separator = ",\n  ";

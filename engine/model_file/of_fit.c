@@ -15,12 +15,31 @@ chd_status chd_model_of(chd_context *context, chd_model_source source, chd_model
     return status;
 }
 
-chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
-    chd_model *model = NULL;
-    chd_status status = chd_model_of(context, *source, &model);
-    status = status ? status : chd_model_print(model, stream);
+/* Takes over the model, which is not written after a failure. */
+static chd_status render_and_free(chd_status status, chd_model *model, chd_text *out) {
+    if (!status) {
+        chd_render_model(out, model);
+    }
     chd_model_free(model);
     return status;
+}
+
+chd_status chd_render_model_of(chd_context *context, chd_model_source source, chd_text *out) {
+    chd_model *model = NULL;
+    chd_status status = chd_model_of(context, source, &model);
+    return render_and_free(status, model, out);
+}
+
+chd_status chd_render_fit_model(chd_context *context, const chd_fit *fit, chd_text *out) {
+    chd_model *model = NULL;
+    chd_status status = chd_model_of_fit(context, fit, &model);
+    return render_and_free(status, model, out);
+}
+
+chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
+    chd_text out = {.stream = stream};
+    chd_status status = chd_render_model_of(context, *source, &out);
+    return chd_text_close(&out) && !ferror(stream) ? CHD_ERROR_MEMORY : status;
 }
 
 chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model) {
@@ -58,9 +77,7 @@ chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model 
 chd_status chd_write_fit_model(chd_context *context, const void *body, const char *path,
                                FILE *stream) {
     (void)path;
-    chd_model *model = NULL;
-    chd_status status = chd_model_of_fit(context, body, &model);
-    status = status ? status : chd_model_print(model, stream);
-    chd_model_free(model);
-    return status;
+    chd_text out = {.stream = stream};
+    chd_status status = chd_render_fit_model(context, body, &out);
+    return chd_text_close(&out) && !ferror(stream) ? CHD_ERROR_MEMORY : status;
 }

@@ -9,8 +9,12 @@
 /* chd_model_fit, with what the options add. The caller frees each model, also on failure. */
 chd_status chd_model_of(chd_context *context, chd_model_source source, chd_model **model);
 
-/* Each prints a model file; the second is all that a result's output "model" has to call. */
-chd_status chd_model_print(const chd_model *model, FILE *stream);
+/* Each writes a model file; the last two are all that a result's output "model" has to call. */
+void chd_render_model(chd_text *out, const chd_model *model);
+chd_status chd_render_model_of(chd_context *context, chd_model_source source, chd_text *out);
+chd_status chd_render_fit_model(chd_context *context, const chd_fit *fit, chd_text *out);
+
+/* For results that are built as JSON. */
 chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
 
 /* It averages the bootstrap's graphs equally if there are any, or else those of --top by their

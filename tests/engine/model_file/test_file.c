@@ -1,6 +1,7 @@
 /* Model files: what is stored still reads, what is written reads back, and damage is named. */
-#include "base/printing.h"
-#include "engine/model_file/of_fit.h"
+#include <math.h>
+#include <stdio.h>
+
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -11,11 +12,10 @@ static const char stored_regression[] = "tests/engine/model_file/version1_regres
 /* The caller frees the text. */
 static char *printed_again(chd_context *context, const char *path) {
     chd_model *model = NULL;
-    chd_string string;
-    require(chd_model_read(context, path, &model) == CHD_OK && chd_string_open(&string));
-    assert_int_equal(chd_model_print(model, string.stream), CHD_OK);
+    char *text = NULL;
+    require(!chd_model_read(context, path, &model) && !chd_model_text(context, model, &text));
     chd_model_free(model);
-    return chd_string_close(&string);
+    return text;
 }
 
 static double number_for(job *j, const char *path, const char *rows, const char *key) {
