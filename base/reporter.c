@@ -53,9 +53,13 @@ void chd_record_failure(chd_reporter *reporter, const char *format, ...) {
 
 __attribute__((format(printf, 3, 0))) static void
 tell(const chd_reporter *reporter, bool is_warning, const char *format, va_list arguments) {
+    chd_text *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
+    compose(text, reporter, format, arguments);
+    if (reporter->log) {
+        chd_text_add(reporter->log, "%c", is_warning ? CHD_WARNING_MARK : CHD_NOTE_MARK);
+        chd_text_add_bytes(reporter->log, text->bytes, text->length + 1);
+    }
     if (reporter->on_note) {
-        chd_text *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
-        compose(text, reporter, format, arguments);
         reporter->on_note(reporter->note_user, is_warning, text->bytes);
     }
 }

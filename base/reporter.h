@@ -15,7 +15,9 @@
 #include "chordata.h"
 
 enum {
-    CHD_MESSAGE_SIZE = 2048
+    CHD_MESSAGE_SIZE = 2048,
+    CHD_NOTE_MARK = 'n',
+    CHD_WARNING_MARK = 'w'
 };
 
 /* Adds to `out` the option that `flag` opens with, and returns how many bytes that stands for.
@@ -31,6 +33,7 @@ typedef struct chd_reporter {
     chd_progress_callback *on_progress;
     void *progress_user;
     chd_speller *spell; /* NULL for the shell */
+    chd_text *log;      /* borrowed, or NULL. Each note is added: a mark, its text and a NUL. */
 } chd_reporter;
 
 /* A part of a message, which lasts to the end of the enclosing block. */

@@ -14,6 +14,7 @@ static chd_context *context_with(json_t *options) {
         return NULL;
     }
     context->options = options;
+    context->reporter.log = &context->notes;
     return context;
 }
 
@@ -28,6 +29,7 @@ chd_context *chd_context_copy(const chd_context *context) {
 void chd_context_free(chd_context *context) {
     if (context) {
         json_decref(context->options);
+        chd_text_close(&context->notes);
         free(context);
     }
 }

@@ -11,6 +11,7 @@
 struct chd_context {
     json_t *options; /* by name: a string, or an array of strings or of [from, to] pairs */
     chd_reporter reporter;
+    chd_text notes; /* the reporter's log, emptied when data or a result is begun */
     chd_ranks ranks;
     bool is_used[CHD_MAX_OPTIONS]; /* by an earlier job; in the order of chd_describe_option */
 };

@@ -102,6 +102,7 @@ static chd_status refuse_others(chd_context *context, const chd_job *job, const 
 
 chd_status chd_admit_options(chd_context *context, const char *name) {
     const chd_job *job = find_job(name);
+    chd_text_close(&context->notes);
     chd_status status = refuse_others(context, job, job->carried);
     const char *option = NULL;
     for (size_t i = 0; !status && (option = chd_describe_option(i, CHD_FIELD_NAME)); i++) {

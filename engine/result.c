@@ -1,6 +1,5 @@
 #include "engine/result.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,15 +181,14 @@ static chd_status render(chd_context *context, const chd_result *result, const c
     return CHD_OK;
 }
 
-/* The destination finds the errors of its own stream. */
-static chd_status render_to_stream(chd_context *context, const chd_result *result,
-                                   const char *output, const char *path, FILE *stream) {
-    chd_text out = {.stream = stream};
-    chd_status status = render(context, result, output, path, &out);
-    out.stream = status ? NULL : stream;
-    int error = chd_text_close(&out);
-    errno = error ? error : errno;
-    return status ? status : error && !ferror(stream) ? CHD_ERROR_MEMORY : CHD_OK;
+/* The destination reports the errors of its own text. */
+static chd_status render_to(chd_context *context, const chd_result *result, const char *output,
+                            chd_destination *destination) {
+    chd_text out = chd_destination_text(destination);
+    chd_status status = render(context, result, output, destination->path, &out);
+    out.length = status ? 0 : out.length;
+    bool lacked_memory = chd_text_close(&out) && !destination->error;
+    return !status && lacked_memory ? CHD_ERROR_MEMORY : status;
 }
 
 void chd_result_free(chd_result *result) {
@@ -268,7 +266,7 @@ chd_status chd_result_write(chd_context *context, const chd_result *result, cons
     }
     if (!status) {
         status = write ? run_writer(context, write, body, path, destination.stream)
-                       : render_to_stream(context, result, output, path, destination.stream);
+                       : render_to(context, result, output, &destination);
         status = chd_destination_close(&context->reporter, &destination, status);
     }
     return chd_finish(&context->reporter, status);

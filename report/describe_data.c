@@ -140,3 +140,13 @@ void chd_describe_data(chd_report *report, const chd_data *data) {
     }
     chd_end_preamble(report);
 }
+
+const char *chd_ending_name(chd_ending ending) {
+    static const char *const endings[] = {
+        [CHD_ENDED_FINISHED] = "finished",
+        [CHD_ENDED_STEPS] = "steps",
+        [CHD_ENDED_SECONDS] = "seconds",
+        [CHD_ENDED_CANCELLED] = "interrupted",
+    };
+    return endings[ending];
+}

@@ -23,16 +23,6 @@ bool chd_json_lacked_memory(const json_t *root) {
     return !root && errno == ENOMEM;
 }
 
-const char *chd_ending_name(chd_ending ending) {
-    static const char *const endings[] = {
-        [CHD_ENDED_FINISHED] = "finished",
-        [CHD_ENDED_STEPS] = "steps",
-        [CHD_ENDED_SECONDS] = "seconds",
-        [CHD_ENDED_CANCELLED] = "interrupted",
-    };
-    return endings[ending];
-}
-
 static bool print_value(const json_t *value, FILE *stream) {
     return json_dumpf(value, stream, JSON_ENCODE_ANY) == 0;
 }

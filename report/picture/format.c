@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/program.h"
-#include "engine/context.h"
 
 chd_picture_format chd_picture_format_of(const char *path) {
     static const char *const endings[] = {
@@ -18,12 +17,12 @@ chd_picture_format chd_picture_format_of(const char *path) {
     return CHD_FORMAT_UNKNOWN;
 }
 
-chd_status chd_check_drawable(chd_context *context, const char *path, const char *program,
+chd_status chd_check_drawable(chd_reporter *reporter, const char *path, const char *program,
                               const char *package) {
     if (chd_picture_format_of(path) == CHD_FORMAT_UNKNOWN) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "cannot tell what to draw in '%s': end the name in .svg, .png or .pdf",
                         path);
     }
-    return chd_program_check(&context->reporter, program, package);
+    return chd_program_check(reporter, program, package);
 }

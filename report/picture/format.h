@@ -2,7 +2,7 @@
 #ifndef CHD_REPORT_PICTURE_FORMAT_H
 #define CHD_REPORT_PICTURE_FORMAT_H
 
-#include "chordata.h"
+#include "base/reporter.h"
 
 typedef enum chd_picture_format {
     CHD_FORMAT_SVG,
@@ -15,7 +15,7 @@ typedef enum chd_picture_format {
 chd_picture_format chd_picture_format_of(const char *path);
 
 /* Whether the path's format is known, and the program, of this package, is there to draw it. */
-chd_status chd_check_drawable(chd_context *context, const char *path, const char *program,
+chd_status chd_check_drawable(chd_reporter *reporter, const char *path, const char *program,
                               const char *package);
 
 #endif

@@ -22,7 +22,7 @@ static const format formats[] = {
 };
 
 chd_status chd_gnuplot_check(chd_context *context, const char *path) {
-    return chd_check_drawable(context, path, "gnuplot", "gnuplot-nox");
+    return chd_check_drawable(&context->reporter, path, "gnuplot", "gnuplot-nox");
 }
 
 chd_status chd_gnuplot_draw(chd_context *context, chd_writer *write_script, const void *body,

@@ -15,7 +15,7 @@ static const char *const arguments[][5] = {
 };
 
 chd_status chd_graphviz_check(chd_context *context, const char *path) {
-    return chd_check_drawable(context, path, "dot", "graphviz");
+    return chd_check_drawable(&context->reporter, path, "dot", "graphviz");
 }
 
 chd_status chd_graphviz_draw(chd_context *context, chd_writer *write_dot, const void *body,
