@@ -10,7 +10,7 @@
 #include "base/printing.h"
 #include "engine/checkpoint/identity.h"
 #include "engine/checkpoint/ranks.h"
-#include "engine/learn/allowed.h"
+#include "model/fit/allowed.h"
 
 /* In seconds, and in multiples of the time that the last save took. */
 static const double min_interval = 2, slowest_saving = 20;
@@ -65,16 +65,84 @@ static void save(void *user, const chd_snapshot *snapshot) {
         now + (isnan(interval) ? fmax(min_interval, slowest_saving * (now - start)) : interval);
 }
 
-/* Each process ends its next shift by its own clock, so all take the first one's interval. */
-chd_status chd_checkpoint_save_resamples(chd_checkpoint *checkpoint) {
+/* Saves the last snapshot again, with the resamples that are now finished. Each process ends its
+ * next round by its own clock, so all take the first one's interval. */
+static chd_status save_resamples(void *user) {
+    chd_checkpoint *checkpoint = user;
     if (!checkpoint->path) {
         return CHD_OK;
     }
     save(checkpoint, NULL);
     double wait = checkpoint->next_save - chd_timer_seconds(&checkpoint->clock);
-    chd_status status = chd_ranks_take_max(&checkpoint->hooks.ranks, &wait, 1);
+    chd_status status = chd_ranks_take_max(&checkpoint->persistence.hooks.ranks, &wait, 1);
     checkpoint->next_save = chd_timer_seconds(&checkpoint->clock) + wait;
     return status;
+}
+
+/* ---- Resuming ---- */
+
+/* A resample may bear larger cliques than the whole data do. */
+static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph,
+                              bool is_resample) {
+    chd_context *context = checkpoint->context;
+    chd_setup *setup = checkpoint->setup;
+    const char *subject = is_resample ? "a resample's graph" : "its graph";
+    chd_status status = chd_check_decomposable(&context->reporter, setup, graph, subject);
+    status = status ? status : chd_check_not_forbidden(&context->reporter, setup, graph, subject);
+    status = status || is_resample ? status
+                                   : chd_check_cliques(&context->reporter, setup, graph, subject);
+    status = status ? status : chd_check_required(&context->reporter, setup, graph, subject);
+    return status != CHD_ERROR_GRAPH
+               ? status
+               : CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+                          "the checkpoint %s is damaged: %.*s; name another file to start afresh",
+                          chd_quote(checkpoint->path).text, (int)strcspn(chd_message(context), ";"),
+                          chd_message(context));
+}
+
+static chd_status check_resamples(const chd_checkpoint *checkpoint) {
+    chd_status status = CHD_OK;
+    for (int b = 0; b < checkpoint->resample_count && !status; b++) {
+        if (checkpoint->persistence.resamples[b].is_finished) {
+            status = check_graph(checkpoint, &checkpoint->persistence.resamples[b].graph, true);
+        }
+    }
+    return status;
+}
+
+/* If `run` cannot load the inner state, it is called again with the graphs and tallies alone. */
+static chd_status resume(void *user, chd_resumable *run, void *job) {
+    chd_checkpoint *checkpoint = user;
+    chd_context *context = checkpoint->context;
+    chd_snapshot *resumed = &checkpoint->resumed;
+    chd_status status = check_resamples(checkpoint);
+    if (status) {
+        return status;
+    }
+    if (resumed->chains) {
+        chd_note(&context->reporter, "Resuming from %s, after %" PRIu64 " steps.",
+                 chd_quote(checkpoint->path).text, resumed->steps);
+    }
+    if (!resumed->chains || resumed->inner) {
+        status = run(job, &checkpoint->persistence.hooks);
+        if (status != CHD_ERROR_DATA || !resumed->inner) {
+            return status;
+        }
+        free(resumed->inner);
+        resumed->inner = NULL;
+    }
+    status = CHD_OK;
+    for (int c = 0; c < resumed->chains && !status; c++) {
+        status = check_graph(checkpoint, &resumed->graphs[c], false);
+    }
+    if (status) {
+        return status;
+    }
+    chd_note(&context->reporter,
+             "Another release wrote it. The run goes on from its graphs%s, but will not "
+             "end exactly as it would have.",
+             resumed->tallies ? " and tallies" : "");
+    return run(job, &checkpoint->persistence.hooks);
 }
 
 /* ---- Opening ---- */
@@ -105,13 +173,15 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
 chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_data *data,
                                chd_setup *setup, chd_checkpoint *checkpoint) {
     int resamples = (int)chd_option_or(context, "bootstrap", 0);
-    *checkpoint = (chd_checkpoint){.context = context,
-                                   .setup = setup,
-                                   .path = chd_option_text(context, "checkpoint"),
-                                   .hooks = {.ranks = context->ranks, .user = checkpoint},
-                                   .resamples = calloc(resamples + 1, sizeof(chd_resample)),
-                                   .is_finished = calloc(resamples + 1, sizeof(bool))};
-    if (!checkpoint->resamples || !checkpoint->is_finished) {
+    *checkpoint =
+        (chd_checkpoint){.context = context,
+                         .setup = setup,
+                         .path = chd_option_text(context, "checkpoint"),
+                         .persistence = {.hooks = {.ranks = context->ranks, .user = checkpoint},
+                                         .resume = resume,
+                                         .save_resamples = save_resamples,
+                                         .resamples = calloc(resamples + 1, sizeof(chd_resample))}};
+    if (!checkpoint->persistence.resamples) {
         return CHD_ERROR_MEMORY;
     }
     checkpoint->resample_count = resamples;
@@ -126,10 +196,11 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
     chd_status status = checkpoint->identity ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status && checkpoint->path) {
         chd_timer_start(&checkpoint->clock, 0, NULL, NULL);
-        checkpoint->hooks.is_due = is_due;
-        checkpoint->hooks.save = save;
+        checkpoint->persistence.hooks.is_due = is_due;
+        checkpoint->persistence.hooks.save = save;
         status = read_file(checkpoint);
-        checkpoint->hooks.resumed = checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
+        checkpoint->persistence.hooks.resumed =
+            checkpoint->resumed.chains ? &checkpoint->resumed : NULL;
     }
     return status || context->ranks.count < 2
                ? status
@@ -144,85 +215,16 @@ void chd_checkpoint_clear(chd_checkpoint *checkpoint) {
             chd_tally_clear(&resumed->tallies[c]);
         }
     }
-    for (int b = 0; b < checkpoint->resample_count; b++) {
-        chd_edges_clear(&checkpoint->resamples[b].graph);
-        free(checkpoint->resamples[b].strengths);
-    }
+    chd_resamples_free(checkpoint->persistence.resamples, checkpoint->resample_count);
     free(resumed->graphs);
     free(resumed->tallies);
     free(resumed->inner);
-    free(checkpoint->resamples);
-    free(checkpoint->is_finished);
     free(checkpoint->run);
     json_decref(checkpoint->identity);
     *checkpoint = (chd_checkpoint){0};
 }
 
-/* ---- Resuming ---- */
-
-/* A resample may bear larger cliques than the whole data do. */
-static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph,
-                              bool is_resample) {
-    chd_context *context = checkpoint->context;
-    chd_setup *setup = checkpoint->setup;
-    const char *subject = is_resample ? "a resample's graph" : "its graph";
-    chd_status status = chd_check_decomposable(context, setup, graph, subject);
-    status = status ? status : chd_check_not_forbidden(context, setup, graph, subject);
-    status = status || is_resample ? status : chd_check_cliques(context, setup, graph, subject);
-    for (size_t i = 0; i < setup->required.count && !status; i++) {
-        if (chd_edges_find(graph, setup->required.items[i].u, setup->required.items[i].v) < 0) {
-            status =
-                CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH, "%s lacks a required edge", subject);
-        }
-    }
-    return status != CHD_ERROR_GRAPH
-               ? status
-               : CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
-                          "the checkpoint %s is damaged: %.*s; name another file to start afresh",
-                          chd_quote(checkpoint->path).text, (int)strcspn(chd_message(context), ";"),
-                          chd_message(context));
-}
-
-static chd_status check_resamples(const chd_checkpoint *checkpoint) {
-    chd_status status = CHD_OK;
-    for (int b = 0; b < checkpoint->resample_count && !status; b++) {
-        if (checkpoint->is_finished[b]) {
-            status = check_graph(checkpoint, &checkpoint->resamples[b].graph, true);
-        }
-    }
-    return status;
-}
-
-chd_status chd_checkpoint_run(chd_checkpoint *checkpoint,
-                              chd_status (*run)(void *job, const chd_hooks *hooks), void *job) {
-    chd_context *context = checkpoint->context;
-    chd_snapshot *resumed = &checkpoint->resumed;
-    chd_status status = check_resamples(checkpoint);
-    if (status) {
-        return status;
-    }
-    if (resumed->chains) {
-        chd_note(&context->reporter, "Resuming from %s, after %" PRIu64 " steps.",
-                 chd_quote(checkpoint->path).text, resumed->steps);
-    }
-    if (!resumed->chains || resumed->inner) {
-        status = run(job, &checkpoint->hooks);
-        if (status != CHD_ERROR_DATA || !resumed->inner) {
-            return chd_explain_ranks(context, status);
-        }
-        free(resumed->inner);
-        resumed->inner = NULL;
-    }
-    status = CHD_OK;
-    for (int c = 0; c < resumed->chains && !status; c++) {
-        status = check_graph(checkpoint, &resumed->graphs[c], false);
-    }
-    if (status) {
-        return status;
-    }
-    chd_note(&context->reporter,
-             "Another release wrote it. The run goes on from its graphs%s, but will not "
-             "end exactly as it would have.",
-             resumed->tallies ? " and tallies" : "");
-    return chd_explain_ranks(context, run(job, &checkpoint->hooks));
+/* A checkpoint holds the state twice more, and each process of a job receives it once. */
+int chd_state_copies(const chd_context *context) {
+    return 1 + (chd_option_given(context, "checkpoint") ? 2 : 0) + (context->ranks.count > 1);
 }

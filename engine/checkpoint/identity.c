@@ -71,9 +71,9 @@ static json_t *option_json(const chd_context *context, const char *job, const ch
     }
     switch (option->kind) {
     case CHD_OPTION_EDGES:
-        return edges_json(strcmp(name, "require") == 0  ? &setup->required
-                          : strcmp(name, "forbid") == 0 ? &setup->forbidden
-                                                        : &setup->start);
+        return edges_json(strcmp(name, "require") == 0  ? &setup->given->required
+                          : strcmp(name, "forbid") == 0 ? &setup->given->forbidden
+                                                        : &setup->given->start);
     case CHD_OPTION_WHOLE:
         return json_sprintf("%.0f", chd_option_number(context, name));
     case CHD_OPTION_NUMBER:

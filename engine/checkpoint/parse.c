@@ -144,9 +144,9 @@ static void parse_chains(parser *in, chd_json root, chd_snapshot *snapshot) {
 static void parse_resample(parser *in, chd_json object) {
     chd_checkpoint *checkpoint = in->checkpoint;
     uint64_t index = member(in, object, "index", checkpoint->resample_count - 1);
-    if (expect(in, !checkpoint->is_finished[index], "index")) {
-        chd_resample *resample = &checkpoint->resamples[index];
-        checkpoint->is_finished[index] = true;
+    if (expect(in, !checkpoint->persistence.resamples[index].is_finished, "index")) {
+        chd_resample *resample = &checkpoint->persistence.resamples[index];
+        checkpoint->persistence.resamples[index].is_finished = true;
         resample->rejected = (int)member(in, object, "rejected", 1000);
         parse_edges(in, object, &resample->graph);
         resample->strengths = room(in, resample->graph.count, sizeof *resample->strengths);

@@ -89,8 +89,8 @@ chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, FILE *stream) 
     fputs(",\"resamples\":[", stream);
     size_t listed = 0;
     for (int b = 0; b < checkpoint->resample_count; b++) {
-        const chd_resample *resample = &checkpoint->resamples[b];
-        if (checkpoint->is_finished[b]) {
+        const chd_resample *resample = &checkpoint->persistence.resamples[b];
+        if (checkpoint->persistence.resamples[b].is_finished) {
             fprintf(stream, "%s{\"index\":%d,\"rejected\":%d,", comma(listed++), b,
                     resample->rejected);
             print_edges(&resample->graph, stream);

@@ -5,9 +5,10 @@
 #include "engine/cluster/clustering.h"
 #include "engine/context.h"
 #include "engine/jobs.h"
-#include "engine/learn/memory_estimate.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
+#include "engine/memory.h"
+#include "search/learn/memory_estimate.h"
 
 static void free_clustering(void *body) {
     chd_clustering_clear(body);
@@ -56,7 +57,8 @@ static chd_status cluster(chd_context *context, const chd_data *data, chd_cluste
     double cost = NAN;
     chd_status status = check_options(context, data);
     status = status ? status
-                    : chd_check_work_fits(context, data, chd_clustering_bytes(data, &plan),
+                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
+                                          chd_clustering_bytes(data, &plan),
                                           "use fewer --columns, --chains or --max-groups");
     status = status ? status : chd_clustering_init(&context->reporter, data, clustering);
     status = status ? status : check_range(context, cloud, &plan);

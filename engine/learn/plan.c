@@ -1,9 +1,10 @@
 #include "engine/learn/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/learn/phrase.h"
+#include "engine/context.h"
 #include "engine/options.h"
 
 const char *chd_describe_strategy(size_t index, chd_field field) {
@@ -12,7 +13,7 @@ const char *chd_describe_strategy(size_t index, chd_field field) {
         return NULL;
     }
     const char *fields[] = {strategy->name, strategy->help};
-    return (size_t)field < CHD_COUNT_OF(fields) ? fields[field] : NULL;
+    return CHD_FIELD_OF(fields, field);
 }
 
 const char *chd_describe_setting(size_t index, chd_field field) {
@@ -22,7 +23,7 @@ const char *chd_describe_setting(size_t index, chd_field field) {
             const chd_setting *setting = &strategy->settings[index];
             const char *fields[] = {setting->name, setting->help, strategy->name, "X",
                                     setting->fallback};
-            return (size_t)field < CHD_COUNT_OF(fields) ? fields[field] : NULL;
+            return CHD_FIELD_OF(fields, field);
         }
         index -= strategy->setting_count;
     }
@@ -31,15 +32,15 @@ const char *chd_describe_setting(size_t index, chd_field field) {
 
 static chd_status find_strategy(chd_context *context, const chd_strategy_traits **strategy) {
     const char *name = chd_option_text(context, "strategy");
-    chd_phrase names = {0};
+    chd_text *names = CHD_SHORT_TEXT;
     for (size_t i = 0; (*strategy = chd_strategy_at(i)); i++) {
         if (strcmp((*strategy)->name, name) == 0) {
             return CHD_OK;
         }
-        chd_phrase_add(&names, "|", "%s", (*strategy)->name);
+        chd_text_add(names, "%s%s", i ? "|" : "", (*strategy)->name);
     }
     return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--strategy takes one of %s, not '%s'",
-                    names.text, name);
+                    names->bytes, name);
 }
 
 static const chd_setting *setting_named(const chd_strategy_traits *strategy, const char *name,
@@ -55,31 +56,34 @@ static const chd_setting *setting_named(const chd_strategy_traits *strategy, con
 
 static chd_status refuse_setting(chd_context *context, const chd_strategy_traits *strategy,
                                  const char *text, size_t length) {
-    chd_phrase own = {0}, others = {0};
+    chd_text *own = CHD_SHORT_TEXT, *others = CHD_SHORT_TEXT;
     for (size_t i = 0; i < strategy->setting_count; i++) {
-        chd_phrase_add(&own, ", ", "%s", strategy->settings[i].name);
+        chd_text_add(own, "%s%s", i ? ", " : "", strategy->settings[i].name);
     }
     const chd_strategy_traits *other = NULL;
     for (size_t i = 0; (other = chd_strategy_at(i)); i++) {
         if (setting_named(other, text, length)) {
-            chd_phrase_add(&others, " or ", "--strategy %s", other->name);
+            chd_spell(others, &context->reporter, "%s--strategy %s",
+                      others->length ? " or " : "; give ", other->name);
         }
     }
     return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                    "--set %s: the strategy %s has no setting '%.*s' (it has %s)%s%s", text,
-                    strategy->name, (int)length, text, own.length ? own.text : "none",
-                    others.length ? "; give " : "", others.text);
+                    "--set %s: the strategy %s has no setting '%.*s' (it has %s)%s", text,
+                    strategy->name, (int)length, text, own->length ? own->bytes : "none",
+                    others->bytes);
 }
 
-static chd_status read_setting(chd_context *context, const char *text, chd_chosen_plan *chosen) {
+static chd_status read_setting(chd_context *context, const char *text, chd_learn_options *options) {
+    const chd_strategy_traits *strategy = options->settings.strategy;
+    chd_plan *plan = &options->settings.plan;
     size_t length = strcspn(text, "=");
     if (text[length] != '=') {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--set takes NAME=VALUE, not '%s'",
                         text);
     }
-    const chd_setting *setting = setting_named(chosen->strategy, text, length);
+    const chd_setting *setting = setting_named(strategy, text, length);
     if (!setting) {
-        return refuse_setting(context, chosen->strategy, text, length);
+        return refuse_setting(context, strategy, text, length);
     }
     double value = 0;
     if (!chd_parse_option_number(text + length + 1, &value) || value < setting->min ||
@@ -91,11 +95,11 @@ static chd_status read_setting(chd_context *context, const char *text, chd_chose
     }
     /* As with any option, the last value stands. */
     size_t place = 0;
-    while (place < chosen->plan.setting_count && chosen->settings[place].name != setting->name) {
+    while (place < plan->setting_count && options->values[place].name != setting->name) {
         place++;
     }
-    chosen->settings[place] = (chd_setting_value){setting->name, value};
-    chosen->plan.setting_count += place == chosen->plan.setting_count;
+    options->values[place] = (chd_setting_value){setting->name, value};
+    plan->setting_count += place == plan->setting_count;
     return CHD_OK;
 }
 
@@ -122,46 +126,60 @@ static chd_status check_options_apply(chd_context *context, const chd_strategy_t
     return CHD_OK;
 }
 
-chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen) {
-    *chosen = (chd_chosen_plan){0};
-    chd_status status = find_strategy(context, &chosen->strategy);
-    status = status ? status : check_options_apply(context, chosen->strategy);
+static chd_status check_data_suit(chd_context *context, const chd_data *data) {
+    if (data->missing_cells && chd_option_number(context, "top") > 1) {
+        return CHD_FAIL(
+            &context->reporter, CHD_ERROR_OPTION,
+            "--top does not apply with --missing em, whose score favours the graph that "
+            "imputed the values; use --bootstrap to see how sure each edge is");
+    }
+    if (!chd_option_given(context, "bootstrap")) {
+        return CHD_OK;
+    }
+    return data->layout == CHD_LAYOUT_MATRIX
+               ? CHD_FAIL(
+                     &context->reporter, CHD_ERROR_OPTION,
+                     "--bootstrap resamples rows, and a matrix has none; give the rows, or use "
+                     "the command sample to see how sure each edge is")
+               : chd_refuse_streamed(context, data, CHD_SPELL(&context->reporter, "--bootstrap"));
+}
+
+chd_status chd_read_learn_options(chd_context *context, const chd_data *data,
+                                  chd_learn_options *options) {
+    *options = (chd_learn_options){0};
+    chd_learn_settings *settings = &options->settings;
+    chd_status status = find_strategy(context, &settings->strategy);
+    status = status ? status : check_options_apply(context, settings->strategy);
+    status = status ? status : check_data_suit(context, data);
     if (status) {
         return status;
     }
-    chosen->settings = calloc(chosen->strategy->setting_count + 1, sizeof *chosen->settings);
-    if (!chosen->settings) {
+    options->values = calloc(settings->strategy->setting_count + 1, sizeof *options->values);
+    if (!options->values) {
         return CHD_ERROR_MEMORY;
     }
-    chosen->plan = (chd_plan){
-        .strategy = chosen->strategy->name,
-        .settings = chosen->settings,
+    settings->resamples = (int)chd_option_or(context, "bootstrap", 0);
+    settings->plan = (chd_plan){
+        .strategy = settings->strategy->name,
+        .settings = options->values,
         .keep_start = chd_option_given(context, "start"),
-        .seed = (uint64_t)chd_option_number(context, "seed"),
         .chains = (int)chd_option_or(context, "chains", 0),
         .threads = chd_option_threads(context),
         .steps = (uint64_t)chd_option_or(context, "steps", 0),
         .seconds = chd_option_or(context, "seconds", 0),
         .top = (int)chd_option_number(context, "top"),
-        .progress = context->reporter.on_progress,
-        .user = context->reporter.progress_user,
     };
     const char *text = NULL;
     for (size_t i = 0; !status && (text = chd_option_item(context, "set", i)); i++) {
-        status = read_setting(context, text, chosen);
+        status = read_setting(context, text, options);
     }
-    return status;
+    return status ? status : chd_read_setup_settings(context, data, true, &settings->setup);
 }
 
-void chd_chosen_plan_clear(chd_chosen_plan *chosen) {
-    free(chosen->settings);
-    *chosen = (chd_chosen_plan){0};
-}
-
-/* Enough to leave greedy search far behind. */
-uint64_t chd_short_steps(int variables) {
-    const uint64_t per_variable = 3000, min = 100000;
-    return per_variable * variables > min ? per_variable * variables : min;
+void chd_learn_options_clear(chd_learn_options *options) {
+    chd_setup_settings_clear(&options->settings.setup);
+    free(options->values);
+    *options = (chd_learn_options){0};
 }
 
 chd_run_settings chd_read_run_settings(const chd_context *context) {

@@ -1,24 +1,22 @@
-/* How to search, as the options say it. */
+/* The options of a search, as settings. */
 #ifndef CHD_ENGINE_LEARN_PLAN_H
 #define CHD_ENGINE_LEARN_PLAN_H
 
-#include "search/search.h"
+#include "engine/learn/setup.h"
+#include "search/learn/settings.h"
 
-/* Owns `settings`, which the plan borrows. */
-typedef struct chd_chosen_plan {
-    chd_plan plan; /* all but its problem and its starts */
-    const chd_strategy_traits *strategy;
-    chd_setting_value *settings;
-} chd_chosen_plan;
+/* Owns the settings' edges, and `values`, which their plan borrows. */
+typedef struct chd_learn_options {
+    chd_learn_settings settings;
+    chd_setting_value *values;
+} chd_learn_options;
 
-/* The caller clears `chosen`, also on failure. */
-chd_status chd_choose_plan(chd_context *context, chd_chosen_plan *chosen);
-void chd_chosen_plan_clear(chd_chosen_plan *chosen);
+/* The caller clears `options`, also on failure. */
+chd_status chd_read_learn_options(chd_context *context, const chd_data *data,
+                                  chd_learn_options *options);
+void chd_learn_options_clear(chd_learn_options *options);
 
 /* The seed, the budget, the threads and the callback. */
 chd_run_settings chd_read_run_settings(const chd_context *context);
-
-/* The budget of a search that is repeated many times. */
-uint64_t chd_short_steps(int variables);
 
 #endif

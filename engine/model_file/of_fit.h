@@ -2,9 +2,9 @@
 #ifndef CHD_ENGINE_MODEL_FILE_OF_FIT_H
 #define CHD_ENGINE_MODEL_FILE_OF_FIT_H
 
-#include "engine/learn/fit.h"
 #include "engine/result.h"
 #include "model/model.h"
+#include "search/learn/fit.h"
 
 /* chd_model_fit, with what the options add. The caller frees each model, also on failure. */
 chd_status chd_model_of(chd_context *context, chd_model_source source, chd_model **model);

@@ -5,12 +5,13 @@
 #include "data/read/naming.h"
 #include "engine/context.h"
 #include "engine/jobs.h"
-#include "engine/learn/memory_estimate.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
+#include "engine/memory.h"
 #include "engine/regress/order.h"
 #include "engine/regress/outputs.h"
 #include "model/regression/order.h"
+#include "search/learn/memory_estimate.h"
 
 /* Fails for a score that cannot compare regressions, with `cure` to end the message. */
 static chd_status read_score(chd_context *context, double n, const char *cure,
@@ -38,10 +39,10 @@ chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *
                   "find the order with --lags auto under another score, and give it as --lags K"),
         &score);
     double columns = data->regressor_count + (longest + 1.0) * data->count;
-    status =
-        status ? status
-               : chd_check_work_fits(context, data, 12 * columns * columns + 8 * (double)data->rows,
-                                     "give --lags K, or use fewer --columns");
+    status = status ? status
+                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
+                                          12 * columns * columns + 8 * (double)data->rows,
+                                          "give --lags K, or use fewer --columns");
     return status ? status
                   : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
 }
@@ -136,7 +137,8 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
     status = status ? status : mark_responses(context, data, is_response);
     status = status ? status : check_budget(context, data, is_response);
     status = status ? status
-                    : chd_check_work_fits(context, data, chd_regression_bytes(data, &settings),
+                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
+                                          chd_regression_bytes(data, &settings),
                                           "use fewer --columns or --chains");
     status =
         status ? status : chd_select_predictors(&context->reporter, data, &settings, regression);

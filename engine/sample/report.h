@@ -2,9 +2,9 @@
 #ifndef CHD_ENGINE_SAMPLE_REPORT_H
 #define CHD_ENGINE_SAMPLE_REPORT_H
 
-#include "engine/learn/fit.h"
-#include "engine/learn/nodes.h"
 #include "engine/result.h"
+#include "model/fit/nodes.h"
+#include "search/learn/fit.h"
 #include "search/sample/sample.h"
 
 /* Owns everything it points to, but for `data`. */

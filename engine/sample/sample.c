@@ -1,17 +1,19 @@
-/* The job `sample`: pose the problem, enumerate or run chains, and describe what was found. */
+/* The job `sample`: enumerate graphs or run chains, and describe what was found. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
-#include "engine/learn/allowed.h"
-#include "engine/learn/memory_estimate.h"
-#include "engine/learn/phrase.h"
-#include "engine/learn/warnings.h"
+#include "engine/jobs.h"
+#include "engine/learn/setup.h"
+#include "engine/memory.h"
 #include "engine/model_file/of_fit.h"
 #include "engine/sample/report.h"
 #include "search/exact/enumeration.h"
+#include "search/learn/memory_estimate.h"
+#include "search/learn/warnings.h"
 
 static const char *const required_subject = "the graph of the required edges";
 
@@ -32,8 +34,9 @@ chd_status chd_check_traced(chd_context *context, const char *output, const chd_
     return enumerates(context, data) ? chd_refuse_trace(context) : CHD_OK;
 }
 
-static const char *first_given(const chd_context *context, const char *const names[static 3]) {
-    for (int i = 0; i < 3; i++) {
+static const char *first_chain_option(const chd_context *context) {
+    static const char *const names[] = {"chains", "steps", "seconds", "checkpoint"};
+    for (size_t i = 0; i < CHD_COUNT_OF(names); i++) {
         if (chd_option_given(context, names[i])) {
             return names[i];
         }
@@ -41,13 +44,8 @@ static const char *first_given(const chd_context *context, const char *const nam
     return NULL;
 }
 
-static chd_status check_options(chd_context *context, const chd_data *data) {
-    const char *for_search = first_given(context, (const char *[]){"strategy", "set", "start"});
-    const char *for_chains = first_given(context, (const char *[]){"chains", "steps", "seconds"});
-    if (for_search) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s does not apply to sample; leave it out", for_search);
-    }
+static chd_status check_method(chd_context *context, const chd_data *data) {
+    const char *for_chains = first_chain_option(context);
     if (chd_option_is(context, "method", "exact")) {
         if (data->count > CHD_ENUMERATION_MAX_VARIABLES) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
@@ -55,63 +53,59 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
                             "choose fewer with --columns, or use --method chain",
                             data->count, CHD_ENUMERATION_MAX_VARIABLES);
         }
-        if (for_chains) {
+        if (for_chains && strcmp(for_chains, "checkpoint") != 0) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --method exact; leave one of them out",
                             for_chains);
         }
-    } else if (for_chains && enumerates(context, data)) {
+    }
+    if (for_chains && enumerates(context, data)) {
         chd_note(&context->reporter,
                  "so few variables are enumerated exactly, which needs no --%s; give --method "
                  "chain to run chains",
                  for_chains);
     }
-    chd_status status = chd_refuse_options(context, &chd_stated_graph_options, "sample");
-    return status ? status : chd_refuse_options(context, &chd_bootstrap_options, "sample");
+    return chd_refuse_missing(context, data);
 }
 
-static chd_status suggest_chords(chd_context *context, const chd_setup *setup,
+static chd_status suggest_chords(chd_reporter *reporter, const chd_setup *setup,
                                  const chd_edges *completed) {
-    chd_phrase chords = {0};
-    for (size_t i = 0; i < completed->count; i++) {
-        chd_edge edge = completed->items[i];
-        if (chd_edges_find(&setup->required, edge.u, edge.v) < 0) {
-            chd_phrase_add(&chords, ", ", "%s -- %s", setup->data->columns[edge.u].name,
-                           setup->data->columns[edge.v].name);
-        }
-    }
-    return CHD_FAIL(&context->reporter, CHD_ERROR_GRAPH,
-                    "%s. A chain might then not reach every allowed graph; %salso require chords, "
-                    "such as %s",
-                    chd_message(context),
-                    setup->data->count <= CHD_ENUMERATION_MAX_VARIABLES ? "use --method exact, or "
-                                                                        : "",
-                    chords.text);
+    return CHD_FAIL(
+        reporter, CHD_ERROR_GRAPH,
+        "%s. A chain might then not reach every allowed graph; %salso require chords, such as %s",
+        reporter->message,
+        setup->data->count <= CHD_ENUMERATION_MAX_VARIABLES
+            ? CHD_SPELL(reporter, "use --method exact, or ")
+            : "",
+        chd_text_add_chords(CHD_FIXED_TEXT(320), setup->data, &setup->given->required, completed));
 }
 
 /* Chains reach every allowed graph by way of that of the required edges, so it must be allowed. */
 static chd_status check_required(chd_context *context, chd_setup *setup) {
-    const char *subject = setup->required.count ? required_subject : "every graph";
-    chd_status status = chd_check_decomposable(context, setup, &setup->required, subject);
+    const char *subject = setup->given->required.count ? required_subject : "every graph";
+    chd_status status =
+        chd_check_decomposable(&context->reporter, setup, &setup->given->required, subject);
     if (status != CHD_ERROR_GRAPH) {
-        return status ? status : chd_check_cliques(context, setup, &setup->required, subject);
+        return status
+                   ? status
+                   : chd_check_cliques(&context->reporter, setup, &setup->given->required, subject);
     }
     chd_completions completions;
-    status = chd_find_completions(context, setup, &setup->required, &completions);
+    status = chd_find_completions(&context->reporter, setup, &setup->given->required, &completions);
     if (!status && !enumerates(context, setup->data)) {
-        status = suggest_chords(context, setup, completions.graphs);
+        status = suggest_chords(&context->reporter, setup, completions.graphs);
     }
     chd_completions_clear(&completions);
     return status;
 }
 
-typedef struct errand {
+typedef struct sampling_job {
     chd_sampling_plan *plan;
     chd_distribution *distribution;
-} errand;
+} sampling_job;
 
 static chd_status run_chains(void *job, const chd_hooks *hooks) {
-    const errand *work = job;
+    const sampling_job *work = job;
     work->plan->hooks = *hooks;
     return chd_sample_by_chains(work->plan, work->distribution);
 }
@@ -135,16 +129,17 @@ static chd_status find_distribution(chd_context *context, chd_setup *setup,
                                     chd_sample_report *report) {
     chd_sampling_plan plan = plan_of(context);
     plan.problem = chd_setup_problem(setup);
-    plan.problem.cache_bytes /= 2; /* the scouts have caches of their own */
+    plan.problem.cache_bytes /= 2; /* the searches for modes have caches of their own */
     report->has_budget = plan.steps || plan.seconds > 0;
-    chd_warn_score(context, setup);
+    chd_warn_score(&context->reporter, setup);
     chd_checkpoint checkpoint;
     chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
     if (!status && enumerates(context, setup->data)) {
         status = chd_sample_exactly(&plan, &report->distribution);
     } else if (!status) {
-        status =
-            chd_checkpoint_run(&checkpoint, run_chains, &(errand){&plan, &report->distribution});
+        status = checkpoint.persistence.resume(&checkpoint, run_chains,
+                                               &(sampling_job){&plan, &report->distribution});
+        status = chd_explain_ranks(context, status);
         chd_note_idle_ranks(context, status ? context->ranks.count : report->distribution.chains);
     }
     chd_checkpoint_clear(&checkpoint);
@@ -166,7 +161,8 @@ static chd_status describe_median(const chd_context *context, chd_setup *setup,
         }
     }
     status = status ? status
-                    : chd_measure_nodes(context, setup, &report->median, weights, &report->nodes);
+                    : chd_measure_nodes(&context->reporter, setup, &report->median, weights,
+                                        &report->nodes);
     free(weights);
     chd_decomposition decomposition = {0};
     status = status ? status : chd_decompose(setup->data->count, &report->median, &decomposition);
@@ -175,7 +171,7 @@ static chd_status describe_median(const chd_context *context, chd_setup *setup,
     return status == CHD_ERROR_GRAPH ? CHD_OK : status;
 }
 
-static chd_status caution(chd_context *context, chd_setup *setup, chd_sample_report *report) {
+static chd_status fit_best(chd_context *context, chd_setup *setup, chd_sample_report *report) {
     const chd_distribution *distribution = &report->distribution;
     chd_status status = chd_fit_graph(setup, &distribution->graphs->edges, &report->best);
     if (status) {
@@ -187,8 +183,8 @@ static chd_status caution(chd_context *context, chd_setup *setup, chd_sample_rep
                  "trusted; run longer, with --seconds or --steps");
     }
     report->best->outcome.ending = distribution->ending;
-    chd_warn_rounding(context, report->best);
-    return chd_warn_limits(context, setup, report->best);
+    chd_warn_rounding(&context->reporter, report->best);
+    return chd_warn_limits(&context->reporter, setup, report->best);
 }
 
 static void free_report(void *body) {
@@ -244,18 +240,24 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
         return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
     }
     chd_setup setup = {0};
-    chd_status status = check_options(context, data);
+    chd_setup_settings settings = {0};
     chd_sampling_plan plan = plan_of(context);
-    status = status
-                 ? status
-                 : chd_check_sampling_fits(context, data, enumerates(context, data) ? NULL : &plan);
-    status = status ? status : chd_setup_init(context, data, CHD_FOR_SEARCH, &setup);
+    chd_status status = chd_admit_options(context, "sample");
+    status = status ? status : check_method(context, data);
+    status = status ? status : chd_read_setup_settings(context, data, true, &settings);
+    if (!status) {
+        status = chd_check_sampling_fits(&context->reporter, chd_option_memory(context), data,
+                                         enumerates(context, data) ? NULL : &plan,
+                                         chd_state_copies(context));
+    }
+    status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
     report->data = setup.data;
     status = status ? status : check_required(context, &setup);
     status = status ? status : find_distribution(context, &setup, report);
     status = status ? status : describe_median(context, &setup, report);
-    status = status ? status : caution(context, &setup, report);
+    status = status ? status : fit_best(context, &setup, report);
     chd_setup_clear(&setup);
+    chd_setup_settings_clear(&settings);
     if (status) {
         free_report(report);
         return chd_finish(&context->reporter, status);

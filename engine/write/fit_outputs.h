@@ -2,9 +2,9 @@
 #ifndef CHD_ENGINE_WRITE_FIT_OUTPUTS_H
 #define CHD_ENGINE_WRITE_FIT_OUTPUTS_H
 
-#include "engine/learn/fit.h"
 #include "engine/result.h"
 #include "report/page.h"
+#include "search/learn/fit.h"
 
 chd_writer chd_write_summary;
 chd_writer chd_write_edges, chd_write_nodes, chd_write_trace, chd_write_graphml;

@@ -4,7 +4,7 @@
 #include "engine/context.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/stability.h"
-#include "engine/write/strength.h"
+#include "model/fit/strength.h"
 #include "report/picture/graphviz.h"
 #include "report/picture/picture.h"
 #include "report/picture/scene.h"

@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-#include "engine/learn/nodes.h"
+#include "engine/options.h"
+#include "model/fit/nodes.h"
 
 void chd_write_node_table(const chd_data *data, const chd_node *nodes, FILE *stream);
 

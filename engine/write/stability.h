@@ -3,10 +3,10 @@
 #ifndef CHD_ENGINE_WRITE_STABILITY_H
 #define CHD_ENGINE_WRITE_STABILITY_H
 
-#include "engine/learn/fit.h"
 #include "engine/result.h"
 #include "report/page.h"
 #include "report/picture/picture.h"
+#include "search/learn/fit.h"
 
 #define CHD_STABILITY_COLUMNS ",frequency,strength_low,strength_high"
 

@@ -6,8 +6,8 @@
 #include "engine/write/about_data.h"
 #include "engine/write/fit_outputs.h"
 #include "engine/write/stability.h"
-#include "engine/write/strength.h"
 #include "engine/write/top_graphs.h"
+#include "model/fit/strength.h"
 #include "report/brackets.h"
 #include "report/page.h"
 

@@ -2,8 +2,8 @@
 #ifndef CHD_ENGINE_WRITE_TOP_GRAPHS_H
 #define CHD_ENGINE_WRITE_TOP_GRAPHS_H
 
-#include "engine/learn/fit.h"
 #include "report/page.h"
+#include "search/learn/fit.h"
 
 chd_status chd_summarise_rivals(chd_page *page, const chd_fit *fit);
 

@@ -3,8 +3,8 @@
 #ifndef CHD_REPORT_PICTURE_PICTURE_H
 #define CHD_REPORT_PICTURE_PICTURE_H
 
-#include "engine/learn/nodes.h"
 #include "engine/result.h"
+#include "model/fit/nodes.h"
 
 typedef struct chd_edge_scale {
     const char *title;

@@ -5,6 +5,7 @@
 
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/identity.h"
+#include "engine/learn/setup.h"
 #include "search/sample/sample.h"
 #include "tests/fuzz/harness.h"
 
@@ -31,15 +32,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     chd_checkpoint checkpoint;
     insist(chd_set(context, "bootstrap", "2") == CHD_OK);
     insist(chd_data_read(context, file_holding(rows, sizeof rows - 1), &data) == CHD_OK);
-    insist(chd_setup_init(context, data, CHD_FOR_SEARCH, &setup) == CHD_OK);
+    chd_setup_settings settings;
+    insist(chd_read_setup_settings(context, data, true, &settings) == CHD_OK);
+    insist(chd_setup_init(&context->reporter, data, &settings, &setup) == CHD_OK);
     insist(chd_checkpoint_open(context, "learn", data, &setup, &checkpoint) == CHD_OK);
     checkpoint.identity = chd_identity_new(context, "learn", data, &setup);
-    checkpoint.hooks.resumed = &checkpoint.resumed;
+    checkpoint.persistence.hooks.resumed = &checkpoint.resumed;
     FILE *stream = fopen(checkpoint.path = file_holding(bytes, size), "re");
     insist(stream);
     chd_status status = chd_parse_checkpoint(&checkpoint, stream);
     if (!status && !checkpoint.resumed.inner) {
-        status = chd_checkpoint_run(&checkpoint, go_on, &setup);
+        status = checkpoint.persistence.resume(&checkpoint, go_on, &setup);
     }
     check_outcome(context, status);
     fclose(stream);

@@ -2,8 +2,8 @@
 #include <gsl/gsl_linalg.h>
 #include <stdio.h>
 
-#include "engine/learn/fit.h"
 #include "engine/result.h"
+#include "search/learn/fit.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"

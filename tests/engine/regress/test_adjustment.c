@@ -4,9 +4,9 @@
 #include <gsl/gsl_statistics_double.h>
 #include <stdio.h>
 
-#include "engine/learn/fit.h"
-#include "engine/resample/bootstrap.h"
 #include "engine/result.h"
+#include "search/learn/bootstrap.h"
+#include "search/learn/fit.h"
 #include "tests/support/command.h"
 #include "tests/support/job.h"
 #include "tests/support/residuals.h"

@@ -1,0 +1,58 @@
+/* A graph fitted to data: everything that `learn` and `score` report. */
+#ifndef CHD_SEARCH_LEARN_FIT_H
+#define CHD_SEARCH_LEARN_FIT_H
+
+#include "model/fit/nodes.h"
+#include "model/fit/strength.h"
+#include "model/model.h"
+#include "search/learn/bootstrap.h"
+
+/* Owns everything it points to, but for `data` and `score_traits`. */
+typedef struct chd_fit {
+    const chd_data *data;
+    chd_imputation *imputation; /* if values are missing: what the statistics and score are of */
+    chd_statistics *statistics;
+    chd_adjustment adjustment;
+    const chd_score_traits *score_traits;
+
+    chd_decomposition decomposition;
+    chd_fitted_edge *edges; /* sorted by (u, v) */
+    size_t edge_count;
+    double *precision_diagonal; /* for Gaussian data, otherwise NULL */
+    chd_node *nodes;            /* one per variable; see chd_fit_nodes */
+
+    double score, empty_score;
+    double log_likelihood, parameters;
+    double deviance, deviance_df, deviance_p; /* against the saturated model; NaN if that
+                                                      cannot be fitted or is too large to matter */
+    size_t fill_edges;                        /* added to make a stated graph chordal */
+
+    bool searched; /* the rest is for `learn` alone */
+    chd_outcome outcome;
+    double *shares;   /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
+    int clique_limit; /* the most variables allowed in a clique; 0 if no one number says it */
+    bool limit_binds;
+    chd_bootstrap *bootstrap; /* or NULL */
+} chd_fit;
+
+/* Fits an allowed graph, whose edges are sorted, and fills in all that `score` reports. On success
+ * the fit has taken over the set-up's statistics and adjustment, so it must outlive any use of the
+ * scorer. */
+chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
+
+/* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
+chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
+
+/* Makes a fit to completed data speak of the observed ones, and takes over the set-up's imputation.
+ * With complete data it does nothing. */
+chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
+                            chd_fit *fit);
+
+/* The model that averages the bootstrap's graphs equally if there are any, or else the best graphs
+ * by their probabilities. `class_name` is as in chd_model_source. */
+chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char *class_name,
+                         chd_model **model);
+
+void chd_fit_free(chd_fit *fit);
+
+#endif
