@@ -99,15 +99,16 @@ static double add_binary(const sparse_row *x, int observed, double weight, const
 static double add_case(const regression *model, const sparse_row *x, int observed, double weight,
                        const double *beta, double *gradient) {
     int classes = model->classes;
-    double p[CHD_MAX_CODED_LEVELS], top = 0;
+    double p[CHD_MAX_CODED_LEVELS], top = 0, eta = 0;
     for (int a = 0; a < classes; a++) {
         p[a] = 0;
         for (int i = 0; i < x->count; i++) {
             p[a] += beta[x->places[i] + a] * x->values[i];
         }
         top = p[a] > top ? p[a] : top;
+        eta = a == observed ? p[a] : eta;
     }
-    double eta = observed < 0 ? 0 : p[observed], total = exp(-top);
+    double total = exp(-top);
     for (int a = 0; a < classes; a++) {
         total += p[a] = exp(p[a] - top);
     }

@@ -1,0 +1,76 @@
+#include "model/general/pseudo_likelihood.h"
+
+#include <math.h>
+
+#include "scoring/nodewise/tables.h"
+
+chd_neighbourhood chd_neighbourhood_in(const chd_adjacency *graph, int variable) {
+    size_t first = graph->first[variable];
+    return (chd_neighbourhood){variable, graph->neighbours + first,
+                               (int)(graph->first[variable + 1] - first)};
+}
+
+double chd_empty_graph_score(const chd_scorer *scorer, chd_evaluator *evaluator) {
+    double score = 0;
+    for (int v = 0; v < chd_statistics_variables(chd_scorer_statistics(scorer)); v++) {
+        score += chd_set_score(evaluator, &(uint16_t){(uint16_t)v}, 1);
+    }
+    return score;
+}
+
+chd_status chd_pseudo_likelihood_score(const chd_scorer *scorer, const chd_edges *edges,
+                                       double *score) {
+    const chd_statistics *statistics = chd_scorer_statistics(scorer);
+    double cost = chd_tables_nodewise_cost(scorer, CHD_NODEWISE_CRITERION);
+    chd_adjacency graph = {0};
+    chd_evaluator *evaluator = NULL;
+    chd_conditionals *conditionals = NULL;
+    chd_status status = chd_adjacency_init(&graph, chd_statistics_variables(statistics), edges);
+    status = status ? status : chd_evaluator_new(scorer, 1, &evaluator);
+    status = status ? status : chd_conditionals_new(statistics, cost, &conditionals);
+    if (!status) {
+        *score = chd_empty_graph_score(scorer, evaluator) +
+                 (double)edges->count * chd_scorer_edge_prior(scorer);
+        for (int v = 0; v < graph.vertices; v++) {
+            *score += chd_conditional_score(conditionals, chd_neighbourhood_in(&graph, v)) / 2;
+        }
+    }
+    chd_conditionals_free(conditionals);
+    chd_evaluator_free(evaluator);
+    chd_adjacency_clear(&graph);
+    return status;
+}
+
+int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_neighbourhood b) {
+    double slopes = chd_conditional_slope(conditionals, a, b.variable) +
+                    chd_conditional_slope(conditionals, b, a.variable);
+    return (slopes > 0) - (slopes < 0);
+}
+
+/* The two slopes multiply to the square of the partial correlation. */
+double chd_nodewise_strength(chd_conditionals *conditionals, const chd_statistics *statistics,
+                             chd_neighbourhood a, chd_neighbourhood b) {
+    if (chd_statistics_levels(statistics, a.variable) ||
+        chd_statistics_levels(statistics, b.variable)) {
+        return (chd_conditional_information(conditionals, a, b.variable) +
+                chd_conditional_information(conditionals, b, a.variable)) /
+               2 / chd_statistics_n(statistics);
+    }
+    double slope = chd_conditional_slope(conditionals, a, b.variable);
+    double product = slope * chd_conditional_slope(conditionals, b, a.variable);
+    return product > 0 ? copysign(sqrt(fmin(product, 1)), slope) : 0;
+}
+
+chd_status chd_edge_signs(const chd_statistics *statistics, const chd_edges *edges, int *signs) {
+    chd_adjacency graph = {0};
+    chd_conditionals *conditionals = NULL;
+    chd_status status = chd_adjacency_init(&graph, chd_statistics_variables(statistics), edges);
+    status = status ? status : chd_conditionals_new(statistics, 0, &conditionals);
+    for (size_t i = 0; i < edges->count && !status; i++) {
+        signs[i] = chd_nodewise_sign(conditionals, chd_neighbourhood_in(&graph, edges->items[i].u),
+                                     chd_neighbourhood_in(&graph, edges->items[i].v));
+    }
+    chd_conditionals_free(conditionals);
+    chd_adjacency_clear(&graph);
+    return status;
+}
