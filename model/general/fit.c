@@ -4,13 +4,14 @@
 #include <stdlib.h>
 
 #include "model/general/gaussian.h"
+#include "model/general/tables.h"
 
 chd_status chd_fit_general(const chd_fit_request *request, const chd_edges *edges,
                            chd_general_fit *fit) {
     const chd_statistics *statistics = chd_scorer_statistics(request->scorer);
     *fit = (chd_general_fit){0};
     if (chd_statistics_kind(statistics) != CHD_GAUSSIAN) {
-        return CHD_ERROR_OPTION;
+        return chd_fit_general_tables(request, edges, fit);
     }
     chd_fit_request whole = *request;
     whole.wants_precision |= request->wants_supports;
