@@ -7,18 +7,20 @@
 #   strict    warnings are errors
 #
 # The command is built with Open MPI where that is installed. MPI=no leaves it out.
+# BLAS holds the linker's flags for another BLAS and LAPACK, such as BLAS='-llapack -lblas'.
 
 VARIANT ?=
+BLAS ?= openblas
 BUILD := build$(if $(VARIANT),/$(VARIANT))
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
             libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core \
-            $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
+            locales $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck
 
 FLAGS_ := -DNDEBUG
-FLAGS_strict := -Werror
+FLAGS_strict := -DNDEBUG -Werror
 FLAGS_debug := -Og
 FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 FLAGS_threads := -DNDEBUG -O1 -fsanitize=thread
@@ -27,22 +29,28 @@ TEST_ENVIRONMENT_threads := OPENBLAS_NUM_THREADS=1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
             -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings
-LIBRARIES := openblas lapacke jansson zlib
+OPENBLAS := $(filter openblas,$(BLAS))
+LIBRARIES := $(OPENBLAS) jansson zlib
 # igraph's --cflags add the folders of its own dependencies, where another iconv.h may hide libc's.
 IGRAPH_HEADERS := $(shell pkg-config --silence-errors --variable=includedir igraph)/igraph
 # The sanitizers would report on Open MPI's own memory and threads.
 WITHOUT_MPI := $(filter no,$(MPI))$(filter sanitize threads fuzz,$(VARIANT))
 MPI_LIBRARY := $(if $(WITHOUT_MPI),,$(shell pkg-config --exists ompi-c 2>/dev/null && echo ompi-c))
 CFLAGS ?= -O2 -g
-PREPROCESS := -std=c11 -D_GNU_SOURCE $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) -I. -Iinclude \
-              -isystem $(IGRAPH_HEADERS) $(patsubst -I%,-isystem %, \
-              $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(MPI_LIBRARY)))
+DEPENDENCY_FLAGS := $(patsubst -I%,-isystem %, \
+                    $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(MPI_LIBRARY)))
+# The library and the command keep to POSIX.1-2008. The tests and the bench may ask for more.
+FEATURES = $(if $(filter tests/% bench/%,$<)$(GNU_FOR_NOW),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
+GNU_FOR_NOW = $(if $(filter objects,$(MAKECMDGOALS)),,yes)
+PREPROCESS = -std=c11 $(FEATURES) $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) \
+             $(if $(OPENBLAS),,-DCHD_GENERIC_BLAS) -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
+             $(DEPENDENCY_FLAGS)
 # Contraction into fused multiply-adds would make scores depend on the compiler's choices.
 COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
           -ffp-contract=off -fno-math-errno $(CFLAGS) $(FLAGS_$(VARIANT))
 LINK = $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
 # GSL is named by hand: its pkg-config file puts the slow gslcblas ahead of OpenBLAS.
-LDLIBS = $(shell pkg-config --libs openblas lapacke igraph jansson zlib) -lgsl -lcsv -lm
+LDLIBS = $(filter-out openblas,$(BLAS)) $(shell pkg-config --libs $(LIBRARIES) igraph) -lgsl -lcsv -lm
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
@@ -97,6 +105,7 @@ help:
 	@echo 'make deb        build a Debian package into build/'
 	@echo 'make dist       pack the last commit as a tarball into build/'
 	@echo 'make lint       check layers, format and static analysis; make lint-deps installs the tools'
+	@echo 'make portable   compile against musl and for aarch64'
 	@echo 'make format     reformat the sources'
 	@echo 'make fuzz       run libFuzzer on every reader'
 
@@ -157,10 +166,11 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup asprintf vasprintf \
            fopencookie pthread_create json_loads json_loadf json_load_callback
 $(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
+$(BUILD)/tests/search/test_search: WRAP := -Wl,--wrap=clock_gettime
 
 $(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $^ $(WRAP) -lcmocka $(LDLIBS) -o $@
+	@$(LINK) $^ $(WRAP) -lcmocka -llapacke $(LDLIBS) -o $@
 
 $(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
@@ -169,7 +179,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy
 	@clang-tidy --quiet $< -- $(PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-include packaging/install.mk packaging/packages.mk tests/fuzz/fuzz.mk
+include packaging/install.mk packaging/packages.mk packaging/portable.mk tests/fuzz/fuzz.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(ALL_SOURCES))
 -include $(patsubst %,$(BUILD)/lint/%.ok.d,$(ALL_SOURCES))
 

@@ -1,7 +1,6 @@
 #include <float.h>
 
 #include "base/printing.h"
-#include "base/program.h"
 #include "base/random.h"
 #include "report/brackets.h"
 #include "report/csv.h"
@@ -54,29 +53,12 @@ static void figures_have_their_thousands_marked(void **state) {
     assert_string_equal(CHD_FIGURE(1e300, 2), "1e+300");
 }
 
-static void a_program_gets_its_arguments_untouched_and_is_quoted_if_it_fails(void **state) {
-    (void)state;
-    chd_context *context = chd_context_new();
-    chd_string string;
-    require(context && chd_string_open(&string));
-    const char *echo[] = {"echo", "$HOME; *", NULL}, *cat[] = {"cat", NULL};
-    const char *failing[] = {"sh", "-c", "echo partial; echo no fonts >&2; exit 3", NULL};
-    assert_int_equal(chd_program_run(context, echo, "", string.stream), CHD_OK);
-    assert_int_equal(chd_program_run(context, cat, "100%s", string.stream), CHD_OK);
-    assert_int_equal(chd_program_run(context, failing, "", string.stream), CHD_ERROR_IO);
-    assert_contains(chd_message(context), "status 3: no fonts");
-    assert_string_equal(chd_string_close(&string), "$HOME; *\n100%s");
-    free(string.text);
-    chd_context_free(context);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(csv_cells_are_never_formulas),
         cmocka_unit_test(bracket_names_are_quoted_where_they_must_be),
         cmocka_unit_test(numbers_read_back_exactly),
         cmocka_unit_test(figures_have_their_thousands_marked),
-        cmocka_unit_test(a_program_gets_its_arguments_untouched_and_is_quoted_if_it_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

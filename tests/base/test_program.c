@@ -27,6 +27,14 @@ static void long_input_and_output_do_not_block_each_other(void **state) {
     assert_int_equal(output.length, 0);
 }
 
+static void arguments_arrive_untouched(void **state) {
+    (void)state;
+    chd_text *echoed = CHD_SHORT_TEXT;
+    const char *arguments[] = {"echo", "$HOME; *", NULL};
+    assert_int_equal(chd_program_run(&reporter, arguments, "", echoed), CHD_OK);
+    assert_string_equal(echoed->bytes, "$HOME; *\n");
+}
+
 static void a_failure_adds_nothing_and_quotes_the_complaint(void **state) {
     (void)state;
     assert_int_equal(run_script("echo part; printf 'no\\ngood\\n' >&2; exit 3", ""), CHD_ERROR_IO);
@@ -64,6 +72,7 @@ static void a_stalled_program_can_be_cancelled(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_input_and_output_do_not_block_each_other),
+        cmocka_unit_test(arguments_arrive_untouched),
         cmocka_unit_test(a_failure_adds_nothing_and_quotes_the_complaint),
         cmocka_unit_test(a_host_may_ignore_its_children),
         cmocka_unit_test(a_stalled_program_can_be_cancelled),

@@ -1,8 +1,14 @@
 /* The accuracy and repeatability of cross products. */
-#include <cblas.h>
-
 #include "tests/support/synthetic.h"
 #include "tests/support/testing.h"
+
+#ifdef CHD_GENERIC_BLAS
+#define openblas_set_num_threads(threads) skip()
+#define openblas_get_num_threads() 1
+#else
+void openblas_set_num_threads(int threads);
+int openblas_get_num_threads(void);
+#endif
 
 static const int gaussian[] = {0};
 

@@ -1,5 +1,5 @@
 /* The driver: threads, budgets, stopping, and the best few graphs. */
-#include <unistd.h>
+#include <time.h>
 
 #include "tests/support/testing.h"
 #include "tests/support/walk.h"
@@ -99,10 +99,20 @@ static void a_cancelled_search_returns_its_best_so_far(void **state) {
     small_problem_free(small);
 }
 
+/* The linker sends the library's readings of the clock here, so that a test can move it on. */
+static _Atomic int seconds_skipped;
+int __real_clock_gettime(clockid_t clock, struct timespec *time);
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time);
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time) {
+    int failure = __real_clock_gettime(clock, time);
+    time->tv_sec += seconds_skipped;
+    return failure;
+}
+
 /* It outlasts the interval between reports, so that it is called at every chance. */
 static bool stop_slowly_after(void *user, const char *stage, double done, double best_score) {
     (void)stage, (void)done, (void)best_score;
-    usleep(21000);
+    seconds_skipped++;
     return --*(int *)user != 0;
 }
 

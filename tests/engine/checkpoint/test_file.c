@@ -1,6 +1,7 @@
 /* Checkpoint files: those of a killed command, of other runs, of other releases, and damaged ones.
  */
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -32,7 +33,8 @@ static void stop_after_saves(const char *const *arguments, const char *path, int
     struct timespec last = state_of(path).st_mtim;
     pid_t program = start_program(arguments, open("/dev/null", O_WRONLY | O_CLOEXEC), ends[1]);
     close(ends[1]);
-    for (char note[256]; saves > 0 && read(ends[0], note, sizeof note) != 0; usleep(200)) {
+    struct pollfd notes = {.fd = ends[0], .events = POLLIN};
+    for (char note[256]; saves > 0 && read(ends[0], note, sizeof note) != 0; poll(&notes, 1, 1)) {
         struct timespec now = state_of(path).st_mtim;
         saves -= memcmp(&now, &last, sizeof now) != 0;
         last = now;

@@ -28,8 +28,8 @@ static const char *noise_file(int rows, int columns, double blank) {
 
 /* A command that spins is ended by the limit on its processor time. */
 static command_run learn_within(const char *kilobytes, const char *path) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* a sanitizer maps terabytes */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(CHD_GENERIC_BLAS)
+    skip(); /* a sanitizer maps terabytes, and the caps allow for what OpenBLAS maps */
 #endif
     return run_program("sh", "-c", "ulimit -t 10 && ulimit -v $0 && exec \"$@\"", kilobytes,
                        chordata_path(), "learn", path, "--seconds=0.05", "--threads=2");
