@@ -30,7 +30,7 @@ bool chd_archive_note(chd_archive *archive, chd_status status);
 bool chd_archive_bytes(chd_archive *archive, void *bytes, size_t size);
 #define CHD_ARCHIVE(archive, object) chd_archive_bytes(archive, &(object), sizeof(object))
 
-/* A count that must not exceed `most`. */
+/* A count that must not exceed `max`. */
 bool chd_archive_count(chd_archive *archive, size_t *count, size_t max);
 
 /* Returns `items`, or on loading an array from realloc that takes their place. `capacity` may be

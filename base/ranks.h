@@ -25,7 +25,7 @@ enum {
     CHD_MAX_VOTES = 3
 };
 
-/* Replaces each of up to CHD_MOST_VOTES numbers by its largest value in any process. */
+/* Replaces each of up to CHD_MAX_VOTES numbers by its largest value in any process. */
 chd_status chd_ranks_take_max(const chd_ranks *ranks, double *votes, int count);
 
 /* Replaces the flag by whether it is set in any process. */

@@ -1,4 +1,4 @@
-/* Threads that share out numbered tasks. The thread that made the crew is worker 0. */
+/* Threads that share out numbered tasks. The thread that made the pool is worker 0. */
 #ifndef CHD_BASE_THREAD_POOL_H
 #define CHD_BASE_THREAD_POOL_H
 

@@ -1,16 +1,11 @@
 /* The log marginal likelihood, under hyper inverse Wishart and hyper Dirichlet (BDeu) priors. */
 #include <math.h>
 
+#include "base/log_gamma.h"
 #include "scoring/formula.h"
 
 /* δ, the prior's degrees of freedom: the least whole number that gives a covariance a mean. */
 static const double delta = 3;
-
-/* lgamma() would write to a global. */
-static double log_gamma(double x) {
-    int sign;
-    return lgamma_r(x, &sign);
-}
 
 /* −(νk/2) log π + log Γ_k(b) − log Γ_k(a) + a log|Φ| − b log|Φ + A|, with Φ = diag(A)/ν. In terms
  * of A = D R D, Φ is D (I/ν) D and Φ + A is D (R + I/ν) D. */
@@ -20,7 +15,7 @@ static chd_gaussian_terms gaussian(double n, double degrees_of_freedom, int k) {
     double b = a + degrees_of_freedom / 2;
     double gammas = 0;
     for (int i = 0; i < k; i++) {
-        gammas += log_gamma(b - i / 2.0) - log_gamma(a - i / 2.0);
+        gammas += chd_log_gamma(b - i / 2.0) - chd_log_gamma(a - i / 2.0);
     }
     return (chd_gaussian_terms){
         .constant =
@@ -34,14 +29,14 @@ static chd_gaussian_terms gaussian(double n, double degrees_of_freedom, int k) {
 /* log Γ(Kλ) − log Γ(n + Kλ) + Σ [ log Γ(n_i + λ) − log Γ(λ) ] */
 static chd_discrete_terms discrete(double n, double cells, double lambda) {
     return (chd_discrete_terms){
-        .constant = log_gamma(cells * lambda) - log_gamma(n + cells * lambda),
+        .constant = chd_log_gamma(cells * lambda) - chd_log_gamma(n + cells * lambda),
         .per_cell_sum = 1,
-        .empty_cell = log_gamma(lambda),
+        .empty_cell = chd_log_gamma(lambda),
     };
 }
 
 static double cell(double count, double lambda) {
-    return log_gamma(count + lambda);
+    return chd_log_gamma(count + lambda);
 }
 
 /* Cell effects are N(0, Σ/λ) about a flat grand mean. With w_i = n_i λ / (n_i + λ) and m the mean

@@ -49,7 +49,7 @@ typedef struct chd_cache {
     char apart[64]; /* in an array, keeps each thread's cache off the next one's line of memory */
 } chd_cache;
 
-/* It starts small, and grows with use up to `most_bytes`. chd_cache_clear is safe after a failure,
+/* It starts small, and grows with use up to `max_bytes`. chd_cache_clear is safe after a failure,
  * and on all zeros. */
 chd_status chd_cache_init(chd_cache *cache, const chd_scorer *scorer, int largest_set,
                           size_t max_bytes);

@@ -66,8 +66,8 @@ static double apply(const chd_gaussian_terms *terms, double log_determinant,
 }
 
 static bool leaves_only_rounding(chd_continuous *continuous, const chd_block *block) {
-    double share = continuous->scorer->statistics->rounding_share;
-    return share > CHD_MIN_RESIDUAL && !chd_leaves_share(block, share, continuous->work);
+    double fraction = continuous->scorer->statistics->rounding_share;
+    return fraction > CHD_MIN_RESIDUAL && !chd_leaves_variance(block, fraction, continuous->work);
 }
 
 /* The terms of `bayes` hold a log|Φ| − b log|Φ + A| for Φ = D (I/ν) D. With Φ = φ I in its place,

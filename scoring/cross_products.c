@@ -66,7 +66,7 @@ static void take_roots(const double *weights, size_t first, size_t rows, double 
 
 /* Takes the sum of squares, in the unit of the present spread, into the spread. Returns the factor
  * that standardises deviations in that unit. */
-static double settle_spread(chd_moments *moments, double squares) {
+static double complete_spread(chd_moments *moments, double squares) {
     moments->spread *= sqrt(squares);
     moments->log_spread = moments->spread > 0 ? log(moments->spread) : 0;
     return moments->spread > 0 ? 1 / sqrt(squares) : 0;
@@ -123,7 +123,7 @@ static chd_status normalise(chd_cross_products *products) {
     }
     for (size_t u = 0; u < count; u++) {
         double *row = products->matrix + u * count;
-        scales[u] = settle_spread(&products->moments[u], row[u]);
+        scales[u] = complete_spread(&products->moments[u], row[u]);
         for (size_t v = 0; v < u; v++) {
             row[v] = row[v] * scales[u] * scales[v];
         }
@@ -151,7 +151,7 @@ double chd_column_product(const chd_cross_products *products, int u, int v) {
 /* Scales columns of deviations, in units of the present spreads, to a length of 1. */
 static chd_status standardise(chd_cross_products *products) {
     for (int v = 0; v < (int)products->count; v++) {
-        double scale = settle_spread(&products->moments[v], chd_column_product(products, v, v));
+        double scale = complete_spread(&products->moments[v], chd_column_product(products, v, v));
         double *column = products->columns + v * products->length;
         for (size_t row = 0; row < products->length; row++) {
             column[row] *= scale;

@@ -145,7 +145,7 @@ static bool surely_leaves_enough_variance(double *factor, size_t size) {
 }
 
 /* Finds the lengths themselves, in cubic time. Destroys the factor. */
-static bool leaves_enough_variance(double *factor, size_t size, double share) {
+static bool leaves_enough_variance(double *factor, size_t size, double fraction) {
     for (size_t j = 0; j < size; j++) {
         double *column = factor + j * size;
         double diagonal = 1 / column[j];
@@ -160,7 +160,7 @@ static bool leaves_enough_variance(double *factor, size_t size, double share) {
                 column[i] -= solved * factor[m * size + i];
             }
         }
-        if (!(precision * share <= 1)) {
+        if (!(precision * fraction <= 1)) {
             return false;
         }
     }
@@ -205,10 +205,10 @@ double chd_log_determinant(const chd_block *block, double ridge, double *work) {
     return regular ? logarithm_of(determinant, block, ridge, work) : -INFINITY;
 }
 
-bool chd_leaves_share(const chd_block *block, double share, double *work) {
-    return inline_determinant(block, 0) >= share ||
+bool chd_leaves_variance(const chd_block *block, double fraction, double *work) {
+    return inline_determinant(block, 0) >= fraction ||
            (!isinf(factorise(block, 0, work)) &&
-            leaves_enough_variance(work, (size_t)block->size, share));
+            leaves_enough_variance(work, (size_t)block->size, fraction));
 }
 
 double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work) {

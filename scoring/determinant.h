@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A set is singular if the others leave less than this share of some variable's variance. */
+/* A set is singular if the others leave less than this fraction of some variable's variance. */
 #define CHD_MIN_RESIDUAL 1e-10
 
 /* A symmetric matrix with entry (i, j) at values[index[i] · stride + index[j]]. Only j ≤ i is
@@ -22,8 +22,8 @@ typedef struct chd_block {
  * below, `work` has room for size² numbers. */
 double chd_log_determinant(const chd_block *block, double ridge, double *work);
 
-/* Whether the others leave at least this share of each variable's variance. */
-bool chd_leaves_share(const chd_block *block, double share, double *work);
+/* Whether the others leave at least this fraction of each variable's variance. */
+bool chd_leaves_variance(const chd_block *block, double fraction, double *work);
 
 /* chd_log_determinant for any block that is known not to be singular. */
 double chd_unchecked_log_determinant(const chd_block *block, double ridge, double *work);

@@ -65,11 +65,11 @@ void chd_running_sums_flush(chd_running_sums *sums) {
     if (sums->waiting == 0) {
         return;
     }
-    double *last = centre_block(sums), share = (double)sums->waiting / (double)sums->rows;
-    double root = sqrt((double)(sums->rows - sums->waiting) * share);
+    double *last = centre_block(sums), fraction = (double)sums->waiting / (double)sums->rows;
+    double root = sqrt((double)(sums->rows - sums->waiting) * fraction);
     for (size_t v = 0; v < sums->count; v++) {
         double distance = last[v] - sums->offsets[v];
-        sums->offsets[v] += share * distance;
+        sums->offsets[v] += fraction * distance;
         last[v] = root * distance;
     }
     chd_add_column_products((int)sums->count, (int)sums->waiting + 1, sums->block, sums->products);

@@ -107,8 +107,8 @@ chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regresso
     return hand_over(status, made, statistics);
 }
 
-void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share) {
-    statistics->rounding_share = share;
+void chd_statistics_allow_for_rounding(chd_statistics *statistics, double fraction) {
+    statistics->rounding_share = fraction;
 }
 
 void chd_statistics_free(chd_statistics *statistics) {

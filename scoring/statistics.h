@@ -12,7 +12,7 @@ typedef enum chd_kind {
     CHD_MIXED
 } chd_kind;
 
-/* One variable's rows, without gaps: `values` if it is continuous, otherwise `codes`. */
+/* One variable's rows, with none missing: `values` if it is continuous, otherwise `codes`. */
 typedef struct chd_variable {
     const double *values;
     const uint16_t *codes; /* each below `levels` */
@@ -30,7 +30,7 @@ enum {
 
 /* `weights` says how many observations each row stands for; NULL means one. They may be zero or
  * fractional, and n is their sum. The rows and weights are borrowed, and must outlive the
- * statistics. CHD_ERROR_LIMIT is for more than CHD_MOST_ROWS, and CHD_ERROR_DATA for a column
+ * statistics. CHD_ERROR_LIMIT is for more than CHD_MAX_ROWS, and CHD_ERROR_DATA for a column
  * whose spread overflows. */
 chd_status chd_statistics_from_rows(const chd_variable *variables, int count, size_t rows,
                                     const double *weights, chd_statistics **statistics);
@@ -41,7 +41,7 @@ chd_status chd_statistics_with_progress(chd_reporter *reporter, const chd_variab
                                         chd_statistics **statistics);
 
 /* Copies `sums`, the count × count matrix A of centred sums of squares and products of n
- * observations, with `freedom` degrees of freedom ν. */
+ * observations, with those degrees of freedom ν. */
 chd_status chd_statistics_from_sums(const double *sums, int count, double n,
                                     double degrees_of_freedom, chd_statistics **statistics);
 
@@ -52,14 +52,14 @@ bool chd_would_be_wide(int count, size_t rows);
 
 /* For wide Gaussian statistics: those of what is left of the variables past the first `regressors`.
  * The v-th of them loses slopes[v · regressors + c] times the deviation of each regressor c. They
- * have `freedom` degrees of freedom, borrow nothing, and count as made from sums. */
+ * have those degrees of freedom, borrow nothing, and count as made from sums. */
 chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regressors,
                                        const double *slopes, double degrees_of_freedom,
                                        chd_statistics **statistics);
 
-/* Makes singular also the sets that leave less than this share of a variable's variance. Only
+/* Makes singular also the sets that leave less than this fraction of a variable's variance. Only
  * before a scorer is made. */
-void chd_statistics_allow_for_rounding(chd_statistics *statistics, double share);
+void chd_statistics_allow_for_rounding(chd_statistics *statistics, double fraction);
 
 void chd_statistics_free(chd_statistics *statistics);
 

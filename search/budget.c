@@ -3,8 +3,9 @@
 #include <math.h>
 
 /* Threads wait for each other after every round, and long turns even out their luck. So rounds of
- * counted work grow with the work done, up to a share of the budget. Rounds by the clock stay
+ * counted work grow with the work done, up to a fraction of the budget. Rounds by the clock stay
  * short, because the schedule is only corrected between them. */
+/* From experiment: longer rounds wait less, and shorter ones follow the schedule more closely. */
 static const double growth = 0.35;
 static const double counted_rounds = 16, timed_rounds = 200;
 static const double min_turn = 512, max_turn = 1 << 20;
@@ -46,8 +47,8 @@ void chd_budget_deal(chd_budget *budget, chd_timer *timer, double now, chd_turn 
     to = fmax(to, (double)(budget->used + dealt) / (double)budget->steps);
     to = fmin(fmax(to, budget->progress), 1);
     for (int i = 0; i < count; i++) {
-        uint64_t share = dealt / (uint64_t)count + ((uint64_t)i < dealt % (uint64_t)count);
-        turns[i] = (chd_turn){.steps = share, .from = budget->progress, .to = to, .timer = timer};
+        uint64_t own = dealt / (uint64_t)count + ((uint64_t)i < dealt % (uint64_t)count);
+        turns[i] = (chd_turn){.steps = own, .from = budget->progress, .to = to, .timer = timer};
     }
     budget->progress = to;
 }

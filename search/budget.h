@@ -11,7 +11,7 @@
 
 typedef struct chd_turn {
     uint64_t steps, used;
-    double from, to; /* the shares of the whole budget spent before and after this round */
+    double from, to; /* the fractions of the whole budget spent before and after this round */
     chd_timer *timer;
     int worker;
 } chd_turn;

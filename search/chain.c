@@ -187,3 +187,8 @@ double chd_chain_gain(chd_chain *chain, const chd_site *site) {
                   chain->space->edge_prior;
     return site->is_edge ? -gain : gain;
 }
+
+double chd_chain_bytes(int variables) {
+    double tree = sizeof(chd_clique) + 2 * sizeof(chd_end) + 32, journal = 16 * sizeof(chd_edge);
+    return (variables + 16.0) * (tree + 2 * sizeof(chd_term) + journal + 4 * CHD_EDGE_BYTES);
+}

@@ -113,4 +113,8 @@ static inline const chd_term *chd_separator_term(chd_chain *chain, int end) {
     return term;
 }
 
+/* For estimates of memory, a graph is taken to have four edges a variable. */
+#define CHD_EDGE_BYTES (4.0 * sizeof(chd_edge))
+double chd_chain_bytes(int variables);
+
 #endif

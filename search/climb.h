@@ -7,8 +7,9 @@
 #ifndef CHD_SEARCH_CLIMB_H
 #define CHD_SEARCH_CLIMB_H
 
+#include "search/budget.h"
+#include "search/chain.h"
 #include "search/queue.h"
-#include "search/strategy.h"
 
 typedef enum chd_climb_rule {
     CHD_CLIMB_FOREST,  /* only add edges that join two components */
@@ -20,7 +21,7 @@ typedef struct chd_climb {
     chd_chain *chain; /* borrowed */
     chd_climb_rule rule;
     chd_queue queue;
-    size_t max_queued; /* when the queue is this long, `least` rises until the next scan */
+    size_t max_queued; /* when the queue is this long, `min` rises until the next scan */
     double min;        /* the gain that a flip must exceed to be queued */
     int scanned;       /* how many variables the present scan has covered */
     bool has_moved;    /* since that scan */
@@ -43,7 +44,7 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn);
 /* For a climb stopped during a scan: joins the components that the scan found worth joining. */
 void chd_climb_salvage(chd_climb *climb);
 
-/* Scans once, without moving, and leaves in the queue every flip that may gain more than `least`.
+/* Scans once, without moving, and leaves in the queue every flip that may gain more than `min`.
  */
 void chd_climb_survey(chd_climb *climb, double min, chd_timer *timer);
 

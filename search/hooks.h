@@ -4,7 +4,7 @@
 
 #include "base/ranks.h"
 #include "base/timer.h"
-#include "search/sample/tally.h"
+#include "search/tally.h"
 
 /* A run between two rounds. It borrows everything. */
 typedef struct chd_snapshot {

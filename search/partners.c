@@ -11,7 +11,7 @@ enum {
 };
 
 /* Of a time limit. The rest is for the search, which would otherwise end with no edge at all. */
-static const double most_of_the_time = 0.5;
+static const double max_time_fraction = 0.5;
 
 typedef struct partner {
     float gain;
@@ -22,7 +22,7 @@ typedef struct partner {
  * rankings gives the same lists however the pairs were shared out. */
 typedef struct screening {
     int variables, count;
-    int share; /* how many variables a worker takes at a time */
+    int batch; /* how many variables a worker takes at a time */
     chd_cache *caches;
     chd_timer *timer;
     partner *rankings; /* worker × variable × count */
@@ -52,7 +52,7 @@ static void screen_variable(screening *job, int u, int worker) {
         job->timer->done = 1 - pow(1 - (double)u / job->variables, 2);
     }
     if (!chd_timer_allows(job->timer, worker) ||
-        chd_timer_seconds(job->timer) > most_of_the_time * job->timer->limit) {
+        chd_timer_seconds(job->timer) > max_time_fraction * job->timer->limit) {
         job->is_cut_short = true;
         return;
     }
@@ -65,9 +65,9 @@ static void screen_variable(screening *job, int u, int worker) {
     }
 }
 
-static void screen_share(void *argument, int index, int worker) {
+static void screen_batch(void *argument, int index, int worker) {
     screening *job = argument;
-    for (int u = index * job->share; u < (index + 1) * job->share && u < job->variables; u++) {
+    for (int u = index * job->batch; u < (index + 1) * job->batch && u < job->variables; u++) {
         screen_variable(job, u, worker);
     }
 }
@@ -80,8 +80,8 @@ static void screen(screening *job, chd_thread_pool *pool, size_t rows) {
             job->rankings[row * count + i] = (partner){-INFINITY, job->variables};
         }
     }
-    chd_thread_pool_run(pool, screen_share, NULL, job,
-                        (job->variables + job->share - 1) / job->share);
+    chd_thread_pool_run(pool, screen_batch, NULL, job,
+                        (job->variables + job->batch - 1) / job->batch);
     for (size_t row = (size_t)job->variables; row < rows; row++) {
         for (size_t i = 0; i < count; i++) {
             rank(job, row % (size_t)job->variables, job->rankings[row * count + i]);
@@ -89,7 +89,7 @@ static void screen(screening *job, chd_thread_pool *pool, size_t rows) {
     }
 }
 
-/* A ranking that the watch cut short is filled up with the variables that follow its own. */
+/* A ranking that the timer cut short is filled up with the variables that follow its own. */
 static void list_partners(const screening *job, chd_space *space) {
     for (int u = 0; u < job->variables; u++) {
         for (int i = 0; i < job->count; i++) {

@@ -7,7 +7,7 @@
 #include "search/space.h"
 
 /* Screens all pairs, with one cache for each of `workers`, and fills in the space's partners. It
- * takes at most half of the watch's time; the partners then come from the pairs screened so far.
+ * takes at most half of the timer's time; the partners then come from the pairs screened so far.
  * O(p²) time and O(p) memory. */
 chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache *caches,
                              int workers, chd_timer *timer);

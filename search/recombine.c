@@ -176,7 +176,7 @@ static int list_memberships(const crossing *cross) {
     return count;
 }
 
-static void judge_groups(const crossing *cross) {
+static void score_groups(const crossing *cross) {
     for (int v = 0; v < cross->space->vertices; v++) {
         cross->stamps[v] = CHD_NONE;
     }
@@ -232,7 +232,7 @@ chd_status chd_recombine(const chd_space *space, chd_cache *cache, chd_edges *ow
     chd_edges flips = {0};
     if (!status) {
         find_groups(&cross);
-        judge_groups(&cross);
+        score_groups(&cross);
         status = list_adopted(&cross, true, &flips);
     }
     status = status ? status : list_adopted(&cross, false, &flips);

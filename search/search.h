@@ -1,4 +1,5 @@
-/* The search for the best graph, as the engine sees it: a plan goes in, an outcome comes out. */
+/* The search for the best graph, as the engine sees it: a plan goes in, an outcome comes out.
+ * The strategies, and the code that runs them, are in strategies/. */
 #ifndef CHD_SEARCH_SEARCH_H
 #define CHD_SEARCH_SEARCH_H
 
@@ -82,6 +83,18 @@ typedef struct chd_outcome {
 /* Returns CHD_ERROR_LIMIT, at once, for a problem too large for the strategy. */
 chd_status chd_search(const chd_plan *plan, chd_outcome *outcome);
 void chd_outcome_clear(chd_outcome *outcome);
+
+/* About how much memory a run will take, found before it starts. The plan needs no scorer, and the
+ * figure leaves out the caches of scores and the evaluators. */
+typedef struct chd_footprint {
+    double bytes;
+    int evaluators; /* that are in use at once, each with a cache */
+} chd_footprint;
+
+chd_footprint chd_search_footprint(const chd_plan *plan, int variables);
+
+/* What a cache would grow to, were there no bound on it. */
+double chd_wanted_cache_bytes(bool is_gaussian, double n, int threads);
 
 /* What users are told of a strategy. */
 typedef struct chd_strategy_traits {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "graph/decomposition.h"
-#include "search/footprint.h"
 
 /* A chain on about this many variables fits the processor's own cache. A longer dwell than the most
- * would spread a quench too unevenly over the graph. */
+ * would spread a quench too unevenly over the graph. From experiment: dwelling longer saves cache
+ * misses, and mixes worse. */
 static const double variables_at_hand = 600, longest_dwell = 16;
 
 chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
@@ -138,4 +138,11 @@ void chd_caches_free(chd_cache *caches, int workers) {
         chd_cache_clear(&caches[i]);
     }
     free(caches);
+}
+
+/* A miss on continuous data costs about as much as a fetch from main memory, so their cache pays
+ * only while it fits the processor's own. Counting costs more with every row. */
+double chd_wanted_cache_bytes(bool is_gaussian, double n, int threads) {
+    const double min = 512 << 10, max_in_all = 128 << 20;
+    return fmax(is_gaussian ? 0 : fmin(512 * n, max_in_all / threads), min);
 }

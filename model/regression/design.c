@@ -148,6 +148,6 @@ double chd_residual_log_determinant(const chd_design *design, const chd_block *s
     double log_determinant = chd_log_determinant(sums, 0, work);
     bool is_rounding = design->responses > 1 && log_determinant > -INFINITY &&
                        design->min_residual > CHD_MIN_RESIDUAL &&
-                       !chd_leaves_share(sums, design->min_residual, work);
+                       !chd_leaves_variance(sums, design->min_residual, work);
     return is_rounding ? -INFINITY : log_determinant;
 }

@@ -194,7 +194,7 @@ static chd_status measure_recording(chd_cloud *cloud, int j) {
 /* Turns each point's number of rows that count into their weight, a copy counting as a fraction of
  * its row. The total is Kish's effective sample size, (Σw)² / Σw², of the rows that count. */
 static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const double *weights) {
-    double *counting = calloc(cloud->count, sizeof *counting); /* the share of a point's rows */
+    double *counting = calloc(cloud->count, sizeof *counting); /* the fraction of a point's rows */
     if (!counting) {
         return CHD_ERROR_MEMORY;
     }
@@ -219,7 +219,7 @@ static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const doub
     return CHD_OK;
 }
 
-/* Ties are judged by numbers of rows, before any survey weights: one heavy row is no tie. */
+/* Ties are decided by numbers of rows, before any survey weights: one heavy row is no tie. */
 static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_variable *variables,
                                size_t rows, const double *counts, const double *survey_weights) {
     double *beside = calloc(rows, sizeof *beside); /* the heaviest neighbour of each point */
@@ -249,9 +249,9 @@ static void standardise(chd_cloud *cloud, int j) {
     double centre = 0, squares = 0, weight = 0;
     for (size_t i = 0; i < (size_t)cloud->count; i++) {
         double offset = cloud->points[i * cloud->k + j] - centre;
-        double share = cloud->weights[i] / (weight + cloud->weights[i]);
-        centre += share * offset;
-        squares += weight * share * offset * offset;
+        double fraction = cloud->weights[i] / (weight + cloud->weights[i]);
+        centre += fraction * offset;
+        squares += weight * fraction * offset * offset;
         weight += cloud->weights[i];
     }
     double variance = squares / (cloud->n - 1);

@@ -75,15 +75,15 @@ static void pool(int k, chd_group *group, const double *centre, const double *bl
                  double blur_weight, double weight) {
     layout at = layout_for(k);
     double *mean = group->numbers, *scatter = group->numbers + at.scatter;
-    double share = weight / (group->size + weight);
+    double fraction = weight / (group->size + weight);
     for (int i = 0; i < k; i++) {
-        double scaled = group->size * share * (centre[i] - mean[i]);
+        double scaled = group->size * fraction * (centre[i] - mean[i]);
         for (int j = 0; j <= i; j++) {
             *scatter++ += scaled * (centre[j] - mean[j]);
         }
     }
     for (int i = 0; i < k; i++) {
-        mean[i] += share * (centre[i] - mean[i]);
+        mean[i] += fraction * (centre[i] - mean[i]);
         group->numbers[at.blur + i] += blur_weight * blurs[i];
     }
     group->size += weight;

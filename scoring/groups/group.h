@@ -19,7 +19,7 @@ typedef struct chd_group_scorer {
     int tabulated;
 } chd_group_scorer;
 
-/* A `cost` of NaN is the usual one. The caller clears the scorer, also on failure. */
+/* A `cost` of NaN is the default. The caller clears the scorer, also on failure. */
 chd_status chd_group_scorer_init(const chd_cloud *cloud, double cost, chd_group_scorer *scorer);
 void chd_group_scorer_clear(chd_group_scorer *scorer);
 

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 /* How many times a heap outweighs its two neighbours together. The mode of a rounded normal does so
- * only once the step is nearly three standard deviations. */
+ * only once the step is nearly three standard deviations. From experiment: lower values here and
+ * below blur more ties, which prevents false groups and hides narrow true ones. */
 static const double heap_ratio = 5;
 
-/* With fewer observations at its ends, a wide gap may be an accident of a cloud's thin tail. */
+/* With fewer observations at its ends, a wide spacing may be an accident of a cloud's thin tail. */
 static const double min_beside_step = 6;
 
 static const double min_repetition = 1.25; /* observations to a value */
@@ -39,16 +40,16 @@ static void merge_ties(chd_recording *recording, int count) {
 
 static chd_status find_step(chd_recording *recording) {
     size_t count = recording->count - 1;
-    double *missing_cells = calloc(count + 1, sizeof *missing_cells);
-    if (!missing_cells) {
+    double *spacings = calloc(count + 1, sizeof *spacings);
+    if (!spacings) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        missing_cells[i] = recording->values[i + 1].value - recording->values[i].value;
+        spacings[i] = recording->values[i + 1].value - recording->values[i].value;
     }
-    qsort(missing_cells, count, sizeof *missing_cells, by_value);
-    recording->step = missing_cells[count ? (count - 1) / 2 : 0];
-    free(missing_cells);
+    qsort(spacings, count, sizeof *spacings, by_value);
+    recording->step = spacings[count ? (count - 1) / 2 : 0];
+    free(spacings);
     return CHD_OK;
 }
 
@@ -70,22 +71,22 @@ static double variance_around(const chd_recording *recording, size_t heap) {
 }
 
 /* Between value i and the next; 0 beyond either end. */
-static double missing_after(const chd_recording *recording, ptrdiff_t i) {
+static double spacing_after(const chd_recording *recording, ptrdiff_t i) {
     return i >= 0 && (size_t)i + 1 < recording->count
                ? recording->values[i + 1].value - recording->values[i].value
                : 0;
 }
 
-/* A gap wider than both of its neighbours parts two clouds, and is no step of the recording. */
+/* A spacing wider than both of its neighbours parts two clouds, and is no step of the recording. */
 static double step_after(const chd_recording *recording, ptrdiff_t i) {
-    double missing = missing_after(recording, i);
-    if (missing == 0) {
+    double spacing = spacing_after(recording, i);
+    if (spacing == 0) {
         return 0;
     }
     double below = recording->values[i].weight, above = recording->values[i + 1].weight;
     bool joins_ties = below >= 2 && above >= 2 && below + above >= min_beside_step;
-    return joins_ties ? fmin(missing,
-                             fmax(missing_after(recording, i - 1), missing_after(recording, i + 1)))
+    return joins_ties ? fmin(spacing,
+                             fmax(spacing_after(recording, i - 1), spacing_after(recording, i + 1)))
                       : 0;
 }
 
@@ -97,14 +98,15 @@ static bool are_alike(double a, double b, double ratio) {
     return fmax(a, b) < ratio * fmin(a, b);
 }
 
-/* On a grid most gaps are the step, or if it widens much like the next. Of random gaps a sixth are.
+/* On a grid most spacings are the step, or if it widens much like the next. Of random spacings a
+ * sixth are.
  */
 static bool is_off_grid(const chd_recording *recording) {
     size_t regular = 0;
     for (ptrdiff_t i = 0; (size_t)i + 1 < recording->count; i++) {
-        double missing = missing_after(recording, i);
-        regular += are_alike(missing, recording->step, 1.01) ||
-                   are_alike(missing, missing_after(recording, i + 1), 1.25);
+        double spacing = spacing_after(recording, i);
+        regular += are_alike(spacing, recording->step, 1.01) ||
+                   are_alike(spacing, spacing_after(recording, i + 1), 1.25);
     }
     return recording->count >= MIN_TO_SHOW_GRID && 2 * regular < recording->count - 1;
 }
@@ -113,11 +115,11 @@ static bool is_off_grid(const chd_recording *recording) {
  * for many, and their chance clumps for groups. Each is spread over enough steps to smooth those.
  */
 static double width_of_repeats(const chd_recording *recording) {
-    double repeats = 0, run = 0, longest = 0; /* of values that no wide gap parts */
+    double repeats = 0, run = 0, longest = 0; /* of values that no wide spacing parts */
     for (ptrdiff_t i = 0; (size_t)i < recording->count; i++) {
         repeats += recording->values[i].weight / (double)recording->count;
         run =
-            missing_after(recording, i - 1) > steps_between_clouds * recording->step ? 1 : run + 1;
+            spacing_after(recording, i - 1) > steps_between_clouds * recording->step ? 1 : run + 1;
         longest = fmax(longest, run);
     }
     return repeats >= min_repetition && is_off_grid(recording)

@@ -25,7 +25,7 @@ struct chd_solver {
 };
 
 /* Σ_{s ≤ most} C(count, s) · base^(count − s): the numbers of `count` digits in which at most
- * `most` digits have one value, and each of the others has one of `base` values. */
+ * `max` digits have one value, and each of the others has one of `base` values. */
 static double count_numbers(int count, int max, int base) {
     double sum = 0, choices = 1;
     for (int s = 0; s <= max && s <= count; s++) {

@@ -15,7 +15,7 @@ enum {
 /* How many steps the problem takes, at once; infinity if it is past the limit. */
 double chd_solver_steps(const chd_problem *problem);
 
-/* The size of its table; 0 if the problem is past the limit, or sure to take over `most_steps`. */
+/* The size of its table; 0 if the problem is past the limit, or sure to take over `max_steps`. */
 double chd_solver_bytes(int variables, int max_clique, double max_steps);
 
 /* Keeps no pointer into the problem. */
@@ -31,7 +31,7 @@ uint64_t chd_solver_advance(chd_solver *solver, chd_evaluator *evaluator, uint64
 
 bool chd_solver_finished(const chd_solver *solver);
 
-/* The share of the work that is done, from 0 to 1. */
+/* The fraction of the work that is done, from 0 to 1. */
 double chd_solver_progress(const chd_solver *solver);
 
 /* Once it has finished: the best graph, whose edges the caller clears. Returns CHD_ERROR_GRAPH if

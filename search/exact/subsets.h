@@ -22,7 +22,7 @@ typedef struct chd_subsets {
     uint32_t filled; /* the sets below this one have their values */
 } chd_subsets;
 
-/* The table is long enough for `least_width` variables too; sets that use the extra ones are −∞.
+/* The table is long enough for `min_width` variables too; sets that use the extra ones are −∞.
  * Clearing is safe after a failure. */
 chd_status chd_subsets_init(chd_subsets *subsets, const chd_problem *problem, int min_width);
 void chd_subsets_clear(chd_subsets *subsets);

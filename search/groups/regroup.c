@@ -10,15 +10,16 @@ enum {
     FAILURES_PER_GROUP = 8
 };
 
-/* What such a chain gets at most, and the part of any budget that is kept for the polish. */
-static const double max_steps = 1.5e7, max_steps_per_point = 300, polish_share = 0.1;
+/* What such a chain gets at most, and the part of any budget that is kept for the polish. From
+ * experiment: more steps find more of the small groups, and make a default run slower. */
+static const double max_steps = 1.5e7, max_steps_per_point = 300, polish_fraction = 0.1;
 
 typedef struct regrouping {
     const chd_group_plan *plan;
     chd_group_chain *chains;
     int count;
     chd_driver driver;
-    double share; /* of the steps, for each chain */
+    double chain_steps; /* of the steps, for each chain */
 } regrouping;
 
 static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
@@ -28,7 +29,7 @@ static bool goes_on(const chd_group_plan *plan, chd_group_chain *chain) {
 }
 
 static void polish(const regrouping *job, chd_group_chain *chain) {
-    chain->budget = (uint64_t)job->share;
+    chain->budget = (uint64_t)job->chain_steps;
     if (chd_timer_allows(chain->timer, chain->worker)) {
         chd_group_polish(chain);
     }
@@ -43,7 +44,7 @@ static void run_chain(void *user, int index, int worker) {
         return; /* the first chain gives a result however soon the search is stopped */
     }
     do {
-        chain->budget = (uint64_t)(job->share * (1 - polish_share));
+        chain->budget = (uint64_t)(job->chain_steps * (1 - polish_fraction));
         double before = chain->score;
         chd_group_trial(chain);
         if (job->plan->run.seconds > 0 && chain->score > before) {
@@ -73,7 +74,7 @@ static void collect(regrouping *job, chd_group_outcome *outcome) {
     for (int i = 0; i < job->count; i++) {
         best = job->chains[i].score > best->score ? &job->chains[i] : best;
         outcome->steps += job->chains[i].steps;
-        is_spent |= (double)job->chains[i].steps >= floor(job->share * (1 - polish_share));
+        is_spent |= (double)job->chains[i].steps >= floor(job->chain_steps * (1 - polish_fraction));
     }
     for (int i = 0; i < job->count; i++) {
         outcome->chains_at_best += job->chains[i].score >= best->score - 1e-9 * fabs(best->score);
@@ -104,10 +105,10 @@ chd_status chd_regroup(const chd_group_plan *plan, chd_group_outcome *outcome) {
     regrouping job = {plan,
                       .count = plan->run.chains ? plan->run.chains : CHD_DEFAULT_GROUP_CHAINS};
     job.chains = calloc(job.count, sizeof *job.chains);
-    job.share = plan->run.steps ? (double)plan->run.steps / job.count
-                : plan->run.seconds > 0
-                    ? 1e18
-                    : fmax(max_steps, max_steps_per_point * plan->scorer->cloud->count);
+    job.chain_steps = plan->run.steps ? (double)plan->run.steps / job.count
+                      : plan->run.seconds > 0
+                          ? 1e18
+                          : fmax(max_steps, max_steps_per_point * plan->scorer->cloud->count);
     static const chd_method method = {.round = run_round};
     chd_run_settings settings = plan->run;
     settings.chains = job.count;

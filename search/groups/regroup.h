@@ -13,7 +13,7 @@ enum {
 /* Everything is borrowed. A count or a budget of zero leaves the choice to the search. */
 typedef struct chd_group_plan {
     const chd_group_scorer *scorer;
-    int min, max;         /* groups: 1 ≤ min ≤ max ≤ the points, and CHD_MOST_GROUPS */
+    int min, max;         /* groups: 1 ≤ min ≤ max ≤ the points, and CHD_MAX_GROUPS */
     chd_run_settings run; /* a step compares a point with a group */
 } chd_group_plan;
 

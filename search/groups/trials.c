@@ -2,13 +2,14 @@
 
 #include <math.h>
 
-/* How thoroughly to settle. */
-typedef struct care {
-    double doubt;    /* a move is scored exactly if its forecast is above minus this */
+/* How thoroughly to climb. */
+typedef struct thoroughness {
+    double margin;   /* a move is scored exactly if its forecast is above minus this */
     double min_gain; /* a sweep that gains less, for each row, is the last */
-} care;
+} thoroughness;
 
-static const care hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
+/* From experiment: a smaller gain climbs further in each trial, and leaves fewer trials. */
+static const thoroughness hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
 
 enum {
     POINTS_PER_CHECK = 1024, /* of the budget and the clock */
@@ -42,7 +43,7 @@ static uint64_t steps_to_refresh(const chd_group_chain *chain) {
     return 4 + (uint64_t)chain->plan->scorer->cloud->k / 2;
 }
 
-static void move_if_better(chd_group_chain *chain, int point, int first, double doubt) {
+static void move_if_better(chd_group_chain *chain, int point, int first, double margin) {
     chd_grouping *trial = &chain->trial;
     const chd_cloud *cloud = trial->scorer->cloud;
     int from = trial->labels[point], to = from;
@@ -55,14 +56,14 @@ static void move_if_better(chd_group_chain *chain, int point, int first, double 
     }
     chain->steps += trial->count - first;
     if (to != from &&
-        best + chd_group_forecast(cloud, chd_grouping_at(trial, from), point, -1) > -doubt) {
+        best + chd_group_forecast(cloud, chd_grouping_at(trial, from), point, -1) > -margin) {
         chd_grouping_try_move(trial, point, to);
         chain->steps += 2 * steps_to_refresh(chain);
     }
 }
 
 /* This and the next two work among the groups from `first` on. */
-static void sweep(chd_group_chain *chain, int first, double doubt) {
+static void sweep(chd_group_chain *chain, int first, double margin) {
     const chd_grouping *trial = &chain->trial;
     bool is_slow = trial->scorer->cloud->k >= SLOW_VARIABLES;
     for (int i = 0; i < trial->scorer->cloud->count && trial->count > first + 1; i++) {
@@ -71,7 +72,7 @@ static void sweep(chd_group_chain *chain, int first, double doubt) {
             return;
         }
         if (trial->labels[i] >= first && chd_grouping_at(trial, trial->labels[i])->members > 1) {
-            move_if_better(chain, i, first, doubt);
+            move_if_better(chain, i, first, margin);
         }
     }
 }
@@ -96,11 +97,11 @@ static bool merge_best_pair(chd_group_chain *chain, int first) {
 }
 
 /* Returns the score. */
-static double settle(chd_group_chain *chain, int first, care how) {
+static double climb(chd_group_chain *chain, int first, thoroughness how) {
     double score = chd_grouping_score(&chain->trial), before = 0;
     do {
         before = score;
-        sweep(chain, first, how.doubt);
+        sweep(chain, first, how.margin);
         while (merge_best_pair(chain, first)) {
         }
         score = chd_grouping_score(&chain->trial);
@@ -165,9 +166,9 @@ void chd_group_trial(chd_group_chain *chain) {
     chain->steps += chd_scatter(chain->scatterer, trial, parts, &chain->random);
 
     /* Only a trial that comes close is worth the time of the other groups. */
-    double score = settle(chain, first, hasty), slack = 3 + 0.02 * size;
+    double score = climb(chain, first, hasty), slack = 3 + 0.02 * size;
     if (score > chain->score - slack && score != chain->score) {
-        score = settle(chain, 0, steady);
+        score = climb(chain, 0, steady);
     }
     double gain = score - chain->score;
     if (gain > 1e-11 * fabs(score) || chain->score == -INFINITY) {
@@ -178,6 +179,6 @@ void chd_group_trial(chd_group_chain *chain) {
 
 void chd_group_polish(chd_group_chain *chain) {
     chd_grouping_copy(&chain->trial, &chain->best);
-    settle(chain, 0, thorough);
+    climb(chain, 0, thorough);
     keep_trial(chain);
 }

@@ -1,5 +1,5 @@
 /* One chain of the search for groups. A trial merges some neighbouring groups, splits the pool
- * afresh, and settles the pieces by moves and merges. The chain keeps it if the score rose. */
+ * afresh, and improves the pieces by moves and merges. The chain keeps it if the score rose. */
 #ifndef CHD_SEARCH_GROUPS_TRIALS_H
 #define CHD_SEARCH_GROUPS_TRIALS_H
 
@@ -7,7 +7,7 @@
 #include "search/groups/regroup.h"
 #include "search/groups/scatter.h"
 
-/* Borrows the plan and the watch. */
+/* Borrows the plan and the timer. */
 typedef struct chd_group_chain {
     const chd_group_plan *plan;
     chd_timer *timer;

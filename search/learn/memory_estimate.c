@@ -1,6 +1,6 @@
 #include "search/learn/memory_estimate.h"
 
-#include "search/footprint.h"
+#include "search/sample/footprint.h"
 
 /* The program, its libraries and BLAS's buffers; and for each variable its name, its part of the
  * fit and of the result's JSON. Both are measured. */

@@ -11,7 +11,9 @@ enum {
 };
 
 /* A branch is given up once its gain so far falls this many nats short of what is wanted. Most
- * proposals are hopeless from their first clique, and a hub's branch can be most of the graph. */
+ * proposals are hopeless from their first clique, and a hub's branch can be most of the graph. From
+ * experiment: less makes a step quicker, and misses more of the large moves that would have paid.
+ */
 static const double patience = 10;
 
 /* Wherever the branch has the vertex `old`, it gains `fresh` unless that is CHD_NONE, and loses

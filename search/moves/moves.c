@@ -6,7 +6,7 @@
 #define TWICE(kind) kind, kind
 #define FIVE_TIMES(kind) kind, TWICE(kind), TWICE(kind)
 
-/* The results change little with these shares. The first few kinds need no link. */
+/* The results change little with these frequencies. The first few kinds need no link. */
 static chd_move_kind *const mix[] = {
     FIVE_TIMES(chd_delete_edge),
     TWICE(chd_approach_partner),

@@ -1,31 +1,35 @@
 /* Burn-in, in four stages.
  *
  *   Starts    Short searches give each chain a graph.
- *   Heating   Each chain's top walker runs alone, and levels are added until the chains meet at the
- *             top, even from random graphs: that is the heat at which they cross what parts them.
- *   Tuning    All the walkers run while the ladder is adjusted, and the atlases are begun.
- *   Scouting  If the walkers often stand in their atlas, more searches look for peaks to add. */
+ *   Heating   Each chain's top replica runs alone, and levels are added until the chains meet at
+ * the top, even from random graphs: that is the heat at which they cross what parts them. Tuning
+ * All the replicas run while the ladder is adjusted, and the mode tables are begun. Modes     If
+ * the replicas often stand in their mode table, more searches look for modes to add. */
 #include <math.h>
 #include <string.h>
 
-#include "search/footprint.h"
 #include "search/sample/estimates.h"
 #include "search/sample/mode_search.h"
 
-/* The part of the budget by which each stage ends. */
-static const double starts_end = 0.03, heating_end = 0.12, tuning_end = 0.18, scouting_end = 0.33;
+/* The part of the budget by which each stage ends. From experiment: later ends find more modes and
+ * a better ladder, and leave fewer draws. */
+static const double starts_end = 0.03, heating_end = 0.12, tuning_end = 0.18,
+                    mode_search_end = 0.33;
 
 /* In steps of one chain for each variable: a probe of one level, the whole budget that can bear one
- * more level, and all the scouting. */
+ * more level, and all the mode searches. From experiment: more makes each decision surer, at the
+ * price of draws. */
 static const double probe_effort = 1000;
 static const double level_effort = 1e4;
-static const double scouting_effort = 4e5;
+static const double mode_search_effort = 4e5;
 
-/* A probe is short, so chains that are not held apart still differ by this much. */
+/* A probe is short, so chains that are not held apart still differ by this much. From experiment: a
+ * lower bound adds levels, which mix better and take steps from the coldest. */
 static const double molten_disagreement = 0.7;
 
-/* An atlas is of use if the bottom walker ends this share of its turns there. One round of
- * tuning has too few turns to tell, so all of them count. */
+/* A mode table is of use if the bottom replica ends this fraction of its turns there. One round of
+ * tuning has too few turns to tell, so all of them count. From experiment: a lower bound searches
+ * for modes where few jumps will land. */
 static const double min_landings = 0.005;
 
 static const double max_replica_bytes = 1 << 28;
@@ -34,45 +38,45 @@ static const double max_mode_table_graphs = 1 << 14, max_mode_table_edges = 1 <<
 enum {
     SCATTERING_STEPS = 8, /* for each variable */
     TUNING_ROUNDS = 6,
-    SCOUTS_PER_REVISION = 6
+    SEARCHES_PER_REVISION = 6
 };
 
 static void add_replica(void *job, int chain, int worker) {
     chd_sampler *sampler = job;
-    chd_tempered_chain *stack = &sampler->stacks[chain];
+    chd_tempered_chain *tempered = &sampler->tempered[chain];
     chd_edges edges = {0};
     chd_status status = chd_space_extract(
-        &sampler->space, &stack->rungs[stack->count - 1].replica.chain->tree, &edges);
-    sampler->statuses[chain] =
-        status ? status
-               : chd_tempered_chain_push(stack, &sampler->space, &sampler->caches[worker], &edges);
+        &sampler->space, &tempered->rungs[tempered->count - 1].replica.chain->tree, &edges);
+    sampler->statuses[chain] = status ? status
+                                      : chd_tempered_chain_push(tempered, &sampler->space,
+                                                                &sampler->caches[worker], &edges);
     chd_edges_clear(&edges);
 }
 
-/* Moves the top walker of every chain but the first to a sparse random graph. */
+/* Moves the top replica of every chain but the first to a sparse random graph. */
 static void scatter(void *job, int chain, int worker) {
     (void)worker;
     chd_sampler *sampler = job;
-    chd_tempered_chain *stack = &sampler->stacks[chain];
-    chd_replica *top = &stack->rungs[stack->count - 1].replica;
+    chd_tempered_chain *tempered = &sampler->tempered[chain];
+    chd_replica *top = &tempered->rungs[tempered->count - 1].replica;
     chd_status status = CHD_OK;
     if (chain > 0) {
         uint64_t steps = SCATTERING_STEPS * (uint64_t)sampler->space.variables;
         status = chd_replica_assign(top, &sampler->plan->problem.required);
         chd_metropolis(top, (chd_level){.coldness = 0}, status ? 0 : steps);
-        stack->steps += steps;
+        tempered->steps += steps;
     }
-    sampler->statuses[chain] = status ? status : chd_tempered_chain_settle(stack);
+    sampler->statuses[chain] = status ? status : chd_tempered_chain_rescore(tempered);
 }
 
 /* Forgets what has been seen, and lets the levels from `lowest` up move. */
 static void begin_stretch(chd_sampler *sampler, int lowest) {
     for (int c = 0; c < sampler->chains; c++) {
-        chd_tempered_chain *stack = &sampler->stacks[c];
-        memset(stack->readings, 0, sizeof stack->readings);
-        stack->place = 0;
-        stack->lowest = lowest;
-        stack->accepted = stack->landings = stack->round_trips = 0;
+        chd_tempered_chain *tempered = &sampler->tempered[c];
+        memset(tempered->readings, 0, sizeof tempered->readings);
+        tempered->place = 0;
+        tempered->lowest = lowest;
+        tempered->accepted = tempered->landings = tempered->round_trips = 0;
         chd_tally_clear(&sampler->tallies[c]);
     }
 }
@@ -91,7 +95,7 @@ static void pool_readings(const chd_sampler *sampler, chd_readings *readings) {
     for (int k = 0; k < sampler->ladder.count; k++) {
         readings[k] = (chd_readings){0};
         for (int c = 0; c < sampler->chains; c++) {
-            chd_readings_pool(&readings[k], &sampler->stacks[c].readings[k]);
+            chd_readings_pool(&readings[k], &sampler->tempered[c].readings[k]);
         }
     }
 }
@@ -102,20 +106,20 @@ int chd_max_levels(double steps, int variables, int chains) {
     return (int)fmin(levels / chains, CHD_MAX_LEVELS);
 }
 
-/* Chains that meet without heat need no atlas. */
-static void open_atlases(chd_sampler *sampler) {
+/* Chains that meet without heat need no mode table. */
+static void open_mode_tables(chd_sampler *sampler) {
     double graphs =
         fmin(max_mode_table_graphs, max_mode_table_edges / (double)sampler->ladder.stride);
     for (int c = 0; c < sampler->chains && sampler->ladder.count > 1; c++) {
-        sampler->atlases[c % CHD_TEAMS].set.capacity = (size_t)graphs;
-        sampler->stacks[c].finds.capacity = (size_t)(graphs / fmax(sampler->chains, 4)) + 1;
+        sampler->mode_tables[c % CHD_MODE_TABLES].set.capacity = (size_t)graphs;
+        sampler->tempered[c].finds.capacity = (size_t)(graphs / fmax(sampler->chains, 4)) + 1;
     }
 }
 
 static void count_landings(chd_sampler *sampler) {
     for (int c = 0; c < sampler->chains; c++) {
-        sampler->schedule.landings += (double)sampler->stacks[c].landings;
-        sampler->schedule.turns += sampler->stacks[c].readings->count;
+        sampler->schedule.landings += (double)sampler->tempered[c].landings;
+        sampler->schedule.turns += sampler->tempered[c].readings->count;
     }
 }
 
@@ -123,7 +127,7 @@ static void count_landings(chd_sampler *sampler) {
  * of the kinds of proposal fit in it. */
 static uint64_t choose_stride(const chd_sampler *sampler) {
     uint64_t size =
-        (uint64_t)sampler->space.variables + sampler->stacks->rungs->replica.edges.count;
+        (uint64_t)sampler->space.variables + sampler->tempered->rungs->replica.edges.count;
     return (size / CHD_PROPOSAL_CYCLE + 1) * CHD_PROPOSAL_CYCLE;
 }
 
@@ -131,18 +135,18 @@ static double probe_steps(const chd_sampler *sampler) {
     return probe_effort * sampler->space.variables * sampler->chains;
 }
 
-static void settle_top(chd_sampler *sampler, bool is_scattered) {
+static void equilibrate_top(chd_sampler *sampler, bool is_scattered) {
     sampler->schedule.is_scattered = is_scattered;
     begin_stretch(sampler, sampler->ladder.count - 1);
-    run_before(sampler, CHD_SETTLED, probe_steps(sampler) / (is_scattered ? 1 : 4), heating_end,
-               CHD_KEEP_NOTHING);
+    run_before(sampler, CHD_EQUILIBRATED, probe_steps(sampler) / (is_scattered ? 1 : 4),
+               heating_end, CHD_KEEP_NOTHING);
 }
 
 static chd_status start(chd_sampler *sampler) {
-    chd_status status = chd_scout_starts(sampler, starts_end);
+    chd_status status = chd_sampler_find_starts(sampler, starts_end);
     if (!status) {
         sampler->ladder.stride = choose_stride(sampler);
-        settle_top(sampler, false);
+        equilibrate_top(sampler, false);
     }
     return status;
 }
@@ -153,7 +157,7 @@ static chd_status probe_top(chd_sampler *sampler) {
     return CHD_OK;
 }
 
-/* Searches often end on one peak, where chains would agree without ever leaving it. So chains that
+/* Searches often end on one mode, where chains would agree without ever leaving it. So chains that
  * meet must do so again from random graphs. */
 static chd_status heat(chd_sampler *sampler) {
     chd_ladder *ladder = &sampler->ladder;
@@ -164,7 +168,7 @@ static chd_status heat(chd_sampler *sampler) {
     if (!scatters && (meet || !has_time ||
                       ladder->count >= chd_max_levels(sampler->expected_steps,
                                                       sampler->space.variables, sampler->chains))) {
-        open_atlases(sampler);
+        open_mode_tables(sampler);
         sampler->schedule.stage = CHD_TUNING;
         return CHD_OK;
     }
@@ -173,8 +177,8 @@ static chd_status heat(chd_sampler *sampler) {
         pool_readings(sampler, readings);
         chd_ladder_extend(ladder, &readings[ladder->count - 1]);
     }
-    chd_status status = chd_sampler_share(sampler, scatters ? scatter : add_replica, sampler);
-    settle_top(sampler, scatters);
+    chd_status status = chd_sampler_for_chains(sampler, scatters ? scatter : add_replica, sampler);
+    equilibrate_top(sampler, scatters);
     return status;
 }
 
@@ -190,14 +194,14 @@ static chd_status try_ladder(chd_sampler *sampler) {
         run_before(sampler, CHD_TUNED, steps / TUNING_ROUNDS, tuning_end, CHD_KEEP_NOTHING);
         return CHD_OK;
     }
-    /* Only the bottom walker gives draws and jumps, so it gets half of all the steps. */
+    /* Only the bottom replica gives draws and jumps, so it gets half of all the steps. */
     sampler->ladder.dwell = sampler->ladder.count > 1 ? sampler->ladder.count - 1 : 1;
-    bool scouts = sampler->schedule.landings > min_landings * sampler->schedule.turns;
+    bool searches_modes = sampler->schedule.landings > min_landings * sampler->schedule.turns;
     double steps = (double)sampler->steps;
     sampler->schedule = (chd_schedule){
-        .stage = CHD_SCOUTING,
-        .scouting_end = steps + scouting_effort * sampler->space.variables * sampler->chains};
-    if (!scouts) {
+        .stage = CHD_SEARCHING_MODES,
+        .mode_search_end = steps + mode_search_effort * sampler->space.variables * sampler->chains};
+    if (!searches_modes) {
         begin_drawing(sampler);
     }
     return CHD_OK;
@@ -211,33 +215,34 @@ static chd_status tune(chd_sampler *sampler) {
     }
     count_landings(sampler);
     sampler->schedule.stage = CHD_TUNING;
-    return chd_sampler_revise_atlases(sampler);
+    return chd_sampler_revise_mode_tables(sampler);
 }
 
-/* The walkers run between the searches, and widen the atlas round each peak. */
-static chd_status scout(chd_sampler *sampler) {
+/* The replicas run between the searches, and widen the mode table round each mode. */
+static chd_status search_modes(chd_sampler *sampler) {
     chd_schedule *schedule = &sampler->schedule;
-    if ((double)sampler->steps >= schedule->scouting_end ||
-        chd_sampler_spent(sampler) >= scouting_end) {
+    if ((double)sampler->steps >= schedule->mode_search_end ||
+        chd_sampler_spent(sampler) >= mode_search_end) {
         begin_drawing(sampler);
-        return chd_sampler_revise_atlases(sampler);
+        return chd_sampler_revise_mode_tables(sampler);
     }
-    if (schedule->repeats % SCOUTS_PER_REVISION == 0) {
+    if (schedule->repeats % SEARCHES_PER_REVISION == 0) {
         schedule->last_revised = (double)sampler->steps;
     }
-    chd_status status = chd_scout_peaks(sampler, starts_end);
-    if (status || ++schedule->repeats % SCOUTS_PER_REVISION != 0) {
+    chd_status status = chd_sampler_find_modes(sampler, starts_end);
+    if (status || ++schedule->repeats % SEARCHES_PER_REVISION != 0) {
         return status;
     }
     double steps = fmax(((double)sampler->steps - schedule->last_revised) / 2, 1);
-    run_before(sampler, CHD_SCOUTING, steps, scouting_end, CHD_KEEP_NOTHING);
-    return chd_sampler_revise_atlases(sampler);
+    run_before(sampler, CHD_SEARCHING_MODES, steps, mode_search_end, CHD_KEEP_NOTHING);
+    return chd_sampler_revise_mode_tables(sampler);
 }
 
 chd_status chd_burn_in(chd_sampler *sampler) {
     static chd_status (*const stages[CHD_DRAWING])(chd_sampler *) = {
-        [CHD_STARTING] = start,    [CHD_SETTLED] = probe_top, [CHD_PROBED] = heat,
-        [CHD_TUNING] = try_ladder, [CHD_TUNED] = tune,        [CHD_SCOUTING] = scout};
+        [CHD_STARTING] = start, [CHD_EQUILIBRATED] = probe_top,
+        [CHD_PROBED] = heat,    [CHD_TUNING] = try_ladder,
+        [CHD_TUNED] = tune,     [CHD_SEARCHING_MODES] = search_modes};
     chd_schedule *schedule = &sampler->schedule;
     if (schedule->left >= 1 && chd_sampler_spent(sampler) < schedule->end) {
         double round = fmin(schedule->left, chd_sampler_round(sampler));

@@ -61,10 +61,10 @@ static inline chd_edge pair_of(int u, int v) {
 }
 
 /* Counts, up to two, the pairs among the common neighbours of a and b that are not joined, and
- * leaves the first in `gap`. */
+ * leaves the first in `missing`. */
 static inline int count_missing(const chd_replica *replica, int a, int b, chd_edge *missing) {
     const uint64_t *of_a = chd_replica_row(replica, a), *of_b = chd_replica_row(replica, b);
-    int missing_cells = 0;
+    int count = 0;
     for (size_t w = 0; w < replica->adjacent.row_words; w++) {
         for (uint64_t word = of_a[w] & of_b[w]; word;) {
             int u = (int)(64 * w) + chd_mask_first(word);
@@ -72,7 +72,7 @@ static inline int count_missing(const chd_replica *replica, int a, int b, chd_ed
             word &= word - 1;
             for (size_t x = w; x < replica->adjacent.row_words; x++) {
                 uint64_t apart = (x == w ? word : of_a[x] & of_b[x]) & ~of_u[x];
-                if (apart && (missing_cells++ || apart & (apart - 1))) {
+                if (apart && (count++ || apart & (apart - 1))) {
                     return 2;
                 }
                 if (apart) {
@@ -81,7 +81,7 @@ static inline int count_missing(const chd_replica *replica, int a, int b, chd_ed
             }
         }
     }
-    return missing_cells;
+    return count;
 }
 
 static inline void toggle_bit(uint64_t *row, int v) {

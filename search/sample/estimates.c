@@ -106,7 +106,7 @@ static bool has_enough(const chd_tally *tallies, int count) {
     return true;
 }
 
-static void judge_pair(chd_diagnosis *diagnosis, chd_edge pair, const series *all) {
+static void diagnose_pair(chd_diagnosis *diagnosis, chd_edge pair, const series *all) {
     const scatter *groups = all->chains.groups > 1 ? &all->chains : &all->halves;
     if (groups->max - groups->min > diagnosis->disagreement) {
         diagnosis->disagreement = groups->max - groups->min;
@@ -159,7 +159,7 @@ static chd_diagnosis survey(const chd_tally *tallies, int count, chd_distributio
                 continue;
             }
             series all = series_of_pair(tallies, count, pair);
-            judge_pair(&diagnosis, pair, &all);
+            diagnose_pair(&diagnosis, pair, &all);
             if (listed) {
                 listed->pairs[listed->pair_count++] =
                     (chd_pair_estimate){pair, probability, is_enough ? error_of(&all) : NAN};

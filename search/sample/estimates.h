@@ -3,7 +3,7 @@
 #define CHD_SEARCH_SAMPLE_ESTIMATES_H
 
 #include "search/sample/sample.h"
-#include "search/sample/tally.h"
+#include "search/tally.h"
 
 /* Chains agree while neither figure of the diagnosis is above its bound. */
 #define CHD_MAX_DISAGREEMENT 0.1

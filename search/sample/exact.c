@@ -1,4 +1,4 @@
-/* The whole distribution of a tiny problem: one pass finds the total, and a second shares it out.
+/* The whole distribution of a tiny problem: one pass finds the total, and a second divides by it.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ typedef struct dart {
 typedef struct census {
     chd_distribution *found;
     chd_top_graphs best;
-    double peak, total; /* Σ exp(score − peak) */
+    double peak, total; /* Σ exp(score − mode) */
     double running;
     double probabilities[MAX][MAX];
     dart *darts; /* ascending */
@@ -40,14 +40,14 @@ static chd_status add_up(void *user, const chd_edges *edges, double score) {
     return chd_top_graphs_offer(&all->best, edges, score, 1);
 }
 
-static chd_status share_out(void *user, const chd_edges *edges, double score) {
+static chd_status add_probability(void *user, const chd_edges *edges, double score) {
     census *all = user;
-    double share = exp(score - all->peak) / all->total;
+    double probability = exp(score - all->peak) / all->total;
     for (size_t i = 0; i < edges->count; i++) {
-        all->probabilities[edges->items[i].u][edges->items[i].v] += share;
+        all->probabilities[edges->items[i].u][edges->items[i].v] += probability;
     }
-    all->found->sizes[edges->count] += share;
-    all->running += share;
+    all->found->sizes[edges->count] += probability;
+    all->running += probability;
     chd_status status = CHD_OK;
     while (!status && all->landed < all->found->draw_count &&
            all->darts[all->landed].point < all->running) {
@@ -105,7 +105,7 @@ chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *d
     chd_status status = prepare(&all, plan);
     status = status ? status : chd_enumerate_graphs(&plan->problem, add_up, &all);
     status = status || distribution->graphs_seen ? status : CHD_ERROR_GRAPH;
-    status = status ? status : chd_enumerate_graphs(&plan->problem, share_out, &all);
+    status = status ? status : chd_enumerate_graphs(&plan->problem, add_probability, &all);
     if (!status) {
         list_pairs(&all);
         status = chd_top_graphs_publish(&all.best, (size_t)plan->top, all.peak + log(all.total),

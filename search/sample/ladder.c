@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Neighbouring levels lie this many standard deviations apart, at which half the exchanges fail. */
+/* Neighbouring levels lie this many standard deviations apart, at which half the exchanges fail.
+ * From experiment: wider steps need fewer levels, and are crossed more seldom. */
 static const double spacing = 1;
 static const double min_cooling_ratio = 0.7;
 static const double max_price_step = 0.3;

@@ -14,8 +14,8 @@ enum {
 typedef struct chd_ladder {
     int count;
     chd_level levels[CHD_MAX_LEVELS];
-    uint64_t stride; /* the steps in a turn of one walker */
-    int dwell;       /* how many turns the bottom walker has in a sweep, to the others' one */
+    uint64_t stride; /* the steps in a turn of one replica */
+    int dwell;       /* how many turns the bottom replica has in a sweep, to the others' one */
     double size;     /* the mean edge count to hold */
 } chd_ladder;
 
@@ -29,8 +29,8 @@ typedef struct chd_readings {
 
 void chd_readings_add(chd_readings *readings, double score, double size);
 
-/* Adds another chain's readings. Sums stay about each chain's own means: the gap between two chains
- * that have not met says nothing of how far either one ranges. */
+/* Adds another chain's readings. Sums stay about each chain's own means: the distance between two
+ * chains that have not met says nothing of how far either one ranges. */
 void chd_readings_pool(chd_readings *readings, const chd_readings *other);
 
 /* Adds a level above the hottest, whose readings are given. */

@@ -9,7 +9,7 @@ enum {
 };
 
 /* In nats at the level's temperature. Most large branches are hopeless from their first vertices.
- */
+ * From experiment: less makes a step quicker, and moves large branches more seldom. */
 static const double patience = 6;
 
 static inline int below(chd_replica *replica, int bound) {
@@ -190,7 +190,7 @@ bool chd_decide(chd_replica *replica, const chd_proposal *proposal) {
     const chd_edit *edit = &proposal->edit;
     double loss = level.price * edit->edge_change - level.coldness * edit->gain;
     double draw = chd_random_unit(&replica->chain->random);
-    /* exp(loss) is at least its cubic, which settles most rejections. */
+    /* exp(loss) is at least its cubic, which decides most rejections. */
     if (!isfinite(loss) ||
         draw * (1 + loss * (1 + loss * (0.5 + loss * (1.0 / 6)))) > proposal->hastings ||
         draw * exp(loss) > proposal->hastings || !chd_edit_is_allowed(replica, edit)) {
@@ -208,7 +208,7 @@ uint64_t chd_metropolis(chd_replica *replica, chd_level level, uint64_t steps) {
     proposal.level = level;
     while (steps > 0) {
         for (size_t k = 0; k < sizeof kinds / sizeof kinds[0]; k++) {
-            for (int i = 0; i < kinds[k].share && steps > 0; i++, steps--) {
+            for (int i = 0; i < kinds[k].frequency && steps > 0; i++, steps--) {
                 if (replica->chain->status) {
                     return accepted;
                 }

@@ -25,7 +25,7 @@ typedef bool chd_proposer(chd_replica *replica, chd_proposal *proposal);
 typedef struct chd_proposal_kind {
     const char *name;
     chd_proposer *propose;
-    int share;         /* of each cycle */
+    int frequency;     /* of each cycle */
     bool is_symmetric; /* its Hastings ratio is always 1 */
 } chd_proposal_kind;
 

@@ -11,7 +11,7 @@
 
 typedef struct chd_neighbour {
     int vertex;
-    int edge; /* its place in the walker's `edges` */
+    int edge; /* its place in the replica's `edges` */
 } chd_neighbour;
 
 typedef struct chd_neighbours {
@@ -28,8 +28,8 @@ typedef struct chd_replica {
     uint64_t *scratch;          /* one row of the matrix */
 } chd_replica;
 
-/* It has no graph until its chain has been given a cache, and it one by chd_walker_assign.
- * chd_walker_clear is safe after a failure, and on all zeros. */
+/* It has no graph until its chain has been given a cache, and it one by chd_replica_assign.
+ * chd_replica_clear is safe after a failure, and on all zeros. */
 chd_status chd_replica_init(chd_replica *replica, const chd_space *space, uint64_t seed);
 void chd_replica_clear(chd_replica *replica);
 void chd_replica_archive(chd_replica *replica, chd_archive *archive);
@@ -49,7 +49,7 @@ static inline const uint64_t *chd_replica_row(const chd_replica *replica, int v)
     return replica->adjacent.bits + v * replica->adjacent.row_words;
 }
 
-/* The edges between variables, borrowed until the walker next moves. */
+/* The edges between variables, borrowed until the replica next moves. */
 static inline chd_edges chd_replica_graph(const chd_replica *replica) {
     size_t fixed = replica->chain->space->anchor_edges;
     return (chd_edges){fixed ? replica->edges.items + fixed : replica->edges.items,

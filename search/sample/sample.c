@@ -5,14 +5,14 @@
 #include "search/sample/sampler.h"
 
 /* With no budget a run ends once it is well within the bounds of agreement, so that it does not
- * stop on a lucky look. */
+ * stop on a lucky look. From experiment: tighter bounds give smaller errors and longer runs. */
 static const double close_disagreement = CHD_MAX_DISAGREEMENT / 2;
 static const double close_r_hat = 1.01;
 static const double close_error = 0.01;
 static const double min_steps = 4e6;
 
-/* The atlases are revised, and the draws looked at, ever more seldom. Between revisions a chain is
- * a Markov chain that keeps the target. */
+/* The mode tables are revised, and the draws looked at, ever more seldom. Between revisions a chain
+ * is a Markov chain that keeps the target. */
 static const double look_growth = 1.05;
 
 static bool is_done(const chd_sampler *sampler) {
@@ -48,7 +48,7 @@ static chd_status draw(chd_sampler *sampler) {
         end(sampler, CHD_ENDED_FINISHED);
         return CHD_OK;
     }
-    return status ? status : chd_sampler_revise_atlases(sampler);
+    return status ? status : chd_sampler_revise_mode_tables(sampler);
 }
 
 static chd_status burn_in(chd_sampler *sampler) {
@@ -73,7 +73,7 @@ static chd_status describe(void *state, chd_snapshot *snapshot) {
     snapshot->tallies = is_drawing ? sampler->tallies : NULL;
     chd_status status = chd_sampler_meet(sampler);
     for (int c = 0; c < sampler->chains && !status; c++) {
-        snapshot->graphs[c] = chd_replica_graph(&sampler->stacks[c].rungs->replica);
+        snapshot->graphs[c] = chd_replica_graph(&sampler->tempered[c].rungs->replica);
     }
     return status;
 }
@@ -97,7 +97,7 @@ static const chd_method method = {.round = run_round,
                                   .archive = chd_sampler_archive,
                                   .describe = describe};
 
-/* A walker's score is a sum of many changes. What is reported is summed afresh. */
+/* A replica's score is a sum of many changes. What is reported is summed afresh. */
 static chd_status rescore(chd_sampler *sampler, chd_distribution *distribution) {
     chd_status status = CHD_OK;
     for (size_t i = 0; i < distribution->graph_count && !status; i++) {
@@ -110,9 +110,9 @@ static chd_status rescore(chd_sampler *sampler, chd_distribution *distribution) 
 static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution) {
     chd_status status = CHD_OK;
     for (int c = 0; c < sampler->chains && !status; c++) {
-        distribution->accepted += sampler->stacks[c].accepted;
-        distribution->round_trips += sampler->stacks[c].round_trips;
-        status = sampler->albums[c].seen ? CHD_OK : chd_sampler_draw(sampler, c, CHD_KEEP_ALL);
+        distribution->accepted += sampler->tempered[c].accepted;
+        distribution->round_trips += sampler->tempered[c].round_trips;
+        status = sampler->stores[c].seen ? CHD_OK : chd_sampler_draw(sampler, c, CHD_KEEP_ALL);
     }
     distribution->chains = sampler->chains;
     distribution->levels = sampler->ladder.count;
@@ -123,7 +123,8 @@ static chd_status conclude(chd_sampler *sampler, chd_distribution *distribution)
     distribution->seconds = chd_timer_seconds(&sampler->driver.timer);
     status = status ? status : chd_estimate(sampler->tallies, sampler->chains, distribution);
     if (!status) {
-        status = chd_albums_publish(sampler->albums, sampler->chains, sampler->plan, distribution);
+        status = chd_sample_stores_publish(sampler->stores, sampler->chains, sampler->plan,
+                                           distribution);
     }
     return status ? status : rescore(sampler, distribution);
 }

@@ -42,7 +42,7 @@ typedef struct chd_trace_mark {
 
 /* A figure that there were too few draws to find is NaN. */
 typedef struct chd_diagnosis {
-    double disagreement; /* the widest range of one pair's share over the chains' draws */
+    double disagreement; /* the widest range of one pair's frequency over the chains' draws */
     chd_edge disputed;   /* that pair */
     double largest_error;
     double r_hat;        /* split; the largest over the score, the edge count and the pairs */

@@ -88,14 +88,15 @@ chd_status chd_sample_store_add(chd_sample_store *sample_store, const chd_edges 
     return status ? status : chd_top_graphs_offer(&sample_store->best, edges, mark.score, 1);
 }
 
-/* The listed graphs together have the share of the draws that fell on them, and their scores divide
- * it exactly. If they were seldom drawn twice, they were listed by luck and that is too much. */
-static chd_status publish_best(const chd_sample_store *albums, int count, size_t top,
+/* The listed graphs together have the fraction of the draws that fell on them, and their scores
+ * divide it exactly. If they were seldom drawn twice, they were listed by luck and that is too
+ * much. */
+static chd_status publish_best(const chd_sample_store *stores, int count, size_t top,
                                chd_distribution *distribution) {
-    chd_top_graphs best = {.capacity = albums->best.capacity};
+    chd_top_graphs best = {.capacity = stores->best.capacity};
     chd_status status = CHD_OK;
     double seen = 0, visits = 0, total = 0;
-    for (const chd_sample_store *sample_store = albums; sample_store < albums + count;
+    for (const chd_sample_store *sample_store = stores; sample_store < stores + count;
          sample_store++) {
         seen += (double)sample_store->seen;
         status = status ? status : chd_top_graphs_merge(&best, &sample_store->best);
@@ -124,18 +125,19 @@ static void publish_draws(chd_sample_store *sample_store, size_t wanted,
     }
 }
 
-chd_status chd_albums_publish(chd_sample_store *albums, int count, const chd_sampling_plan *plan,
-                              chd_distribution *distribution) {
+chd_status chd_sample_stores_publish(chd_sample_store *stores, int count,
+                                     const chd_sampling_plan *plan,
+                                     chd_distribution *distribution) {
     distribution->draws = calloc(plan->draws, sizeof *distribution->draws);
     distribution->trace = calloc((size_t)count * CHD_TRACE_ROOM, sizeof *distribution->trace);
     if (!distribution->draws || !distribution->trace) {
         return CHD_ERROR_MEMORY;
     }
     for (int c = 0; c < count; c++) {
-        publish_draws(&albums[c], plan->draws / count + (c < plan->draws % count), distribution);
-        for (size_t i = 0; i < albums[c].trace_count; i++) {
-            distribution->trace[distribution->trace_count++] = albums[c].trace[i];
+        publish_draws(&stores[c], plan->draws / count + (c < plan->draws % count), distribution);
+        for (size_t i = 0; i < stores[c].trace_count; i++) {
+            distribution->trace[distribution->trace_count++] = stores[c].trace[i];
         }
     }
-    return publish_best(albums, count, (size_t)plan->top, distribution);
+    return publish_best(stores, count, (size_t)plan->top, distribution);
 }

@@ -21,7 +21,7 @@ typedef struct chd_sample_store {
     uint64_t trace_spacing;
 } chd_sample_store;
 
-/* For one of `chains` chains. chd_album_clear is safe after a failure, and on all zeros. */
+/* For one of `chains` chains. chd_sample_store_clear is safe after a failure, and on all zeros. */
 chd_status chd_sample_store_init(chd_sample_store *sample_store, const chd_sampling_plan *plan,
                                  int chains);
 void chd_sample_store_clear(chd_sample_store *sample_store);
@@ -31,8 +31,8 @@ void chd_sample_store_archive(chd_sample_store *sample_store, chd_archive *archi
 chd_status chd_sample_store_add(chd_sample_store *sample_store, const chd_edges *edges,
                                 chd_trace_mark mark);
 
-/* Moves the graphs, the draws and the trace into the distribution. Every album has a draw. */
-chd_status chd_albums_publish(chd_sample_store *albums, int count, const chd_sampling_plan *plan,
-                              chd_distribution *distribution);
+/* Moves the graphs, the draws and the trace into the distribution. Every store has a draw. */
+chd_status chd_sample_stores_publish(chd_sample_store *stores, int count,
+                                     const chd_sampling_plan *plan, chd_distribution *distribution);
 
 #endif

@@ -10,11 +10,13 @@ enum {
     STEPS_BETWEEN_LOOKS = 256 /* at the clock */
 };
 
-/* The cap on a run with no budget. Counting rows makes a step several times slower. */
+/* The cap on a run with no budget. Counting rows makes a step several times slower. From
+ * experiment: a higher cap lets more runs converge, and makes those that cannot take longer. */
 static const double gaussian_cap = 4e8, counting_cap = 1e8;
 static const double steps_per_second = 1e7;
 
-/* A run that inherits its tallies burns in again, so it gets at least this share of the budget. */
+/* A run that inherits its tallies burns in again, so it gets at least this fraction of the budget.
+ */
 static const double min_remainder = 0.1;
 
 static double remainder_of(double whole, double used) {
@@ -59,11 +61,11 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
     *sampler = (chd_sampler){.plan = plan,
                              .chains = chains,
                              .ladder = {.count = 1, .dwell = 1, .levels = {{.coldness = 1}}},
-                             .stacks = calloc(chains, sizeof *sampler->stacks),
+                             .tempered = calloc(chains, sizeof *sampler->tempered),
                              .tallies = calloc(chains, sizeof *sampler->tallies),
-                             .albums = calloc(chains, sizeof *sampler->albums),
+                             .stores = calloc(chains, sizeof *sampler->stores),
                              .statuses = calloc(chains, sizeof *sampler->statuses)};
-    if (!sampler->stacks || !sampler->tallies || !sampler->albums || !sampler->statuses) {
+    if (!sampler->tempered || !sampler->tallies || !sampler->stores || !sampler->statuses) {
         return CHD_ERROR_MEMORY;
     }
     chd_run_settings settings = CHD_RUN_SETTINGS_OF(plan);
@@ -74,10 +76,10 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
     status = status ? status : chd_space_init(&sampler->space, &plan->problem);
     status = status ? status : chd_space_caches(&sampler->space, workers, &sampler->caches);
     for (int c = 0; c < chains && !status; c++) {
-        sampler->stacks[c].random =
+        sampler->tempered[c].random =
             chd_random_stream(plan->seed, sampler->earlier_steps + (uint64_t)c);
-        sampler->stacks[c].mode_table = &sampler->atlases[c % CHD_TEAMS];
-        status = chd_sample_store_init(&sampler->albums[c], plan, chains);
+        sampler->tempered[c].mode_table = &sampler->mode_tables[c % CHD_MODE_TABLES];
+        status = chd_sample_store_init(&sampler->stores[c], plan, chains);
     }
     sampler->driver.timer.stage = "screening pairs";
     return status ? status
@@ -87,26 +89,26 @@ chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
 
 void chd_sampler_clear(chd_sampler *sampler) {
     chd_driver_clear(&sampler->driver);
-    for (int c = 0; sampler->stacks && sampler->tallies && sampler->albums && c < sampler->chains;
+    for (int c = 0; sampler->tempered && sampler->tallies && sampler->stores && c < sampler->chains;
          c++) {
-        chd_tempered_chain_clear(&sampler->stacks[c]);
+        chd_tempered_chain_clear(&sampler->tempered[c]);
         chd_tally_clear(&sampler->tallies[c]);
-        chd_sample_store_clear(&sampler->albums[c]);
+        chd_sample_store_clear(&sampler->stores[c]);
     }
-    for (int team = 0; team < CHD_TEAMS; team++) {
-        chd_mode_table_clear(&sampler->atlases[team]);
+    for (int table = 0; table < CHD_MODE_TABLES; table++) {
+        chd_mode_table_clear(&sampler->mode_tables[table]);
     }
     chd_caches_free(sampler->caches, sampler->driver.workers);
-    free(sampler->stacks);
+    free(sampler->tempered);
     free(sampler->tallies);
-    free(sampler->albums);
+    free(sampler->stores);
     free(sampler->statuses);
     chd_space_clear(&sampler->space);
 }
 
 chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping) {
-    const chd_tempered_chain *stack = &sampler->stacks[chain];
-    const chd_replica *replica = &stack->rungs[stack->lowest].replica;
+    const chd_tempered_chain *tempered = &sampler->tempered[chain];
+    const chd_replica *replica = &tempered->rungs[tempered->lowest].replica;
     chd_edges edges = chd_replica_graph(replica);
     double score = replica->chain->score;
     chd_status status = replica->chain->status;
@@ -114,36 +116,36 @@ chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping
         status = chd_tally_add(&sampler->tallies[chain], &edges, score);
     }
     if (!status && keeping == CHD_KEEP_ALL) {
-        chd_trace_mark mark = {chain, (int)edges.count, stack->steps, score};
-        status = chd_sample_store_add(&sampler->albums[chain], &edges, mark);
+        chd_trace_mark mark = {chain, (int)edges.count, tempered->steps, score};
+        status = chd_sample_store_add(&sampler->stores[chain], &edges, mark);
     }
     return status;
 }
 
-typedef struct shared_job {
+typedef struct chain_task {
     chd_sampler *sampler;
     chd_task *task;
     void *job;
-} shared_job;
+} chain_task;
 
 static void run_with_cache(void *argument, int chain, int worker) {
-    const shared_job *shared = argument;
-    chd_tempered_chain_borrow(&shared->sampler->stacks[chain], &shared->sampler->caches[worker]);
+    const chain_task *shared = argument;
+    chd_tempered_chain_borrow(&shared->sampler->tempered[chain], &shared->sampler->caches[worker]);
     shared->task(shared->job, chain, worker);
 }
 
 static void archive_steps(void *job, int chain, chd_archive *archive) {
     chd_sampler *sampler = job;
-    CHD_ARCHIVE(archive, sampler->stacks[chain].steps);
+    CHD_ARCHIVE(archive, sampler->tempered[chain].steps);
 }
 
 void chd_sampler_archive_chain(void *job, int chain, chd_archive *archive) {
     chd_sampler *sampler = job;
-    chd_tempered_chain_archive(&sampler->stacks[chain], &sampler->space, archive);
+    chd_tempered_chain_archive(&sampler->tempered[chain], &sampler->space, archive);
     chd_tally_archive(&sampler->tallies[chain], archive);
-    chd_sample_store_archive(&sampler->albums[chain], archive);
+    chd_sample_store_archive(&sampler->stores[chain], archive);
     if (!archive->status) {
-        chd_tempered_chain_borrow(&sampler->stacks[chain], sampler->caches);
+        chd_tempered_chain_borrow(&sampler->tempered[chain], sampler->caches);
     }
 }
 
@@ -156,8 +158,8 @@ void chd_sampler_archive(void *job, chd_archive *archive) {
     CHD_ARCHIVE(archive, sampler->earlier_steps);
     CHD_ARCHIVE(archive, sampler->schedule);
     CHD_ARCHIVE(archive, sampler->ladder);
-    for (int team = 0; team < CHD_TEAMS; team++) {
-        chd_mode_table_archive(&sampler->atlases[team], archive);
+    for (int table = 0; table < CHD_MODE_TABLES; table++) {
+        chd_mode_table_archive(&sampler->mode_tables[table], archive);
     }
     sampler->driver.finished = sampler->schedule.stage == CHD_DONE;
 }
@@ -177,7 +179,7 @@ static chd_status first_failure(const chd_sampler *sampler) {
 }
 
 static chd_status work_apart(chd_sampler *sampler, chd_task *task, void *job) {
-    chd_driver_for_chains(&sampler->driver, run_with_cache, &(shared_job){sampler, task, job});
+    chd_driver_for_chains(&sampler->driver, run_with_cache, &(chain_task){sampler, task, job});
     sampler->are_apart = true;
     chd_status status = first_failure(sampler);
     status = status ? status
@@ -185,12 +187,12 @@ static chd_status work_apart(chd_sampler *sampler, chd_task *task, void *job) {
                                       sampler->chains);
     sampler->steps = 0;
     for (int c = 0; c < sampler->chains; c++) {
-        sampler->steps += sampler->stacks[c].steps;
+        sampler->steps += sampler->tempered[c].steps;
     }
     return status;
 }
 
-chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job) {
+chd_status chd_sampler_for_chains(chd_sampler *sampler, chd_task *task, void *job) {
     chd_status status = work_apart(sampler, task, job);
     return status ? status : chd_sampler_meet(sampler);
 }
@@ -204,22 +206,24 @@ typedef struct round_of_steps {
 static void take_turn(void *job, int chain, int worker) {
     const round_of_steps *round = job;
     chd_sampler *sampler = round->sampler;
-    chd_tempered_chain *stack = &sampler->stacks[chain];
-    uint64_t chains = (uint64_t)sampler->chains, next_look = stack->steps;
-    uint64_t end = stack->steps + round->steps / chains + ((uint64_t)chain < round->steps % chains);
+    chd_tempered_chain *tempered = &sampler->tempered[chain];
+    uint64_t chains = (uint64_t)sampler->chains, next_look = tempered->steps;
+    uint64_t end =
+        tempered->steps + round->steps / chains + ((uint64_t)chain < round->steps % chains);
     chd_status status = CHD_OK;
-    while (!status && stack->steps < end) {
-        if (stack->steps >= next_look) {
-            next_look = stack->steps + STEPS_BETWEEN_LOOKS;
+    while (!status && tempered->steps < end) {
+        if (tempered->steps >= next_look) {
+            next_look = tempered->steps + STEPS_BETWEEN_LOOKS;
             if (!chd_timer_allows(&sampler->driver.timer, worker)) {
                 break;
             }
         }
         bool has_draw = false;
-        status = chd_tempered_chain_advance(stack, &sampler->ladder, end - stack->steps, &has_draw);
+        status = chd_tempered_chain_advance(tempered, &sampler->ladder, end - tempered->steps,
+                                            &has_draw);
         status = status || !has_draw ? status : chd_sampler_draw(sampler, chain, round->keeping);
     }
-    sampler->statuses[chain] = status ? status : chd_tempered_chain_settle(stack);
+    sampler->statuses[chain] = status ? status : chd_tempered_chain_rescore(tempered);
 }
 
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping) {
@@ -228,20 +232,20 @@ chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping kee
     return work_apart(sampler, take_turn, &round);
 }
 
-static void revise_mode_table(void *job, int team, int worker) {
+static void revise_mode_table(void *job, int table, int worker) {
     (void)worker;
     chd_sampler *sampler = job;
     chd_status status = CHD_OK;
-    for (int c = team; c < sampler->chains && !status; c += CHD_TEAMS) {
-        status = chd_mode_table_extend(&sampler->atlases[team], &sampler->stacks[c].finds);
-        chd_top_graphs_clear(&sampler->stacks[c].finds);
+    for (int c = table; c < sampler->chains && !status; c += CHD_MODE_TABLES) {
+        status = chd_mode_table_extend(&sampler->mode_tables[table], &sampler->tempered[c].finds);
+        chd_top_graphs_clear(&sampler->tempered[c].finds);
     }
-    sampler->statuses[team] = status;
+    sampler->statuses[table] = status;
 }
 
-chd_status chd_sampler_revise_atlases(chd_sampler *sampler) {
+chd_status chd_sampler_revise_mode_tables(chd_sampler *sampler) {
     chd_thread_pool_run(sampler->driver.pool, revise_mode_table, NULL, sampler,
-                        (int)fmin(CHD_TEAMS, sampler->chains));
+                        (int)fmin(CHD_MODE_TABLES, sampler->chains));
     return first_failure(sampler);
 }
 

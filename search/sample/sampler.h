@@ -1,17 +1,17 @@
 /* The state of a run of chains, which advances in counted rounds. Chains meet only between rounds,
  * so nothing depends on the threads.
  *
- * The even chains pool their finds in one atlas, and the odd chains in another. With a single atlas
- * all would agree, whatever it had missed. */
+ * The even chains pool their finds in one mode table, and the odd chains in another. With a single
+ * mode table all would agree, whatever it had missed. */
 #ifndef CHD_SEARCH_SAMPLE_SAMPLER_H
 #define CHD_SEARCH_SAMPLE_SAMPLER_H
 
 #include "search/sample/sample_store.h"
-#include "search/sample/tally.h"
 #include "search/sample/tempered_chain.h"
+#include "search/tally.h"
 
 enum {
-    CHD_TEAMS = 2,
+    CHD_MODE_TABLES = 2,
     CHD_DEFAULT_SAMPLING_CHAINS = 4
 };
 
@@ -23,11 +23,11 @@ typedef enum chd_keeping {
 
 typedef enum chd_stage {
     CHD_STARTING,
-    CHD_SETTLED, /* the top walkers have, and are ready for a probe */
+    CHD_EQUILIBRATED, /* the top replicas are ready for a probe */
     CHD_PROBED,
     CHD_TUNING,
     CHD_TUNED,
-    CHD_SCOUTING,
+    CHD_SEARCHING_MODES,
     CHD_DRAWING,
     CHD_DONE
 } chd_stage;
@@ -40,9 +40,9 @@ typedef struct chd_schedule {
     chd_stage stage; /* which follows it */
 
     bool is_scattered;
-    int repeats;                       /* of the stage */
-    double landings, turns;            /* of the bottom walkers, while tuning */
-    double scouting_end, last_revised; /* in steps, as are the rest */
+    int repeats;                          /* of the stage */
+    double landings, turns;               /* of the bottom replicas, while tuning */
+    double mode_search_end, last_revised; /* in steps, as are the rest */
     uint64_t burn_in;
     double next_look;
     chd_ending ending;
@@ -64,21 +64,21 @@ typedef struct chd_sampler {
 
     int chains;
     chd_ladder ladder;
-    chd_mode_table atlases[CHD_TEAMS];
-    chd_tempered_chain *stacks;
+    chd_mode_table mode_tables[CHD_MODE_TABLES];
+    chd_tempered_chain *tempered;
     chd_tally *tallies;
-    chd_sample_store *albums;
+    chd_sample_store *stores;
     chd_status *statuses;
 } chd_sampler;
 
-/* The chains have no walkers yet. chd_sampler_clear is safe after a failure. */
+/* The chains have no replicas yet. chd_sampler_clear is safe after a failure. */
 chd_status chd_sampler_init(chd_sampler *sampler, const chd_method *method,
                             const chd_sampling_plan *plan);
 void chd_sampler_clear(chd_sampler *sampler);
 
 /* Runs a task for each chain, counts their steps, and returns the first failure that any left in
  * `statuses`. */
-chd_status chd_sampler_share(chd_sampler *sampler, chd_task *task, void *job);
+chd_status chd_sampler_for_chains(chd_sampler *sampler, chd_task *task, void *job);
 
 /* Brings other processes' chains up to date. It must come between chd_sampler_run and any use of
  * them. */
@@ -94,7 +94,7 @@ static inline const chd_snapshot *chd_inherited(const chd_sampling_plan *plan) {
 }
 
 /* Makes `steps` steps over all chains, or as many as the budget has left. At the end of each sweep
- * the coldest walker that moves gives a draw. */
+ * the coldest replica that moves gives a draw. */
 chd_status chd_sampler_run(chd_sampler *sampler, uint64_t steps, chd_keeping keeping);
 
 /* How many steps suit the next round: few enough that chains stopped by the clock are level. */
@@ -103,10 +103,10 @@ double chd_sampler_round(const chd_sampler *sampler);
 /* Takes a draw from the chain as it stands. */
 chd_status chd_sampler_draw(chd_sampler *sampler, int chain, chd_keeping keeping);
 
-/* Moves the chains' finds into the atlases. */
-chd_status chd_sampler_revise_atlases(chd_sampler *sampler);
+/* Moves the chains' finds into the mode tables. */
+chd_status chd_sampler_revise_mode_tables(chd_sampler *sampler);
 
-/* The part of the budget that is used, by the clock of the latest roll: 1 once the run must stop.
+/* The part of the budget that is used, by the clock of the latest round: 1 once the run must stop.
  */
 double chd_sampler_spent(const chd_sampler *sampler);
 
@@ -116,8 +116,8 @@ double chd_expected_sampling_steps(const chd_sampling_plan *plan, bool is_gaussi
 /* How many levels so many steps can bear, and memory can hold. */
 int chd_max_levels(double steps, int variables, int chains);
 
-/* One round of burn-in, which gives each chain a start, chooses the ladder, and lets the walkers
- * settle on it. It is over once the stage is CHD_DRAWING. */
+/* One round of burn-in, which gives each chain a start, chooses the ladder, and lets the replicas
+ * equilibrate on it. It is over once the stage is CHD_DRAWING. */
 chd_status chd_burn_in(chd_sampler *sampler);
 
 #endif

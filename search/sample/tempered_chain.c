@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-chd_status chd_tempered_chain_push(chd_tempered_chain *stack, const chd_space *space,
+chd_status chd_tempered_chain_push(chd_tempered_chain *tempered, const chd_space *space,
                                    chd_cache *cache, const chd_edges *edges) {
-    chd_replica *replica = &stack->rungs[stack->count++].replica;
-    chd_status status = chd_replica_init(replica, space, chd_random_bits(&stack->random));
+    chd_replica *replica = &tempered->rungs[tempered->count++].replica;
+    chd_status status = chd_replica_init(replica, space, chd_random_bits(&tempered->random));
     if (status) {
         return status;
     }
@@ -13,114 +13,116 @@ chd_status chd_tempered_chain_push(chd_tempered_chain *stack, const chd_space *s
     return chd_replica_assign(replica, edges);
 }
 
-void chd_tempered_chain_clear(chd_tempered_chain *stack) {
-    for (int k = 0; k < stack->count; k++) {
-        chd_replica_clear(&stack->rungs[k].replica);
+void chd_tempered_chain_clear(chd_tempered_chain *tempered) {
+    for (int k = 0; k < tempered->count; k++) {
+        chd_replica_clear(&tempered->rungs[k].replica);
     }
-    chd_top_graphs_clear(&stack->finds);
-    stack->count = 0;
+    chd_top_graphs_clear(&tempered->finds);
+    tempered->count = 0;
 }
 
-void chd_tempered_chain_archive(chd_tempered_chain *stack, const chd_space *space,
+void chd_tempered_chain_archive(chd_tempered_chain *tempered, const chd_space *space,
                                 chd_archive *archive) {
-    size_t count = (size_t)stack->count;
+    size_t count = (size_t)tempered->count;
     chd_archive_count(archive, &count, CHD_MAX_LEVELS);
     for (int k = 0; k < (int)count && !archive->status; k++) {
-        chd_rung *rung = &stack->rungs[k];
-        if (k == stack->count) {
-            stack->count++;
+        chd_rung *rung = &tempered->rungs[k];
+        if (k == tempered->count) {
+            tempered->count++;
             chd_archive_note(archive, chd_replica_init(&rung->replica, space, 0));
         }
         if (CHD_ARCHIVE(archive, rung->heading)) {
             chd_replica_archive(&rung->replica, archive);
         }
     }
-    CHD_ARCHIVE(archive, stack->random);
-    CHD_ARCHIVE(archive, stack->lowest);
-    CHD_ARCHIVE(archive, stack->place);
-    CHD_ARCHIVE(archive, stack->sweeps);
-    CHD_ARCHIVE(archive, stack->steps);
-    CHD_ARCHIVE(archive, stack->accepted);
-    CHD_ARCHIVE(archive, stack->round_trips);
-    CHD_ARCHIVE(archive, stack->scoutings);
-    CHD_ARCHIVE(archive, stack->landings);
-    CHD_ARCHIVE(archive, stack->readings);
-    chd_top_graphs_archive(&stack->finds, archive);
+    CHD_ARCHIVE(archive, tempered->random);
+    CHD_ARCHIVE(archive, tempered->lowest);
+    CHD_ARCHIVE(archive, tempered->place);
+    CHD_ARCHIVE(archive, tempered->sweeps);
+    CHD_ARCHIVE(archive, tempered->steps);
+    CHD_ARCHIVE(archive, tempered->accepted);
+    CHD_ARCHIVE(archive, tempered->round_trips);
+    CHD_ARCHIVE(archive, tempered->mode_searches);
+    CHD_ARCHIVE(archive, tempered->landings);
+    CHD_ARCHIVE(archive, tempered->readings);
+    chd_top_graphs_archive(&tempered->finds, archive);
 }
 
-void chd_tempered_chain_borrow(chd_tempered_chain *stack, chd_cache *cache) {
-    for (int k = 0; k < stack->count; k++) {
-        stack->rungs[k].replica.chain->cache = cache;
+void chd_tempered_chain_borrow(chd_tempered_chain *tempered, chd_cache *cache) {
+    for (int k = 0; k < tempered->count; k++) {
+        tempered->rungs[k].replica.chain->cache = cache;
     }
 }
 
-static void offer_exchange(chd_tempered_chain *stack, const chd_ladder *ladder, int k) {
-    chd_rung cold = stack->rungs[k], hot = stack->rungs[k + 1];
+static void offer_exchange(chd_tempered_chain *tempered, const chd_ladder *ladder, int k) {
+    chd_rung cold = tempered->rungs[k], hot = tempered->rungs[k + 1];
     const chd_level *lower = &ladder->levels[k], *upper = lower + 1;
     double score_change = hot.replica.chain->score - cold.replica.chain->score;
     int size_change = chd_replica_size(&hot.replica) - chd_replica_size(&cold.replica);
     double chance = exp(fmin((lower->coldness - upper->coldness) * score_change -
                                  (lower->price - upper->price) * size_change,
                              0));
-    stack->readings[k].exchanges++;
-    stack->readings[k].refusals += 1 - chance;
-    if (chd_random_unit(&stack->random) < chance) {
-        stack->rungs[k] = hot;
-        stack->rungs[k + 1] = cold;
+    tempered->readings[k].exchanges++;
+    tempered->readings[k].refusals += 1 - chance;
+    if (chd_random_unit(&tempered->random) < chance) {
+        tempered->rungs[k] = hot;
+        tempered->rungs[k + 1] = cold;
     }
 }
 
-static void end_sweep(chd_tempered_chain *stack, const chd_ladder *ladder) {
-    for (int k = stack->lowest; k < stack->count; k++) {
-        const chd_replica *replica = &stack->rungs[k].replica;
-        chd_readings_add(&stack->readings[k], replica->chain->score, chd_replica_size(replica));
+static void end_sweep(chd_tempered_chain *tempered, const chd_ladder *ladder) {
+    for (int k = tempered->lowest; k < tempered->count; k++) {
+        const chd_replica *replica = &tempered->rungs[k].replica;
+        chd_readings_add(&tempered->readings[k], replica->chain->score, chd_replica_size(replica));
     }
-    for (int k = stack->lowest + (int)(stack->sweeps++ % 2); k + 1 < stack->count; k += 2) {
-        offer_exchange(stack, ladder, k);
+    for (int k = tempered->lowest + (int)(tempered->sweeps++ % 2); k + 1 < tempered->count;
+         k += 2) {
+        offer_exchange(tempered, ladder, k);
     }
-    if (stack->lowest == 0 && stack->count > 1) {
-        stack->rungs[stack->count - 1].heading = CHD_COOLING;
-        if (stack->rungs[0].heading == CHD_COOLING) {
-            stack->rungs[0].heading = CHD_WARMING;
-            stack->round_trips++;
+    if (tempered->lowest == 0 && tempered->count > 1) {
+        tempered->rungs[tempered->count - 1].heading = CHD_COOLING;
+        if (tempered->rungs[0].heading == CHD_COOLING) {
+            tempered->rungs[0].heading = CHD_WARMING;
+            tempered->round_trips++;
         }
     }
 }
 
-static chd_status end_turn(chd_tempered_chain *stack, int k) {
-    chd_replica *replica = &stack->rungs[k].replica;
+static chd_status end_turn(chd_tempered_chain *tempered, int k) {
+    chd_replica *replica = &tempered->rungs[k].replica;
     chd_status status = replica->chain->status;
-    status = status ? status : chd_mode_table_note(stack->mode_table, replica, &stack->finds);
-    if (!status && k == 0 && chd_mode_table_holds(stack->mode_table, replica)) {
-        stack->landings++;
-        status = chd_mode_table_jump(stack->mode_table, replica);
+    status = status ? status : chd_mode_table_note(tempered->mode_table, replica, &tempered->finds);
+    if (!status && k == 0 && chd_mode_table_holds(tempered->mode_table, replica)) {
+        tempered->landings++;
+        status = chd_mode_table_jump(tempered->mode_table, replica);
     }
     return status;
 }
 
-chd_status chd_tempered_chain_advance(chd_tempered_chain *stack, const chd_ladder *ladder,
+chd_status chd_tempered_chain_advance(chd_tempered_chain *tempered, const chd_ladder *ladder,
                                       uint64_t max, bool *has_draw) {
-    int turn = (int)(stack->place / ladder->stride);
-    int k = stack->lowest + (turn < ladder->dwell ? 0 : turn - ladder->dwell + 1);
-    uint64_t left = ladder->stride - stack->place % ladder->stride, steps = left < max ? left : max;
-    stack->accepted += chd_metropolis(&stack->rungs[k].replica, ladder->levels[k], steps);
-    stack->steps += steps;
-    stack->place += steps;
-    *has_draw = steps == left && k == stack->lowest;
+    int turn = (int)(tempered->place / ladder->stride);
+    int k = tempered->lowest + (turn < ladder->dwell ? 0 : turn - ladder->dwell + 1);
+    uint64_t left = ladder->stride - tempered->place % ladder->stride,
+             steps = left < max ? left : max;
+    tempered->accepted += chd_metropolis(&tempered->rungs[k].replica, ladder->levels[k], steps);
+    tempered->steps += steps;
+    tempered->place += steps;
+    *has_draw = steps == left && k == tempered->lowest;
     if (steps < left) {
         return CHD_OK;
     }
-    chd_status status = end_turn(stack, k);
-    if (k + 1 == stack->count && turn + 1 >= ladder->dwell) {
-        stack->place = 0;
-        end_sweep(stack, ladder);
+    chd_status status = end_turn(tempered, k);
+    if (k + 1 == tempered->count && turn + 1 >= ladder->dwell) {
+        tempered->place = 0;
+        end_sweep(tempered, ladder);
     }
     return status;
 }
 
-chd_status chd_tempered_chain_settle(chd_tempered_chain *stack) {
-    for (int k = stack->lowest; k < stack->count; k++) {
-        chd_chain *chain = stack->rungs[k].replica.chain;
+chd_status chd_tempered_chain_rescore(chd_tempered_chain *tempered) {
+    for (int k = tempered->lowest; k < tempered->count; k++) {
+        chd_chain *chain = tempered->rungs[k].replica.chain;
         if (chain->status) {
             return chain->status;
         }

@@ -1,24 +1,26 @@
 /* Annealing in cycles, with recombination.
  *
  * Each cycle heats a chain's best graph, cools it, and keeps whichever parts came out better. Large
- * graphs need one slow cooling to settle their hubs; rare local structures need many quick tries at
- * varied heats and densities. So a chain runs short cycles, one long one, and short ones again.
- * Chains work apart for most of the budget, which makes their agreement evidence. Then they pool
- * their graphs and refine the result. */
+ * graphs need one slow cooling to converge on their hubs; rare local structures need many quick
+ * tries at varied heats and densities. So a chain runs short cycles, one long one, and short ones
+ * again. Chains work apart for most of the budget, which makes their agreement evidence. Then they
+ * pool their graphs and refine the result. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "search/heat.h"
 #include "search/recombine.h"
+#include "search/strategies/heat.h"
 #include "search/strategies/strategies.h"
 
-/* Shares of the budget. */
+/* Fractions of the budget. From experiment: the long cycle favours hubs, the short ones rare local
+ * structures, and earlier pooling trades the chains' variety for work on the best graph. */
 static const double earliest_agreement = 0.04;
 static const double longest_short_cycle = 0.08;
 static const double long_cycle_start = 0.08;
 static const double pooling_start = 0.7;
 
-/* The share of a cycle that takes it from its freezing temperature to nothing. */
+/* The fraction of a cycle that takes it from its freezing temperature to nothing. From experiment:
+ * a longer tail ends nearer a local optimum, and leaves less time where the graph takes shape. */
 static const double tail = 0.1;
 
 enum {
@@ -35,15 +37,15 @@ static const chd_setting settings[SETTING_COUNT] = {
              CHD_NUMBER(0.01, 1e9)},
     [COLD] = {"cold", "where slow cooling ends, if below hot (default: from hot)", CHD_WORKED_OUT,
               CHD_NUMBER(0.01, 1e9)},
-    [CYCLE] = {"cycle", "the least steps per variable of a short cycle", CHD_USUALLY(250),
+    [CYCLE] = {"cycle", "the least steps per variable of a short cycle", CHD_DEFAULT_OF(250),
                CHD_WHOLE(1, 1e9)},
-    [LONG] = {"long", "the most of the budget that the one long cycle may take", CHD_USUALLY(0.45),
-              CHD_NUMBER(0, 0.9)},
+    [LONG] = {"long", "the most of the budget that the one long cycle may take",
+              CHD_DEFAULT_OF(0.45), CHD_NUMBER(0, 0.9)},
     [RECOMBINE] = {"recombine", "1 keeps the better parts of two graphs, 0 the better graph",
-                   CHD_USUALLY(1), CHD_WHOLE(0, 1)},
+                   CHD_DEFAULT_OF(1), CHD_WHOLE(0, 1)},
 };
 
-/* It ends when its steps are taken or its share of the budget is spent, whichever is first. */
+/* It ends when its steps are taken or its fraction of the budget is spent, whichever is first. */
 typedef struct cycle {
     double hot, cold;
     double edges, surplus; /* the thermostat's target starts at edges · (1 + surplus) */
@@ -67,11 +69,11 @@ typedef struct annealing {
     annealer annealers[];
 } annealing;
 
-static double between(double low, double high, double share) {
-    return low * pow(high / low, share);
+static double between(double low, double high, double fraction) {
+    return low * pow(high / low, fraction);
 }
 
-/* A graph takes about 30 p² steps to settle, and a large budget can spare it more. */
+/* A graph takes about 30 p² steps to converge, and a large budget can spare it more. */
 static void plan_long_cycle(const annealing *all, cycle *next) {
     double variables = all->run->space->variables;
     next->hot = between(next->cold, next->hot, all->run->plan->keep_start ? 0.6 : 1);

@@ -2,7 +2,7 @@
 #ifndef CHD_SEARCH_STRATEGIES_STRATEGIES_H
 #define CHD_SEARCH_STRATEGIES_STRATEGIES_H
 
-#include "search/strategy.h"
+#include "search/strategies/strategy.h"
 
 #define CHD_STRATEGIES(ROW)                                                                        \
     ROW(chd_forest_strategy)                                                                       \

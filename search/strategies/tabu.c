@@ -15,12 +15,12 @@ enum {
 };
 
 static const chd_setting settings[SETTING_COUNT] = {
-    [TENURE] = {"tenure", "for how many moves, at most, a flipped pair stays tabu", CHD_USUALLY(10),
-                CHD_WHOLE(1, 1e6)},
-    [SAMPLE] = {"sample", "how many proposals to choose a losing move from", CHD_USUALLY(60),
+    [TENURE] = {"tenure", "for how many moves, at most, a flipped pair stays tabu",
+                CHD_DEFAULT_OF(10), CHD_WHOLE(1, 1e6)},
+    [SAMPLE] = {"sample", "how many proposals to choose a losing move from", CHD_DEFAULT_OF(60),
                 CHD_WHOLE(1, 1e9)},
     [STALL] = {"stall", "moves per variable without a better graph before going back",
-               CHD_USUALLY(30), CHD_WHOLE(1, 1e9)},
+               CHD_DEFAULT_OF(30), CHD_WHOLE(1, 1e9)},
 };
 
 enum {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "search/footprint.h"
-#include "search/heat.h"
+#include "search/sample/footprint.h"
+#include "search/strategies/heat.h"
 #include "search/strategies/strategies.h"
 
 enum {
@@ -15,13 +15,14 @@ enum {
 };
 
 static const chd_setting settings[SETTING_COUNT] = {
-    [LEVELS] = {"levels", "how many temperatures", CHD_USUALLY(10), CHD_WHOLE(2, 100)},
+    [LEVELS] = {"levels", "how many temperatures", CHD_DEFAULT_OF(10), CHD_WHOLE(2, 100)},
     [HOT] = {"hot", "the highest temperature (default: from the gain per edge)", CHD_WORKED_OUT,
              CHD_NUMBER(0.01, 1e9)},
     [COLD] = {"cold", "the lowest temperature, if below hot (default: from hot)", CHD_WORKED_OUT,
               CHD_NUMBER(0.01, 1e9)},
 };
 
+/* From experiment: more makes the top melt more surely, and spreads the levels thinner. */
 static const double surplus = 0.2; /* of edges at the top of the ladder */
 
 typedef struct rung {

@@ -165,7 +165,7 @@ static void rank_partners(const double *likeness, int candidates, int j, int *pa
     }
 }
 
-/* If the watch cuts this short, it lets no chain run either. */
+/* If the timer cuts this short, it lets no chain run either. */
 static chd_status find_partners(const chd_choice *choice, subset_search *s) {
     chd_panel panel;
     chd_status status = chd_panel_init(&panel, choice->design->statistics, false);

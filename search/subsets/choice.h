@@ -86,7 +86,7 @@ typedef struct chd_selection {
 
 /* Both take their budget, threads and callback from `run`, and always rank the empty subset. */
 
-/* Scores every subset of at most CHD_MOST_EXACT_CANDIDATES. */
+/* Scores every subset of at most CHD_MAX_EXACT_CANDIDATES. */
 chd_status chd_select_exactly(const chd_choice *choice, const chd_run_settings *run,
                               chd_selection *selection);
 

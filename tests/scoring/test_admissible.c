@@ -132,7 +132,7 @@ static void a_number_fixed_by_a_label_is_singular(void **state) {
     synthetic_free(sample);
 }
 
-/* The variables from the first on are admitted up to `most` of them, and `most_limited` under the
+/* The variables from the first on are admitted up to `max` of them, and `most_limited` under the
  * limits. */
 static void check_sizes(synthetic *sample, const char *name, int max, int most_limited) {
     const uint16_t set[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};

@@ -1,5 +1,5 @@
 /* The default budget, against the rule that docs/search.md states. */
-#include "search/strategy.h"
+#include "search/strategies/strategy.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/testing.h"
 

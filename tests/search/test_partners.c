@@ -12,7 +12,7 @@ enum {
     VARIABLES = 12
 };
 
-/* The watch starts with `spent` seconds of its `limit` gone. The caller clears the space. */
+/* The timer starts with `spent` seconds of its `limit` gone. The caller clears the space. */
 static chd_space screened(const chd_problem *problem, double spent, double limit) {
     chd_space space;
     chd_cache cache;

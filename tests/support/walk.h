@@ -2,7 +2,7 @@
 #ifndef CHD_TESTS_SUPPORT_WALK_H
 #define CHD_TESTS_SUPPORT_WALK_H
 
-#include "search/strategy.h"
+#include "search/strategies/strategy.h"
 #include "tests/support/small_problem.h"
 
 typedef struct walk {

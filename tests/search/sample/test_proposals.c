@@ -1,4 +1,4 @@
-/* Every kind of proposal keeps the target: walkers that start from independent exact draws are
+/* Every kind of proposal keeps the target: replicas that start from independent exact draws are
  * still distributed so after a few steps. The exact law comes from brute force. */
 #include <gsl/gsl_cdf.h>
 
@@ -114,7 +114,7 @@ static double test_steps(trial *t, stepper *step, const void *how) {
         counts[last]++;
         moved += last != t->graphs[first];
     }
-    assert_true(moved > 20); /* a walker that stands still keeps any law */
+    assert_true(moved > 20); /* a replica that stands still keeps any law */
     return fmin(p_value(t, counts, 8), p_value(t, counts, DRAWS / 12.0));
 }
 
@@ -229,24 +229,24 @@ static void jumps_keep_the_target(void **state) {
 
 typedef struct pair_of_levels {
     trial *warm;
-    chd_tempered_chain *stack;
+    chd_tempered_chain *tempered;
 } pair_of_levels;
 
-/* Two sweeps offer one exchange. The trials' own walkers stand on the rungs meanwhile. */
+/* Two sweeps offer one exchange. The trials' own replicas stand on the rungs meanwhile. */
 static void sweep(trial *cold, const void *how) {
     const pair_of_levels *pair = how;
-    chd_tempered_chain *stack = pair->stack;
+    chd_tempered_chain *tempered = pair->tempered;
     chd_ladder ladder = {
         .count = 2, .levels = {cold->level, pair->warm->level}, .stride = 8, .dwell = 1};
     start_at(pair->warm, draw_exactly(pair->warm));
-    stack->rungs[0].replica = cold->replica;
-    stack->rungs[1].replica = pair->warm->replica;
+    tempered->rungs[0].replica = cold->replica;
+    tempered->rungs[1].replica = pair->warm->replica;
     for (int turn = 0; turn < 4; turn++) {
         bool has_draw = false;
-        require(!chd_tempered_chain_advance(stack, &ladder, 8, &has_draw));
+        require(!chd_tempered_chain_advance(tempered, &ladder, 8, &has_draw));
     }
-    cold->replica = stack->rungs[0].replica;
-    pair->warm->replica = stack->rungs[1].replica;
+    cold->replica = tempered->rungs[0].replica;
+    pair->warm->replica = tempered->rungs[1].replica;
 }
 
 static void exchanges_keep_the_target(void **state) {
@@ -255,11 +255,11 @@ static void exchanges_keep_the_target(void **state) {
     begin(&cold, small_problem_new(VARIABLES, 31, "aic", 1), (chd_level){1, 0});
     begin(&warm, small_problem_new(VARIABLES, 31, "aic", 1), (chd_level){0.5, 0.4});
     warm.replica.chain->random = chd_random_stream(2, 0);
-    chd_tempered_chain stack = {.random = chd_random_stream(3, 0),
-                                .count = 2,
-                                .mode_table = &(chd_mode_table){.cumulative = NULL}};
-    assert_true(test_steps(&cold, sweep, &(pair_of_levels){&warm, &stack}) > significance);
-    assert_true(stack.round_trips > DRAWS / 10);
+    chd_tempered_chain tempered = {.random = chd_random_stream(3, 0),
+                                   .count = 2,
+                                   .mode_table = &(chd_mode_table){.cumulative = NULL}};
+    assert_true(test_steps(&cold, sweep, &(pair_of_levels){&warm, &tempered}) > significance);
+    assert_true(tempered.round_trips > DRAWS / 10);
     end(&cold);
     end(&warm);
 }

@@ -96,7 +96,7 @@ static void kept_draws_span_the_run(void **state) {
         require(!chd_sample_store_add(&sample_store, &edges, (chd_trace_mark){.score = -i}));
     }
     chd_distribution found = {0};
-    require(!chd_albums_publish(&sample_store, 1, &plan, &found));
+    require(!chd_sample_stores_publish(&sample_store, 1, &plan, &found));
     assert_int_equal(found.draw_count, 10);
     for (int i = 0; i < 10; i++) {
         assert_near(-found.draws[i].score, 10000 * (i + 1), 10000);

@@ -3,10 +3,10 @@
  * Heat alone fills a graph on continuous data with noise edges, until every step is slow, and
  * strips a graph on tables, whose large cliques are dear. So a thermostat also sets a price on
  * edges, positive or negative, that holds their number near a target. */
-#ifndef CHD_SEARCH_HEAT_H
-#define CHD_SEARCH_HEAT_H
+#ifndef CHD_SEARCH_STRATEGIES_HEAT_H
+#define CHD_SEARCH_STRATEGIES_HEAT_H
 
-#include "search/strategy.h"
+#include "search/strategies/strategy.h"
 
 typedef struct chd_heat {
     double temperature;
@@ -25,10 +25,10 @@ void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn);
 /* How many steps at temperature 0 it takes to learn the scale of a problem. */
 uint64_t chd_quench_steps(const chd_space *space);
 
-/* A temperature at which the chain's graph melts: a share of its typical gain per edge. */
+/* A temperature at which the chain's graph melts: a fraction of its typical gain per edge. */
 double chd_melting_temperature(chd_chain *chain);
 
-/* Below this temperature there is little but noise left to settle. */
+/* Below this temperature there is little but noise left to decide. */
 double chd_freezing_temperature(double melting);
 
 /* The number of edges of the chain's best graph, as a base for the thermostat's target. */

@@ -1,4 +1,4 @@
-#include "search/heat.h"
+#include "search/strategies/heat.h"
 
 #include <math.h>
 #include <string.h>

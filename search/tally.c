@@ -1,4 +1,4 @@
-#include "search/sample/tally.h"
+#include "search/tally.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -57,7 +57,8 @@ const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
     return !plan->chains && proof_is_quick(plan) ? &chd_exact_strategy : &chd_anneal_strategy;
 }
 
-/* More chains are worth having only while each gets this many steps per variable. */
+/* More chains are worth having only while each gets this many steps per variable. From experiment:
+ * more chains give more graphs to recombine, and cool each faster. */
 static const double min_sweeps = 4e4;
 
 enum {
@@ -67,7 +68,8 @@ enum {
 /* Past this many observations a step on tables is mostly counting, and costs in proportion. */
 static const double cheap_observations = 25000;
 
-/* The plan of an estimate has no scorer yet, and gets the most that any data could. */
+/* The plan of an estimate has no scorer yet, and gets the most that any data could. From
+ * experiment: more steps come closer to the optimum, and make a default run slower. */
 static double default_steps(const chd_scorer *scorer, double p) {
     const chd_statistics *statistics = scorer ? chd_scorer_statistics(scorer) : NULL;
     bool counts = statistics && chd_statistics_kind(statistics) != CHD_GAUSSIAN;
@@ -106,4 +108,23 @@ void chd_note_attempts(chd_run *run) {
         run->attempts[i] = run->chains[i].best.score;
     }
     run->has_attempts = true;
+}
+
+/* For each variable. */
+static const double partner_bytes = 200;
+static const double screening_bytes = 340; /* for each thread */
+
+chd_footprint chd_search_footprint(const chd_plan *plan, int variables) {
+    const chd_strategy *strategy = chd_strategy_named(plan->strategy);
+    chd_budget budget = chd_budget_new(chd_search_steps(plan, strategy, variables), plan->seconds);
+    int chains = plan->chains                 ? plan->chains
+                 : strategy->traits.is_random ? chd_default_chains(budget.expected_steps, variables)
+                                              : 1;
+    int workers = (int)fmax(fmin(plan->threads, chains), 1);
+    double own = strategy->bytes ? strategy->bytes(plan, variables, chains) : 0;
+    double queue = 16 * fmin(0.5 * variables * variables, 64.0 * variables + (1 << 18));
+    return (chd_footprint){chains * chd_chain_bytes(variables) + own + queue +
+                               variables * (partner_bytes + workers * screening_bytes +
+                                            2 * plan->top * CHD_EDGE_BYTES),
+                           workers};
 }

@@ -7,7 +7,7 @@
 
 #include "search/climb.h"
 #include "search/partners.h"
-#include "search/top.h"
+#include "search/strategies/top.h"
 
 typedef struct graph_search {
     chd_driver driver;

@@ -1,7 +1,7 @@
 /* A strategy of the search over decomposable graphs. It is advanced as any method of the driver is,
  * but its chains are junction trees, which the search makes, saves and collects for it. */
-#ifndef CHD_SEARCH_STRATEGY_H
-#define CHD_SEARCH_STRATEGY_H
+#ifndef CHD_SEARCH_STRATEGIES_STRATEGY_H
+#define CHD_SEARCH_STRATEGIES_STRATEGY_H
 
 #include "search/chain.h"
 
@@ -16,7 +16,7 @@ typedef struct chd_run {
 
     bool finished; /* the rest is for the strategy to set */
     bool proven;
-    double done;      /* the share of its work, if it knows that better than the budget does */
+    double done;      /* the fraction of its work, if it knows that better than the budget does */
     double *attempts; /* see chd_note_attempts */
     bool has_attempts;
 } chd_run;
@@ -62,7 +62,7 @@ uint64_t chd_search_steps(const chd_plan *plan, const chd_strategy *strategy, in
 int chd_default_chains(double expected_steps, int variables);
 
 /* The default in a row of settings. */
-#define CHD_USUALLY(value) #value, value
+#define CHD_DEFAULT_OF(value) #value, value
 #define CHD_WORKED_OUT NULL, NAN
 
 /* The range in a row of settings. */

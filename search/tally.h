@@ -2,8 +2,8 @@
  *
  * Draws fall into consecutive batches of equal length. When all are full, neighbours merge and the
  * length doubles. The spread of the batches' means gives the Monte Carlo errors. */
-#ifndef CHD_SEARCH_SAMPLE_TALLY_H
-#define CHD_SEARCH_SAMPLE_TALLY_H
+#ifndef CHD_SEARCH_TALLY_H
+#define CHD_SEARCH_TALLY_H
 
 #include "graph/edges.h"
 

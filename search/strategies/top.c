@@ -1,6 +1,6 @@
 /* Up to 7 variables every graph is enumerated. Beyond that the list grows best first, from the
  * chains' records, through every single flip and a sample of compound moves. */
-#include "search/top.h"
+#include "search/strategies/top.h"
 
 #include <math.h>
 #include <stdlib.h>
