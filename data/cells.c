@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "data/limits.h"
 
 enum {
     FEW_NUMBERS = 32,
+    LABEL_OVERHEAD = 96, /* bytes for its slots in the dictionary, its value and its allocation */
     FIRST_CAPACITY = 24
 };
 
@@ -28,8 +30,7 @@ static chd_status make_room(chd_cells *cells) {
     return CHD_OK;
 }
 
-static chd_status find_or_add_label(chd_cells *cells, const char *text, double number,
-                                    uint16_t *code) {
+chd_status chd_cells_code_of(chd_cells *cells, const char *text, double number, uint16_t *code) {
     int index = chd_dictionary_index(&cells->labels, text), count = cells->labels.count;
     *code = (uint16_t)(index >= 0 ? index : count < CHD_MAX_LEVELS ? count : CHD_CODE_OVERFLOW);
     cells->has_overflowed |= *code == CHD_CODE_OVERFLOW;
@@ -45,6 +46,7 @@ static chd_status find_or_add_label(chd_cells *cells, const char *text, double n
     }
     cells->label_values[count] = number;
     cells->number_labels += !isnan(number);
+    cells->label_bytes += strlen(text) + LABEL_OVERHEAD;
     return chd_dictionary_add(&cells->labels, text);
 }
 
@@ -55,6 +57,7 @@ static void drop_labels(chd_cells *cells) {
     cells->label_values = NULL;
     cells->codes = NULL;
     cells->number_labels = 0;
+    cells->label_bytes = 0;
 }
 
 chd_status chd_cells_to_numbers(chd_cells *cells) {
@@ -95,7 +98,7 @@ chd_status chd_cells_to_labels(chd_cells *cells) {
         }
         if (recent_codes[k] == CHD_CODE_MISSING || recent[k] != value) {
             recent[k] = value;
-            status = find_or_add_label(cells, chd_numeral_of(value).text, value, &recent_codes[k]);
+            status = chd_cells_code_of(cells, chd_numeral_of(value).text, value, &recent_codes[k]);
         }
         codes[i] = recent_codes[k];
     }
@@ -105,18 +108,18 @@ chd_status chd_cells_to_labels(chd_cells *cells) {
     return status;
 }
 
-chd_status chd_cells_add_missing(chd_cells *cells) {
+chd_status chd_cells_add_code(chd_cells *cells, uint16_t code) {
     chd_status status = make_room(cells);
-    if (status) {
-        return status;
+    if (!status) {
+        cells->codes[cells->rows++] = code;
+        cells->missing_cells += code == CHD_CODE_MISSING;
     }
-    if (cells->values) {
-        cells->values[cells->rows++] = NAN;
-    } else {
-        cells->codes[cells->rows++] = CHD_CODE_MISSING;
-    }
-    cells->missing_cells++;
-    return CHD_OK;
+    return status;
+}
+
+chd_status chd_cells_add_missing(chd_cells *cells) {
+    return cells->values ? chd_cells_add_number(cells, NAN)
+                         : chd_cells_add_code(cells, CHD_CODE_MISSING);
 }
 
 chd_status chd_cells_add_number(chd_cells *cells, double number) {
@@ -129,12 +132,8 @@ chd_status chd_cells_add_number(chd_cells *cells, double number) {
     return CHD_OK;
 }
 
-chd_status chd_cells_add_text(chd_cells *cells, const chd_spelling *spelling, const char *text) {
-    double number = NAN;
-    if (chd_read_cell(spelling, text, &number) && isnan(number)) {
-        return chd_cells_add_missing(cells);
-    }
-    if (!isnan(number) && !cells->first_text && !cells->is_declared_labels &&
+chd_status chd_cells_add_text(chd_cells *cells, const char *text, double number) {
+    if (!isnan(number) && !cells->first_text &&
         (cells->values || number != floor(number) || cells->labels.count >= FEW_NUMBERS)) {
         return chd_cells_add_number(cells, number);
     }
@@ -148,7 +147,7 @@ chd_status chd_cells_add_text(chd_cells *cells, const chd_spelling *spelling, co
     if (status || (status = make_room(cells))) {
         return status;
     }
-    return find_or_add_label(cells, text, number, &cells->codes[cells->rows++]);
+    return chd_cells_code_of(cells, text, number, &cells->codes[cells->rows++]);
 }
 
 void chd_cells_clear(chd_cells *cells) {

@@ -2,28 +2,29 @@
 
 #include <stdlib.h>
 
-#include "base/snippet.h"
-#include "engine/options.h"
+#include "base/suggestion.h"
 
 chd_status chd_find_column(chd_column_names among, const char *name, int *column) {
     const chd_dictionary *known = among.names;
     if ((*column = chd_dictionary_index(known, name)) >= 0) {
         return CHD_OK;
     }
-    chd_snippet hint = chd_suggest(name, known->words, (size_t)known->count);
-    if (!*hint.text) {
-        chd_listing names = {0};
-        for (int j = 0; j < known->count; j++) {
-            chd_list_name(&names, known->words[j]);
-        }
-        hint = chd_snippet_of("; it has %s", chd_listed(&names).text);
+    chd_text *names = CHD_SHORT_TEXT;
+    for (int j = 0; j < known->count; j++) {
+        chd_text_add_quoted_item(names, known->words[j]);
     }
-    return CHD_FAIL(&among.context->reporter, CHD_ERROR_DATA, "--%s: %s has no column %s%s",
-                    among.option, among.source, chd_quote(name).text, hint.text);
+    const char *hint = CHD_SUGGEST(name, known->words, (size_t)known->count);
+    return CHD_FAIL(among.reporter, CHD_ERROR_DATA, "--%s: %s has no column %s%s", among.option,
+                    among.source, CHD_QUOTE(name),
+                    *hint ? hint : CHD_FORMAT("; it has %s", chd_text_end_items(names)));
 }
 
-static char *trim(char *text) {
-    text += strspn(text, " ");
+char *chd_next_name(char **rest) {
+    char *text = *rest + strspn(*rest, " "), *comma = strchr(text, ',');
+    *rest = comma ? comma + 1 : NULL;
+    if (comma) {
+        *comma = '\0';
+    }
     for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';) {
         text[--length] = '\0';
     }
@@ -39,8 +40,8 @@ chd_status chd_mark_list(chd_column_names among, const char *list, size_t length
     chd_status status = CHD_OK;
     while (rest && !status) {
         int column = -1;
-        status = chd_find_column(among, is_one_name ? strsep(&rest, "") : trim(strsep(&rest, ",")),
-                                 &column);
+        rest = is_one_name ? NULL : rest;
+        status = chd_find_column(among, is_one_name ? copy : chd_next_name(&rest), &column);
         if (!status) {
             marks[column] = true;
         }
@@ -49,11 +50,10 @@ chd_status chd_mark_list(chd_column_names among, const char *list, size_t length
     return status;
 }
 
-chd_status chd_mark_option(chd_column_names among, bool *marks) {
+chd_status chd_mark_lists(chd_column_names among, chd_strings lists, bool *marks) {
     chd_status status = CHD_OK;
-    const char *list = NULL;
-    for (size_t i = 0; !status && (list = chd_option_item(among.context, among.option, i)); i++) {
-        status = chd_mark_list(among, list, strlen(list), marks);
+    for (; lists && *lists && !status; lists++) {
+        status = chd_mark_list(among, *lists, strlen(*lists), marks);
     }
     return status;
 }

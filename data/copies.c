@@ -22,14 +22,13 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 /* The same for any naming of the levels, and otherwise equal only by a chance of 2^−53. */
-static chd_status print_levels(const chd_column *column, size_t rows, const uint64_t *noise,
-                               fingerprint *print) {
+static chd_status fingerprint_levels(const chd_column *column, size_t rows, fingerprint *print) {
     uint64_t *sums = calloc((size_t)column->levels, sizeof *sums), hash = 0;
     if (!sums) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < rows; i++) {
-        sums[column->codes[i]] += noise[i];
+        sums[column->codes[i]] += chd_scramble(i);
     }
     for (int k = 0; k < column->levels; k++) {
         hash += chd_scramble(sums[k]);
@@ -39,15 +38,17 @@ static chd_status print_levels(const chd_column *column, size_t rows, const uint
     return CHD_OK;
 }
 
-static chd_status find_discrete_copies(chd_relations *relations, const uint64_t *noise,
-                                       fingerprint *prints) {
+static chd_status find_discrete_copies(chd_relations *relations, fingerprint *prints) {
     const chd_data *data = relations->data;
     size_t count = 0;
     for (int j = 0; j < data->count; j++) {
         prints[count].variable = j;
-        if (data->columns[j].codes &&
-            print_levels(&data->columns[j], data->rows, noise, &prints[count++]) != CHD_OK) {
-            return CHD_ERROR_MEMORY;
+        chd_status status =
+            data->columns[j].codes
+                ? fingerprint_levels(&data->columns[j], data->rows, &prints[count++])
+                : CHD_OK;
+        if (status || (status = chd_poll_preparation(relations->reporter, j, data->rows))) {
+            return status;
         }
     }
     qsort(prints, count, sizeof *prints, compare_keys);
@@ -61,25 +62,15 @@ static chd_status find_discrete_copies(chd_relations *relations, const uint64_t 
     return CHD_OK;
 }
 
-/* The two halves of a word of noise are the vectors' entries. */
-static inline void split_noise(uint64_t word, double entries[static 2]) {
-    entries[0] = (int32_t)(uint32_t)word * 0x1p-31;
-    entries[1] = (int32_t)(uint32_t)(word >> 32) * 0x1p-31;
-}
-
-void chd_noise(size_t row, double entries[static 2]) {
-    split_noise(chd_scramble(row), entries);
-}
-
-static fingerprint print_values(const chd_relations *relations, int j, const uint64_t *noise) {
-    if (relations->marks) {
-        return (fingerprint){relations->marks[j].key, relations->marks[j].check, j};
+static fingerprint fingerprint_values(const chd_relations *relations, int j) {
+    if (relations->summaries) {
+        return (fingerprint){relations->summaries[j].key, relations->summaries[j].check, j};
     }
     const double *values = relations->data->columns[j].values;
     double key = 0, check = 0, mean = relations->means[j];
     for (size_t i = 0; i < relations->data->rows; i++) {
         double entries[2];
-        split_noise(noise[i], entries);
+        chd_noise(i, entries);
         key += (values[i] - mean) * entries[0];
         check += (values[i] - mean) * entries[1];
     }
@@ -106,7 +97,7 @@ static bool is_multiple_of_sum(chd_relations *relations, int target, double weig
     const chd_column *columns = relations->data->columns;
     double squares = relations->norms[target] * relations->norms[target];
     double allowed = relations->tolerances[target] * squares, left = allowed;
-    if (relations->marks) {
+    if (relations->summaries) {
         left -= summed_residual(relations->data, target, weight, terms, count);
     }
     for (size_t i = 0; i < relations->data->rows && left >= 0; i++) {
@@ -151,7 +142,7 @@ static void find_continuous_copies(chd_relations *relations, const fingerprint *
 static void find_sum(chd_relations *relations, fingerprint target, const fingerprint *sorted,
                      size_t count) {
     int c = target.variable;
-    double rows = relations->marks ? relations->data->n : (double)relations->data->rows;
+    double rows = relations->summaries ? relations->data->n : (double)relations->data->rows;
     double norm = relations->norms[c], rounding = 1e-6 * sqrt(rows);
     double tolerance = 3 * fmin(sqrt(relations->tolerances[c]) * norm, rounding) + 1e-9 * norm;
     for (size_t low = 0, high = count - 1; low < high;) {
@@ -188,17 +179,16 @@ static void find_sums(chd_relations *relations, const fingerprint *raw, size_t c
 
 chd_status chd_find_copies(chd_relations *relations, bool with_sums) {
     const chd_data *data = relations->data;
-    uint64_t *noise = calloc(data->rows + 1, sizeof *noise);
+
     fingerprint *raw = calloc(2 * (size_t)data->count, sizeof *raw);
-    chd_status status = noise && raw ? CHD_OK : CHD_ERROR_MEMORY;
-    for (size_t i = 0; i < data->rows && !status; i++) {
-        noise[i] = chd_scramble(i);
-    }
-    if (!status && !(status = find_discrete_copies(relations, noise, raw))) {
+    chd_status status = raw ? CHD_OK : CHD_ERROR_MEMORY;
+
+    if (!status && !(status = find_discrete_copies(relations, raw))) {
         size_t count = 0;
-        for (int j = 0; j < data->count; j++) {
+        for (int j = 0; j < data->count && !status; j++) {
+            status = chd_poll_preparation(relations->reporter, j, data->rows);
             if (!data->columns[j].codes) {
-                raw[count++] = print_values(relations, j, noise);
+                raw[count++] = fingerprint_values(relations, j);
             }
         }
         find_continuous_copies(relations, raw, count, raw + data->count);
@@ -206,7 +196,7 @@ chd_status chd_find_copies(chd_relations *relations, bool with_sums) {
             find_sums(relations, raw, count, raw + data->count);
         }
     }
-    free(noise);
+
     free(raw);
     return status;
 }

@@ -3,16 +3,14 @@
 #include <string.h>
 
 #include "data/prepare.h"
-#include "engine/options.h"
 
 /* A constant is no loss, since every regression has an intercept. */
 static chd_status check_covariates_stayed(const chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
         chd_role role = work->roles[j];
         if (work->is_covariate[j] && !chd_is_variable(role) && role != CHD_ROLE_CONSTANT) {
-            return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
-                            "--covariates: column %s of %s %s",
-                            chd_quote(chd_table_name(work->table, j)).text, work->table->source,
+            return CHD_FAIL(work->reporter, CHD_ERROR_DATA, "--covariates: column %s of %s %s",
+                            CHD_QUOTE(chd_table_name(work->table, j)), work->table->source,
                             role == CHD_ROLE_EMPTY
                                 ? "is empty; take it out of the list"
                                 : "holds dates or identifiers; for a trend, write it as numbers, "
@@ -72,7 +70,7 @@ chd_status chd_take_covariates(chd_preparation *work) {
         return status;
     }
     if (covariates == work->data->count) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_OPTION,
+        return CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                         "--covariates names every column of %s that is used, so none is left to "
                         "model",
                         work->table->source);
@@ -80,19 +78,19 @@ chd_status chd_take_covariates(chd_preparation *work) {
     return move_covariates(work, covariates);
 }
 
-chd_status chd_check_adjustable(chd_context *context, const chd_data *data, const char *option) {
-    chd_listing discrete = {0};
+chd_status chd_check_adjustable(chd_reporter *reporter, const chd_data *data, const char *option) {
+    chd_text *discrete = CHD_SHORT_TEXT;
     for (int v = 0; v < data->count; v++) {
         if (data->columns[v].levels) {
-            chd_list_name(&discrete, data->columns[v].name);
+            chd_text_add_quoted_item(discrete, data->columns[v].name);
         }
     }
-    if (discrete.count == 0) {
+    if (discrete->items == 0) {
         return CHD_OK;
     }
-    if (discrete.count == (size_t)data->count) {
+    if (discrete->items == (size_t)data->count) {
         return CHD_FAIL(
-            &context->reporter, CHD_ERROR_OPTION,
+            reporter, CHD_ERROR_OPTION,
             "--%s needs continuous variables, since a discrete one has no residual, and "
             "%s has none to model; if the values are amounts use --type gaussian, and "
             "otherwise leave out --%s and have %s as vertices, which an edge also "
@@ -100,20 +98,11 @@ chd_status chd_check_adjustable(chd_context *context, const chd_data *data, cons
             option, data->source, option,
             strcmp(option, "lags") == 0 ? "columns of the earlier values" : "the covariates");
     }
-    bool is_one = discrete.count == 1;
-    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+    bool is_one = discrete->items == 1;
+    return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                     "--%s needs continuous variables, since a discrete one has no residual, and %s "
                     "%s discrete; name %s in --covariates or in --exclude, or if the values are "
                     "amounts use --type gaussian",
-                    option, chd_listed(&discrete).text, is_one ? "is" : "are",
+                    option, chd_text_end_items(discrete), is_one ? "is" : "are",
                     is_one ? "it" : "them");
-}
-
-chd_status chd_check_regressors_read(chd_context *context, const chd_data *data) {
-    const char *option = chd_option_given(context, "lags") ? "lags" : "covariates";
-    if (chd_option_given(context, option) && !data->is_adjusted) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s was set after the data were made; set it before", option);
-    }
-    return CHD_OK;
 }

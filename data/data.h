@@ -1,4 +1,5 @@
-/* Data ready to be modelled: every variable is typed and varies. There are gaps only under
+/* Data ready to be modelled: every variable is typed and varies. There are missing values only
+ * under
  * --missing em, and a job that cannot use them must refuse them. */
 #ifndef CHD_DATA_DATA_H
 #define CHD_DATA_DATA_H
@@ -6,13 +7,14 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "chordata.h"
+#include "base/dictionary.h"
+#include "base/reporter.h"
 
 enum {
-    CHD_MISSING_CODE = UINT16_MAX /* a gap among codes; among values it is NaN */
+    CHD_MISSING_CODE = UINT16_MAX /* a missing value among codes; among values it is NaN */
 };
 
-/* The label of the level that --missing level makes of gaps. */
+/* The label of the level that --missing level makes of missing values. */
 #define CHD_MISSING_LABEL "(missing)"
 
 /* How a column of numbers was changed, so that new rows can be changed alike. */
@@ -29,6 +31,7 @@ typedef struct chd_column {
     char **labels;           /* one per level */
     double mean;             /* only in streamed data */
     int levels;              /* 0 if continuous */
+    bool is_ordered;         /* the caller declared its levels to be a scale, in their order */
     chd_transform transform; /* all zeros if there was none */
     double *originals;       /* one per row, from before the transform; NULL without one */
 } chd_column;
@@ -71,7 +74,8 @@ struct chd_data {
     double n;           /* the sample size; at least 3 */
     int bins;           /* as --bins asked, or 0 */
     bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
-    bool is_regressed;  /* read with those or --response, so --missing em is no cure for gaps */
+    bool is_regressed;  /* read with those or --response, so --missing em is no cure for missing
+                           values */
 
     /* What the variables are regressed on before they are modelled: the covariates, then every
      * variable at lag 1, then at lag 2, and so on. */
@@ -87,11 +91,13 @@ struct chd_data {
     double rounding_share;
 
     size_t missing_cells; /* cells without a value, in the rows that are kept */
-    size_t rows_dropped;  /* for their gaps, and not counted in `rows` */
+    size_t rows_dropped;  /* for their missing values, and not counted in `rows` */
     size_t source_rows; /* all of the source's, also those that weigh nothing; 0 if none is kept */
     bool *is_kept;      /* of each of those; the kept ones, in order, are the data's rows */
     chd_left_out *left_out;
     int left_out_count;
+
+    chd_dictionary applied; /* the public API's record of how the data were made */
 };
 
 /* The variables are numbered first, and then the regressors. */
@@ -99,7 +105,7 @@ static inline const chd_column *chd_data_column(const chd_data *data, int index)
     return index < data->count ? &data->columns[index] : &data->regressors[index - data->count];
 }
 
-/* The value or the code, and NaN for a gap. */
+/* The value or the code, and NaN for a missing value. */
 static inline double chd_cell_of(const chd_column *column, size_t row) {
     if (column->values) {
         return column->values[row];
@@ -117,12 +123,18 @@ void chd_column_clear(chd_column *column);
 int chd_data_find(const chd_data *data, const char *name);
 
 /* Fails if the data were streamed. `what` needs their rows. */
-chd_status chd_refuse_streamed(chd_context *context, const chd_data *data, const char *what);
+chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, const char *what);
 
 /* Fails, naming the option that asked for a regression, unless every variable is continuous. */
-chd_status chd_check_adjustable(chd_context *context, const chd_data *data, const char *option);
+chd_status chd_check_adjustable(chd_reporter *reporter, const chd_data *data, const char *option);
 
-/* Fails if --covariates or --lags was set too late for the data to have them. */
-chd_status chd_check_regressors_read(chd_context *context, const chd_data *data);
+/* For item `index` of a loop whose items take about `steps` each: asks the progress callback every
+ * few million steps, and fails if it cancels the work. */
+static inline chd_status chd_poll_preparation(chd_reporter *reporter, size_t index, size_t steps) {
+    bool is_due = index * steps >> 22 != (index + 1) * steps >> 22;
+    return !is_due || chd_progress(reporter, "preparing", NAN, NAN)
+               ? CHD_OK
+               : CHD_FAIL(reporter, CHD_ERROR_CANCELLED, "stopped while preparing the data");
+}
 
 #endif

@@ -4,25 +4,39 @@
 #include <stdlib.h>
 
 #include "data/prepare.h"
-#include "engine/options.h"
-#include "engine/regress/order.h"
 
 enum {
-    LONGEST_ORDER = 1000
+    MIN_COUNTDOWN = 8
 };
 
-/* Sets −1 for auto. */
-static chd_status read_order(chd_context *context, int *order) {
-    const char *text = chd_option_text(context, "lags");
-    double number = -1;
-    if (strcmp(text, "auto") != 0 && !(chd_parse_option_number(text, &number) && number >= 0 &&
-                                       number <= LONGEST_ORDER && number == floor(number))) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--lags takes auto or a whole number from 0 to %d, not %s", LONGEST_ORDER,
-                        chd_quote(text).text);
+static bool counts_down(const chd_cells *cells) {
+    bool falls = cells->rows >= MIN_COUNTDOWN;
+    for (size_t row = 1; row < cells->rows && falls; row++) {
+        double value = chd_cell_number(cells, row);
+        falls = value == floor(value) && value < chd_cell_number(cells, row - 1);
     }
-    *order = (int)number;
-    return CHD_OK;
+    return falls;
+}
+
+/* Where there are dates, their reader has checked them instead. */
+void chd_check_for_countdown(const chd_preparation *work) {
+    const chd_table *table = work->table;
+    int countdown = -1;
+    for (int j = 0; j < table->count; j++) {
+        if (work->roles[j] == CHD_ROLE_DATE) {
+            return;
+        }
+        if (countdown < 0 && work->roles[j] != CHD_ROLE_EXCLUDED &&
+            counts_down(&table->columns[j])) {
+            countdown = j;
+        }
+    }
+    if (countdown >= 0) {
+        chd_warn(work->reporter,
+                 "Column %s counts down, but lags take the rows oldest first. If it is their time, "
+                 "sort them.",
+                 CHD_QUOTE(chd_table_name(table, countdown)));
+    }
 }
 
 /* Sets history[i] to how many rows come before row i without a break. The reader passes over empty
@@ -39,7 +53,8 @@ static void trace_history(const chd_preparation *work, size_t *history) {
     }
 }
 
-static chd_status add_lags(chd_data *data, const size_t *history, size_t usable) {
+static chd_status add_lags(chd_reporter *reporter, chd_data *data, const size_t *history,
+                           size_t usable) {
     size_t count = (size_t)data->regressor_count + (size_t)data->lags * data->count;
     chd_column *regressors = realloc(data->regressors, count * sizeof *regressors);
     if (!regressors) {
@@ -48,6 +63,10 @@ static chd_status add_lags(chd_data *data, const size_t *history, size_t usable)
     data->regressors = regressors;
     for (int lag = 1; lag <= data->lags; lag++) {
         for (const chd_column *of = data->columns; of < data->columns + data->count; of++) {
+            chd_status status = chd_poll_preparation(reporter, data->regressor_count, data->rows);
+            if (status) {
+                return status;
+            }
             size_t size = strlen(of->name) + sizeof "[t-2147483647]";
             chd_column *column = &regressors[data->regressor_count++];
             *column = (chd_column){.name = malloc(size), .values = calloc(usable, sizeof(double))};
@@ -97,7 +116,7 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
         usable += history[row] >= (size_t)order;
     }
     if (usable < 3 || usable - 3 < columns) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s has %zu row%s with %d complete row%s just before, too few for the %zu "
                         "lagged columns; give fewer --lags, or choose fewer variables with "
                         "--columns",
@@ -105,13 +124,16 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
                         columns);
     }
     if (data->breaks) {
-        chd_note(&work->context->reporter,
+        chd_note(work->reporter,
                  "Dropped or empty rows break the series in %zu place%s. No lag reaches across a "
                  "break, so after each, as at the start, the first %d row%s only as history.",
                  data->breaks, chd_plural(data->breaks), order, order == 1 ? " serves" : "s serve");
     }
     data->lags = order;
-    chd_status status = add_lags(data, history, usable);
+    chd_status status = chd_reserve_memory(
+        work, sizeof(double) * ((double)columns * (double)usable + (double)data->rows), "its lags",
+        "give fewer --lags or --columns");
+    status = status ? status : add_lags(work->reporter, data, history, usable);
     if (!status) {
         drop_early_rows(data, history, usable);
     }
@@ -119,18 +141,19 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
 }
 
 chd_status chd_take_lags(chd_preparation *work) {
-    if (!chd_option_given(work->context, "lags")) {
+    const chd_data_settings *settings = work->settings;
+    if (!settings->has_lags) {
         return CHD_OK;
     }
-    int order = 0;
+    int order = settings->lags;
     size_t *history = calloc(work->data->rows, sizeof *history);
-    chd_status status = history ? read_order(work->context, &order) : CHD_ERROR_MEMORY;
-    status = status ? status : chd_check_adjustable(work->context, work->data, "lags");
+    chd_status status =
+        history ? chd_check_adjustable(work->reporter, work->data, "lags") : CHD_ERROR_MEMORY;
     if (!status) {
         trace_history(work, history);
     }
-    if (!status && order < 0) {
-        status = chd_choose_order(work->context, work->data, history, &order);
+    if (!status && settings->choose_order) {
+        status = settings->choose_order(settings->chooser_user, work->data, history, &order);
     }
     if (!status && order > 0) {
         status = apply_order(work, history, order);

@@ -1,10 +1,9 @@
 /* The levels of discrete columns. They are sorted, so that they do not depend on the rows' order:
- * numbers by value, then text, then gaps. */
+ * numbers by value, then text, then missing values. A factor's keep the order that it came with. */
 #include <stdlib.h>
 
 #include "base/characters.h"
 #include "data/prepare.h"
-#include "engine/options.h"
 
 enum {
     MANY_LEVELS = 50
@@ -17,9 +16,9 @@ typedef struct level {
 } level;
 
 /* Columns to warn of, each with its evidence. */
-typedef struct doubts {
-    chd_listing alike, merged, named_as_label, fine, unused;
-} doubts;
+typedef struct warnings {
+    chd_text *alike, *merged, *named_as_label, *fine, *unused;
+} warnings;
 
 static int compare_levels(const void *left, const void *right) {
     const level *a = left, *b = right;
@@ -34,38 +33,37 @@ static int compare_loosely(const void *left, const void *right) {
     return order ? order : strcmp(a->label, b->label);
 }
 
-static void list_pair(chd_listing *listing, const level pair[2], const chd_column *column) {
-    chd_list(listing, chd_snippet_of("%s and %s in %s", chd_quote(pair[0].label).text,
-                                     chd_quote(pair[1].label).text, chd_quote(column->name).text)
-                          .text);
+static void list_pair(chd_text *listing, const level pair[2], const chd_column *column) {
+    chd_text_add_item(listing, CHD_FORMAT("%s and %s in %s", CHD_QUOTE(pair[0].label),
+                                          CHD_QUOTE(pair[1].label), CHD_QUOTE(column->name)));
 }
 
-static void find_doubts(const chd_column *column, size_t rows, level *levels, size_t count,
-                        doubts *found) {
+static void find_warnings(const chd_column *column, size_t rows, level *levels, size_t count,
+                          warnings *found) {
     bool is_named_as_label = false;
     qsort(levels, count, sizeof *levels, compare_loosely);
     for (size_t k = 0; k < count; k++) {
         bool is_text = isnan(levels[k].value);
         is_named_as_label |= is_text && strcmp(levels[k].label, column->name) == 0;
         if (k > 0 && is_text && chd_compare_loosely(levels[k - 1].label, levels[k].label) == 0) {
-            list_pair(&found->alike, &levels[k - 1], column);
+            list_pair(found->alike, &levels[k - 1], column);
         }
     }
     if (is_named_as_label) {
-        chd_list_name(&found->named_as_label, column->name);
+        chd_text_add_quoted_item(found->named_as_label, column->name);
     }
     if (column->levels > MANY_LEVELS && 10 * (size_t)column->levels > rows) {
-        chd_list(&found->fine,
-                 chd_snippet_of("%s (%d)", chd_quote(column->name).text, column->levels).text);
+        chd_text_add_item(found->fine,
+                          CHD_FORMAT("%s (%d)", CHD_QUOTE(column->name), column->levels));
     }
 }
 
 /* Codes such as 01 and 1 may be meant to differ. The levels are in order of value. */
 static void find_merged(const chd_column *column, const level *levels, size_t count,
-                        doubts *found) {
+                        warnings *found) {
     for (size_t k = 1; k < count; k++) {
         if (levels[k].value == levels[k - 1].value) {
-            list_pair(&found->merged, &levels[k - 1], column);
+            list_pair(found->merged, &levels[k - 1], column);
         }
     }
 }
@@ -74,8 +72,9 @@ static chd_status add_label(chd_column *column, const char *label) {
     return (column->labels[column->levels++] = strdup(label)) ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-/* `recoded` has a place for each label and a last one for gaps. It comes in saying which are in
- * use, and goes out with their levels. Spellings of one number, as 1 and 1.0, share a level. */
+/* `recoded` has a place for each label and a last one for missing values. It comes in saying which
+ * are in use, and goes out with their levels. Spellings of one number, as 1 and 1.0, share a level.
+ */
 static chd_status number_levels(const chd_cells *cells, chd_column *column, uint16_t *recoded,
                                 level *levels, size_t *count) {
     int labels = cells->labels.count;
@@ -84,7 +83,9 @@ static chd_status number_levels(const chd_cells *cells, chd_column *column, uint
         levels[*count] = (level){cells->labels.words[k], value, k};
         *count += recoded[k];
     }
-    qsort(levels, *count, sizeof *levels, compare_levels);
+    if (!cells->is_factor) {
+        qsort(levels, *count, sizeof *levels, compare_levels);
+    }
     chd_status status = CHD_OK;
     for (size_t k = 0; k < *count && !status; k++) {
         if (k == 0 || levels[k].value != levels[k - 1].value) {
@@ -100,15 +101,16 @@ static chd_status number_levels(const chd_cells *cells, chd_column *column, uint
 }
 
 static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd_column *column,
-                              doubts *found) {
+                              warnings *found) {
     size_t labels = (size_t)cells->labels.count, rows = 0, count = 0;
     uint16_t *codes = column->codes = cells->codes;
     cells->codes = NULL;
+    column->is_ordered = cells->is_ordered;
     uint16_t *recoded = calloc(labels + 1, sizeof *recoded);
     level *levels = malloc((labels + 1) * sizeof *levels);
     column->labels = calloc(labels + 1, sizeof *column->labels);
     chd_status status = recoded && levels && column->labels ? CHD_OK : CHD_ERROR_MEMORY;
-    bool keeps_missing = chd_option_is(work->context, "missing", "em");
+    bool keeps_missing = work->settings->missing == CHD_MISSING_KEEP;
     for (size_t i = 0; i < cells->rows && !status; i++) {
         if (work->is_kept[i]) {
             uint16_t code = codes[i] < labels ? codes[i] : (uint16_t)labels;
@@ -120,10 +122,11 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
             codes[i] = keeps_missing && codes[i] == labels ? CHD_MISSING_CODE : recoded[codes[i]];
         }
         find_merged(column, levels, count, found);
-        find_doubts(column, work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,
-                    levels, count, found);
+        find_warnings(column,
+                      work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,
+                      levels, count, found);
         if (count < labels) {
-            chd_list_name(&found->unused, column->name);
+            chd_text_add_quoted_item(found->unused, column->name);
         }
     }
     free(recoded);
@@ -131,47 +134,51 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
     return status;
 }
 
-static void report(const chd_context *context, const doubts *found) {
-    if (found->unused.count > 0) {
-        chd_note(&context->reporter,
-                 "Some labels of %s are in no row that is used, so they are not levels.",
-                 chd_listed(&found->unused).text);
+static void report(const chd_reporter *reporter, const warnings *found) {
+    if (found->unused->items > 0) {
+        chd_note(reporter, "Some labels of %s are in no row that is used, so they are not levels.",
+                 chd_text_end_items(found->unused));
     }
-    if (found->alike.count > 0) {
-        chd_warn(&context->reporter,
+    if (found->alike->items > 0) {
+        chd_warn(reporter,
                  "Labels that differ only in case, spaces, accents or a full stop were kept apart: "
                  "%s. If they mean the same, spell them the same.",
-                 chd_listed(&found->alike).text);
+                 chd_text_end_items(found->alike));
     }
-    if (found->merged.count > 0) {
-        chd_warn(&context->reporter,
+    if (found->merged->items > 0) {
+        chd_warn(reporter,
                  "Labels that spell the same number were made one level: %s. If they differ, put a "
                  "letter before them.",
-                 chd_listed(&found->merged).text);
+                 chd_text_end_items(found->merged));
     }
-    if (found->named_as_label.count > 0) {
-        chd_warn(&context->reporter,
+    if (found->named_as_label->items > 0) {
+        chd_warn(reporter,
                  "The name of the column is also one of its labels in %s. If the file has no "
                  "header, use --no-header.",
-                 chd_listed(&found->named_as_label).text);
+                 chd_text_end_items(found->named_as_label));
     }
-    if (found->fine.count > 0) {
-        chd_warn(&context->reporter,
+    if (found->fine->items > 0) {
+        chd_warn(reporter,
                  "There are few rows to each level of %s. Leave an identifier out with --exclude, "
                  "or cut a measurement into levels with --bins.",
-                 chd_listed(&found->fine).text);
+                 chd_text_end_items(found->fine));
     }
 }
 
 chd_status chd_make_levels(chd_preparation *work) {
-    doubts found = {0};
+    warnings found = {CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT,
+                      CHD_SHORT_TEXT};
     chd_column *column = work->data->columns;
-    for (int j = 0; j < work->table->count; column += chd_is_variable(work->roles[j++])) {
+    chd_status status = CHD_OK;
+    for (int j = 0; j < work->table->count && !status;
+         column += chd_is_variable(work->roles[j++])) {
         if (work->roles[j] == CHD_ROLE_DISCRETE &&
-            make_column(work, &work->table->columns[j], column, &found) != CHD_OK) {
-            return CHD_ERROR_MEMORY;
+            !(status = make_column(work, &work->table->columns[j], column, &found))) {
+            status = chd_poll_preparation(work->reporter, j, work->table->rows);
         }
     }
-    report(work->context, &found);
-    return CHD_OK;
+    if (!status) {
+        report(work->reporter, &found);
+    }
+    return status;
 }

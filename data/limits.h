@@ -3,6 +3,7 @@
 #define CHD_DATA_LIMITS_H
 
 enum {
+    CHD_MIN_SAMPLE = 3,
     CHD_MAX_COLUMNS = 65535, /* an edge holds its ends in 16 bits */
     CHD_MAX_LEVELS = 65000,  /* and a cell its level */
     CHD_MAX_FIELD_BYTES = 1 << 20,

@@ -4,7 +4,6 @@
 #include "base/linalg/dense.h"
 #include "data/limits.h"
 #include "data/prepare.h"
-#include "engine/options.h"
 
 /* On the scale of correlations: what writing the entries to six decimals can change. */
 static const double rounding = 1e-6;
@@ -17,21 +16,21 @@ static chd_status check_diagonal(chd_preparation *work, int j) {
     const chd_table *table = work->table;
     double variance = entry(table, j, j);
     if (work->roles[j] == CHD_ROLE_DISCRETE) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_OPTION,
+        return CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                         "--type discrete does not apply to a covariance or correlation matrix");
     }
     if (!(variance >= 0)) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s: the variance on the diagonal is %s; correct it, or use --exclude",
-                        chd_table_place(table, j, (size_t)j).text,
+                        CHD_CELL_PLACE(table, j, (size_t)j),
                         variance < 0 ? "negative, so the matrix is not positive semidefinite"
                                      : "missing");
     }
     if (variance > 0 && (sqrt(variance) > CHD_LARGEST_VALUE || sqrt(variance) < CHD_MIN_RANGE)) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_LIMIT,
+        return CHD_FAIL(work->reporter, CHD_ERROR_LIMIT,
                         "%s: the variance is outside the limits of 1e-200 and 1e200; change the "
                         "variable's units",
-                        chd_table_place(table, j, (size_t)j).text);
+                        CHD_CELL_PLACE(table, j, (size_t)j));
     }
     work->roles[j] = variance > 0 ? CHD_ROLE_GAUSSIAN : CHD_ROLE_CONSTANT;
     return CHD_OK;
@@ -43,16 +42,15 @@ static chd_status find_covariance(const chd_preparation *work, int u, int v, dou
     double scale = sqrt(entry(table, u, u)) * sqrt(entry(table, v, v));
     *covariance = isnan(below) ? above : isnan(above) ? below : below + (above - below) / 2;
     if (fabs(above - below) > 2 * rounding * scale) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s: the matrix is not symmetric, with %s here and %s across the diagonal; "
                         "correct one, or leave one triangle empty",
-                        chd_table_place(table, v, (size_t)u).text, chd_numeral_of(below).text,
+                        CHD_CELL_PLACE(table, v, (size_t)u), chd_numeral_of(below).text,
                         chd_numeral_of(above).text);
     }
     if (!(fabs(*covariance) <= (1 + 2 * rounding) * scale)) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
-                        "%s: %s; correct it, or use --exclude",
-                        chd_table_place(table, v, (size_t)u).text,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA, "%s: %s; correct it, or use --exclude",
+                        CHD_CELL_PLACE(table, v, (size_t)u),
                         isnan(*covariance) ? "the entry is missing"
                                            : "the entry means a correlation beyond 1, so the "
                                              "matrix is not positive semidefinite");
@@ -81,23 +79,28 @@ static chd_status check_semidefinite(const chd_preparation *work, const int *cho
     if (failed_at <= 0) {
         return CHD_OK;
     }
-    chd_listing before = {0};
+    chd_text *before = CHD_SHORT_TEXT;
     for (int k = 0; k + 1 < failed_at; k++) {
-        chd_list_name(&before, chd_table_name(work->table, chosen[k]));
+        chd_text_add_quoted_item(before, chd_table_name(work->table, chosen[k]));
     }
-    return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+    return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                     "%s is not positive semidefinite: no data can have these correlations of %s "
                     "with %s; check the entries, give more digits, or compute them all from the "
                     "same rows",
                     work->table->source,
-                    chd_quote(chd_table_name(work->table, chosen[failed_at - 1])).text,
-                    chd_listed(&before).text);
+                    CHD_QUOTE(chd_table_name(work->table, chosen[failed_at - 1])),
+                    chd_text_end_items(before));
 }
 
 static chd_status take_chosen(chd_preparation *work, const int *chosen, size_t size) {
-    double *covariance = work->data->covariance = malloc(size * size * sizeof *covariance);
-    chd_status status = covariance ? CHD_OK : CHD_ERROR_MEMORY;
+    chd_status status =
+        chd_reserve_memory(work, 2.0 * sizeof(double) * (double)(size * size),
+                           "a copy and its Cholesky factor", "choose fewer --columns");
+    double *covariance = work->data->covariance =
+        status ? NULL : malloc(size * size * sizeof *covariance);
+    status = status || covariance ? status : CHD_ERROR_MEMORY;
     for (size_t u = 0; u < size && !status; u++) {
+        status = chd_poll_preparation(work->reporter, u, 8 * size);
         for (size_t v = 0; v <= u && !status; v++) {
             status = find_covariance(work, chosen[u], chosen[v], &covariance[u * size + v]);
             covariance[v * size + u] = covariance[u * size + v];
@@ -109,12 +112,12 @@ static chd_status take_chosen(chd_preparation *work, const int *chosen, size_t s
 chd_status chd_take_matrix(chd_preparation *work) {
     const chd_table *table = work->table;
     if (table->rows != (size_t)table->count) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s has %zu rows and %d columns, but --matrix needs a square",
                         table->source, table->rows, table->count);
     }
     work->data->layout = CHD_LAYOUT_MATRIX;
-    work->data->n = chd_option_number(work->context, "matrix");
+    work->data->n = work->settings->matrix_n;
     int *chosen = calloc(table->rows, sizeof *chosen);
     size_t size = 0;
     chd_status status = chosen ? CHD_OK : CHD_ERROR_MEMORY;
@@ -125,5 +128,5 @@ chd_status chd_take_matrix(chd_preparation *work) {
     }
     status = status || size == 0 ? status : take_chosen(work, chosen, size);
     free(chosen);
-    return status;
+    return status ? status : chd_name_columns(work);
 }

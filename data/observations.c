@@ -56,8 +56,8 @@ static chd_status check_for_totals(const chd_preparation *work) {
             chd_add_last_cell(&row, &column);
         }
     }
-    return chd_check_last_row(
-        work->context, row, label < 0 ? NULL : chd_table_place(table, label, table->rows - 1).text);
+    return chd_check_last_row(work->reporter, row,
+                              label < 0 ? NULL : CHD_CELL_PLACE(table, label, table->rows - 1));
 }
 
 static bool looks_like_counts(const chd_preparation *work, int j) {
@@ -74,7 +74,7 @@ static void check_for_counts(const chd_preparation *work) {
         if (chd_is_variable(work->roles[j]) && work->roles[j] != CHD_ROLE_GAUSSIAN &&
             looks_like_counts(work, j)) {
             const char *name = chd_table_name(work->table, j);
-            chd_warn(&work->context->reporter,
+            chd_warn(work->reporter,
                      "Read '%s' as a variable. If the file is a contingency table, give --counts "
                      "%s; if not, confirm it with --type %s=gaussian.",
                      name, name, name);
@@ -84,7 +84,7 @@ static void check_for_counts(const chd_preparation *work) {
 
 chd_status chd_check_rows_are_observations(const chd_preparation *work) {
     if (is_matrix(work)) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s is square and symmetric, like a covariance or correlation matrix; give "
                         "its number of observations with --matrix N",
                         work->table->source);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "data/limits.h"
-#include "engine/options.h"
 
 static const struct {
     const char *reason, *note;
@@ -17,21 +16,21 @@ static const struct {
 };
 
 static void note_omissions(const chd_preparation *work) {
-    for (chd_role role = CHD_ROLE_EMPTY; role < CHD_COUNT_OF(omissions); role++) {
-        chd_listing names = {0};
+    for (chd_role role = CHD_ROLE_EMPTY; role < sizeof omissions / sizeof *omissions; role++) {
+        chd_text *names = CHD_SHORT_TEXT;
         for (int j = 0; j < work->table->count; j++) {
             if (work->roles[j] == role) {
-                chd_list_name(&names, chd_table_name(work->table, j));
+                chd_text_add_quoted_item(names, chd_table_name(work->table, j));
             }
         }
-        if (names.count > 0) {
-            chd_note(&work->context->reporter, "Left out %s: %s.", chd_listed(&names).text,
+        if (names->items > 0) {
+            chd_note(work->reporter, "Left out %s: %s.", chd_text_end_items(names),
                      omissions[role].note);
         }
     }
 }
 
-static chd_status name_columns(chd_preparation *work) {
+chd_status chd_name_columns(chd_preparation *work) {
     const chd_table *table = work->table;
     chd_data *data = work->data;
     note_omissions(work);
@@ -55,7 +54,7 @@ static chd_status name_columns(chd_preparation *work) {
         }
     }
     if (data->count == 0) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s has no column left to model: each is constant, empty, an identifier, a "
                         "date or excluded; state a type with --type, or check --separator",
                         table->source);
@@ -63,18 +62,18 @@ static chd_status name_columns(chd_preparation *work) {
     return CHD_OK;
 }
 
-chd_status chd_fail_for_size(chd_context *context, chd_snippet place, double value) {
-    return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+chd_status chd_fail_for_size(chd_reporter *reporter, const char *place, double value) {
+    return CHD_FAIL(reporter, CHD_ERROR_LIMIT,
                     "%s: %s is past the limit of 1e100; change the column's units, or use --na if "
                     "it stands for a missing value",
-                    place.text, chd_numeral_of(value).text);
+                    place, chd_numeral_of(value).text);
 }
 
 chd_status chd_check_range(const chd_preparation *work, int column, double min, double max) {
     if (max > min && max - min < CHD_MIN_RANGE) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_LIMIT,
+        return CHD_FAIL(work->reporter, CHD_ERROR_LIMIT,
                         "%s: column %s varies by less than the limit of 1e-100; change its units",
-                        work->table->source, chd_quote(chd_table_name(work->table, column)).text);
+                        work->table->source, CHD_QUOTE(chd_table_name(work->table, column)));
     }
     return CHD_OK;
 }
@@ -93,14 +92,14 @@ static chd_status move_values(chd_preparation *work) {
                 continue;
             }
             if (fabs(value) > CHD_LARGEST_VALUE) {
-                return chd_fail_for_size(work->context, chd_table_place(table, j, i), value);
+                return chd_fail_for_size(work->reporter, CHD_CELL_PLACE(table, j, i), value);
             }
             min = value < min ? value : min;
             max = value > max ? value : max;
             values[kept++] = value;
         }
         chd_status status = chd_check_range(work, j, min, max);
-        if (status) {
+        if (status || (status = chd_poll_preparation(work->reporter, j, table->rows))) {
             return status;
         }
         column->values = values;
@@ -117,43 +116,46 @@ static void count_missing(chd_data *data) {
     }
 }
 
-static chd_status prepare_rows(chd_preparation *work) {
-    chd_status status = CHD_OK;
-    if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work))) {
-        return status;
+chd_status chd_take_rows(chd_preparation *work) {
+    chd_status status = chd_apply_types(work);
+    if (!status && work->settings->has_lags) {
+        chd_check_for_countdown(work);
     }
-    chd_check_time_order(work);
-    if ((status = chd_keep_rows(work)) || (status = name_columns(work)) ||
+    if (status || (status = chd_keep_rows(work)) || (status = chd_name_columns(work)) ||
         (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
     }
-    if (chd_option_is(work->context, "missing", "em")) {
+    if (work->settings->missing == CHD_MISSING_KEEP) {
         count_missing(work->data);
     }
     work->data->source_rows = work->table->rows;
     work->data->is_kept = work->is_kept;
     work->is_kept = NULL;
-    return chd_transform_columns(work->context, work->data);
+    return chd_transform_columns(work);
 }
 
-static chd_status prepare_sums(chd_preparation *work) {
-    chd_status status = CHD_OK;
-    if ((status = chd_check_rows_are_observations(work)) || (status = chd_infer_types(work)) ||
-        (status = chd_keep_summed_rows(work)) || (status = name_columns(work))) {
-        return status;
-    }
-    return chd_take_sums(work);
+chd_status chd_reserve_memory(chd_preparation *work, double bytes, const char *what,
+                              const char *cure) {
+    work->bytes += bytes;
+    return chd_table_fits(work->settings->memory, work->bytes)
+               ? CHD_OK
+               : chd_require_memory(
+                     work->reporter, work->settings->memory, work->bytes,
+                     CHD_FORMAT("with %s, %s alone needs", what, work->table->source), cure);
 }
 
-static chd_status prepare_matrix(chd_preparation *work) {
-    chd_status status = chd_take_matrix(work);
-    return status ? status : name_columns(work);
-}
-
-chd_status chd_preparation_begin(chd_context *context, chd_table *table, chd_preparation *work) {
+chd_status chd_preparation_begin(chd_preparation *work, chd_reporter *reporter,
+                                 const chd_data_settings *settings, chd_table *table) {
     size_t count = (size_t)table->count;
-    *work = (chd_preparation){.context = context,
+    if (count == 0 || table->rows == 0) {
+        *work = (chd_preparation){0};
+        return CHD_FAIL(reporter, CHD_ERROR_DATA, "%s has no %s", table->source,
+                        count == 0 ? "named columns" : "rows of data");
+    }
+    *work = (chd_preparation){.reporter = reporter,
+                              .settings = settings,
                               .table = table,
+                              .bytes = chd_table_bytes(table, table->columns, count),
                               .roles = calloc(count, sizeof *work->roles),
                               .is_covariate = calloc(count, sizeof(bool)),
                               .is_response = calloc(count, sizeof(bool)),
@@ -170,29 +172,30 @@ void chd_preparation_clear(chd_preparation *work) {
     free(work->is_covariate);
     free(work->is_response);
     free(work->is_kept);
-    free(work->marks);
+    free(work->summaries);
     chd_data_free(work->data);
 }
 
-chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data) {
-    if (table->count == 0 || table->rows == 0) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA, "%s has no %s", table->source,
-                        table->count == 0 ? "named columns" : "rows of data");
-    }
-    chd_preparation work;
-    chd_status status = chd_preparation_begin(context, table, &work);
+chd_status chd_preparation_end(chd_preparation *work, chd_status status, chd_data **data) {
+    status = status || work->data->missing_cells ? status : chd_report_relations(work);
+    status = status ? status : chd_take_covariates(work);
+    status = status ? status : chd_take_lags(work);
     if (!status) {
-        status = chd_option_given(context, "matrix") ? prepare_matrix(&work)
-                 : table->stream                     ? prepare_sums(&work)
-                                                     : prepare_rows(&work);
+        *data = work->data;
+        work->data = NULL;
     }
-    status = status || work.data->missing_cells ? status : chd_report_relations(&work);
-    status = status ? status : chd_take_covariates(&work);
-    status = status ? status : chd_take_lags(&work);
-    if (!status) {
-        *data = work.data;
-        work.data = NULL;
-    }
-    chd_preparation_clear(&work);
+    chd_preparation_clear(work);
     return status;
+}
+
+chd_status chd_prepare(chd_reporter *reporter, const chd_data_settings *settings, chd_table *table,
+                       chd_data **data) {
+    chd_preparation work;
+    chd_status status = chd_preparation_begin(&work, reporter, settings, table);
+    if (!status && settings->matrix_n > 0) {
+        status = chd_take_matrix(&work);
+    } else if (!status && !(status = chd_check_rows_are_observations(&work))) {
+        status = chd_take_rows(&work);
+    }
+    return chd_preparation_end(&work, status, data);
 }

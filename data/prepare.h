@@ -2,9 +2,9 @@
 #ifndef CHD_DATA_PREPARE_H
 #define CHD_DATA_PREPARE_H
 
+#include "base/number.h"
 #include "data/data.h"
 #include "data/table.h"
-#include "data/transform.h"
 
 typedef enum chd_role {
     CHD_ROLE_UNTYPED,
@@ -19,13 +19,15 @@ typedef enum chd_role {
 } chd_role;
 
 typedef struct chd_preparation {
-    chd_context *context;
+    chd_reporter *reporter;
+    const chd_data_settings *settings;
     chd_table *table;
-    chd_role *roles;                  /* one per column of the table */
-    bool *is_covariate, *is_response; /* likewise */
-    int weights;                      /* the column with that role, or -1 */
-    bool *is_kept;                    /* one per row of the table */
-    struct chd_marks *marks;          /* one per variable of a streamed table, or NULL */
+    chd_role *roles;                   /* one per column of the table */
+    bool *is_covariate, *is_response;  /* likewise */
+    int weights;                       /* the column with that role, or -1 */
+    bool *is_kept;                     /* one per row of the table */
+    struct chd_row_summary *summaries; /* one per variable of a streamed table, or NULL */
+    double bytes;                      /* that the table and the data hold */
     chd_data *data;
 } chd_preparation;
 
@@ -33,58 +35,65 @@ static inline bool chd_is_variable(chd_role role) {
     return role <= CHD_ROLE_DISCRETE;
 }
 
-/* Applies the context's options. The data take over arrays of the table, which is then fit only to
- * be freed. */
-chd_status chd_prepare(chd_context *context, chd_table *table, chd_data **data);
+/* Takes every step for a table whose types need no guessing. The data take over arrays of the
+ * table, which is then fit only to be freed. */
+chd_status chd_prepare(chd_reporter *reporter, const chd_data_settings *settings, chd_table *table,
+                       chd_data **data);
 
-/* Allocates the state, and takes the first step. Clear it even if this fails. */
-chd_status chd_preparation_begin(chd_context *context, chd_table *table, chd_preparation *work);
-void chd_preparation_clear(chd_preparation *work);
-
-/* Gives each column the role that the options state. */
-chd_status chd_choose_columns(chd_preparation *work);
+/* Allocates the state, and gives each column the role that the settings state. Whatever the
+ * outcome, the work is then ended or cleared. */
+chd_status chd_preparation_begin(chd_preparation *work, chd_reporter *reporter,
+                                 const chd_data_settings *settings, chd_table *table);
 
 /* Objects to a table whose rows are not all observations: a matrix, or one with totals. */
 chd_status chd_check_rows_are_observations(const chd_preparation *work);
 
-/* Types or leaves out the columns that remain untyped. Afterwards a Gaussian column holds numbers
- * and a discrete one labels. */
-chd_status chd_infer_types(chd_preparation *work);
+/* Here a reader of files guesses roles. Then one of these makes the data's columns. */
+chd_status chd_take_rows(chd_preparation *work);
+chd_status chd_take_matrix(chd_preparation *work);
 
-/* The type of a column with text or declared labels, which may be the cells of a contingency table.
- * Gaussian means that its text is an error. */
-chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts);
+/* Unless `status` is a failure, takes the last steps and hands over the data. Clears the work. */
+chd_status chd_preparation_end(chd_preparation *work, chd_status status, chd_data **data);
+void chd_preparation_clear(chd_preparation *work);
 
-/* The error for text among numbers. */
-chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char *text,
-                             bool may_be_heading, bool is_variable);
+/* ---- The parts of those steps ---- */
 
-/* Under --lags, warns if a column shows that the rows are not evenly spaced, oldest first. */
-void chd_check_time_order(const chd_preparation *work);
+/* Counts more memory for `what`, or fails before it is allocated. `cure` says how to need less. */
+chd_status chd_reserve_memory(chd_preparation *work, double bytes, const char *what,
+                              const char *cure);
 
-/* Leaves out rows that weigh nothing or have gaps, and columns that do not vary. Sets the data's
- * rows, weights and sample size. */
+chd_status chd_choose_columns(chd_preparation *work);
+
+/* A column that is still untyped is discrete if it was declared as labels or the table is one of
+ * counts, and otherwise Gaussian. Afterwards a Gaussian column holds numbers and a discrete one
+ * labels. */
+chd_status chd_apply_types(chd_preparation *work);
+
+/* Warns if a column counts down, since lags take the rows oldest first. */
+void chd_check_for_countdown(const chd_preparation *work);
+
+/* Leaves out rows that weigh nothing or have missing values, and columns that do not vary. Sets the
+ * data's rows, weights and sample size. */
 chd_status chd_keep_rows(chd_preparation *work);
 
 /* Once the data's rows are counted: tells of those dropped, and fails if too few are left. */
 chd_status chd_account_for_rows(const chd_preparation *work);
 
-/* The errors for values past the limits. */
-chd_status chd_fail_for_size(chd_context *context, chd_snippet place, double value);
-chd_status chd_check_range(const chd_preparation *work, int column, double min, double max);
-
-/* For a streamed table, in place of chd_keep_rows and of moving its values to the data. */
-chd_status chd_keep_summed_rows(chd_preparation *work);
-chd_status chd_take_sums(chd_preparation *work);
-
 /* Sets the sample size from the rows and weights. */
 void chd_measure_sample(chd_data *data);
+
+/* Gives the data their variables, without values, and tells of the columns left out. */
+chd_status chd_name_columns(chd_preparation *work);
+
+/* The errors for values past the limits. */
+chd_status chd_fail_for_size(chd_reporter *reporter, const char *place, double value);
+chd_status chd_check_range(const chd_preparation *work, int column, double min, double max);
 
 /* Makes the levels and codes of the data's discrete columns. */
 chd_status chd_make_levels(chd_preparation *work);
 
-/* For --matrix, in place of the steps from chd_check_rows_are_observations on. */
-chd_status chd_take_matrix(chd_preparation *work);
+/* Replaces the continuous columns by normal scores or bins, if the settings ask for that. */
+chd_status chd_transform_columns(chd_preparation *work);
 
 /* Warns of variables that are copies or exact linear combinations of others, and sets the data's
  * `rounding_share`. */
@@ -93,7 +102,7 @@ chd_status chd_report_relations(const chd_preparation *work);
 /* Moves the covariates from the data's variables to its regressors. */
 chd_status chd_take_covariates(chd_preparation *work);
 
-/* Applies --lags: adds the lagged variables to the regressors, and drops the rows that lack any. */
+/* Adds the lagged variables to the regressors, and drops the rows that lack any. */
 chd_status chd_take_lags(chd_preparation *work);
 
 #endif

@@ -24,6 +24,7 @@ enum {
 typedef struct block {
     int size, *variables, *pivots, *set;
     double *factor, *scratch;
+    size_t chunks; /* of rows so far, in all blocks */
 } block;
 
 static int compare_ints(const void *left, const void *right) {
@@ -38,14 +39,14 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
     if (relations->found++ >= RELATIONS_SHOWN) {
         return;
     }
-    chd_listing partners = {0};
+    chd_text *partners = CHD_SHORT_TEXT;
     for (size_t k = 0; k + 1 < count; k++) {
-        chd_list_name(&partners, columns[variables[k]].name);
+        chd_text_add_quoted_item(partners, columns[variables[k]].name);
     }
-    chd_warn(&relations->context->reporter,
-             "Column %s %s %s%s. It was kept; --exclude leaves it out.", chd_quote(last->name).text,
+    chd_warn(relations->reporter, "Column %s %s %s%s. It was kept; --exclude leaves it out.",
+             CHD_QUOTE(last->name),
              count == 2 ? "duplicates" : "is an exact sum or linear combination of",
-             chd_listed(&partners).text,
+             chd_text_end_items(partners),
              count > 2     ? ""
              : last->codes ? ", up to the names of the levels"
                            : ", up to units and sign");
@@ -72,15 +73,15 @@ static double tolerance_of(const chd_relations *relations, int j) {
     const chd_data *data = relations->data;
     double squares = relations->norms[j] * relations->norms[j], share = 0;
     double rows = data->covariance ? data->n : (double)data->rows;
-    if (data->covariance && !relations->marks) {
+    if (data->covariance && !relations->summaries) {
         const double *row = data->covariance + (size_t)j * data->count;
         share =
             10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;
     } else if (rows >= MIN_ROUNDED_ROWS) {
         double unit = sqrt(0.6 * squares / rows);
-        double step = relations->marks ? 1 / relations->marks[j].scale
-                                       : recording_step(data->columns[j].values, data->rows,
-                                                        sqrt(CHD_EXACT_SHARE) * unit);
+        double step = relations->summaries ? 1 / relations->summaries[j].scale
+                                           : recording_step(data->columns[j].values, data->rows,
+                                                            sqrt(CHD_EXACT_SHARE) * unit);
         share = step / unit * step / unit;
     }
     return fmin(fmax(share, CHD_EXACT_SHARE), CHD_ROUNDED_SHARE);
@@ -108,7 +109,7 @@ static double unit_of(const chd_relations *relations, int j) {
 
 /* Fills the upper triangle with products in those units. Positive weights change no exact relation,
  * so they play no part. */
-static void correlate(const chd_relations *relations, block *part) {
+static chd_status correlate(const chd_relations *relations, block *part) {
     const chd_data *data = relations->data;
     int size = part->size;
     for (int a = 0; data->covariance && a < size; a++) {
@@ -118,7 +119,10 @@ static void correlate(const chd_relations *relations, block *part) {
                 chd_held_product(data, u, v) / unit_of(relations, u) / unit_of(relations, v);
         }
     }
-    for (size_t start = 0; start < data->rows; start += CHUNK_ROWS) {
+    chd_status status = CHD_OK;
+    for (size_t start = 0; start < data->rows && !status; start += CHUNK_ROWS) {
+        status =
+            chd_poll_preparation(relations->reporter, part->chunks++, (size_t)CHUNK_ROWS * size);
         int rows = data->rows - start < CHUNK_ROWS ? (int)(data->rows - start) : CHUNK_ROWS;
         for (int a = 0; a < size; a++) {
             int u = part->variables[a];
@@ -130,6 +134,7 @@ static void correlate(const chd_relations *relations, block *part) {
         }
         chd_row_products(size, rows, part->scratch, rows, start > 0, part->factor);
     }
+    return status;
 }
 
 static int variable_at(const block *part, int column) {
@@ -155,9 +160,12 @@ static size_t find_partners(const double *tolerances, block *part, int rank, int
     return count + 1;
 }
 
-static void search_block(chd_relations *relations, block *part) {
+static chd_status search_block(chd_relations *relations, block *part) {
     int size = part->size;
-    correlate(relations, part);
+    chd_status status = correlate(relations, part);
+    if (status) {
+        return status;
+    }
     int rank = chd_pivoted_cholesky(size, part->factor, 1, part->pivots, part->scratch);
     for (int column = rank; column < size && rank > 0; column++) {
         double residual = 0;
@@ -169,6 +177,7 @@ static void search_block(chd_relations *relations, block *part) {
             chd_add_relation(relations, part->set, count);
         }
     }
+    return CHD_OK;
 }
 
 static chd_status search_blocks(chd_relations *relations, int width) {
@@ -177,9 +186,11 @@ static chd_status search_blocks(chd_relations *relations, int width) {
     double *numbers = calloc((size_t)width * (width + CHUNK_ROWS), sizeof *numbers);
     chd_status status = indices && numbers ? chd_reserve_blas() : CHD_ERROR_MEMORY;
     chd_serial_blas_begin();
+    size_t chunks = 0;
     for (int first = 0, j = 0; j < data->count && !status;) {
         block part = {
-            0, indices, indices + width, indices + 2 * width, numbers, numbers + width * width};
+            0,     indices, indices + width, indices + 2 * width, numbers, numbers + width * width,
+            chunks};
         for (j = first; j < data->count && part.size < width; j++) {
             if (!data->columns[j].codes && !relations->is_explained[j]) {
                 part.variables[part.size++] = j;
@@ -187,7 +198,8 @@ static chd_status search_blocks(chd_relations *relations, int width) {
         }
         if (part.size > 1) {
             first = part.variables[part.size / 2];
-            search_block(relations, &part);
+            status = search_block(relations, &part);
+            chunks = part.chunks;
         }
         j = part.size < width || j == data->count ? data->count : first;
     }
@@ -203,6 +215,10 @@ static chd_status search(chd_relations *relations, double rows) {
     for (int j = 0; j < data->count; j++) {
         if (data->columns[j].codes) {
             continue;
+        }
+        chd_status status = chd_poll_preparation(relations->reporter, j, 4 * data->rows);
+        if (status) {
+            return status;
         }
         if (data->covariance) {
             relations->norms[j] = sqrt(chd_held_product(data, j, j));
@@ -225,16 +241,16 @@ static chd_status search(chd_relations *relations, double rows) {
 }
 
 chd_status chd_report_relations(const chd_preparation *work) {
-    const chd_context *context = work->context;
+    chd_reporter *reporter = work->reporter;
     chd_data *data = work->data;
     double rows = data->covariance ? data->n : (double)data->rows;
     if (rows < MIN_ROWS) {
         return CHD_OK;
     }
     size_t count = (size_t)data->count;
-    chd_relations relations = {.context = context,
+    chd_relations relations = {.reporter = reporter,
                                .data = data,
-                               .marks = work->marks,
+                               .summaries = work->summaries,
                                .means = calloc(count, sizeof *relations.means),
                                .norms = calloc(count, sizeof *relations.norms),
                                .tolerances = calloc(count, sizeof *relations.tolerances),
@@ -245,8 +261,8 @@ chd_status chd_report_relations(const chd_preparation *work) {
             : CHD_ERROR_MEMORY;
     if (relations.found > RELATIONS_SHOWN) {
         size_t more = relations.found - RELATIONS_SHOWN;
-        chd_warn(&context->reporter, "Found %zu more such column%s, and kept %s too.", more,
-                 chd_plural(more), more == 1 ? "it" : "them");
+        chd_warn(reporter, "Found %zu more such column%s, and kept %s too.", more, chd_plural(more),
+                 more == 1 ? "it" : "them");
     }
     data->rounding_share = relations.rounding_share;
     free(relations.means);

@@ -2,6 +2,7 @@
 #ifndef CHD_DATA_RELATIONS_H
 #define CHD_DATA_RELATIONS_H
 
+#include "base/random.h"
 #include "data/data.h"
 
 /* A relation is exact if it leaves no more of a variable's variance than rounding would. That
@@ -11,10 +12,10 @@
 #define CHD_ROUNDED_SHARE 1e-4
 
 /* What stands in for the rows of a streamed variable. */
-typedef struct chd_marks {
+typedef struct chd_row_summary {
     double scale;      /* see chd_refine_scale */
     double key, check; /* its centred products with the two vectors of chd_noise */
-} chd_marks;
+} chd_row_summary;
 
 /* The least power of ten from `scale` on that makes the value whole. */
 static inline double chd_refine_scale(double scale, double value) {
@@ -26,16 +27,20 @@ static inline double chd_refine_scale(double scale, double value) {
 }
 
 /* The entries for this row of two fixed vectors, uniform on [−1, 1). */
-void chd_noise(size_t row, double entries[static 2]);
+static inline void chd_noise(size_t row, double entries[static 2]) {
+    uint64_t word = chd_scramble(row);
+    entries[0] = (int32_t)(uint32_t)word * 0x1p-31;
+    entries[1] = (int32_t)(uint32_t)(word >> 32) * 0x1p-31;
+}
 
 /* Owns its arrays, which have one item per variable. */
 typedef struct chd_relations {
-    const chd_context *context;
+    chd_reporter *reporter;
     const chd_data *data;
-    const chd_marks *marks; /* borrowed; NULL unless the data were streamed */
-    double *means, *norms;  /* of continuous variables; a norm is that of the centred column */
-    double *tolerances;     /* the share of each one's variance that rounding may leave */
-    bool *is_explained;     /* by a relation already found, so it takes part in no more */
+    const chd_row_summary *summaries; /* borrowed; NULL unless the data were streamed */
+    double *means, *norms; /* of continuous variables; a norm is that of the centred column */
+    double *tolerances;    /* the share of each one's variance that rounding may leave */
+    bool *is_explained;    /* by a relation already found, so it takes part in no more */
     size_t found;
     double rounding_share; /* as in chd_data */
 } chd_relations;

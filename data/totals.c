@@ -12,17 +12,16 @@ void chd_add_last_cell(chd_last_row *row, const chd_column_sum *column) {
     row->means += can_tell && fabs(last - mean) <= 1e-2 * fabs(last);
 }
 
-chd_status chd_check_last_row(chd_context *context, chd_last_row row, const char *label_place) {
+chd_status chd_check_last_row(chd_reporter *reporter, chd_last_row row, const char *label_place) {
     if (label_place && row.sums + row.means > 0) {
         return CHD_FAIL(
-            &context->reporter, CHD_ERROR_DATA,
+            reporter, CHD_ERROR_DATA,
             "%s: the last row holds totals or means, which are no observation; delete it",
             label_place);
     }
     if (row.sums >= 2 && row.sums > row.others) {
-        chd_warn(&context->reporter,
-                 "The last row is the sum of the others. It was kept; if it is a row "
-                 "of totals, delete it.");
+        chd_warn(reporter, "The last row is the sum of the others. It was kept; if it is a row "
+                           "of totals, delete it.");
     }
     return CHD_OK;
 }

@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-#include "engine/context.h"
+#include "base/reporter.h"
 
 /* A column's last cell, and what came before it. */
 typedef struct chd_column_sum {
-    double last; /* NaN for a gap, and before any cell */
+    double last; /* NaN for a missing value, and before any cell */
     double sum;
     size_t numbers, zeros;
 } chd_column_sum;
@@ -32,7 +32,7 @@ void chd_add_last_cell(chd_last_row *row, const chd_column_sum *column);
 
 /* Refuses a row of totals or means that says so, and warns of one that does not. `label_place` is
  * where it has a label such as "Total", or NULL. */
-chd_status chd_check_last_row(chd_context *context, chd_last_row row, const char *label_place);
+chd_status chd_check_last_row(chd_reporter *reporter, chd_last_row row, const char *label_place);
 
 bool chd_is_label_of_totals(const char *label);
 bool chd_is_name_of_counts(const char *name);

@@ -4,8 +4,13 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
+#include "base/random.h"
 #include "data/prepare.h"
-#include "engine/options.h"
+
+enum {
+    SORTED_AT_ONCE = 1 << 20, /* values, which qsort orders in a fraction of a second */
+    STEPS_A_SEARCH = 32
+};
 
 typedef struct tally {
     double value, weight;
@@ -17,25 +22,63 @@ static int compare_tallies(const void *left, const void *right) {
                                 : (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-/* The distinct values in rising order. Returns how many there are, and their total weight. */
-static size_t tally_values(const chd_data *data, const double *values, tally *tallies,
-                           double *total) {
+/* qsort cannot be cancelled, so a long column is first split by Hoare's partition. */
+static chd_status sort_tallies(chd_reporter *reporter, tally *tallies, size_t count) {
+    chd_status status = CHD_OK;
+    while (count > SORTED_AT_ONCE && !status) {
+        tally pivot = tallies[chd_scramble(count) % (count - 1)];
+        size_t low = 0, high = count - 1;
+        for (;; low++, high--) {
+            while (compare_tallies(&tallies[low], &pivot) < 0) {
+                low++;
+            }
+            while (compare_tallies(&tallies[high], &pivot) > 0) {
+                high--;
+            }
+            if (low >= high) {
+                break;
+            }
+            tally swapped = tallies[low];
+            tallies[low] = tallies[high];
+            tallies[high] = swapped;
+        }
+        status = chd_poll_preparation(reporter, 0, STEPS_A_SEARCH * count);
+        status = status ? status : sort_tallies(reporter, tallies, high + 1);
+        tallies += high + 1;
+        count -= high + 1;
+    }
+    if (!status) {
+        qsort(tallies, count, sizeof *tallies, compare_tallies);
+    }
+    return status;
+}
+
+/* The distinct values in rising order. */
+typedef struct margin {
+    tally *tallies;
+    size_t count;
+    double total; /* weight */
+} margin;
+
+static chd_status tally_values(chd_reporter *reporter, const chd_data *data, const double *values,
+                               margin *found) {
+    tally *tallies = found->tallies;
     size_t count = 0, distinct = 0;
     for (size_t i = 0; i < data->rows; i++) {
         tallies[count] = (tally){values[i], chd_weight_of(data, i)};
         count += !isnan(values[i]) && chd_weight_of(data, i) > 0;
     }
-    qsort(tallies, count, sizeof *tallies, compare_tallies);
-    *total = 0;
+    chd_status status = sort_tallies(reporter, tallies, count);
     for (size_t i = 0; i < count; i++) {
-        *total += tallies[i].weight;
+        found->total += tallies[i].weight;
         if (distinct > 0 && tallies[distinct - 1].value == tallies[i].value) {
             tallies[distinct - 1].weight += tallies[i].weight;
         } else {
             tallies[distinct++] = tallies[i];
         }
     }
-    return distinct;
+    found->count = distinct;
+    return status;
 }
 
 size_t chd_count_below(const double *numbers, size_t count, double value) {
@@ -76,35 +119,45 @@ double chd_untransformed(const chd_transform *transform, double score) {
 }
 
 /* Van der Waerden's scores, Φ⁻¹(rank / (n + 1)), with ties at their mean rank. */
-static chd_status to_normal_scores(const chd_data *data, chd_column *column, tally *tallies) {
+static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data, chd_column *column,
+                                   margin found) {
     chd_transform *transform = &column->transform;
-    double total = 0, below = 0;
-    size_t count = tally_values(data, column->originals, tallies, &total);
+    const tally *tallies = found.tallies;
+    double total = found.total, below = 0;
+    size_t count = found.count;
     column->values = malloc(data->rows * sizeof *column->values);
     transform->values = calloc(count + 1, sizeof *transform->values);
     transform->scores = calloc(count + 1, sizeof *transform->scores);
     if (!column->values || !transform->values || !transform->scores) {
         return CHD_ERROR_MEMORY;
     }
-    for (size_t k = 0; k < count; below += tallies[k++].weight) {
+    chd_status status = CHD_OK;
+    for (size_t k = 0; k < count && !status; below += tallies[k++].weight) {
+        status = chd_poll_preparation(reporter, k, STEPS_A_SEARCH);
         double rank = fmin(below + (tallies[k].weight + 1) / 2, total + 0.5);
         transform->values[k] = tallies[k].value;
         transform->scores[k] = gsl_cdf_ugaussian_Pinv(rank / (total + 1));
     }
     transform->count = count;
-    for (size_t i = 0; i < data->rows; i++) {
+    for (size_t i = 0; i < data->rows && !status; i++) {
         column->values[i] = chd_transformed(transform, column->originals[i]);
+        status = chd_poll_preparation(reporter, i, STEPS_A_SEARCH);
     }
-    return CHD_OK;
+    return status;
 }
 
 /* Each edge is the break between distinct values that is nearest to its quantile. Equal values stay
- * together, so ties can leave fewer bins than were asked for, but never one alone. */
-static void find_edges(const tally *tallies, size_t count, double total, int bins,
-                       chd_transform *transform) {
+ * together, so ties can leave fewer bins than were asked for, but never one alone.
+ *
+ * Of two breaks that are equally near, the lower is taken. Fractional weights carry rounding that
+ * depends on the order of the rows, so for them a near tie counts as one. */
+static void find_edges(margin found, int bins, chd_transform *transform) {
+    const tally *tallies = found.tallies;
+    size_t count = found.count;
+    double total = found.total, slack = fmin(1e-10 * total, 0.25 / bins);
     double below = count > 1 ? tallies[0].weight : 0;
     for (size_t k = 0, bin = 1; count > 1 && bin < (size_t)bins; bin++) {
-        double quantile = total * (double)bin / bins;
+        double quantile = total * (double)bin / bins - slack;
         while (k + 2 < count && below + tallies[k + 1].weight / 2 < quantile) {
             below += tallies[++k].weight;
         }
@@ -114,19 +167,19 @@ static void find_edges(const tally *tallies, size_t count, double total, int bin
     }
 }
 
-static chd_snippet label_of_bin(const chd_transform *edges, size_t bin) {
+static const char *label_of_bin(chd_text *text, const chd_transform *edges, size_t bin) {
     if (bin > edges->count || edges->count == 0) {
-        return chd_snippet_of("%s", bin > 0 ? CHD_MISSING_LABEL : "(present)");
+        return bin > 0 ? CHD_MISSING_LABEL : "(present)";
     }
     if (bin == 0 || bin == edges->count) {
-        return chd_snippet_of(
-            "%s%s", bin ? ">" : "<=", chd_numeral_of(edges->values[bin ? bin - 1 : 0]).text);
+        return chd_text_add(
+            text, "%s%s", bin ? ">" : "<=", chd_numeral_of(edges->values[bin ? bin - 1 : 0]).text);
     }
-    return chd_snippet_of("(%s,%s]", chd_numeral_of(edges->values[bin - 1]).text,
-                          chd_numeral_of(edges->values[bin]).text);
+    return chd_text_add(text, "(%s,%s]", chd_numeral_of(edges->values[bin - 1]).text,
+                        chd_numeral_of(edges->values[bin]).text);
 }
 
-static chd_status to_bins(const chd_data *data, chd_column *column, tally *tallies) {
+static chd_status to_bins(const chd_data *data, chd_column *column, margin found) {
     int bins = data->bins;
     bool keeps_missing = data->missing_cells > 0;
     chd_transform *edges = &column->transform;
@@ -136,9 +189,7 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
     if (!edges->values || !column->codes || !column->labels) {
         return CHD_ERROR_MEMORY;
     }
-    double total = 0;
-    size_t count = tally_values(data, column->originals, tallies, &total);
-    find_edges(tallies, count, total, bins, edges);
+    find_edges(found, bins, edges);
     bool has_missing = false;
     size_t missing = keeps_missing ? CHD_MISSING_CODE : edges->count + 1;
     for (size_t i = 0; i < data->rows; i++) {
@@ -149,7 +200,8 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
                                     : chd_count_below(edges->values, edges->count, value));
     }
     for (size_t bin = 0; bin <= edges->count + has_missing; bin++) {
-        if (!(column->labels[column->levels++] = strdup(label_of_bin(edges, bin).text))) {
+        if (!(column->labels[column->levels++] =
+                  strdup(label_of_bin(CHD_SHORT_TEXT, edges, bin)))) {
             return CHD_ERROR_MEMORY;
         }
     }
@@ -157,12 +209,15 @@ static chd_status to_bins(const chd_data *data, chd_column *column, tally *talli
 }
 
 /* Makes all the rest of a column that has only its name and its originals. */
-static chd_status fit_transform(const chd_data *data, chd_column *column) {
-    tally *tallies = malloc(data->rows * sizeof *tallies);
-    chd_status status = !tallies     ? CHD_ERROR_MEMORY
-                        : data->bins ? to_bins(data, column, tallies)
-                                     : to_normal_scores(data, column, tallies);
-    free(tallies);
+static chd_status fit_transform(chd_reporter *reporter, const chd_data *data, chd_column *column) {
+    margin found = {.tallies = malloc(data->rows * sizeof *found.tallies)};
+    chd_status status =
+        found.tallies ? tally_values(reporter, data, column->originals, &found) : CHD_ERROR_MEMORY;
+    if (!status) {
+        status = data->bins ? to_bins(data, column, found)
+                            : to_normal_scores(reporter, data, column, found);
+    }
+    free(found.tallies);
     return status;
 }
 
@@ -173,7 +228,7 @@ chd_status chd_refit_transforms(const chd_data *view, chd_column **columns) {
         const chd_column *old = &view->columns[v];
         if (old->originals) {
             (*columns)[v] = (chd_column){.name = old->name, .originals = old->originals};
-            status = fit_transform(view, &(*columns)[v]);
+            status = fit_transform(&(chd_reporter){0}, view, &(*columns)[v]);
         } else {
             (*columns)[v] = *old;
         }
@@ -192,42 +247,57 @@ void chd_refitted_columns_free(chd_column *columns, int count) {
     free(columns);
 }
 
-chd_status chd_transform_columns(chd_context *context, chd_data *data) {
-    int bins = (int)chd_option_or(context, "bins", 0);
-    if (!bins && !chd_option_given(context, "normal-scores")) {
+/* A normal score comes with a distinct value and its score, at most. */
+static double bytes_of_transforms(const chd_data *data) {
+    double bytes = sizeof(tally);
+    for (int v = 0; v < data->count; v++) {
+        bytes += !data->columns[v].values ? 0 : data->bins ? sizeof(uint16_t) : 3 * sizeof(double);
+    }
+    return bytes * (double)data->rows;
+}
+
+chd_status chd_transform_columns(chd_preparation *work) {
+    chd_reporter *reporter = work->reporter;
+    chd_data *data = work->data;
+    int bins = work->settings->bins;
+    if (!bins && !work->settings->uses_normal_scores) {
         return CHD_OK;
     }
     data->bins = bins;
-    chd_status status = CHD_OK;
-    chd_listing changed = {0}, tied = {0};
+    chd_status status =
+        chd_reserve_memory(work, bytes_of_transforms(data), bins ? "its bins" : "its normal scores",
+                           "take fewer rows or --columns");
+    chd_text *changed = CHD_SHORT_TEXT, *tied = CHD_SHORT_TEXT;
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
         if (status || !column->values) {
             continue;
         }
         column->originals = column->values;
         column->values = NULL;
-        status = fit_transform(data, column);
-        chd_list_name(&changed, column->name);
+        status = fit_transform(reporter, data, column);
+        status = status ? status
+                        : chd_poll_preparation(reporter, column - data->columns,
+                                               STEPS_A_SEARCH * data->rows);
+        chd_text_add_quoted_item(changed, column->name);
         if (column->transform.count + 1 < (size_t)bins) {
-            chd_list_name(&tied, column->name);
+            chd_text_add_quoted_item(tied, column->name);
         }
     }
     if (status) {
         return status;
     }
-    if (changed.count == 0) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+    if (changed->items == 0) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "--%s applies to continuous columns, and %s has none as it is typed",
                         bins ? "bins" : "normal-scores", data->source);
     }
     if (!bins) {
-        chd_note(&context->reporter, "Replaced %s by normal scores.", chd_listed(&changed).text);
+        chd_note(reporter, "Replaced %s by normal scores.", chd_text_end_items(changed));
     } else {
-        chd_note(&context->reporter, "Cut %s into %d levels at the quantiles.%s",
-                 chd_listed(&changed).text, bins,
-                 tied.count
-                     ? chd_snippet_of(" Ties leave fewer in %s.", chd_listed(&tied).text).text
-                     : "");
+        chd_note(reporter, "Cut %s into %d levels at the quantiles.%s", chd_text_end_items(changed),
+                 bins,
+                 tied->items ? CHD_FORMAT(" Ties leave fewer in %s.", chd_text_end_items(tied))
+                             : "");
     }
     return CHD_OK;
 }

@@ -4,9 +4,6 @@
 
 #include "data/data.h"
 
-/* Applies --normal-scores or --bins to the data's continuous columns. */
-chd_status chd_transform_columns(chd_context *context, chd_data *data);
-
 /* Makes columns for a reweighted view of data, with each transform fitted anew to the rows that
  * weigh anything and applied to all. They borrow from the view's own columns. The caller frees
  * them with chd_refitted_columns_free, also on failure. */

@@ -122,11 +122,18 @@ typedef struct chd_table chd_table;
 CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **table);
 CHD_API void chd_table_free(chd_table *table);
 
-/* Each copies one value per row. NaN and NULL are gaps. */
+/* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels
+ * discrete, whatever they look like. */
 CHD_API chd_status chd_table_add_numbers(chd_context *context, chd_table *table, const char *name,
                                          const double *values);
 CHD_API chd_status chd_table_add_labels(chd_context *context, chd_table *table, const char *name,
                                         const char *const *labels);
+
+/* A discrete column whose levels keep this order. Each code is an index of `levels`, or negative
+ * for a missing value. `is_ordered` says that the levels are a scale. */
+CHD_API chd_status chd_table_add_factor(chd_context *context, chd_table *table, const char *name,
+                                        const int *codes, const char *const *levels,
+                                        size_t level_count, bool is_ordered);
 
 /* Variables ready to be modelled: chosen, typed and cleaned by the context's options. */
 typedef struct chd_data chd_data;
@@ -135,6 +142,12 @@ typedef struct chd_data chd_data;
 CHD_API chd_status chd_data_read(chd_context *context, const char *path, chd_data **data);
 CHD_API chd_status chd_data_new(chd_context *context, const chd_table *table, chd_data **data);
 CHD_API void chd_data_free(chd_data *data);
+
+/* From a covariance matrix with divisor n - 1, or a correlation matrix, of `variables` squared
+ * entries. One triangle may be NaN. Without `names` they are V1, V2 and so on. */
+CHD_API chd_status chd_data_from_covariance(chd_context *context, size_t variables,
+                                            const char *const *names, const double *covariance,
+                                            double n, chd_data **data);
 
 CHD_API size_t chd_data_variables(const chd_data *data);
 CHD_API const char *chd_data_name(const chd_data *data, size_t variable);

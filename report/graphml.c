@@ -68,7 +68,8 @@ chd_status chd_write_graphml(chd_context *context, const void *body, const char 
     const char *groups = chd_option_text(context, "groups");
     graphml_job job = {.fit = fit, .stream = stream};
     chd_edges edges = {0};
-    chd_status status = groups ? chd_groups_read(context, fit->data, groups, &job.groups) : CHD_OK;
+    chd_status status =
+        groups ? chd_groups_read(&context->reporter, fit->data, groups, &job.groups) : CHD_OK;
     for (size_t e = 0; !status && e < fit->edge_count; e++) {
         status = chd_edges_add(&edges, fit->edges[e].u, fit->edges[e].v);
     }

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/printing.h"
-#include "data/read/number.h"
 #include "report/render.h"
 
 static bool needs_apostrophe(const char *string) {

@@ -17,9 +17,9 @@ typedef struct parser {
 } parser;
 
 static chd_status fail_here(const parser *state, const char *expected) {
-    return CHD_FAIL(&state->naming->context->reporter, CHD_ERROR_GRAPH,
+    return CHD_FAIL(state->naming->reporter, CHD_ERROR_GRAPH,
                     "%s: expected %s at %s; bracket form is like [a b \"c d\"][b e]", state->place,
-                    expected, *state->at ? chd_quote(state->at).text : "the end");
+                    expected, *state->at ? CHD_QUOTE(state->at) : "the end");
 }
 
 static bool has_comma(const char *at) {

@@ -17,22 +17,24 @@ static size_t find_field(const chd_records *records, const char *name) {
 }
 
 static chd_status read_header(chd_records *records, layout *columns) {
-    chd_snippet first = {"nothing"};
+    chd_text *first = CHD_SHORT_TEXT;
     chd_status status = CHD_OK;
     while (!(status = chd_records_next(records)) && records->count > 0 &&
            records->number <= CHD_SAMPLE_RECORDS) {
-        first = records->number == 1 ? chd_records_quote(records) : first;
+        if (records->number == 1) {
+            chd_records_quote(first, records);
+        }
         *columns = (layout){find_field(records, "from"), find_field(records, "to"), records->count};
         if (columns->from < records->count && columns->to < records->count) {
-            chd_note_titles(records, first.text);
+            chd_note_titles(records, first->bytes);
             return CHD_OK;
         }
     }
     return status ? status
-                  : CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_DATA,
+                  : CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
                              "%s: an edge file starts with the header from,to, and this starts "
                              "with %s; add that line",
-                             records->lines.name, first.text);
+                             records->lines.name, first->length ? first->bytes : "nothing");
 }
 
 /* R's write.table numbers the rows, and puts no name above the numbers. */
@@ -48,21 +50,20 @@ static chd_status read_edge(const chd_naming *naming, const chd_records *records
     bool has_ends = columns->from < reach && records->fields[columns->from].length > 0 &&
                     columns->to < reach && records->fields[columns->to].length > 0;
     if (!has_ends || reach > columns->width) {
-        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_DATA, "%s: %s %s",
-                        chd_records_place(records).text, chd_records_quote(records).text,
+        return CHD_FAIL(naming->reporter, CHD_ERROR_DATA, "%s: %s %s", CHD_RECORD_PLACE(records),
+                        CHD_QUOTE_RECORD(records),
                         has_ends ? "has more fields than the header; write one edge on each line, "
                                    "and quote a name that holds the separator"
                                  : "is no edge; give it a name under from and one under to");
     }
-    return chd_name_edge(naming, chd_records_place(records).text,
-                         chd_field_text(records, columns->from),
+    return chd_name_edge(naming, CHD_RECORD_PLACE(records), chd_field_text(records, columns->from),
                          chd_field_text(records, columns->to), edges);
 }
 
 chd_status chd_edges_of_file(const chd_naming *naming, const char *path, chd_edges *edges) {
     chd_records records;
     layout columns = {0};
-    chd_status status = chd_records_open(&records, naming->context, path, false);
+    chd_status status = chd_records_open(&records, naming->reporter, path, NULL);
     status = status ? status : read_header(&records, &columns);
     for (bool is_first = true;
          !status && !(status = chd_records_next(&records)) && records.count > 0; is_first = false) {

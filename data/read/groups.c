@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/characters.h"
+#include "base/suggestion.h"
 #include "data/read/naming.h"
 #include "data/read/stated.h"
 #include "data/read/titles.h"
@@ -18,8 +19,8 @@ typedef struct groups_file {
     int *of_variable;
     size_t column, width; /* the field that names the variable, and how many a row may fill */
     size_t known;
-    chd_listing unknown, alike;
-    chd_snippet hint; /* for the first unknown name */
+    chd_text *unknown, *alike;
+    chd_text *hint; /* for the first unknown name */
 } groups_file;
 
 static int variable_in(const groups_file *file, size_t field) {
@@ -32,17 +33,16 @@ static int variable_in(const groups_file *file, size_t field) {
 static chd_status assign(groups_file *file, int variable, const char *name) {
     int group = chd_dictionary_index(&file->names, name), before = file->of_variable[variable];
     if (before >= 0 && before != group) {
-        return CHD_FAIL(&file->naming.context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(file->naming.reporter, CHD_ERROR_DATA,
                         "%s: %s is already in the group %s; keep one of its lines",
-                        chd_records_place(&file->records).text,
-                        chd_quote(file->naming.names.words[variable]).text,
-                        chd_quote(file->names.words[before]).text);
+                        CHD_RECORD_PLACE(&file->records),
+                        CHD_QUOTE(file->naming.names.words[variable]),
+                        CHD_QUOTE(file->names.words[before]));
     }
     for (int k = 0; group < 0 && k < file->names.count && k < GROUPS_COMPARED; k++) {
         if (chd_compare_loosely(name, file->names.words[k]) == 0) {
-            chd_list(&file->alike, chd_snippet_of("%s and %s", chd_quote(file->names.words[k]).text,
-                                                  chd_quote(name).text)
-                                       .text);
+            chd_text_add_item(file->alike, CHD_FORMAT("%s and %s", CHD_QUOTE(file->names.words[k]),
+                                                      CHD_QUOTE(name)));
         }
     }
     file->of_variable[variable] = group >= 0 ? group : file->names.count;
@@ -53,20 +53,21 @@ static chd_status read_row(groups_file *file) {
     const chd_records *records = &file->records;
     const chd_naming *naming = &file->naming;
     if (records->count < file->column + 2 || chd_records_reach(records) > file->width) {
-        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
                         "%s: %s is not a variable and its group; write two fields, and quote one "
                         "that holds the separator",
-                        chd_records_place(records).text, chd_records_quote(records).text);
+                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records));
     }
     const char *name = chd_field_text(records, file->column);
     const char *group = chd_field_text(records, file->column + 1);
     int variable = variable_in(file, file->column);
     if (variable < 0) {
-        if (file->unknown.count == 0) {
-            file->hint = chd_suggest(name, naming->names.words, (size_t)naming->data->count);
+        if (file->unknown->items == 0 && file->hint->length == 0) {
+            chd_text_add_suggestion(file->hint, name, naming->names.words,
+                                    (size_t)naming->data->count);
         }
         if (!chd_why_left_out(naming->data, name)) {
-            chd_list_name(&file->unknown, name);
+            chd_text_add_quoted_item(file->unknown, name);
         }
         return CHD_OK;
     }
@@ -94,38 +95,37 @@ static chd_status read_rows(groups_file *file) {
 }
 
 static chd_status report(const groups_file *file) {
-    chd_context *context = file->naming.context;
+    chd_reporter *reporter = file->naming.reporter;
     const chd_data *data = file->naming.data;
     const char *source = file->records.lines.name;
     if (file->known == 0) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s names no variable of %s in its first column, where the second has the "
                         "groups%s",
-                        source, data->source, file->hint.text);
+                        source, data->source, file->hint->bytes);
     }
-    chd_listing alone = {0};
+    chd_text *alone = CHD_SHORT_TEXT;
     for (int j = 0; j < data->count; j++) {
         if (file->of_variable[j] < 0) {
-            chd_list_name(&alone, data->columns[j].name);
+            chd_text_add_quoted_item(alone, data->columns[j].name);
         }
     }
-    if (file->unknown.count > 0) {
-        chd_note(&context->reporter, "%s names what the data do not have: %s%s", source,
-                 chd_listed(&file->unknown).text,
-                 alone.count > 0 && *file->hint.text ? file->hint.text : ".");
+    if (file->unknown->items > 0) {
+        chd_note(reporter, "%s names what the data do not have: %s%s", source,
+                 chd_text_end_items(file->unknown),
+                 alone->items > 0 && *file->hint->bytes ? file->hint->bytes : ".");
     }
-    if (file->alike.count > 0) {
-        chd_warn(&context->reporter,
-                 "%s has groups that are spelled almost alike, and were kept apart: %s.", source,
-                 chd_listed(&file->alike).text);
+    if (file->alike->items > 0) {
+        chd_warn(reporter, "%s has groups that are spelled almost alike, and were kept apart: %s.",
+                 source, chd_text_end_items(file->alike));
     }
-    if (alone.count > 0) {
-        chd_note(&context->reporter, "%s has no group for %s.", source, chd_listed(&alone).text);
+    if (alone->items > 0) {
+        chd_note(reporter, "%s has no group for %s.", source, chd_text_end_items(alone));
     }
     return CHD_OK;
 }
 
-chd_status chd_groups_read(chd_context *context, const chd_data *data, const char *path,
+chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
                            chd_groups *groups) {
     *groups = (chd_groups){.of_variable = malloc((size_t)data->count * sizeof(int))};
     if (!groups->of_variable) {
@@ -134,9 +134,12 @@ chd_status chd_groups_read(chd_context *context, const chd_data *data, const cha
     for (int j = 0; j < data->count; j++) {
         groups->of_variable[j] = -1;
     }
-    groups_file file = {.of_variable = groups->of_variable};
-    chd_status status = chd_records_open(&file.records, context, path, false);
-    if (!status && !(status = chd_naming_init(&file.naming, context, data)) &&
+    groups_file file = {.of_variable = groups->of_variable,
+                        .unknown = CHD_SHORT_TEXT,
+                        .alike = CHD_SHORT_TEXT,
+                        .hint = CHD_SHORT_TEXT};
+    chd_status status = chd_records_open(&file.records, reporter, path, NULL);
+    if (!status && !(status = chd_naming_init(&file.naming, reporter, data)) &&
         !(status = read_rows(&file))) {
         status = report(&file);
     }

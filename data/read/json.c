@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data/read/number.h"
+#include "base/number.h"
 
 enum {
     MAX_DEPTH = 256,

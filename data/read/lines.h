@@ -3,19 +3,19 @@
 #define CHD_DATA_READ_LINES_H
 
 #include <iconv.h>
-#include <zlib.h>
 
-#include "chordata.h"
+#include "data/read/input.h"
+#include "data/settings.h"
 
-/* Owns all but the context. */
+/* Owns all but the reporter and the format's strings. */
 typedef struct chd_lines {
-    chd_context *context;
-    char *name;    /* what to call the file in messages */
-    size_t number; /* of the last line given, from 1 */
-    bool is_data;  /* so the options of the group "file" describe it */
+    chd_reporter *reporter;
+    const char *name; /* what to call the file in messages */
+    size_t number;    /* of the last line given, from 1 */
+    bool is_data;     /* and not edges, groups or a model, for which the user states no format */
+    chd_file_format format;
 
-    gzFile file;
-    double file_size; /* NaN if unknown */
+    chd_input input;
     iconv_t converter;
     char *raw; /* bytes that await conversion; NULL if there is no converter */
     size_t raw_size;
@@ -32,8 +32,10 @@ typedef struct chd_line {
     size_t length, ending;
 } chd_line;
 
-/* The path "-" is standard input. Close the lines even if this fails. */
-chd_status chd_lines_open(chd_lines *lines, chd_context *context, const char *path, bool is_data);
+/* The path "-" is standard input. `format` is NULL unless it is a data file. Close the lines even
+ * if this fails. */
+chd_status chd_lines_open(chd_lines *lines, chd_reporter *reporter, const char *path,
+                          const chd_file_format *format);
 chd_status chd_lines_next(chd_lines *lines, chd_line *line);
 void chd_lines_rewind(chd_lines *lines);
 void chd_lines_close(chd_lines *lines);

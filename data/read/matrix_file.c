@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "base/characters.h"
+#include "data/data.h"
 #include "data/limits.h"
+#include "data/read/files.h"
+#include "data/read/spelling.h"
 #include "data/read/titles.h"
-#include "data/table.h"
-#include "engine/options.h"
 
 typedef struct matrix_row {
     chd_cells values;
@@ -15,7 +16,9 @@ typedef struct matrix_row {
 } matrix_row;
 
 typedef struct matrix_file {
-    chd_context *context;
+    chd_reporter *reporter;
+    chd_memory_budget memory;
+    double bytes; /* of the rows, and of the table that they become */
     chd_records records;
     chd_spelling spelling;
     chd_dictionary header;
@@ -26,7 +29,7 @@ typedef struct matrix_file {
 } matrix_file;
 
 static bool is_entry(const matrix_file *file, const char *text) {
-    return chd_could_be_number(text) || chd_is_missing_text(&file->spelling, text);
+    return chd_could_be_number(text) || chd_is_missing_text(&file->spelling, NULL, text);
 }
 
 /* Names may be numbers only as pandas writes them: an empty corner, and then whole numbers rising.
@@ -54,9 +57,9 @@ static chd_status take_header(matrix_file *file) {
     for (size_t i = 0; i < records->count && !status; i++) {
         const char *name = chd_field_text(records, i);
         if (chd_dictionary_index(&file->header, name) >= 0) {
-            return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
-                            "%s: the name %s comes twice; rename one",
-                            chd_records_place(records).text, chd_quote(name).text);
+            return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
+                            "%s: the name %s comes twice; rename one", CHD_RECORD_PLACE(records),
+                            CHD_QUOTE(name));
         }
         status = *name ? chd_dictionary_add(&file->header, name) : CHD_OK;
     }
@@ -73,12 +76,14 @@ static chd_status read_top(matrix_file *file) {
         is_found = is_found || is_first_row(file);
         above += !is_found;
     }
-    bool has_header = above > 0 && !chd_option_given(file->context, "no-header");
-    chd_snippet title = {""};
+    bool has_header = above > 0 && !records->lines.format.has_no_header;
+    chd_text *title = CHD_SHORT_TEXT;
     while (!status && !(status = chd_records_next(records)) && records->count > 0) {
-        title = records->number == 1 ? chd_records_quote(records) : title;
+        if (records->number == 1) {
+            chd_records_quote(title, records);
+        }
         if (is_found && records->number == above + !has_header) {
-            chd_note_titles(records, title.text);
+            chd_note_titles(records, title->bytes);
             status = has_header ? take_header(file) : CHD_OK;
         }
         if (is_found && records->number > above) {
@@ -87,7 +92,7 @@ static chd_status read_top(matrix_file *file) {
         }
     }
     return status ? status
-                  : CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
+                  : CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                              "%s does not start with a matrix of numbers, as --matrix says",
                              records->lines.name);
 }
@@ -100,24 +105,23 @@ static chd_status read_row(matrix_file *file, matrix_row *row) {
     }
     const matrix_row *first = file->rows;
     if (row->label && !file->has_corner && chd_could_be_number(row->label)) {
-        return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                         "%s, line %zu starts with %s, which is no number, but line %zu with a "
                         "number; correct it, or start every row with its name",
-                        records->lines.name, first->line, chd_quote(first->label).text, row->line);
+                        records->lines.name, first->line, CHD_QUOTE(first->label), row->line);
     }
     chd_status status = CHD_OK;
     for (size_t i = file->has_labels; i < records->count && !status; i++) {
         const char *text = chd_field_text(records, i);
         double value = chd_read_number(text, file->spelling.notation);
-        if (isnan(value) && !chd_is_missing_text(&file->spelling, text)) {
-            return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
-                            "%s, field %zu: cannot read %s as a number; %s",
-                            chd_records_place(records).text, i + 1, chd_quote(text).text,
-                            chd_could_be_number(text)
-                                ? "say which mark is decimal with --decimal"
-                                : "a matrix holds plain numbers, without stars or notes");
+        if (isnan(value) && !chd_is_missing_text(&file->spelling, NULL, text)) {
+            return CHD_FAIL(
+                file->reporter, CHD_ERROR_DATA, "%s, field %zu: cannot read %s as a number; %s",
+                CHD_RECORD_PLACE(records), i + 1, CHD_QUOTE(text),
+                chd_could_be_number(text) ? "say which mark is decimal with --decimal"
+                                          : "a matrix holds plain numbers, without stars or notes");
         }
-        value = chd_is_missing_number(&file->spelling, value) ? NAN : value;
+        value = chd_is_missing_number(&file->spelling, NULL, value) ? NAN : value;
         status = *text ? chd_cells_add_number(&row->values, value) : CHD_OK;
     }
     return status;
@@ -128,7 +132,7 @@ static chd_status read_rows(matrix_file *file) {
     while (!status && file->records.count > 0) {
         size_t size = file->size;
         if (size == CHD_MAX_COLUMNS) {
-            return CHD_FAIL(&file->context->reporter, CHD_ERROR_LIMIT,
+            return CHD_FAIL(file->reporter, CHD_ERROR_LIMIT,
                             "%s has more rows than the limit of %d for --matrix",
                             file->records.lines.name, CHD_MAX_COLUMNS);
         }
@@ -141,6 +145,11 @@ static chd_status read_rows(matrix_file *file) {
         }
         file->rows[file->size++] = (matrix_row){0};
         status = read_row(file, &file->rows[size]);
+        file->bytes +=
+            chd_cells_bytes(&file->rows[size].values) + sizeof(double) * (2.0 * (double)size + 1);
+        status = status ? status
+                        : chd_require_table_memory(file->reporter, file->memory,
+                                                   file->records.lines.name, file->bytes);
         status = status ? status : chd_records_next(&file->records);
     }
     return status;
@@ -156,28 +165,28 @@ static bool is_same_name(const char *label, const char *name) {
     return *label == *name;
 }
 
-static chd_status find_name(const matrix_file *file, size_t j, chd_snippet *numbered,
+static chd_status find_name(const matrix_file *file, size_t j, chd_text *numbered,
                             const char **name) {
     const char *label = file->rows[j].label, *source = file->records.lines.name;
     size_t count = (size_t)file->header.count;
-    *numbered = chd_snippet_of("V%zu", j + 1);
+
     if (count == 0) {
-        *name = label && *label ? label : numbered->text;
+        *name = label && *label ? label : chd_text_add(numbered, "V%zu", j + 1);
         return CHD_OK;
     }
     size_t corner = label && !file->has_corner && count == file->size + 1;
     if (count != file->size + corner) {
-        return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                         "%s, line %zu has %zu names, but %zu rows follow; --matrix needs a row for "
                         "each name, with the diagonal, or --no-header if these are not names",
                         source, file->header_line, count, file->size);
     }
     *name = file->header.words[j + corner];
     if (label && *label && !chd_could_be_number(label) && !is_same_name(label, *name)) {
-        return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                         "%s, line %zu: the row is named %s but its column %s; give rows and "
                         "columns the same names in the same order",
-                        source, file->rows[j].line, chd_quote(label).text, chd_quote(*name).text);
+                        source, file->rows[j].line, CHD_QUOTE(label), CHD_QUOTE(*name));
     }
     return CHD_OK;
 }
@@ -196,7 +205,7 @@ static chd_status check_shape(const matrix_file *file) {
         find_extent(file, i, &first, &end);
         size_t count = file->rows[i].values.rows;
         if (count != end - first) {
-            return CHD_FAIL(&file->context->reporter, CHD_ERROR_DATA,
+            return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                             "%s, line %zu has %zu number%s where a matrix of %zu rows has %zu; "
                             "--matrix takes a square, or a triangle with its diagonal",
                             file->records.lines.name, file->rows[i].line, count, chd_plural(count),
@@ -207,34 +216,39 @@ static chd_status check_shape(const matrix_file *file) {
 }
 
 static chd_status fill_table(const matrix_file *file, chd_table *table) {
-    chd_status status =
-        (table->lines = calloc(file->size + 1, sizeof *table->lines)) ? CHD_OK : CHD_ERROR_MEMORY;
+    chd_status status = CHD_OK;
     for (size_t j = 0; j < file->size && !status; j++) {
-        table->lines[j] = file->rows[j].line;
+
         chd_cells column = {0};
-        chd_snippet numbered;
+        chd_text *numbered = CHD_FIXED_TEXT(32);
         const char *name = NULL;
-        status = find_name(file, j, &numbered, &name);
+        status = find_name(file, j, numbered, &name);
+        status = status ? status : chd_table_record_line(table, j, file->rows[j].line);
+        status = status ? status : chd_poll_preparation(file->reporter, j, 8 * file->size);
         for (size_t i = 0, first = 0, end = 0; i < file->size && !status; i++) {
             find_extent(file, i, &first, &end);
             status = chd_cells_add_number(
                 &column, j >= first && j < end ? file->rows[i].values.values[j - first] : NAN);
         }
-        status = status ? status : chd_table_add(file->context, table, name, &column);
+        status = status ? status : chd_table_add(file->reporter, table, name, &column);
         chd_cells_clear(&column);
     }
     return status;
 }
 
-chd_status chd_table_read_matrix(chd_context *context, const char *path, chd_table **table) {
-    matrix_file file = {.context = context};
+chd_status chd_table_read_matrix(chd_reporter *reporter, const chd_data_settings *settings,
+                                 const char *path, chd_table **table) {
+    matrix_file file = {.reporter = reporter, .memory = settings->memory};
     *table = NULL;
-    chd_status status = chd_records_open(&file.records, context, path, true);
-    if (!status && !(status = chd_spelling_init(&file.spelling, context, &file.records)) &&
+    chd_status status = chd_records_open(&file.records, reporter, path, &settings->format);
+    if (!status && !(status = chd_spelling_init(&file.spelling, settings->na, &file.records)) &&
         !(status = read_top(&file)) && !(status = read_rows(&file)) &&
         !(status = check_shape(&file))) {
         *table = chd_table_named(file.records.lines.name, file.size);
         status = *table ? fill_table(&file, *table) : CHD_ERROR_MEMORY;
+        status = status ? status
+                        : chd_review_missing_codes(reporter, &file.spelling.stated,
+                                                   (*table)->source, &(*table)->names);
     }
     for (size_t i = 0; i < file.size; i++) {
         chd_cells_clear(&file.rows[i].values);

@@ -1,7 +1,8 @@
 #include "data/read/naming.h"
+#include "base/suggestion.h"
 
-chd_status chd_naming_init(chd_naming *naming, chd_context *context, const chd_data *data) {
-    *naming = (chd_naming){.context = context, .data = data};
+chd_status chd_naming_init(chd_naming *naming, chd_reporter *reporter, const chd_data *data) {
+    *naming = (chd_naming){.reporter = reporter, .data = data};
     chd_status status = CHD_OK;
     for (int j = 0; j < data->count && !status; j++) {
         status = chd_dictionary_add(&naming->names, data->columns[j].name);
@@ -26,14 +27,14 @@ chd_status chd_name_variable(const chd_naming *naming, const char *place, const 
     const chd_data *data = naming->data;
     const char *reason = chd_why_left_out(data, name);
     if (reason) {
-        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_GRAPH,
+        return CHD_FAIL(naming->reporter, CHD_ERROR_GRAPH,
                         "%s: column %s of %s was left out (%s), so it is no variable; do not name "
                         "it here",
-                        place, chd_quote(name).text, data->source, reason);
+                        place, CHD_QUOTE(name), data->source, reason);
     }
-    return CHD_FAIL(&naming->context->reporter, CHD_ERROR_GRAPH, "%s: %s has no variable %s%s",
-                    place, data->source, chd_quote(name).text,
-                    chd_suggest(name, naming->names.words, (size_t)data->count).text);
+    return CHD_FAIL(naming->reporter, CHD_ERROR_GRAPH, "%s: %s has no variable %s%s", place,
+                    data->source, CHD_QUOTE(name),
+                    CHD_SUGGEST(name, naming->names.words, (size_t)data->count));
 }
 
 chd_status chd_name_edge(const chd_naming *naming, const char *place, const char *from,
@@ -44,9 +45,9 @@ chd_status chd_name_edge(const chd_naming *naming, const char *place, const char
         return status;
     }
     if (u == v) {
-        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_GRAPH,
+        return CHD_FAIL(naming->reporter, CHD_ERROR_GRAPH,
                         "%s: the edge from %s to itself is a loop; take it out", place,
-                        chd_quote(from).text);
+                        CHD_QUOTE(from));
     }
     return chd_edges_add(edges, u, v);
 }

@@ -3,19 +3,18 @@
 #define CHD_DATA_READ_NAMING_H
 
 #include "base/dictionary.h"
-#include "base/snippet.h"
 #include "data/data.h"
 #include "graph/edges.h"
 
 /* Owns `names`, which has the variables' names in their order. */
 typedef struct chd_naming {
-    chd_context *context;
+    chd_reporter *reporter;
     const chd_data *data;
     chd_dictionary names;
 } chd_naming;
 
 /* Clear `names` even if this fails. */
-chd_status chd_naming_init(chd_naming *naming, chd_context *context, const chd_data *data);
+chd_status chd_naming_init(chd_naming *naming, chd_reporter *reporter, const chd_data *data);
 
 /* Why the data have no variable of this name though their source has such a column, or NULL. */
 const char *chd_why_left_out(const chd_data *data, const char *name);

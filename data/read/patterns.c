@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "base/characters.h"
-#include "data/read/number.h"
-#include "engine/options.h"
+#include "base/number.h"
 
 enum {
     LONGEST = 48
@@ -27,7 +26,7 @@ static char class_of_word(const char *word, size_t length) {
     static const char *const months[] = {"january",   "february", "march",    "april",
                                          "may",       "june",     "july",     "august",
                                          "september", "october",  "november", "december"};
-    for (size_t i = 0; i < CHD_COUNT_OF(months); i++) {
+    for (size_t i = 0; i < sizeof months / sizeof *months; i++) {
         if (abbreviates(word, length, months[i])) {
             return 'M';
         }
@@ -83,7 +82,7 @@ bool chd_looks_like_date(const char *text) {
         return false;
     }
     find_shape(text, shape);
-    for (size_t i = 0; i < CHD_COUNT_OF(shapes); i++) {
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         if (fnmatch(shapes[i], shape, 0) == 0) {
             return true;
         }
@@ -102,7 +101,7 @@ bool chd_is_compact_date(double number) {
 static const char *skip_signs(const char *text) {
     static const char *const signs[] = {"$", "\u20ac", "\u00a3", "\u00a5", "%",     "(",
                                         ")", "-",      "+",      " ",      "\u00a0"};
-    for (size_t i = 0; i < CHD_COUNT_OF(signs);) {
+    for (size_t i = 0; i < sizeof signs / sizeof *signs;) {
         size_t length = strlen(signs[i]);
         bool matches = strncmp(text, signs[i], length) == 0;
         text += matches ? length : 0;

@@ -1,8 +1,8 @@
 /* A file of the variables' positions in a picture. */
 #include <math.h>
 
+#include "base/number.h"
 #include "data/read/naming.h"
-#include "data/read/number.h"
 #include "data/read/stated.h"
 #include "data/read/titles.h"
 
@@ -18,9 +18,9 @@ static chd_status read_row(const chd_naming *naming, const chd_records *records,
                            size_t width, double *positions) {
     double x = coordinate(records, column + 1), y = coordinate(records, column + 2);
     if (isnan(x) || isnan(y) || chd_records_reach(records) > width) {
-        return CHD_FAIL(&naming->context->reporter, CHD_ERROR_DATA,
+        return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
                         "%s: %s is not a variable with its x and y; write a name and two numbers",
-                        chd_records_place(records).text, chd_records_quote(records).text);
+                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records));
     }
     ptrdiff_t v = chd_dictionary_index(&naming->names, chd_field_text(records, column));
     if (v >= 0) {
@@ -47,15 +47,15 @@ static chd_status read_rows(const chd_naming *naming, chd_records *records, doub
     return status;
 }
 
-chd_status chd_positions_read(chd_context *context, const chd_data *data, const char *path,
+chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, const char *path,
                               double *positions) {
     for (int k = 0; k < 2 * data->count; k++) {
         positions[k] = NAN;
     }
     chd_records records;
     chd_naming naming = {0};
-    chd_status status = chd_records_open(&records, context, path, false);
-    if (!status && !(status = chd_naming_init(&naming, context, data))) {
+    chd_status status = chd_records_open(&records, reporter, path, NULL);
+    if (!status && !(status = chd_naming_init(&naming, reporter, data))) {
         status = read_rows(&naming, &records, positions);
     }
     chd_dictionary_clear(&naming.names);

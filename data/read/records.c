@@ -17,13 +17,13 @@ static void reset_parser(chd_records *records) {
     csv_set_blk_size(&records->parser, PARSER_BLOCK);
 }
 
-chd_status chd_records_open(chd_records *records, chd_context *context, const char *path,
-                            bool is_data) {
+chd_status chd_records_open(chd_records *records, chd_reporter *reporter, const char *path,
+                            const chd_file_format *format) {
     *records = (chd_records){0};
     csv_init(&records->parser, 0);
     reset_parser(records);
-    chd_status status = chd_lines_open(&records->lines, context, path, is_data);
-    return status ? status : chd_settle_separator(records);
+    chd_status status = chd_lines_open(&records->lines, reporter, path, format);
+    return status ? status : chd_choose_separator(records);
 }
 
 void chd_records_close(chd_records *records) {
@@ -31,10 +31,6 @@ void chd_records_close(chd_records *records) {
     csv_free(&records->parser);
     free(records->fields);
     free(records->text);
-}
-
-chd_snippet chd_records_place(const chd_records *records) {
-    return chd_snippet_of("%s, line %zu", records->lines.name, records->line);
 }
 
 size_t chd_records_reach(const chd_records *records) {
@@ -45,22 +41,21 @@ size_t chd_records_reach(const chd_records *records) {
     return reach;
 }
 
-chd_snippet chd_records_quote(const chd_records *records) {
-    chd_snippet start = {""};
+const char *chd_records_quote(chd_text *text, const chd_records *records) {
+    chd_text *start = CHD_SHORT_TEXT;
     char separator[] = {records->separator == '\t' ? ' ' : records->separator, '\0'};
     for (size_t i = 0, reach = chd_records_reach(records); i < reach && i < 64; i++) {
-        start =
-            chd_snippet_of("%s%s%s", start.text, i ? separator : "", chd_field_text(records, i));
+        chd_text_add(start, "%s%s", i ? separator : "", chd_field_text(records, i));
     }
-    return chd_quote(start.text);
+    return chd_text_quote(text, start->bytes);
 }
 
 static chd_status fail_for_size(const chd_records *records, const char *what, int limit,
                                 const char *unit) {
-    return CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_LIMIT,
+    return CHD_FAIL(records->lines.reporter, CHD_ERROR_LIMIT,
                     "%s: %s is past the limit of %d %s; is a quote left open, or is --separator "
                     "needed?",
-                    chd_records_place(records).text, what, limit, unit);
+                    CHD_RECORD_PLACE(records), what, limit, unit);
 }
 
 static chd_status fail_for_long_field(const chd_records *records) {
@@ -140,15 +135,25 @@ static void on_record_end(int terminator, void *user) {
     ((chd_records *)user)->is_complete = true;
 }
 
+/* The first \" before `end`, or NULL. */
+static const char *find_escape(const char *at, const char *end) {
+    while ((at = memchr(at, '\\', (size_t)(end - at))) && ++at < end) {
+        if (*at == '"') {
+            return at - 1;
+        }
+    }
+    return NULL;
+}
+
 static chd_status fail_for_quotes(chd_records *records, chd_line line) {
     if (csv_error(&records->parser) == CSV_ENOMEM) {
         return CHD_ERROR_MEMORY;
     }
-    bool is_escaped = line.text && memmem(line.text, line.length, "\\\"", 2);
-    return CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_DATA,
+    bool is_escaped = line.text && find_escape(line.text, line.text + line.length);
+    return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
                     "%s, field %zu: a quote is left open or out of place; a field that holds a "
                     "quote goes in quotes, with its own doubled, as in \"5\"\" disk\"%s",
-                    chd_records_place(records).text, records->count + 1,
+                    CHD_RECORD_PLACE(records), records->count + 1,
                     is_escaped ? ", which R's write.table does with qmethod = \"double\"" : "");
 }
 
@@ -159,7 +164,7 @@ static bool feed(chd_records *records, const char *text, size_t size) {
 /* Tables of spaces come from R, which writes a quote in a field as \" where CSV has "". */
 static bool feed_line(chd_records *records, chd_line line) {
     const char *at = line.text, *end = at + line.length + line.ending, *escape = NULL;
-    while (records->separator == ' ' && (escape = memmem(at, (size_t)(end - at), "\\\"", 2))) {
+    while (records->separator == ' ' && (escape = find_escape(at, end))) {
         if (!feed(records, at, (size_t)(escape - at)) || !feed(records, "\"", 1)) {
             return false;
         }

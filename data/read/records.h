@@ -8,7 +8,6 @@
 #include <csv.h>
 #include <stdint.h>
 
-#include "base/snippet.h"
 #include "data/read/lines.h"
 
 typedef struct chd_span {
@@ -33,9 +32,10 @@ typedef struct chd_records {
     bool is_complete;
 } chd_records;
 
-/* Opens the file and settles its separator. Close the records even if this fails. */
-chd_status chd_records_open(chd_records *records, chd_context *context, const char *path,
-                            bool is_data);
+/* Opens the file and chooses its separator, as chd_lines_open.
+ * Close the records even if this fails. */
+chd_status chd_records_open(chd_records *records, chd_reporter *reporter, const char *path,
+                            const chd_file_format *format);
 chd_status chd_records_next(chd_records *records);
 void chd_records_close(chd_records *records);
 
@@ -47,8 +47,9 @@ static inline const char *chd_field_text(const chd_records *records, size_t fiel
 size_t chd_records_reach(const chd_records *records);
 
 /* "FILE, line N", and the record's first fields in quotes. */
-chd_snippet chd_records_place(const chd_records *records);
-chd_snippet chd_records_quote(const chd_records *records);
+#define CHD_RECORD_PLACE(records) CHD_FORMAT("%s, line %zu", (records)->lines.name, (records)->line)
+const char *chd_records_quote(chd_text *text, const chd_records *records);
+#define CHD_QUOTE_RECORD(records) chd_records_quote(CHD_SHORT_TEXT, records)
 
 /* The start of the file can be looked over any number of times before it is read:
  *
@@ -61,7 +62,7 @@ enum {
 };
 bool chd_records_sample(chd_records *records, chd_status *status);
 
-/* Sets `separator` from the option, a "sep=" line or the sample. */
-chd_status chd_settle_separator(chd_records *records);
+/* Sets `separator` from the format, a "sep=" line or the sample. */
+chd_status chd_choose_separator(chd_records *records);
 
 #endif

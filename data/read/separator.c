@@ -1,9 +1,8 @@
 /* Which character separates the fields: the one that gives most records the same width. */
 #include <string.h>
 
-#include "data/read/number.h"
+#include "base/number.h"
 #include "data/read/records.h"
-#include "engine/options.h"
 
 /* Ties go to the earlier: a file with decimal commas splits evenly on its commas too. */
 static const char candidates[] = "\t;,| ";
@@ -17,17 +16,17 @@ static chd_status take_option(chd_records *records, const char *value) {
         const char *name;
         char separator;
     } names[] = {{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}};
-    for (size_t i = 0; i < CHD_COUNT_OF(names); i++) {
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strcmp(value, names[i].name) == 0) {
             records->separator = names[i].separator;
             return CHD_OK;
         }
     }
     if (strlen(value) != 1 || !can_separate(*value)) {
-        return CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_OPTION,
+        return CHD_FAIL(records->lines.reporter, CHD_ERROR_OPTION,
                         "--separator takes 'tab', 'space' or one ASCII character other than the "
                         "double quote, not %s",
-                        chd_quote(value).text);
+                        CHD_QUOTE(value));
     }
     records->separator = *value;
     return CHD_OK;
@@ -79,7 +78,7 @@ static chd_status detect(chd_records *records) {
     return status;
 }
 
-chd_status chd_settle_separator(chd_records *records) {
+chd_status chd_choose_separator(chd_records *records) {
     chd_line first;
     chd_status status = chd_lines_next(&records->lines, &first);
     if (status) {
@@ -90,8 +89,8 @@ chd_status chd_settle_separator(chd_records *records) {
         records->separator = first.text[4];
     }
     chd_lines_rewind(&records->lines);
-    if (records->lines.is_data && chd_option_given(records->lines.context, "separator")) {
-        return take_option(records, chd_option_text(records->lines.context, "separator"));
+    if (records->lines.format.separator) {
+        return take_option(records, records->lines.format.separator);
     }
     return records->has_separator_line ? CHD_OK : detect(records);
 }

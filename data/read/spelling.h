@@ -1,50 +1,73 @@
-/* What the text of a cell means: a gap, a number or a label. */
+/* What the text of a cell means: a missing value, a number or a label. */
 #ifndef CHD_DATA_READ_SPELLING_H
 #define CHD_DATA_READ_SPELLING_H
 
-#include <math.h>
-
-#include "base/dictionary.h"
-#include "data/read/number.h"
+#include "base/number.h"
+#include "data/cells.h"
+#include "data/missing_codes.h"
 #include "data/read/records.h"
 
-/* Owns its dictionary and array. */
+/* Owns all it points to. */
 typedef struct chd_spelling {
     chd_notation notation;
-    chd_dictionary missing_cells;
-    double *missing_numbers; /* so that --na -99 also matches -99.0 */
-    size_t missing_number_count;
+    chd_dictionary default_missing; /* such as NA; none for values from memory */
+    chd_missing_codes stated;
 } chd_spelling;
 
 /* For the data file `records`, of which nothing has been read yet, or with NULL for values from
- * memory, where only the codes of --na are gaps. Clear the spelling even if this fails. */
-chd_status chd_spelling_init(chd_spelling *spelling, chd_context *context, chd_records *records);
+ * memory. `na` are statements of missing codes. Clear the spelling even if this fails. */
+chd_status chd_spelling_init(chd_spelling *spelling, chd_strings na, chd_records *records);
 void chd_spelling_clear(chd_spelling *spelling);
 
-/* Does what --na does with one more code. */
-chd_status chd_spelling_add_missing(chd_spelling *spelling, const char *code);
-
-static inline bool chd_is_missing_text(const chd_spelling *spelling, const char *text) {
-    return chd_dictionary_index(&spelling->missing_cells, text) >= 0;
+static inline chd_status chd_spelling_add_missing(chd_spelling *spelling, const char *statement) {
+    return chd_missing_codes_add(&spelling->stated, statement, spelling->notation.decimal);
 }
 
-static inline bool chd_is_missing_number(const chd_spelling *spelling, double number) {
-    for (size_t i = 0; i < spelling->missing_number_count; i++) {
-        if (number == spelling->missing_numbers[i]) {
-            return true;
-        }
-    }
-    return false;
+/* Here and below, `column` is the name of the cell's column, or NULL. */
+static inline bool chd_is_missing_text(const chd_spelling *spelling, const char *column,
+                                       const char *text) {
+    return (spelling->stated.count > 0 &&
+            chd_match_missing_code(&spelling->stated, column, text, NAN)) ||
+           chd_dictionary_index(&spelling->default_missing, text) >= 0;
 }
 
-/* Gives the number, or NaN for a gap. Returns false for any other text. */
-static inline bool chd_read_cell(const chd_spelling *spelling, const char *text, double *number) {
+static inline bool chd_is_missing_number(const chd_spelling *spelling, const char *column,
+                                         double number) {
+    return chd_is_missing_code(&spelling->stated, column, number);
+}
+
+/* Gives the number, or NaN if it is missing. Returns false for any other text. */
+static inline bool chd_read_cell(const chd_spelling *spelling, const char *column, const char *text,
+                                 double *number) {
     *number = chd_read_number(text, spelling->notation);
     if (isnan(*number)) {
-        return chd_is_missing_text(spelling, text);
+        return chd_is_missing_text(spelling, column, text);
     }
-    *number = chd_is_missing_number(spelling, *number) ? NAN : *number;
+    *number = chd_is_missing_number(spelling, column, *number) ? NAN : *number;
     return true;
+}
+
+/* Adds a field of the present record to its column, with the usual cases inline. */
+static inline chd_status chd_add_field(chd_cells *cells, const chd_spelling *spelling,
+                                       const char *column, const chd_records *records,
+                                       size_t field) {
+    const char *text = chd_field_text(records, field);
+    if (cells->codes && cells->rows < cells->capacity) {
+        int code = chd_dictionary_find(&cells->labels, text, records->fields[field].length);
+        if (code >= 0) {
+            cells->codes[cells->rows++] = (uint16_t)code;
+            return CHD_OK;
+        }
+    }
+    double number = NAN;
+    if (chd_read_cell(spelling, column, text, &number) && isnan(number)) {
+        return chd_cells_add_missing(cells);
+    }
+    if (cells->values && cells->rows < cells->capacity && !isnan(number)) {
+        cells->values[cells->rows++] = number;
+        return CHD_OK;
+    }
+    return chd_cells_add_text(cells, text, number);
 }
 
 #endif

@@ -1,14 +1,9 @@
-/* What users state about the variables: edges, groups and positions. */
+/* What users state about the variables: groups and positions. */
 #ifndef CHD_DATA_READ_STATED_H
 #define CHD_DATA_READ_STATED_H
 
 #include "data/data.h"
 #include "graph/edges.h"
-
-/* The edges of an option of kind CHD_OPTION_EDGES, sorted; none if it is not set. An unknown name
- * or a loop is an error. The caller clears `edges`. */
-chd_status chd_stated_edges(chd_context *context, const chd_data *data, const char *option,
-                            chd_edges *edges);
 
 /* Owns its arrays and names. */
 typedef struct chd_groups {
@@ -18,14 +13,14 @@ typedef struct chd_groups {
 } chd_groups;
 
 /* Reads a CSV file whose first two columns are a variable and its group. */
-chd_status chd_groups_read(chd_context *context, const chd_data *data, const char *path,
+chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
                            chd_groups *groups);
 void chd_groups_clear(chd_groups *groups);
 
 /* Reads a CSV file whose first three columns, under a header, are a variable and its x and y. Sets
  * positions[2v] and positions[2v + 1], which are NaN for a variable that the file lacks. Names that
  * are not variables are skipped. */
-chd_status chd_positions_read(chd_context *context, const chd_data *data, const char *path,
+chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, const char *path,
                               double *positions);
 
 #endif

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "data/limits.h"
+#include "data/read/guess.h"
 #include "data/relations.h"
-#include "engine/options.h"
 
 enum {
     CELLS_HELD = 1 << 22, /* 32 MB of numbers */
@@ -12,36 +12,15 @@ enum {
     MIN_ROWS_PER_COLUMN = 4 /* with fewer, the sums and their copies outweigh the rows */
 };
 
-static const char *option_needing_rows(const chd_context *context) {
-    static const char *const names[] = {"bootstrap", "bins",    "normal-scores", "lags",
-                                        "counts",    "weights", "transpose"};
-    for (size_t i = 0; i < CHD_COUNT_OF(names); i++) {
-        if (chd_option_given(context, names[i])) {
-            return names[i];
-        }
-    }
-    return chd_option_is(context, "missing", "em")      ? "missing em"
-           : chd_option_is(context, "missing", "level") ? "missing level"
-                                                        : NULL;
-}
-
-chd_status chd_check_streaming(chd_context *context) {
-    const char *option = option_needing_rows(context);
-    if (option && chd_option_is(context, "streaming", "on")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s needs the rows, which --streaming on does not keep; leave out one",
-                        option);
-    }
-    return CHD_OK;
-}
-
-size_t chd_rows_before_streaming(const chd_context *context, size_t width) {
-    if (option_needing_rows(context) || chd_option_is(context, "streaming", "off")) {
+size_t chd_rows_before_streaming(const chd_data_settings *settings, size_t width) {
+    if (settings->streaming == CHD_STREAMING_OFF) {
         return SIZE_MAX;
     }
-    /* Each row's line number is held too. */
-    size_t rows =
-        chd_option_is(context, "streaming", "on") ? MIN_ROWS_HELD : CELLS_HELD / (width + 1);
+    size_t cells = CELLS_HELD;
+    while (!chd_table_fits(settings->memory, 1.25 * sizeof(double) * (double)cells)) {
+        cells /= 2;
+    }
+    size_t rows = settings->streaming == CHD_STREAMING_ON ? MIN_ROWS_HELD : cells / (width + 1);
     return rows > MIN_ROWS_PER_COLUMN * width ? rows : MIN_ROWS_PER_COLUMN * width;
 }
 
@@ -73,9 +52,10 @@ static chd_stream *new_stream(size_t width) {
     return stream;
 }
 
-static chd_status find_stated_roles(chd_context *context, const chd_rows *rows,
+static chd_status find_stated_roles(const chd_data_settings *settings, const chd_rows *rows,
                                     chd_stream *stream) {
-    chd_table *header = chd_table_named(rows->records.lines.name, 0);
+    chd_reporter *reporter = rows->records.lines.reporter;
+    chd_table *header = chd_table_named(rows->records.lines.name, 1);
     if (!header) {
         return CHD_ERROR_MEMORY;
     }
@@ -84,11 +64,12 @@ static chd_status find_stated_roles(chd_context *context, const chd_rows *rows,
         stream->fields[j].stated = CHD_ROLE_EXCLUDED;
         if (*rows->names[j]) {
             stream->column_fields[header->count] = (int)j;
-            status = chd_table_add(context, header, rows->names[j], &(chd_cells){0});
+            status = chd_table_add(reporter, header, rows->names[j], &(chd_cells){0});
         }
     }
     chd_preparation work = {0};
-    if (!status && header->count > 0 && !(status = chd_preparation_begin(context, header, &work))) {
+    if (!status && header->count > 0 &&
+        !(status = chd_preparation_begin(&work, reporter, settings, header))) {
         for (int j = 0; j < header->count; j++) {
             stream->fields[stream->column_fields[j]].stated = work.roles[j];
         }
@@ -111,12 +92,12 @@ static bool is_variable_so_far(const chd_streamed_field *field) {
     return evidence->distinct > 1 && (field->stated == CHD_ROLE_GAUSSIAN || evidence->has_non_date);
 }
 
-/* Returns whether the gap drops its row. */
+/* Returns whether the missing value drops its row. */
 static bool meet_missing(const chd_streamed_field *field, chd_summed *column) {
-    if (column->missing_rule == CHD_MISSING_UNSEEN) {
-        column->missing_rule = is_variable_so_far(field) ? CHD_MISSING_DROP_ROWS : CHD_MISSING_PASS;
+    if (column->missing_rule == CHD_RULE_UNDECIDED) {
+        column->missing_rule = is_variable_so_far(field) ? CHD_RULE_DROP_ROWS : CHD_RULE_KEEP_ROWS;
     }
-    return column->missing_rule == CHD_MISSING_DROP_ROWS;
+    return column->missing_rule == CHD_RULE_DROP_ROWS;
 }
 
 static void measure(chd_summed *column, double value, size_t line) {
@@ -131,7 +112,7 @@ static void measure(chd_summed *column, double value, size_t line) {
     }
 }
 
-/* Adds the fields' numbers to the sums, unless a gap drops their row. */
+/* Adds the fields' numbers to the sums, unless a missing value drops their row. */
 static void sum_row(chd_stream *stream, size_t line) {
     double *values = stream->values;
     size_t count = stream->summed_count;
@@ -155,8 +136,8 @@ static void sum_row(chd_stream *stream, size_t line) {
     chd_running_sums_add(&stream->sums, values);
 }
 
-static chd_status sum_start(const chd_table *table, const chd_cells *columns) {
-    chd_stream *stream = table->stream;
+static chd_status sum_start(chd_reporter *reporter, chd_stream *stream, const chd_table *table,
+                            const chd_cells *columns) {
     for (size_t j = 0; j < stream->width; j++) {
         chd_streamed_field *field = &stream->fields[j];
         field->summed = -1;
@@ -174,52 +155,52 @@ static chd_status sum_start(const chd_table *table, const chd_cells *columns) {
         for (size_t j = 0; j < stream->width; j++) {
             stream->fields[j].number = chd_cell_number(&columns[j], i);
         }
-        sum_row(stream, table->lines[i]);
+        sum_row(stream, chd_table_line(table, i));
+        status = chd_poll_preparation(reporter, i, stream->width * (1 + stream->width / 64));
     }
     return status;
 }
 
-chd_status chd_fail_for_surprise(chd_context *context, chd_stream *stream, chd_snippet surprise) {
-    stream->surprise = surprise;
-    return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+chd_status chd_fail_for_late_change(chd_reporter *reporter, chd_stream *stream,
+                                    const char *change) {
+    snprintf(stream->late_change, sizeof stream->late_change, "%s", change);
+    return CHD_FAIL(reporter, CHD_ERROR_DATA,
                     "%s, and the earlier rows were summed and not kept; leave the column out with "
                     "--exclude, or keep the rows with --streaming off",
-                    surprise.text);
-}
-
-static chd_snippet place_of(const chd_rows *rows, size_t field) {
-    return chd_place_in_file(rows->records.lines.name, rows->records.line, rows->names[field]);
+                    change);
 }
 
 /* Text is always held, at two bytes a cell. */
 static chd_status take_text(chd_stream *stream, const chd_rows *rows, size_t j, chd_cells *cells) {
     chd_streamed_field *field = &stream->fields[j];
-    chd_context *context = rows->records.lines.context;
-    const char *text = chd_field_text(&rows->records, j);
-    if (field->summed >= 0 && field->evidence.numbers > 0) {
-        return chd_fail_for_text(context, place_of(rows, j), text, false, true);
-    }
+    chd_reporter *reporter = rows->records.lines.reporter;
     if (field->summed >= 0) {
-        return chd_fail_for_surprise(context, stream,
-                                     chd_snippet_of("%s: %s is the column's first value",
-                                                    place_of(rows, j).text, chd_quote(text).text));
+        const char *text = chd_field_text(&rows->records, j);
+        const char *place =
+            CHD_FILE_PLACE(rows->records.lines.name, rows->records.line, rows->names[j]);
+        return field->evidence.numbers > 0
+                   ? chd_fail_for_text(reporter, place, text, false, true)
+                   : chd_fail_for_late_change(
+                         reporter, stream,
+                         CHD_FORMAT("%s: %s is the column's first value", place, CHD_QUOTE(text)));
     }
     field->evidence.is_last_omitted = false;
-    return chd_cells_add(cells, &rows->spelling, text, rows->records.fields[j].length);
+    return chd_add_field(cells, &rows->spelling, rows->names[j], &rows->records, j);
 }
 
 static chd_status take_number(chd_stream *stream, const chd_rows *rows, size_t j,
                               chd_cells *cells) {
     chd_streamed_field *field = &stream->fields[j];
-    bool was_settled = field->evidence.is_enough;
-    chd_status status = chd_abridge(&field->evidence, cells, field->number);
-    if (!was_settled && !status && field->summed >= 0 &&
-        stream->summed[field->summed].missing_rule == CHD_MISSING_PASS &&
+    bool was_enough = field->evidence.is_enough;
+    chd_status status = chd_hold_if_telling(&field->evidence, cells, field->number);
+    if (!was_enough && !status && field->summed >= 0 &&
+        stream->summed[field->summed].missing_rule == CHD_RULE_KEEP_ROWS &&
         is_variable_so_far(field)) {
-        return chd_fail_for_surprise(
-            rows->records.lines.context, stream,
-            chd_snippet_of("%s: the column varies only after its first gap",
-                           place_of(rows, j).text));
+        return chd_fail_for_late_change(
+            rows->records.lines.reporter, stream,
+            CHD_FORMAT(
+                "%s: the column varies only after its first missing value",
+                CHD_FILE_PLACE(rows->records.lines.name, rows->records.line, rows->names[j])));
     }
     return status;
 }
@@ -227,9 +208,9 @@ static chd_status take_number(chd_stream *stream, const chd_rows *rows, size_t j
 static chd_status take_row(chd_stream *stream, const chd_rows *rows, chd_cells *columns) {
     for (size_t j = 0; j < stream->width; j++) {
         chd_streamed_field *field = &stream->fields[j];
-        bool is_text =
-            columns[j].first_text ||
-            !chd_read_cell(&rows->spelling, chd_field_text(&rows->records, j), &field->number);
+        bool is_text = columns[j].first_text ||
+                       !chd_read_cell(&rows->spelling, rows->names[j],
+                                      chd_field_text(&rows->records, j), &field->number);
         chd_status status = is_text ? take_text(stream, rows, j, &columns[j])
                                     : take_number(stream, rows, j, &columns[j]);
         if (status) {
@@ -240,41 +221,49 @@ static chd_status take_row(chd_stream *stream, const chd_rows *rows, chd_cells *
     return CHD_OK;
 }
 
-static chd_status read_rest(chd_table *table, chd_rows *rows, chd_cells *columns) {
-    chd_stream *stream = table->stream;
+static chd_status read_rest(chd_stream *stream, chd_memory_budget memory, chd_table *table,
+                            chd_rows *rows, chd_cells *columns) {
     size_t last_line = 0;
     chd_status status = CHD_OK;
     while (!status && rows->records.count > 0 && !(status = chd_rows_next(rows)) &&
            rows->records.count > 0) {
         last_line = rows->records.line;
         status = take_row(stream, rows, columns);
+        if (!status && stream->rows % CHD_ROWS_BETWEEN_CHECKS == 0) {
+            status = chd_check_room(rows, memory, chd_table_bytes(table, columns, stream->width),
+                                    stream->rows);
+        }
     }
     for (size_t j = 0; j < stream->width && !status; j++) {
-        status = chd_end_abridging(&stream->fields[j].evidence, &columns[j]);
+        status = chd_hold_last_cell(&stream->fields[j].evidence, &columns[j]);
     }
     chd_running_sums_flush(&stream->sums);
     return status || !last_line ? status : chd_table_record_line(table, table->rows++, last_line);
 }
 
-chd_status chd_stream_rest(chd_context *context, chd_rows *rows, chd_cells *columns,
-                           chd_table *table) {
+chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, chd_cells *columns,
+                           chd_table *table, chd_stream **made) {
     chd_stream *stream = new_stream(rows->width);
-    chd_status status = stream ? find_stated_roles(context, rows, stream) : CHD_ERROR_MEMORY;
+    chd_status status = stream ? find_stated_roles(settings, rows, stream) : CHD_ERROR_MEMORY;
     size_t j = 0;
     while (!status && j < rows->width && !needs_rows(stream->fields[j].stated, &columns[j])) {
         j++;
     }
-    if (!status && j < rows->width && chd_option_is(context, "streaming", "on")) {
-        status = CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+    if (!status && j < rows->width && settings->streaming == CHD_STREAMING_ON) {
+        status = CHD_FAIL(rows->records.lines.reporter, CHD_ERROR_OPTION,
                           "%s: column %s is discrete, and --streaming on is for Gaussian "
                           "variables; leave it out, or give the column to --exclude",
-                          table->source, chd_quote(rows->names[j]).text);
+                          table->source, CHD_QUOTE(rows->names[j]));
     }
     if (status || j < rows->width) {
         chd_stream_free(stream);
         return status;
     }
-    table->stream = stream;
-    status = sum_start(table, columns);
-    return status ? status : read_rest(table, rows, columns);
+    *made = stream;
+    double bytes = chd_table_bytes(table, columns, rows->width) +
+                   sizeof(double) * (double)rows->width * (double)rows->width;
+    status = chd_require_table_memory(rows->records.lines.reporter, settings->memory, table->source,
+                                      bytes);
+    status = status ? status : sum_start(rows->records.lines.reporter, stream, table, columns);
+    return status ? status : read_rest(stream, settings->memory, table, rows, columns);
 }

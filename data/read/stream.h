@@ -1,22 +1,24 @@
 /* The rest of a long file, summed as it is read instead of kept.
  *
  * The file's start is read as any other. If its variables look Gaussian, each later row goes into
- * running sums, and the columns are abridged to the cells that decide their types. The types are
+ * running sums, and the columns hold only the cells that decide their types. The types are
  * then found as for a whole table. Where the rest belies the start, so that the sums are not those
  * that the whole table would give, reading fails and says how to keep the rows. */
 #ifndef CHD_DATA_READ_STREAM_H
 #define CHD_DATA_READ_STREAM_H
 
 #include "data/prepare.h"
-#include "data/read/abridge.h"
+#include "data/read/files.h"
 #include "data/read/rows.h"
-#include "scoring/running_sums.h"
+#include "data/read/type_evidence.h"
+#include "data/running_sums.h"
 
-/* Gaps drop rows only in a variable, so this is decided at a column's first gap. */
+/* Missing values drop rows only in a variable, so this is decided at a column's first missing
+ * value. */
 typedef enum chd_missing_rule {
-    CHD_MISSING_UNSEEN,
-    CHD_MISSING_DROP_ROWS,
-    CHD_MISSING_PASS
+    CHD_RULE_UNDECIDED,
+    CHD_RULE_DROP_ROWS,
+    CHD_RULE_KEEP_ROWS
 } chd_missing_rule;
 
 /* A column of numbers that may become a variable. */
@@ -36,31 +38,31 @@ typedef struct chd_streamed_field {
     double number;   /* in the present row */
 } chd_streamed_field;
 
-/* Owns its arrays. The table's `rows` and `lines` cover only the start and the last row. */
+/* Owns its arrays. The table's `rows` and lines cover only the start and the last row. */
 struct chd_stream {
     size_t width, rows; /* of the file */
     chd_streamed_field *fields;
     chd_summed *summed;
     size_t summed_count;
-    chd_running_sums sums; /* of those, and then of the two vectors of chd_noise */
-    double *values;        /* room for a row of the sums */
-    int *column_fields;    /* the field of each of the table's columns */
-    chd_snippet surprise;  /* where and how the rest belied the start, or empty */
+    chd_running_sums sums;  /* of those, and then of the two vectors of chd_noise */
+    double *values;         /* room for a row of the sums */
+    int *column_fields;     /* the field of each of the table's columns */
+    char late_change[1024]; /* where and how the rest belied the start, or empty */
 };
 
-/* Fails if --streaming on meets an option that needs the rows. */
-chd_status chd_check_streaming(chd_context *context);
-
 /* How many rows to hold before the next function; SIZE_MAX for all. */
-size_t chd_rows_before_streaming(const chd_context *context, size_t width);
+size_t chd_rows_before_streaming(const chd_data_settings *settings, size_t width);
 
-/* `columns` hold the table's rows so far, by field. If they suit, sets table->stream and reads the
- * rest of the file into it; otherwise does nothing, or fails under --streaming on. */
-chd_status chd_stream_rest(chd_context *context, chd_rows *rows, chd_cells *columns,
-                           chd_table *table);
+/* `columns` hold the table's rows so far, by field. If they suit, makes a stream and reads the rest
+ * of the file into it; otherwise does nothing, or fails under --streaming on. */
+chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, chd_cells *columns,
+                           chd_table *table, chd_stream **made);
 
-/* Records the surprise, and fails with its cure. */
-chd_status chd_fail_for_surprise(chd_context *context, chd_stream *stream, chd_snippet surprise);
+/* In place of chd_take_rows. */
+chd_status chd_take_sums(chd_preparation *work, chd_stream *stream);
+
+/* Records the change, and fails with its cure. */
+chd_status chd_fail_for_late_change(chd_reporter *reporter, chd_stream *stream, const char *change);
 
 void chd_stream_free(chd_stream *stream);
 

@@ -1,6 +1,6 @@
 #include "data/read/titles.h"
 
-#include "data/read/number.h"
+#include "base/number.h"
 
 typedef struct outline {
     size_t line, width, reach;
@@ -11,7 +11,7 @@ typedef struct outline {
 typedef struct sample {
     outline records[CHD_SAMPLE_RECORDS];
     size_t count;
-    outline default_value; /* the commonest width, and the most that such records reach and fill */
+    outline typical; /* the commonest width, and the most that such records reach and fill */
 } sample;
 
 static outline outline_of(const chd_records *records) {
@@ -28,36 +28,33 @@ static outline outline_of(const chd_records *records) {
 }
 
 /* Widths are weighed by their fields, so that a long preamble does not outvote a short table. */
-static void find_usual(sample *seen) {
+static void find_typical(sample *seen) {
     size_t best = 0;
     for (size_t i = 0; i < seen->count; i++) {
-        outline default_value = {.width = seen->records[i].width};
+        outline typical = {.width = seen->records[i].width};
         size_t count = 0;
         for (const outline *other = seen->records; other < seen->records + seen->count; other++) {
-            if (other->width == default_value.width) {
+            if (other->width == typical.width) {
                 count++;
-                default_value.reach =
-                    other->reach > default_value.reach ? other->reach : default_value.reach;
-                default_value.filled =
-                    other->filled > default_value.filled ? other->filled : default_value.filled;
+                typical.reach = other->reach > typical.reach ? other->reach : typical.reach;
+                typical.filled = other->filled > typical.filled ? other->filled : typical.filled;
             }
         }
-        size_t weight = (count - 1) * default_value.width + 1;
+        size_t weight = (count - 1) * typical.width + 1;
         if (weight > best) {
             best = weight;
-            seen->default_value = default_value;
+            seen->typical = typical;
         }
     }
 }
 
-static bool is_plainly_title(const outline *record, const outline *default_value) {
-    return !record->starts_with_number &&
-           (2 * record->filled <= default_value->filled ||
-            (record->is_comment && record->width != default_value->width));
+static bool is_plainly_title(const outline *record, const outline *typical) {
+    return !record->starts_with_number && (2 * record->filled <= typical->filled ||
+                                           (record->is_comment && record->width != typical->width));
 }
 
-static bool is_full(const outline *record, const outline *default_value) {
-    return record->filled >= default_value->filled && record->reach <= default_value->width;
+static bool is_full(const outline *record, const outline *typical) {
+    return record->filled >= typical->filled && record->reach <= typical->width;
 }
 
 /* A record of words that is set off from what is above it, or stands above numbers. */
@@ -74,12 +71,12 @@ static bool is_plainly_header(const sample *seen, size_t i) {
  * take a row for the names. So it is skipped only if the header is plainly further down. */
 static size_t count_titles(const sample *seen) {
     size_t first = 0;
-    while (first < seen->count && is_plainly_title(&seen->records[first], &seen->default_value)) {
+    while (first < seen->count && is_plainly_title(&seen->records[first], &seen->typical)) {
         first++;
     }
     for (size_t i = first; i < seen->count; i++) {
         const outline *record = &seen->records[i];
-        if (is_full(record, &seen->default_value)) {
+        if (is_full(record, &seen->typical)) {
             return is_plainly_header(seen, i) ? i : first;
         }
     }
@@ -89,7 +86,7 @@ static size_t count_titles(const sample *seen) {
 void chd_note_titles(const chd_records *records, const char *first_title) {
     size_t count = records->number - 1;
     if (count > 0) {
-        chd_note(&records->lines.context->reporter,
+        chd_note(records->lines.reporter,
                  "Skipped %zu line%s of %s above the table, which starts on line %zu: %s%s.", count,
                  chd_plural(count), records->lines.name, records->line, first_title,
                  count > 1 ? " and what follows" : "");
@@ -102,26 +99,27 @@ chd_status chd_skip_titles(chd_records *records, chd_table_start *start) {
     while (chd_records_sample(records, &status)) {
         seen.records[seen.count++] = outline_of(records);
     }
-    find_usual(&seen);
-    *start = (chd_table_start){.width = seen.default_value.width};
+    find_typical(&seen);
+    *start = (chd_table_start){.width = seen.typical.width};
     size_t titles = count_titles(&seen);
-    chd_snippet first = {""};
+    chd_text *first = CHD_SHORT_TEXT;
     while (!status && !(status = chd_records_next(records)) && records->count > 0 &&
            records->number <= titles) {
-        chd_snippet title = chd_records_quote(records);
-        first = records->number == 1 ? title : first;
-        start->last_title = chd_snippet_of("line %zu, %s", records->line, title.text);
+        if (records->number == 1) {
+            chd_records_quote(first, records);
+        }
+        snprintf(start->last_title, sizeof start->last_title, "line %zu, %s", records->line,
+                 CHD_QUOTE_RECORD(records));
     }
     if (status) {
         return status;
     }
     if (records->count == 0) {
-        return CHD_FAIL(&records->lines.context->reporter, CHD_ERROR_DATA, "%s is empty",
+        return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA, "%s is empty",
                         records->lines.name);
     }
-    start->lacks_corner = records->count + 1 == seen.default_value.width &&
-                          seen.default_value.reach == seen.default_value.width &&
-                          records->fields[0].length > 0;
-    chd_note_titles(records, first.text);
+    start->lacks_corner = records->count + 1 == seen.typical.width &&
+                          seen.typical.reach == seen.typical.width && records->fields[0].length > 0;
+    chd_note_titles(records, first->bytes);
     return CHD_OK;
 }

@@ -5,9 +5,9 @@
 #include "data/read/records.h"
 
 typedef struct chd_table_start {
-    size_t width;           /* the usual number of fields in a row */
-    bool lacks_corner;      /* as R writes it: the first record has no field above the row names */
-    chd_snippet last_title; /* "line N, 'text'" of the last record skipped, or "" */
+    size_t width;         /* the usual number of fields in a row */
+    bool lacks_corner;    /* as R writes it: the first record has no field above the row names */
+    char last_title[128]; /* "line N, 'text'" of the last record skipped, or "" */
 } chd_table_start;
 
 /* Reads from the start of the file up to the table's first record, and notes what it skipped. A

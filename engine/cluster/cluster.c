@@ -24,7 +24,7 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
                         "--matrix does not apply to cluster, which groups rows; give the rows");
     }
     if (data->layout == CHD_LAYOUT_STREAMED) {
-        return chd_refuse_streamed(context, data, "cluster");
+        return chd_refuse_streamed(&context->reporter, data, "cluster");
     }
     if (data->is_adjusted) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,

@@ -141,7 +141,8 @@ static chd_status check_data_suit(chd_context *context, const chd_data *data) {
                      &context->reporter, CHD_ERROR_OPTION,
                      "--bootstrap resamples rows, and a matrix has none; give the rows, or use "
                      "the command sample to see how sure each edge is")
-               : chd_refuse_streamed(context, data, CHD_SPELL(&context->reporter, "--bootstrap"));
+               : chd_refuse_streamed(&context->reporter, data,
+                                     CHD_SPELL(&context->reporter, "--bootstrap"));
 }
 
 chd_status chd_read_learn_options(chd_context *context, const chd_data *data,

@@ -2,6 +2,7 @@
 #include "data/read/naming.h"
 #include "data/read/stated.h"
 #include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/jobs.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
@@ -16,7 +17,7 @@ static chd_status make_star(chd_context *context, const chd_data *data, chd_edge
     }
     chd_naming naming;
     int centre = 0;
-    chd_status status = chd_naming_init(&naming, context, data);
+    chd_status status = chd_naming_init(&naming, &context->reporter, data);
     status = status ? status
                     : chd_name_variable(&naming, "--naive-bayes",
                                         chd_option_text(context, "naive-bayes"), &centre);

@@ -4,6 +4,7 @@
 
 #include "data/read/stated.h"
 #include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/memory.h"
 #include "search/learn/memory_estimate.h"
 
@@ -110,9 +111,9 @@ chd_status chd_read_setup_settings(chd_context *context, const chd_data *data, b
         .seed = (uint64_t)chd_option_number(context, "seed"),
         .cache_bytes = chd_cache_allowance(chd_option_memory(context)),
     };
-    chd_status status = chd_check_regressors_read(context, data);
+    chd_status status = chd_check_data_options(context, data);
     if (!status && data->regressor_count) {
-        status = chd_check_adjustable(context, data, "covariates");
+        status = chd_check_adjustable(&context->reporter, data, "covariates");
     }
     status = status ? status : chd_check_score_applies(context, data, score);
     status = status ? status : chd_read_cost(context, data->n, &settings->score.cost);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "data/column_names.h"
+#include "engine/context.h"
 #include "engine/options.h"
 #include "engine/predict/answers.h"
 #include "engine/predict/report.h"
@@ -38,7 +39,7 @@ static void except(const prediction *work, exceptions *kind) {
 static chd_status choose_target(prediction *work) {
     const chd_predictor *predictor = &work->predictor;
     const char *name = chd_option_text(predictor->context, "target");
-    chd_column_names names = {predictor->context, "target", predictor->model->source,
+    chd_column_names names = {&predictor->context->reporter, "target", predictor->model->source,
                               &predictor->names};
     chd_status status = name ? chd_find_column(names, name, &work->target) : CHD_OK;
     if (status || work->target < 0) {

@@ -92,8 +92,9 @@ void chd_predictor_clear(chd_predictor *predictor) {
 
 double chd_cell_value(const chd_spelling *spelling, chd_cell cell, bool *is_missing) {
     double number = cell.text ? chd_read_number(cell.text, spelling->notation) : cell.number;
-    *is_missing = isnan(number) ? !cell.text || chd_is_missing_text(spelling, cell.text)
-                                : chd_is_missing_number(spelling, number);
+    *is_missing = isnan(number)
+                      ? !cell.text || chd_is_missing_text(spelling, cell.column, cell.text)
+                      : chd_is_missing_number(spelling, cell.column, number);
     return *is_missing ? NAN : number;
 }
 
@@ -130,14 +131,15 @@ chd_reading chd_take_cell(chd_predictor *predictor, const chd_spelling *spelling
     const chd_dictionary *words = &predictor->labels[column].words;
     if (cell->text && words->count > 0) {
         int level = chd_dictionary_find(words, cell->text, cell->length);
-        if (level >= 0 &&
-            !(predictor->has_missing_labels && chd_is_missing_text(spelling, cell->text))) {
+        if (level >= 0 && !(predictor->has_missing_labels &&
+                            chd_is_missing_text(spelling, cell->column, cell->text))) {
             predictor->row[column] = level;
             return CHD_READ;
         }
     } else if (cell->text && !predictor->model->columns[column].transform.values) {
         double number = predictor->row[column] = chd_read_number(cell->text, spelling->notation);
-        if (fabs(number) <= CHD_LARGEST_VALUE && !chd_is_missing_number(spelling, number)) {
+        if (fabs(number) <= CHD_LARGEST_VALUE &&
+            !chd_is_missing_number(spelling, cell->column, number)) {
             return CHD_READ;
         }
     }

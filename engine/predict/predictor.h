@@ -3,6 +3,7 @@
 #ifndef CHD_ENGINE_PREDICT_PREDICTOR_H
 #define CHD_ENGINE_PREDICT_PREDICTOR_H
 
+#include "base/snippet.h"
 #include "data/read/spelling.h"
 #include "model/inference.h"
 
@@ -39,6 +40,7 @@ typedef struct chd_cell {
     const char *text;
     size_t length;
     double number;
+    const char *column; /* its name */
 } chd_cell;
 
 typedef enum chd_reading {

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "data/column_names.h"
+#include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/learn/setup.h"
 #include "engine/predict/answers.h"
 #include "engine/predict/report.h"
@@ -46,7 +48,8 @@ static chd_status take_value(query *work, int j, const char *text) {
     }
     work->is_given[j] = true;
     chd_reading reading =
-        chd_take_cell(&work->predictor, &work->spelling, j, &(chd_cell){text, strlen(text), NAN});
+        chd_take_cell(&work->predictor, &work->spelling, j,
+                      &(chd_cell){text, strlen(text), NAN, work->predictor.names.words[j]});
     work->given += !isnan(work->predictor.row[j]);
     if (reading == CHD_READ && isnan(work->predictor.row[j])) {
         chd_note(&context->reporter,
@@ -99,7 +102,8 @@ static chd_status pose(query *work) {
     chd_context *context = predictor->context;
     const chd_model *model = predictor->model;
     chd_status status = chd_mark_option(
-        (chd_column_names){context, "query", model->source, &predictor->names}, work->is_asked);
+        context, (chd_column_names){&context->reporter, "query", model->source, &predictor->names},
+        work->is_asked);
     const char *list = NULL;
     for (size_t i = 0; !status && (list = chd_option_item(context, "given", i)); i++) {
         status = take_list(work, list);

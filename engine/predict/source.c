@@ -3,18 +3,22 @@
 #include <stdlib.h>
 
 #include "data/limits.h"
+#include "data/read/files.h"
 #include "data/read/patterns.h"
+#include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/options.h"
 
 enum {
     MAX_NAMED = 10 /* unseen levels */
 };
 
-static chd_status open_rows(chd_source *source, const char *path) {
+static chd_status open_rows_with(chd_source *source, const chd_data_settings *settings,
+                                 const char *path) {
     chd_context *context = source->predictor->context;
     chd_status status = CHD_OK;
     if (!source->table && chd_option_given(context, "transpose")) {
-        status = chd_table_read(context, path, false, &source->transposed);
+        status = chd_table_read(&context->reporter, settings, path, &source->transposed, NULL);
         source->table = source->transposed;
     }
     if (status) {
@@ -24,12 +28,21 @@ static chd_status open_rows(chd_source *source, const char *path) {
         source->name = source->table->source;
         source->names = source->table->names.words;
         source->width = (size_t)source->table->count;
-        return chd_spelling_init(&source->rows.spelling, context, NULL);
+        return chd_spelling_init(&source->rows.spelling, settings->na, NULL);
     }
-    status = chd_rows_open(&source->rows, context, path);
+    status = chd_rows_open(&source->rows, &context->reporter, settings, path);
     source->name = source->rows.records.lines.name;
     source->names = source->rows.names;
     source->width = source->rows.width;
+    return status;
+}
+
+static chd_status open_rows(chd_source *source, const char *path) {
+    chd_data_options options;
+    chd_status status = chd_read_data_options(
+        source->predictor->context, source->table ? CHD_SOURCE_TABLE : CHD_SOURCE_FILE, &options);
+    status = status ? status : open_rows_with(source, &options.settings, path);
+    free(options.lists);
     return status;
 }
 
@@ -128,8 +141,8 @@ chd_status chd_adopt_missing_codes(chd_predictor *predictor, chd_spelling *spell
     }
     for (int j = 0; j < predictor->width; j++) {
         for (int level = 0; level < model->columns[j].levels; level++) {
-            predictor->has_missing_labels |=
-                chd_is_missing_text(spelling, model->columns[j].labels[level]);
+            predictor->has_missing_labels |= chd_is_missing_text(spelling, model->columns[j].name,
+                                                                 model->columns[j].labels[level]);
         }
     }
     return status;
@@ -154,7 +167,7 @@ chd_status chd_source_open(chd_source *source, chd_predictor *predictor, const c
 }
 
 void chd_source_close(chd_source *source) {
-    if (source->rows.records.lines.context) {
+    if (source->rows.records.lines.reporter) {
         chd_rows_close(&source->rows);
     } else {
         chd_spelling_clear(&source->rows.spelling);
@@ -166,7 +179,8 @@ void chd_source_close(chd_source *source) {
 
 static inline chd_cell file_cell(const chd_source *source, size_t field) {
     const chd_records *records = &source->rows.records;
-    return (chd_cell){chd_field_text(records, field), records->fields[field].length, NAN};
+    return (chd_cell){chd_field_text(records, field), records->fields[field].length, NAN,
+                      source->names[field]};
 }
 
 chd_cell chd_source_cell(const chd_source *source, size_t field) {
@@ -176,15 +190,15 @@ chd_cell chd_source_cell(const chd_source *source, size_t field) {
     const chd_cells *cells = &source->table->columns[field];
     size_t row = source->row - 1;
     if (cells->values || cells->codes[row] == CHD_CODE_MISSING) {
-        return (chd_cell){.number = chd_cell_number(cells, row)};
+        return (chd_cell){.number = chd_cell_number(cells, row), .column = source->names[field]};
     }
     const char *label = cells->codes[row] < cells->labels.count
                             ? cells->labels.words[cells->codes[row]]
                             : "(too many labels)";
     if (source->transposed && !isnan(chd_cell_number(cells, row))) { /* in the file's notation */
-        return (chd_cell){.number = chd_cell_number(cells, row)};
+        return (chd_cell){.number = chd_cell_number(cells, row), .column = source->names[field]};
     }
-    return (chd_cell){label, strlen(label), NAN};
+    return (chd_cell){label, strlen(label), NAN, source->names[field]};
 }
 
 chd_snippet chd_source_place(const chd_source *source) {
@@ -279,10 +293,10 @@ static chd_status review_rows(const chd_source *source) {
                  "scored as that level and not filled: %zu cell%s.",
                  source->missing_levels, chd_plural(source->missing_levels));
     }
-    chd_snippet fault;
-    size_t row = chd_timeline_fault(&source->timeline, &fault);
+    chd_text *fault = CHD_SHORT_TEXT;
+    size_t row = chd_timeline_fault(&source->timeline, fault);
     if (row) {
-        chd_warn(&context->reporter, "%s, row %zu: %s", source->name, row, fault.text);
+        chd_warn(&context->reporter, "%s, row %zu: %s", source->name, row, fault->bytes);
     }
     chd_last_row last = {0};
     for (int j = 0; j <= source->predictor->width; j++) {
@@ -291,7 +305,8 @@ static chd_status review_rows(const chd_source *source) {
         }
     }
     chd_snippet place = chd_snippet_of("%s, row %zu", source->name, source->row);
-    return chd_check_last_row(context, last, source->is_labelled_total ? place.text : NULL);
+    return chd_check_last_row(&context->reporter, last,
+                              source->is_labelled_total ? place.text : NULL);
 }
 
 chd_status chd_source_next(chd_source *source) {

@@ -3,8 +3,8 @@
 #define CHD_ENGINE_PREDICT_SOURCE_H
 
 #include "data/read/rows.h"
+#include "data/read/timeline.h"
 #include "data/table.h"
-#include "data/timeline.h"
 #include "data/totals.h"
 #include "engine/predict/predictor.h"
 

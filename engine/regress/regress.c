@@ -4,6 +4,7 @@
 #include "data/column_names.h"
 #include "data/read/naming.h"
 #include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/jobs.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
@@ -80,8 +81,10 @@ static chd_status mark_responses(chd_context *context, const chd_data *data, boo
                                                      : data->left_out[i - used].name);
     }
     status = status ? status
-                    : chd_mark_option((chd_column_names){context, "response", data->source, &names},
-                                      is_response);
+                    : chd_mark_option(
+                          context,
+                          (chd_column_names){&context->reporter, "response", data->source, &names},
+                          is_response);
     for (int i = 0; i < names.count && !status; i++) {
         status = is_response[i] ? check_response(context, data, i, names.words[i]) : CHD_OK;
     }
@@ -102,7 +105,7 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
     }
     chd_status status = chd_admit_options(context, "regress");
     status = status ? status : chd_refuse_missing(context, data);
-    return status ? status : chd_check_regressors_read(context, data);
+    return status ? status : chd_check_data_options(context, data);
 }
 
 static chd_status check_budget(chd_context *context, const chd_data *data,

@@ -64,7 +64,7 @@ static chd_status check_applies(chd_context *context, const chd_data *data, int 
                         "cross-validate holds rows out, and a matrix has none; give the rows");
     }
     if (data->layout == CHD_LAYOUT_STREAMED) {
-        return chd_refuse_streamed(context, data, "cross-validate");
+        return chd_refuse_streamed(&context->reporter, data, "cross-validate");
     }
     if (data->regressor_count) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/snippet.h"
 #include "data/read/naming.h"
 #include "engine/context.h"
 #include "engine/options.h"
@@ -13,7 +14,7 @@
 static chd_status find_centre(chd_context *context, const chd_data *data, const char *option,
                               const char *name, int *centre) {
     chd_naming naming;
-    chd_status status = chd_naming_init(&naming, context, data);
+    chd_status status = chd_naming_init(&naming, &context->reporter, data);
     status = status ? status
                     : chd_name_variable(&naming, chd_snippet_of("--%s", option).text, name, centre);
     chd_dictionary_clear(&naming.names);
@@ -46,8 +47,8 @@ static chd_status place_from_file(chd_context *context, const chd_data *data, ch
                                   int count) {
     const char *path = chd_option_text(context, "layout-from");
     double *positions = calloc((size_t)data->count, 2 * sizeof *positions);
-    chd_status status =
-        positions ? chd_positions_read(context, data, path, positions) : CHD_ERROR_MEMORY;
+    chd_status status = positions ? chd_positions_read(&context->reporter, data, path, positions)
+                                  : CHD_ERROR_MEMORY;
     for (int i = 0; !status && i < count; i++) {
         nodes[i].x = positions[2 * nodes[i].variable];
         nodes[i].y = positions[2 * nodes[i].variable + 1];
@@ -87,7 +88,8 @@ chd_status chd_picture_check(chd_context *context, const chd_data *data) {
     chd_status status = check_options(context, data, &centre);
     if (!status && can_rehearse(chd_option_text(context, "groups"))) {
         chd_groups groups = {0};
-        status = chd_groups_read(context, data, chd_option_text(context, "groups"), &groups);
+        status =
+            chd_groups_read(&context->reporter, data, chd_option_text(context, "groups"), &groups);
         chd_groups_clear(&groups);
     }
     if (!status && can_rehearse(chd_option_text(context, "layout-from"))) {
@@ -232,7 +234,7 @@ chd_status chd_scene_make(chd_context *context, const chd_picture *picture, chd_
     const char *groups = chd_option_text(context, "groups");
     chd_status status = check_options(context, picture->data, &scene->centre);
     if (!status && groups) {
-        status = chd_groups_read(context, picture->data, groups, &scene->groups);
+        status = chd_groups_read(&context->reporter, picture->data, groups, &scene->groups);
     }
     if (!status) {
         status = choose(context, scene);

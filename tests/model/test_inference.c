@@ -3,6 +3,7 @@
 #include <lapacke.h>
 
 #include "data/read/stated.h"
+#include "engine/data/data.h"
 #include "model/inference.h"
 #include "tests/support/job.h"
 #include "tests/support/testing.h"

@@ -1,4 +1,4 @@
-#include "data/timeline.h"
+#include "data/read/timeline.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,8 +8,7 @@
 
 enum {
     LONGEST = 48,
-    LONGEST_HOLIDAY = 6, /* days that a series may skip, so that one of working days is even */
-    SECONDS_A_DAY = 86400
+    LONGEST_HOLIDAY = 6 /* days that a series may skip, so that one of working days is even */
 };
 
 /* A space stands for any punctuation, or none. */
@@ -53,7 +52,9 @@ static bool read_day(const char *date, const char *format, long *day) {
         (!is_compact && count_parts(date) != count_parts(format))) {
         return false;
     }
-    *day = (long)(timegm(&parts) / SECONDS_A_DAY);
+    /* With years that start in March, a leap day comes last. */
+    long year = parts.tm_year + 1900L - (parts.tm_mon < 2), month = (parts.tm_mon + 10) % 12;
+    *day = 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + parts.tm_mday;
     return true;
 }
 
@@ -79,7 +80,7 @@ void chd_timeline_add(chd_timeline *timeline, const char *text, double number, s
         return;
     }
     char date[LONGEST + 1];
-    keep_date(text ? text : chd_snippet_of("%.0f", number).text, date);
+    keep_date(text ? text : CHD_FORMAT("%.0f", number), date);
     for (int f = 0; f < CHD_DATE_FORMATS; f++) {
         chd_date_track *track = &timeline->tracks[f];
         long day = 0;
@@ -101,8 +102,8 @@ static bool skips(const chd_date_track *track) {
            2 * track->longest_step > 3 * track->min_step;
 }
 
-size_t chd_timeline_fault(const chd_timeline *timeline, chd_snippet *fault) {
-    const chd_date_track *kindest = NULL;
+size_t chd_timeline_fault(const chd_timeline *timeline, chd_text *fault) {
+    const chd_date_track *mildest = NULL;
     for (const chd_date_track *t = timeline->tracks; t < timeline->tracks + CHD_DATE_FORMATS; t++) {
         if (t->has_failed) {
             continue;
@@ -110,19 +111,21 @@ size_t chd_timeline_fault(const chd_timeline *timeline, chd_snippet *fault) {
         if (!t->first_fall && !skips(t)) {
             return 0;
         }
-        kindest = !kindest || (kindest->first_fall && !t->first_fall) ? t : kindest;
+        mildest = !mildest || (mildest->first_fall && !t->first_fall) ? t : mildest;
     }
-    if (!kindest) {
+    if (!mildest) {
         return 0;
     }
-    *fault =
-        kindest->first_fall
-            ? chd_snippet_of("the date is earlier than the one before it, but lags take the "
-                             "rows oldest first. Sort them, or part two series with an empty "
-                             "line.")
-            : chd_snippet_of("the date is %ld days after the one before it, and others are %ld "
-                             "apart, but lags take the rows as evenly spaced. Put an empty "
-                             "line wherever rows are missing.",
-                             kindest->longest_step, kindest->min_step);
-    return kindest->first_fall ? kindest->first_fall : kindest->longest_step_row;
+    if (mildest->first_fall) {
+        chd_text_add(fault, "the date is earlier than the one before it, but lags take the "
+                            "rows oldest first. Sort them, or part two series with an empty "
+                            "line.");
+        return mildest->first_fall;
+    }
+    chd_text_add(fault,
+                 "the date is %ld days after the one before it, and others are %ld "
+                 "apart, but lags take the rows as evenly spaced. Put an empty "
+                 "line wherever rows are missing.",
+                 mildest->longest_step, mildest->min_step);
+    return mildest->longest_step_row;
 }

@@ -1,7 +1,8 @@
-#include "data/read/abridge.h"
+#include "data/read/type_evidence.h"
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "data/read/patterns.h"
 
 enum {
@@ -33,7 +34,7 @@ static bool is_telling(const chd_evidence *evidence, double number) {
 }
 
 static void take_evidence(chd_evidence *evidence, double number) {
-    if (isnan(number)) { /* a column with a gap is no numbering, and does not rise */
+    if (isnan(number)) { /* a column with a missing value is no numbering, and does not rise */
         evidence->has_repeat = evidence->has_fall = true;
     } else {
         bool has_last = evidence->numbers++ > 0, was_known = is_known(evidence, number);
@@ -62,10 +63,10 @@ chd_evidence chd_evidence_of(const chd_cells *cells, bool is_unused) {
 }
 
 static chd_status hold(chd_cells *cells, double number) {
-    const chd_spelling plain = {.notation = CHD_PLAIN_NOTATION};
+
     return isnan(number)   ? chd_cells_add_missing(cells)
            : cells->values ? chd_cells_add_number(cells, number)
-                           : chd_cells_add_text(cells, &plain, chd_numeral_of(number).text);
+                           : chd_cells_add_text(cells, chd_numeral_of(number).text, number);
 }
 
 static int compare_numbers(const void *left, const void *right) {
@@ -94,7 +95,7 @@ static chd_status look_for_repeat(chd_evidence *evidence, const chd_cells *cells
     return CHD_OK;
 }
 
-chd_status chd_abridge_slowly(chd_evidence *evidence, chd_cells *cells, double number) {
+chd_status chd_examine_number(chd_evidence *evidence, chd_cells *cells, double number) {
     if (isnan(number) && cells->missing_cells > 0) {
         cells->omitted.missing_cells++;
         evidence->last = number;
@@ -110,7 +111,7 @@ chd_status chd_abridge_slowly(chd_evidence *evidence, chd_cells *cells, double n
     return status ? status : look_for_repeat(evidence, cells);
 }
 
-chd_status chd_end_abridging(chd_evidence *evidence, chd_cells *cells) {
+chd_status chd_hold_last_cell(chd_evidence *evidence, chd_cells *cells) {
     if (!evidence->is_last_omitted) {
         return CHD_OK;
     }

@@ -1,4 +1,4 @@
-#include "data/read/number.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <stdint.h>

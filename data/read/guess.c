@@ -1,9 +1,10 @@
-/* The type of each column, judged by its content and never by its name. */
+/* The type of each column, guessed from its content and never by its name. */
+#include "data/read/guess.h"
+
 #include <stdlib.h>
 
 #include "base/characters.h"
-#include "data/limits.h"
-#include "data/prepare.h"
+
 #include "data/read/patterns.h"
 
 enum {
@@ -17,7 +18,7 @@ enum {
     LABELS_EXAMINED = 100
 };
 
-chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char *text,
+chd_status chd_fail_for_text(chd_reporter *reporter, const char *place, const char *text,
                              bool may_be_heading, bool is_variable) {
     const char *bare = text + (*text == '-' || *text == '+');
     const char *cure = "correct it, use --na if it stands for a missing value";
@@ -31,34 +32,19 @@ chd_status chd_fail_for_text(chd_context *context, chd_snippet place, const char
     } else if (may_be_heading) {
         cure = "correct it, delete the line if it holds units or more names";
     }
-    return CHD_FAIL(&context->reporter, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s",
-                    place.text, chd_quote(text).text, cure,
+    return CHD_FAIL(reporter, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s", place,
+                    CHD_QUOTE(text), cure,
                     is_variable ? ", or give the column --type COLUMN=discrete or --exclude" : "");
 }
 
-static chd_status apply_role(const chd_preparation *work, int j) {
-    chd_cells *cells = &work->table->columns[j];
-    chd_role role = work->roles[j];
-    chd_status status = CHD_OK;
-    if (role == CHD_ROLE_GAUSSIAN || role == CHD_ROLE_WEIGHTS) {
-        if (cells->first_text) {
-            return chd_fail_for_text(
-                work->context, chd_table_place(work->table, j, cells->first_text_row),
-                cells->first_text, cells->first_text_row == 0 && cells->number_labels > 0,
-                j != work->weights);
-        }
-        status = cells->has_overflowed ? CHD_OK : chd_cells_to_numbers(cells);
-    } else if (role == CHD_ROLE_DISCRETE) {
-        status = chd_cells_to_labels(cells);
+static chd_status check_holds_no_text(const chd_preparation *work, int j) {
+    const chd_cells *cells = &work->table->columns[j];
+    if (!cells->first_text || (work->roles[j] != CHD_ROLE_GAUSSIAN && j != work->weights)) {
+        return CHD_OK;
     }
-    if (!status && role <= CHD_ROLE_WEIGHTS && cells->has_overflowed) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_LIMIT,
-                        "%s: column %s has more than the limit of %d levels; leave it out with "
-                        "--exclude, or if it holds numbers cut it with --bins",
-                        work->table->source, chd_quote(chd_table_name(work->table, j)).text,
-                        CHD_MAX_LEVELS);
-    }
-    return status;
+    return chd_fail_for_text(
+        work->reporter, CHD_CELL_PLACE(work->table, j, cells->first_text_row), cells->first_text,
+        cells->first_text_row == 0 && cells->number_labels > 0, j != work->weights);
 }
 
 static bool is_mostly_numbers(const chd_cells *cells) {
@@ -85,12 +71,12 @@ chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts) {
     size_t filled = cells->rows - cells->missing_cells;
     bool all_differ =
         cells->has_overflowed || (filled >= MIN_IDENTIFIERS && 10 * (size_t)count >= 9 * filled);
-    bool are_categories = cells->is_declared_labels || is_counts;
+
     if (10 * dates >= 8 * examined && !is_counts) {
         return CHD_ROLE_DATE;
     }
     bool are_amounts = 10 * amounts >= 9 * examined && (count > FEW_VALUES || all_differ);
-    if (!are_categories && (are_amounts || numbers == examined || is_mostly_numbers(cells))) {
+    if (!is_counts && (are_amounts || numbers == examined || is_mostly_numbers(cells))) {
         return CHD_ROLE_GAUSSIAN;
     }
     return all_differ ? CHD_ROLE_IDENTIFIER : CHD_ROLE_DISCRETE;
@@ -205,44 +191,44 @@ static bool may_be_serial_numbers(const chd_cells *cells) {
     return (is_within || all_differ) && last > first;
 }
 
-chd_status chd_infer_types(chd_preparation *work) {
+chd_status chd_guess_types(chd_preparation *work) {
     bool is_counts = work->data->layout == CHD_LAYOUT_COUNTS;
-    chd_listing noted = {0}, serial = {0};
+    chd_text *noted = CHD_SHORT_TEXT, *serial = CHD_SHORT_TEXT;
     chd_status status = find_row_numbers(work);
     for (int j = 0; j < work->table->count && !status; j++) {
         const chd_cells *cells = &work->table->columns[j];
         chd_role *role = &work->roles[j];
         if (chd_is_variable(*role) && cells->missing_cells == cells->rows) {
             *role = CHD_ROLE_EMPTY;
-        } else if (*role == CHD_ROLE_UNTYPED && (cells->first_text || cells->is_declared_labels)) {
+        } else if (*role == CHD_ROLE_UNTYPED && cells->first_text) {
             *role = chd_role_of_labels(cells, is_counts);
         } else if (*role == CHD_ROLE_UNTYPED && !is_counts && holds_compact_dates(cells)) {
             *role = CHD_ROLE_DATE;
         } else if (*role == CHD_ROLE_UNTYPED) {
             *role = is_counts ? CHD_ROLE_DISCRETE : CHD_ROLE_GAUSSIAN;
             if (is_counts || has_few_whole_values(cells)) {
-                chd_list_name(&noted, chd_table_name(work->table, j));
+                chd_text_add_quoted_item(noted, chd_table_name(work->table, j));
             }
             if (may_be_serial_numbers(cells) && !work->is_covariate[j]) {
-                chd_list_name(&serial, chd_table_name(work->table, j));
+                chd_text_add_quoted_item(serial, chd_table_name(work->table, j));
             }
         }
-        status = apply_role(work, j);
+        status = check_holds_no_text(work, j);
+        status = status ? status : chd_poll_preparation(work->reporter, j, 4 * work->table->rows);
     }
-    if (!status && serial.count > 0) {
-        chd_warn(&work->context->reporter,
+    if (!status && serial->items > 0) {
+        chd_warn(work->reporter,
                  "The rising numbers in %s may be dates or identifiers. They were kept; use "
-                 "--exclude to leave "
-                 "them out, or --type to confirm them.",
-                 chd_listed(&serial).text);
+                 "--exclude to leave them out, or --type to confirm them.",
+                 chd_text_end_items(serial));
     }
-    if (!status && noted.count > 0) {
-        chd_note(&work->context->reporter,
+    if (!status && noted->items > 0) {
+        chd_note(work->reporter,
                  is_counts ? "Read the numbers in %s as categories of the contingency table. For a "
                              "measurement, use --type COLUMN=gaussian."
                            : "Read %s as Gaussian, though the values are a few whole numbers. For "
                              "categories, use --type discrete or --type COLUMN=discrete.",
-                 chd_listed(&noted).text);
+                 chd_text_end_items(noted));
     }
     return status;
 }

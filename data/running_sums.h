@@ -3,8 +3,8 @@
  * Rows are centred and multiplied in blocks of a fixed size, so the result depends on the rows
  * alone. A block of m rows whose mean lies d from that of the n before it adds its own products and
  * d dᵀ nm / (n + m). A column that overflows spoils no other. */
-#ifndef CHD_SCORING_RUNNING_SUMS_H
-#define CHD_SCORING_RUNNING_SUMS_H
+#ifndef CHD_DATA_RUNNING_SUMS_H
+#define CHD_DATA_RUNNING_SUMS_H
 
 #include "chordata.h"
 

@@ -4,18 +4,16 @@
 
 #include "data/limits.h"
 #include "data/prepare.h"
-#include "engine/options.h"
 
 enum {
-    MIN_SAMPLE = 3,
-    COLUMNS_BLAMED = 5
+
+    COLUMNS_NAMED = 5
 };
 
 static bool has_missing_level(const chd_preparation *work, int j) {
     chd_role role = work->roles[j];
-    return chd_option_is(work->context, "missing", "level") &&
-           (role == CHD_ROLE_DISCRETE ||
-            (role == CHD_ROLE_GAUSSIAN && chd_option_given(work->context, "bins")));
+    return work->settings->missing == CHD_MISSING_LEVEL &&
+           (role == CHD_ROLE_DISCRETE || (role == CHD_ROLE_GAUSSIAN && work->settings->bins));
 }
 
 static bool are_alike(const chd_cells *cells, size_t a, size_t b) {
@@ -24,31 +22,34 @@ static bool are_alike(const chd_cells *cells, size_t a, size_t b) {
            (!cells->is_declared_labels && chd_cell_number(cells, a) == chd_cell_number(cells, b));
 }
 
+static bool is_constant_variable(const chd_preparation *work, int j) {
+    const chd_cells *cells = &work->table->columns[j];
+    bool is_constant = chd_is_variable(work->roles[j]),
+         missing_is_level = has_missing_level(work, j);
+    for (size_t i = 0, first = SIZE_MAX; i < cells->rows && is_constant; i++) {
+        if (work->is_kept[i] && (missing_is_level || !chd_cell_is_missing(cells, i))) {
+            first = first == SIZE_MAX ? i : first;
+            is_constant = are_alike(cells, first, i);
+        }
+    }
+    return is_constant;
+}
+
 static void leave_out_constants(chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
-        const chd_cells *cells = &work->table->columns[j];
-        bool is_constant = chd_is_variable(work->roles[j]),
-             missing_cell_count = has_missing_level(work, j);
-        for (size_t i = 0, first = SIZE_MAX; i < cells->rows && is_constant; i++) {
-            if (work->is_kept[i] && (missing_cell_count || !chd_cell_is_missing(cells, i))) {
-                first = first == SIZE_MAX ? i : first;
-                is_constant = are_alike(cells, first, i);
-            }
-        }
-        work->roles[j] = is_constant ? CHD_ROLE_CONSTANT : work->roles[j];
+        work->roles[j] = is_constant_variable(work, j) ? CHD_ROLE_CONSTANT : work->roles[j];
     }
 }
 
-static chd_status keep_weighty_rows(chd_preparation *work) {
+static chd_status keep_rows_with_weight(chd_preparation *work) {
     const chd_table *table = work->table;
     for (size_t i = 0; i < table->rows; i++) {
         double weight = work->weights >= 0 ? table->columns[work->weights].values[i] : 1;
         if (weight < 0) {
-            return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+            return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                             "%s: %s is negative, which no count or weight can be; correct it, or "
                             "use --na if it stands for a missing value",
-                            chd_table_place(table, work->weights, i).text,
-                            chd_numeral_of(weight).text);
+                            CHD_CELL_PLACE(table, work->weights, i), chd_numeral_of(weight).text);
         }
         work->is_kept[i] = weight != 0;
     }
@@ -58,17 +59,17 @@ static chd_status keep_weighty_rows(chd_preparation *work) {
 static bool drops_rows(const chd_preparation *work, int j) {
     return work->roles[j] <= CHD_ROLE_WEIGHTS && work->table->columns[j].missing_cells > 0 &&
            !has_missing_level(work, j) &&
-           (j == work->weights || !chd_option_is(work->context, "missing", "em"));
+           (j == work->weights || work->settings->missing != CHD_MISSING_KEEP);
 }
 
-/* The columns with the most gaps, most first. */
-static chd_snippet blame(const chd_preparation *work) {
+/* The columns with the most missing values, most first. */
+static const char *list_incomplete(chd_text *columns, const chd_preparation *work) {
     const chd_table *table = work->table;
-    int worst[COLUMNS_BLAMED + 1];
+    int worst[COLUMNS_NAMED + 1];
     size_t count = 0;
     for (int j = 0; j < table->count; j++) {
         if (drops_rows(work, j)) {
-            size_t k = count < COLUMNS_BLAMED ? count : COLUMNS_BLAMED;
+            size_t k = count < COLUMNS_NAMED ? count : COLUMNS_NAMED;
             for (; k > 0 && chd_all_missing(&table->columns[worst[k - 1]]) <
                                 chd_all_missing(&table->columns[j]);
                  k--) {
@@ -78,15 +79,14 @@ static chd_snippet blame(const chd_preparation *work) {
             count++;
         }
     }
-    chd_listing columns = {0};
-    for (size_t k = 0; k < count && k < COLUMNS_BLAMED; k++) {
-        chd_list(&columns,
-                 chd_snippet_of("%s (%zu)", chd_quote(chd_table_name(table, worst[k])).text,
-                                chd_all_missing(&table->columns[worst[k]]))
-                     .text);
+
+    for (size_t k = 0; k < count && k < COLUMNS_NAMED; k++) {
+        chd_text_add_item(columns,
+                          CHD_FORMAT("%s (%zu)", CHD_QUOTE(chd_table_name(table, worst[k])),
+                                     chd_all_missing(&table->columns[worst[k]])));
     }
-    columns.count = count;
-    return chd_listed(&columns);
+    columns->items = count;
+    return chd_text_end_items(columns);
 }
 
 static const char *cure_for_missing(const chd_preparation *work) {
@@ -96,16 +96,18 @@ static const char *cure_for_missing(const chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
         if (drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN) {
             return "use --missing em, leave columns out with --exclude, or cut them into levels "
-                   "and make a gap one more with --bins K --missing level";
+                   "and make a missing value one more with --bins K --missing level";
         }
     }
-    return "use --missing em, leave columns out with --exclude, or make a gap a level with "
+    return "use --missing em, leave columns out with --exclude, or make a missing value a level "
+           "with "
            "--missing level";
 }
 
 static void drop_rows_with_missing(chd_preparation *work) {
     const chd_table *table = work->table;
     chd_data *data = work->data;
+    data->rows = data->rows_dropped = 0;
     for (int j = 0; j < table->count; j++) {
         for (size_t i = 0, rows = drops_rows(work, j) ? table->rows : 0; i < rows; i++) {
             bool is_dropped = work->is_kept[i] && chd_cell_is_missing(&table->columns[j], i);
@@ -122,14 +124,16 @@ static void drop_rows_with_missing(chd_preparation *work) {
 static void report_missing(const chd_preparation *work) {
     size_t used = work->data->rows, dropped = work->data->rows_dropped;
     if (dropped > used / 4) {
-        chd_warn(&work->context->reporter,
-                 "Only %zu of %zu rows are used: the other %zu had gaps and were dropped. The gaps "
-                 "are in %s. To keep more rows, %s.",
-                 used, used + dropped, dropped, blame(work).text, cure_for_missing(work));
+        chd_warn(work->reporter,
+                 "Only %zu of %zu rows are used: the other %zu were dropped for missing values in "
+                 "%s. To keep more rows, %s.",
+                 used, used + dropped, dropped, list_incomplete(CHD_SHORT_TEXT, work),
+                 cure_for_missing(work));
     } else if (dropped > 0) {
-        chd_note(&work->context->reporter,
-                 "Dropped %zu of %zu rows for gaps in %s. To keep more rows, %s.", dropped,
-                 used + dropped, blame(work).text, cure_for_missing(work));
+        chd_note(work->reporter,
+                 "Dropped %zu of %zu rows for missing values in %s. To keep more rows, %s.",
+                 dropped, used + dropped, list_incomplete(CHD_SHORT_TEXT, work),
+                 cure_for_missing(work));
     }
 }
 
@@ -173,18 +177,17 @@ static chd_status take_weights(chd_preparation *work) {
     }
     chd_measure_sample(data);
     if (data->n > CHD_LARGEST_SAMPLE) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_LIMIT,
+        return CHD_FAIL(work->reporter, CHD_ERROR_LIMIT,
                         "%s: the counts add up to more than the limit of 1e15; if they are survey "
                         "weights, use --weights",
                         data->source);
     }
     chd_numeral size = chd_numeral_of(round(100 * data->n) / 100);
     if (data->layout == CHD_LAYOUT_WEIGHTED) {
-        chd_note(&work->context->reporter,
-                 "The weights of the %zu rows give an effective sample size of %s.", data->rows,
-                 size.text);
+        chd_note(work->reporter, "The weights of the %zu rows give an effective sample size of %s.",
+                 data->rows, size.text);
     } else if (has_fraction) {
-        chd_note(&work->context->reporter,
+        chd_note(work->reporter,
                  "Some counts are fractional; their sum, %s, is taken as the sample size. For "
                  "survey weights, use --weights.",
                  size.text);
@@ -194,31 +197,32 @@ static chd_status take_weights(chd_preparation *work) {
 
 static chd_status check_sample_size(const chd_preparation *work) {
     const chd_data *data = work->data;
-    if (data->n >= MIN_SAMPLE) {
+    if (data->n >= CHD_MIN_SAMPLE) {
         return CHD_OK;
     }
     if (data->rows_dropped > 0) {
-        return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
-                        "%s: only %zu of %zu rows have no gap, and a sample size of at least %d is "
-                        "needed; the gaps are in %s; %s",
-                        data->source, data->rows, data->rows + data->rows_dropped, MIN_SAMPLE,
-                        blame(work).text, cure_for_missing(work));
+        return CHD_FAIL(
+            work->reporter, CHD_ERROR_DATA,
+            "%s: only %zu of %zu rows are complete, and a sample size of at least %d is "
+            "needed; the missing values are in %s; %s",
+            data->source, data->rows, data->rows + data->rows_dropped, CHD_MIN_SAMPLE,
+            list_incomplete(CHD_SHORT_TEXT, work), cure_for_missing(work));
     }
-    return CHD_FAIL(&work->context->reporter, CHD_ERROR_DATA,
+    return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                     "%s: the sample size is %s, and at least %d is needed%s", data->source,
-                    chd_numeral_of(floor(100 * data->n) / 100).text, MIN_SAMPLE,
-                    data->rows < MIN_SAMPLE || data->layout != CHD_LAYOUT_COUNTS
+                    chd_numeral_of(floor(100 * data->n) / 100).text, CHD_MIN_SAMPLE,
+                    data->rows < CHD_MIN_SAMPLE || data->layout != CHD_LAYOUT_COUNTS
                         ? ""
                         : "; if the counts are proportions, multiply them by the sample size");
 }
 
 static chd_status check_missing_levels_apply(const chd_preparation *work) {
-    bool applies = !chd_option_is(work->context, "missing", "level");
+    bool applies = work->settings->missing != CHD_MISSING_LEVEL;
     for (int j = 0; j < work->table->count && !applies; j++) {
         applies = has_missing_level(work, j);
     }
     return applies ? CHD_OK
-                   : CHD_FAIL(&work->context->reporter, CHD_ERROR_OPTION,
+                   : CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                               "--missing level applies to discrete columns, and %s has none; use "
                               "--type or --bins to make some",
                               work->table->source);
@@ -232,14 +236,39 @@ chd_status chd_account_for_rows(const chd_preparation *work) {
     return status;
 }
 
+/* A variable that drops rows and is constant in the others, or -1. */
+static int find_needless_drop(const chd_preparation *work) {
+    for (int j = 0; j < work->table->count && work->data->rows >= CHD_MIN_SAMPLE; j++) {
+        if (drops_rows(work, j) && is_constant_variable(work, j)) {
+            return j;
+        }
+    }
+    return -1;
+}
+
+/* A column that is left out drops no row. They go one at a time, since the rows that one gives back
+ * may make the next vary. */
+static chd_status choose_rows(chd_preparation *work) {
+    const chd_table *table = work->table;
+    drop_rows_with_missing(work);
+    chd_status status = CHD_OK;
+    for (int j = 0, pass = 0; !status && (j = find_needless_drop(work)) >= 0; pass++) {
+        work->roles[j] = CHD_ROLE_CONSTANT;
+        status = keep_rows_with_weight(work);
+        drop_rows_with_missing(work);
+        status = status ? status
+                        : chd_poll_preparation(work->reporter, pass, table->rows * table->count);
+    }
+    return status;
+}
+
 chd_status chd_keep_rows(chd_preparation *work) {
     chd_status status = CHD_OK;
-    if ((status = check_missing_levels_apply(work)) || (status = keep_weighty_rows(work))) {
+    if ((status = check_missing_levels_apply(work)) || (status = keep_rows_with_weight(work))) {
         return status;
     }
-    leave_out_constants(work); /* first, so that their gaps cost no rows */
-    drop_rows_with_missing(work);
-    if ((work->weights >= 0 && (status = take_weights(work))) ||
+    leave_out_constants(work);
+    if ((status = choose_rows(work)) || (work->weights >= 0 && (status = take_weights(work))) ||
         (status = chd_account_for_rows(work))) {
         return status;
     }

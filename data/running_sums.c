@@ -1,4 +1,4 @@
-#include "scoring/running_sums.h"
+#include "data/running_sums.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "base/number.h"
 #include "base/random.h"
-#include "data/read/number.h"
 #include "tests/support/testing.h"
 
 static void check_against_strtod(const char *text) {

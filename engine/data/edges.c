@@ -1,21 +1,24 @@
-#include "data/read/stated.h"
+
 
 #include <unistd.h>
 
 #include "data/read/naming.h"
+#include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/options.h"
 
-static chd_status gather(const chd_naming *naming, const char *option, chd_edges *edges) {
-    chd_snippet place = chd_snippet_of("--%s", option);
-    const char *text = chd_option_text(naming->context, option), *from = NULL, *to = NULL;
+static chd_status gather(const chd_context *context, const chd_naming *naming, const char *option,
+                         chd_edges *edges) {
+    const char *place = CHD_FORMAT("--%s", option);
+    const char *text = chd_option_text(context, option), *from = NULL, *to = NULL;
     if (text) {
         bool is_brackets = text[strspn(text, " \t\r\n")] == '[' && access(text, F_OK) != 0;
-        return is_brackets ? chd_edges_of_brackets(naming, place.text, text, edges)
+        return is_brackets ? chd_edges_of_brackets(naming, place, text, edges)
                            : chd_edges_of_file(naming, text, edges);
     }
     chd_status status = CHD_OK;
-    for (size_t i = 0; !status && chd_option_edge(naming->context, option, i, &from, &to); i++) {
-        status = chd_name_edge(naming, place.text, from, to, edges);
+    for (size_t i = 0; !status && chd_option_edge(context, option, i, &from, &to); i++) {
+        status = chd_name_edge(naming, place, from, to, edges);
     }
     return status;
 }
@@ -27,8 +30,8 @@ chd_status chd_stated_edges(chd_context *context, const chd_data *data, const ch
         return CHD_OK;
     }
     chd_naming naming;
-    chd_status status = chd_naming_init(&naming, context, data);
-    status = status ? status : gather(&naming, option, edges);
+    chd_status status = chd_naming_init(&naming, &context->reporter, data);
+    status = status ? status : gather(context, &naming, option, edges);
     chd_dictionary_clear(&naming.names);
     if (status) {
         chd_edges_clear(edges);

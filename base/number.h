@@ -1,6 +1,6 @@
 /* Numbers as files spell them, read exactly and in any locale. */
-#ifndef CHD_DATA_READ_NUMBER_H
-#define CHD_DATA_READ_NUMBER_H
+#ifndef CHD_BASE_NUMBER_H
+#define CHD_BASE_NUMBER_H
 
 #include <stdbool.h>
 
