@@ -1,19 +1,14 @@
 /* The job `cluster`: search the continuous variables for groups of rows, and describe them. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "engine/cluster/clustering.h"
+#include "engine/cluster/tables.h"
 #include "engine/context.h"
 #include "engine/jobs.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
+#include "engine/result.h"
 #include "search/learn/memory_estimate.h"
-
-static void free_clustering(void *body) {
-    chd_clustering_clear(body);
-    free(body);
-}
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
     if (data->missing_cells) {
@@ -73,20 +68,23 @@ static chd_status cluster(chd_context *context, const chd_data *data, chd_cluste
     return status;
 }
 
+static chd_status draw(chd_context *context, const chd_result *result, const char *path,
+                       chd_text *out) {
+    return chd_draw_scatter(&context->reporter, result->body, path, out);
+}
+
 chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **result) {
-    static const chd_output outputs[] = {{"summary", chd_write_cluster_summary},
-                                         {"assignments", chd_write_assignments},
-                                         {"plot", chd_write_cluster_plot}};
-    static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_clustering};
+    static const chd_special_output outputs[] = {{"plot", draw}, {0}};
+    static const chd_extras extras = {.outputs = outputs};
     *result = NULL;
-    chd_clustering *clustering = calloc(1, sizeof *clustering);
-    if (!clustering) {
-        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
+    chd_clustering clustering = {0};
+    chd_status status = cluster(context, data, &clustering);
+    if (!status) {
+        chd_report *report = chd_begin_report(context);
+        chd_report_clustering(report, &clustering);
+        status = chd_make_result(context, report, &extras, chd_chart_of_groups(report, &clustering),
+                                 result);
     }
-    chd_status status = cluster(context, data, clustering);
-    if (status) {
-        free_clustering(clustering);
-        return chd_finish(&context->reporter, status);
-    }
-    return chd_result_new(context, &kind, clustering, chd_clustering_json(clustering), result);
+    chd_clustering_clear(&clustering);
+    return chd_finish(&context->reporter, status);
 }

@@ -1,12 +1,10 @@
 /* The job of chd_monte_carlo: the entropy criterion of a model that the caller simulates. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "engine/context.h"
 #include "engine/jobs.h"
 #include "engine/learn/setup.h"
 #include "engine/result.h"
-#include "report/json.h"
 #include "scoring/monte_carlo.h"
 
 static const chd_option options[] = {
@@ -36,7 +34,6 @@ static chd_status check_request(chd_context *context, const chd_monte_carlo_sett
 chd_status chd_monte_carlo(chd_context *context, chd_draw_callback *draw_parameters,
                            chd_draw_callback *draw_data, chd_log_density_callback *log_density,
                            void *user, double n, double parameters, chd_result **result) {
-    static const chd_result_kind kind = {.free_body = free};
     *result = NULL;
     chd_monte_carlo_settings settings = {draw_parameters,
                                          draw_data,
@@ -53,11 +50,12 @@ chd_status chd_monte_carlo(chd_context *context, chd_draw_callback *draw_paramet
     if (status) {
         return status;
     }
-    double fit = found.fit, price = parameters * (isnan(cost) ? log(log(n)) : cost);
-    json_t *json = json_pack("{so so so so so so}", "n", chd_json_number(n), "parameters",
-                             chd_json_number(parameters), "score", chd_json_number(fit - price),
-                             "fit", chd_json_number(fit), //
-                             "standard_error", chd_json_number(found.standard_error),
-                             "standard_error_from_data", chd_json_number(found.data_error));
-    return chd_result_new(context, &kind, NULL, json, result);
+    chd_report *report = chd_begin_report(context);
+    chd_add_number(report, "n", n);
+    chd_add_number(report, "parameters", parameters);
+    chd_add_number(report, "score", found.fit - parameters * (isnan(cost) ? log(log(n)) : cost));
+    chd_add_number(report, "fit", found.fit);
+    chd_add_number(report, "standard_error", found.standard_error);
+    chd_add_number(report, "standard_error_from_data", found.data_error);
+    return chd_make_result(context, report, NULL, NULL, result);
 }

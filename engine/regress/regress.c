@@ -10,7 +10,8 @@
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
 #include "engine/regress/order.h"
-#include "engine/regress/outputs.h"
+#include "engine/regress/tables.h"
+#include "engine/result.h"
 #include "model/regression/order.h"
 #include "search/learn/memory_estimate.h"
 
@@ -149,24 +150,15 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
     return status;
 }
 
-static void free_regression(void *body) {
-    chd_regression_clear(body);
-    free(body);
-}
-
 chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **result) {
-    static const chd_output outputs[] = {{"summary", chd_write_regression_summary},
-                                         {"coefficients", chd_write_coefficients}};
-    static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_regression};
     *result = NULL;
-    chd_regression *regression = calloc(1, sizeof *regression);
-    if (!regression) {
-        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
+    chd_regression regression = {0};
+    chd_status status = regress(context, data, &regression);
+    if (!status) {
+        chd_report *report = chd_begin_report(context);
+        chd_report_regression(report, &regression);
+        status = chd_make_result(context, report, NULL, NULL, result);
     }
-    chd_status status = regress(context, data, regression);
-    if (status) {
-        free_regression(regression);
-        return chd_finish(&context->reporter, status);
-    }
-    return chd_result_new(context, &kind, regression, chd_regression_json(regression), result);
+    chd_regression_clear(&regression);
+    return chd_finish(&context->reporter, status);
 }

@@ -1,12 +1,13 @@
 /* The choice of predictors, against R's lm, brute force, and each search against the other. */
 #include <stdio.h>
 
-#include "engine/regress/outputs.h"
+#include "search/subsets/predictors.h"
 #include "tests/support/command.h"
 #include "tests/support/job.h"
 #include "tests/support/residuals.h"
 #include "tests/support/scratch.h"
 #include "tests/support/small_problem.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/testing.h"
 
 static chd_status regress(job *j, const char *options) {
@@ -165,7 +166,10 @@ static void chains_agree_with_enumeration(void **state) {
     assert_int_equal(regress(j, "response=x12;top=10000"), CHD_OK);
     /* Of x0, x2, x3 and x8, 10 subsets are independent; of the two factors, 3. */
     assert_int_equal(chd_result_length(j->result, "subsets"), 10 * 3 * 64);
-    const chd_regression *exact = j->result->body;
+    chd_regression_settings settings = {(bool[COUNT]){[COUNT - 1] = true}, default_settings("ebec"),
+                                        .top = 5};
+    chd_regression *exact = &(chd_regression){0};
+    require(!chd_select_predictors(&(chd_reporter){0}, j->data, &settings, exact));
     double shares[2][COUNT - 1];
     for (int run = 0; run < 2; run++) {
         chd_selection found = {.inclusion = shares[run]};
@@ -181,6 +185,7 @@ static void chains_agree_with_enumeration(void **state) {
     for (int c = 0; c < COUNT - 1; c++) {
         assert_near(shares[0][c], exact->selection.inclusion[c], 0.025);
     }
+    chd_regression_clear(exact);
 }
 
 static void of_equivalent_subsets_the_earliest_wins(void **state) {
