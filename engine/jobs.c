@@ -13,6 +13,10 @@ static const chd_job *find_job(const char *name) {
     return job;
 }
 
+static const char *command_of(const chd_job *job) {
+    return job->command ? job->command : job->name;
+}
+
 static const char *input_of(const chd_job *job) {
     return job->on_nothing ? "nothing"
            : job->on_data  ? "data"
@@ -28,7 +32,7 @@ const char *chd_describe_job(size_t index, chd_field field) {
     }
     const char *fields[] = {[CHD_FIELD_NAME] = job->name,
                             [CHD_FIELD_HELP] = job->help,
-                            [CHD_FIELD_GROUP] = job->command ? job->command : job->name,
+                            [CHD_FIELD_GROUP] = command_of(job),
                             [CHD_FIELD_ARGUMENT] = job->usage,
                             [CHD_FIELD_KIND] = input_of(job),
                             [CHD_FIELD_EXAMPLE] = job->example,
@@ -78,15 +82,35 @@ const char *chd_describe_job_output(const char *name, size_t index, chd_field fi
     return NULL;
 }
 
-/* Options and outputs are refused alike. Jobs that share a command differ in what they run on. */
+static bool takes(const chd_job *job, const char *name) {
+    size_t i = 0;
+    while (chd_describe_option(i, CHD_FIELD_NAME) &&
+           strcmp(chd_describe_option(i, CHD_FIELD_NAME), name) != 0) {
+        i++;
+    }
+    return has_output(job, name) ||
+           (chd_find_option(name) && chd_option_is_listed(job->options, i));
+}
+
+/* Refuses an option or an output, and says where it belongs. */
 static chd_status refuse(chd_context *context, const chd_job *job, const char *name) {
-    const char *form = job->on_nothing ? " without a model"
-                       : job->on_model ? " with a saved model and no data"
-                       : job->on_file  ? " with rows of data"
-                                       : "";
-    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                    "--%s does not apply to %s%s; leave it out", name,
-                    job->command ? job->command : job->name, form);
+    const chd_job *other = NULL, *owner = NULL;
+    for (size_t j = 0; (other = chd_job_at(j)); j++) {
+        bool is_sibling = strcmp(command_of(other), command_of(job)) == 0;
+        owner = input_of(other) && (!owner || is_sibling) && takes(other, name) ? other : owner;
+    }
+    const char *cure =
+        owner ? CHD_FORMAT("it is an option of %s", command_of(owner)) : "leave it out";
+    const char *form = "";
+    if (owner && strcmp(command_of(owner), command_of(job)) == 0) {
+        cure = "leave it out";
+        form = job->on_nothing  ? " without a model"
+               : job->on_file   ? " with rows of data"
+               : owner->on_file ? " without rows of data"
+                                : " with a saved model";
+    }
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s does not apply to %s%s; %s", name,
+                    command_of(job), form, cure);
 }
 
 static chd_status refuse_others(chd_context *context, const chd_job *job, const char *carried) {
@@ -106,12 +130,15 @@ chd_status chd_admit_options(chd_context *context, const char *name) {
     chd_status status = refuse_others(context, job, job->carried);
     const char *option = NULL;
     for (size_t i = 0; !status && (option = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
-        bool is_used = chd_option_is_listed(job->options, i) && !chd_option_is_listed(job->idle, i);
-        /* One that serves to make data, or that an earlier job used, has had its effect. */
-        if (is_used || (chd_option_is_listed("file columns", i) && job->on_data)) {
-            context->is_used[i] = chd_option_given(context, option);
-        } else if (chd_option_given(context, option) && !context->is_used[i]) {
-            chd_note(&context->reporter, "--%s has no effect on %s.", option, job->name);
+        if (!chd_option_given(context, option)) {
+            continue;
+        }
+        /* One that served to make the data, or an earlier job, has had its effect. */
+        context->is_used[i] |=
+            (chd_option_is_listed(job->options, i) && !chd_option_is_listed(job->idle, i)) ||
+            (job->on_data && chd_option_is_listed("file columns", i));
+        if (!context->is_used[i]) {
+            chd_note(&context->reporter, "--%s has no effect on %s.", option, command_of(job));
         }
     }
     return status;

@@ -46,7 +46,7 @@ static bool lands_on(const char *output, const char *other, int standard) {
 }
 
 static bool names_a_file(const cli_flag *option) {
-    const char *argument = chd_describe_option(option->option, CHD_FIELD_ARGUMENT);
+    const char *argument = option->argument;
     return argument && (strstr(argument, "FILE") || strstr(argument, "EDGES"));
 }
 

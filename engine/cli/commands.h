@@ -1,45 +1,35 @@
-/* The commands, and the outputs they can write. A new one of either is a row in commands.c. */
+/* The commands, as the library's table of jobs gives them. A command is the jobs of one group, and
+ * its operands pick among them. Every string is static. */
 #ifndef CHD_ENGINE_CLI_COMMANDS_H
 #define CHD_ENGINE_CLI_COMMANDS_H
 
 #include "chordata.h"
 
-typedef struct cli_output {
-    const char *name; /* its flag, and its name in the library */
-    const char *help;
-    const char *shaped_by; /* options and groups that need an output which lists them; or NULL */
-} cli_output;
-
-/* Lists are words with spaces between. */
-typedef struct cli_command {
-    const char *name;
-    const char *operands;
-    const char *help;
-    const char *example;
-    const char *option_groups; /* and single options */
-    const char *but_not;       /* options of those groups that it cannot use */
-    const char *outputs;
-    const char *default_output; /* on standard output, unless another output is there */
-
-    bool is_shared;               /* among the processes that mpirun starts */
-    const char *streamed_outputs; /* written by the job as it goes, and so set as options */
-
-    /* The operands pick the job: DATA, none, MODEL, or MODEL DATA. */
-    chd_status (*job_on_data)(chd_context *context, const chd_data *data, chd_result **result);
-    chd_status (*job)(chd_context *context, chd_result **result);
-    chd_status (*job_on_model)(chd_context *context, const chd_model *model, chd_result **result);
-    chd_status (*job_on_rows)(chd_context *context, const chd_model *model, const char *path,
-                              chd_result **result);
-} cli_command;
-
 /* Each returns NULL past the last. */
-const cli_command *cli_command_at(size_t index);
-const cli_output *cli_output_at(size_t index);
+const char *cli_command_at(size_t index);
+const char *cli_job_at(const char *command, size_t index);
 
-/* Whether the word is in the list, which may be NULL. */
-bool cli_is_listed(const char *list, const char *word);
+/* A field of the command's first job. */
+const char *cli_command_field(const char *command, chd_field field);
 
-/* Whether the command takes the library's option number `option`. */
-bool cli_takes_option(const cli_command *command, size_t option);
+/* The command's job that runs on `input`, such as "data"; NULL if it has none. */
+const char *cli_job_on(const char *command, const char *input);
+
+/* An option or an output of some job. */
+typedef struct cli_entry {
+    const char *(*describe)(const char *job, size_t index, chd_field field);
+    const char *job; /* NULL if it was not found */
+    size_t index;
+} cli_entry;
+
+/* Each looks among the jobs of a command or, for NULL, among all. */
+cli_entry cli_find_option(const char *command, const char *name);
+cli_entry cli_find_output(const char *command, const char *name);
+
+/* NULL for an entry that was not found. */
+const char *cli_field(cli_entry entry, chd_field field);
+
+/* Whether two strings are equal and not NULL. */
+bool cli_is(const char *text, const char *word);
 
 #endif

@@ -11,28 +11,6 @@ enum {
     ENTRY_SIZE = 512
 };
 
-/* An option that means something else to these commands than it does to `learn`. The help states
- * any default. */
-typedef struct rewording {
-    const char *commands, *option, *argument, *help;
-} rewording;
-
-static const rewording rewordings[] = {
-    {"sample regress cluster", "missing", "drop|level",
-     "drop the rows with gaps, or make a gap a level of its discrete column (default: drop)"},
-    {"sample regress", "top", "K", "report the K best, with their shares (default: 10)"},
-    {"regress", "covariates", "A,B", "columns that every subset holds, numbers or factors"},
-    {"regress", "score", "ebec|bec|bic|ebic|aic", "what to maximise (default: ebec)"},
-    {"regress", "chains", "N", "how many chains, past 20 candidates (default: 4)"},
-    {"regress", "steps", "N", "the budget past 20 candidates, in proposals over all chains"},
-    {"cluster", "cost", "hq|aic|bic|NUMBER",
-     "the cost per parameter; more gives fewer groups (default: log log n, or more if the rows are "
-     "few)"},
-    {"cluster", "chains", "N", "how many independent searches (default: 4)"},
-    {"cluster", "steps", "N",
-     "the budget, in comparisons of a row with a group (default: until no chain improves)"},
-};
-
 /* `argument` and `fallback` may be NULL. */
 static void print_entry(const char *prefix, const char *name, const char *argument,
                         const char *help, const char *fallback) {
@@ -49,41 +27,36 @@ static void print_entry(const char *prefix, const char *name, const char *argume
     cli_print_wrapped(stdout, fallback ? text : help, HELP_COLUMN, HELP_COLUMN, HELP_WIDTH);
 }
 
-static void print_option(const cli_command *command, size_t option) {
-    const char *name = chd_describe_option(option, CHD_FIELD_NAME);
-    for (size_t i = 0; i < sizeof rewordings / sizeof rewordings[0]; i++) {
-        const rewording *own = &rewordings[i];
-        if (strcmp(own->option, name) == 0 && cli_is_listed(own->commands, command->name)) {
-            print_entry("--", name, own->argument, own->help, NULL);
-            return;
-        }
-    }
-    print_entry("--", name, chd_describe_option(option, CHD_FIELD_ARGUMENT),
-                chd_describe_option(option, CHD_FIELD_HELP),
-                chd_describe_option(option, CHD_FIELD_DEFAULT));
-}
-
-static void print_options(const cli_command *command) {
-    const char *group = NULL, *previous = "";
-    for (size_t i = 0; (group = chd_describe_option(i, CHD_FIELD_GROUP)); i++) {
-        if (!cli_takes_option(command, i)) {
+/* Those of all the command's jobs, by group. An option that names a stream is listed as an output.
+ */
+static void print_options(const char *command) {
+    const char *name = NULL, *previous = NULL;
+    for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
+        cli_entry option = cli_find_option(command, name);
+        const char *group = cli_field(option, CHD_FIELD_GROUP);
+        if (!group || cli_find_output(command, name).job) {
             continue;
         }
-        if (strcmp(group, previous) != 0) {
+        if (!cli_is(group, previous)) {
             printf("\n%c%s:\n", toupper((unsigned char)group[0]), group + 1);
             previous = group;
         }
-        print_option(command, i);
+        print_entry("--", name, cli_field(option, CHD_FIELD_ARGUMENT),
+                    cli_field(option, CHD_FIELD_HELP), cli_field(option, CHD_FIELD_DEFAULT));
     }
 }
 
-static void print_outputs(const cli_command *command) {
+static void print_outputs(const char *command) {
     puts("\nOutputs (the FILE - is standard output):");
     print_entry("--", "json", NULL, "everything as one JSON object, on standard output", NULL);
-    const cli_output *output = NULL;
-    for (size_t i = 0; (output = cli_output_at(i)); i++) {
-        if (cli_is_listed(command->outputs, output->name)) {
-            print_entry("--", output->name, "FILE", output->help, NULL);
+    const char *job = NULL, *name = NULL;
+    for (size_t j = 0; (job = cli_job_at(command, j)); j++) {
+        for (size_t i = 0; (name = chd_describe_job_output(job, i, CHD_FIELD_NAME)); i++) {
+            if (!cli_is(name, "json") && !cli_is(name, "summary") &&
+                cli_is(cli_find_output(command, name).job, job)) {
+                print_entry("--", name, "FILE", chd_describe_job_output(job, i, CHD_FIELD_HELP),
+                            NULL);
+            }
         }
     }
 }
@@ -106,32 +79,35 @@ static void print_strategies(void) {
 static void print_commands(void) {
     puts("chordata learns decomposable graphical models from data.\n\n"
          "Usage: chordata COMMAND [OPTIONS]\n\nCommands:");
-    const cli_command *command = NULL;
+    const char *command = NULL;
     for (size_t i = 0; (command = cli_command_at(i)); i++) {
-        print_entry("", command->name, command->job_on_data ? "DATA" : command->operands,
-                    command->help, NULL);
+        print_entry("", command,
+                    cli_job_on(command, "data") ? "DATA"
+                                                : cli_command_field(command, CHD_FIELD_ARGUMENT),
+                    cli_command_field(command, CHD_FIELD_HELP), NULL);
     }
     puts("\n'chordata COMMAND --help' lists its options; --version prints the version.");
 }
 
-void cli_print_help(const cli_command *command) {
+void cli_print_help(const char *command) {
     if (!command) {
         print_commands();
         return;
     }
-    printf("Usage: chordata %s %s%s[OPTIONS]\n\n%c%s.\n", command->name, command->operands,
-           *command->operands ? " " : "", toupper((unsigned char)command->help[0]),
-           command->help + 1);
-    if (command->job_on_model) {
+    const char *help = cli_command_field(command, CHD_FIELD_HELP);
+    printf("Usage: chordata %s %s [OPTIONS]\n\n%c%s.\n", command,
+           cli_command_field(command, CHD_FIELD_ARGUMENT), toupper((unsigned char)help[0]),
+           help + 1);
+    if (cli_job_on(command, "model")) {
         puts("MODEL is a file that --model wrote.");
     }
-    if (command->job_on_data || command->job_on_rows) {
+    if (cli_job_on(command, "data") || cli_job_on(command, "model and rows")) {
         puts("DATA is a file such as CSV, perhaps gzipped; - is standard input.");
     }
-    printf("\n  chordata %s %s\n", command->name, command->example);
+    printf("\n  chordata %s %s\n", command, cli_command_field(command, CHD_FIELD_EXAMPLE));
     print_options(command);
     print_outputs(command);
-    if (cli_is_listed(command->option_groups, "search")) {
+    if (cli_find_option(command, "strategy").job) {
         print_strategies();
     }
 }

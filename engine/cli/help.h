@@ -5,6 +5,6 @@
 #include "engine/cli/commands.h"
 
 /* For NULL, the list of commands. */
-void cli_print_help(const cli_command *command);
+void cli_print_help(const char *command);
 
 #endif

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Atomic, since any thread may take the signal. */
-static atomic_bool interrupted;
+static atomic_int first_signal;
 static atomic_llong first_time;
 
 static void on_signal(int number) {
@@ -18,7 +18,7 @@ static void on_signal(int number) {
     clock_gettime(CLOCK_MONOTONIC, &clock);
     long long now = 1000LL * clock.tv_sec + clock.tv_nsec / 1000000, first = 0;
     if (atomic_compare_exchange_strong(&first_time, &first, now)) {
-        interrupted = true;
+        first_signal = number;
     } else if (now - first > ECHO_MILLISECONDS) {
         signal(number, SIG_DFL);
         raise(number);
@@ -28,14 +28,19 @@ static void on_signal(int number) {
 void cli_catch_interrupts(void) {
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction inherited;
+        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
 }
 
 bool cli_is_interrupted(void) {
-    return interrupted;
+    return first_signal != 0;
 }
 
-void cli_forget_interrupt(void) {
-    interrupted = false;
+int cli_take_signal(void) {
+    return atomic_exchange(&first_signal, 0);
 }

@@ -4,12 +4,13 @@
 
 #include <stdbool.h>
 
-/* Until this is called, either signal ends the program at once. */
+/* Until this is called, either signal ends the program at once. One that the parent ignores, as a
+ * shell does for a job in the background, stays ignored. */
 void cli_catch_interrupts(void);
 
 bool cli_is_interrupted(void);
 
-/* Lets work go on, as writing the results of a stopped search must. */
-void cli_forget_interrupt(void);
+/* The signal that asked to stop, or 0. Work may then go on, as writing the best so far must. */
+int cli_take_signal(void);
 
 #endif

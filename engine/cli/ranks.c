@@ -19,6 +19,10 @@ int cli_rank_count(void) {
     return world.count;
 }
 
+bool cli_is_under_mpirun(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") != NULL;
+}
+
 /* Starting MPI takes a good part of a second, so a process that is alone does without. */
 static bool has_company(void) {
     const char *count = getenv("OMPI_COMM_WORLD_SIZE");
@@ -60,6 +64,14 @@ cli_exit cli_ranks_join(chd_context *context) {
     return CLI_SUCCESS;
 }
 
+int cli_agree_on_signal(int own) {
+    int any = own;
+    if (world.has_joined && all_are_here(INT_MAX)) {
+        MPI_Allreduce(&own, &any, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    }
+    return any;
+}
+
 void cli_ranks_leave(cli_exit verdict) {
     if (world.has_joined) {
         all_are_here(verdict ? world.own : world.count + world.own);
@@ -78,6 +90,10 @@ cli_exit cli_ranks_join(chd_context *context) {
         return CLI_BAD_USAGE;
     }
     return CLI_SUCCESS;
+}
+
+int cli_agree_on_signal(int own) {
+    return own;
 }
 
 void cli_ranks_leave(cli_exit verdict) {

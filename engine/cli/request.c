@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/cli/spelling.h"
+#include "engine/cli/guess.h"
 #include "engine/cli/terminal.h"
 
 #define BAD_USAGE(...) (cli_tell("error", __VA_ARGS__), CLI_BAD_USAGE)
@@ -29,13 +29,17 @@ static const cli_flag *find_flag(const cli_flag *flags, size_t count, const char
     return NULL;
 }
 
-static cli_exit find_command(const char *word, const cli_command **command) {
+bool cli_gives_option(const cli_request *request, const char *name) {
+    return find_flag(request->options, request->option_count, name) != NULL;
+}
+
+static cli_exit find_command(const char *word, const char **command) {
     cli_guess guess = {.typed = word};
     for (size_t i = 0; (*command = cli_command_at(i)); i++) {
-        if (strcmp((*command)->name, word) == 0) {
+        if (cli_is(*command, word)) {
             return CLI_SUCCESS;
         }
-        cli_guess_offer(&guess, (*command)->name);
+        cli_guess_offer(&guess, *command);
     }
     if (guess.best) {
         return BAD_USAGE("there is no command '%s'; did you mean '%s'?", word, guess.best);
@@ -45,90 +49,75 @@ static cli_exit find_command(const char *word, const cli_command **command) {
                      word);
 }
 
-typedef struct known_flag {
-    cli_flag flag;
-    bool is_output, repeats;
-    const char *argument; /* NULL for a switch */
-} known_flag;
-
-/* Looks for guess->typed among the command's flags, and offers the others to the guess. */
-static bool look_up(const cli_command *command, cli_guess *guess, known_flag *known) {
-    const char *name = NULL;
-    for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
-        if (cli_takes_option(command, i) && strcmp(name, guess->typed) == 0) {
-            *known = (known_flag){.flag = {name, "true", i},
-                                  .repeats = chd_describe_option(i, CHD_FIELD_REPEATS) != NULL,
-                                  .argument = chd_describe_option(i, CHD_FIELD_ARGUMENT)};
+/* Among the flags of all commands: the library says later whether one applies to the job. */
+static bool look_up(const char *name, cli_flag *flag) {
+    const char *found = cli_field(cli_find_output(NULL, name), CHD_FIELD_NAME);
+    if (found) {
+        *flag = (cli_flag){found, "-", cli_is(name, "json") ? NULL : "FILE", .is_output = true};
+        return !cli_is(name, "summary");
+    }
+    for (size_t i = 0; (found = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
+        if (cli_is(found, name)) {
+            *flag = (cli_flag){found, "true", chd_describe_option(i, CHD_FIELD_ARGUMENT),
+                               .repeats = chd_describe_option(i, CHD_FIELD_REPEATS) != NULL};
             return true;
         }
-        if (cli_takes_option(command, i)) {
-            cli_guess_offer(guess, name);
-        }
     }
-    const cli_output *output = NULL;
-    for (size_t i = 0; (output = cli_output_at(i)); i++) {
-        if (!cli_is_listed(command->outputs, output->name)) {
-            continue;
-        }
-        if (strcmp(output->name, guess->typed) == 0) {
-            *known = (known_flag){.flag.name = output->name, .is_output = true, .argument = "FILE"};
-            return true;
-        }
-        cli_guess_offer(guess, output->name);
-    }
-    cli_guess_offer(guess, "json");
-    cli_guess_offer(guess, "help");
-    *known = (known_flag){.flag = {.name = "json", .value = "-"}, .is_output = true};
-    return strcmp(guess->typed, "json") == 0;
+    return false;
 }
 
-static cli_exit identify(const cli_command *command, const char *word, known_flag *known) {
+static void offer_flags(const char *job, cli_guess *guess) {
+    const char *name = NULL;
+    for (size_t i = 0; (name = chd_describe_job_option(job, i, CHD_FIELD_NAME)); i++) {
+        cli_guess_offer(guess, name);
+    }
+    for (size_t i = 0; (name = chd_describe_job_output(job, i, CHD_FIELD_NAME)); i++) {
+        cli_guess_offer(guess, cli_is(name, "summary") ? "help" : name);
+    }
+}
+
+static cli_exit identify(const char *command, const char *word, cli_flag *flag) {
     char name[64];
     size_t dashes = strspn(word, "-"), length = strcspn(word, "=");
     snprintf(name, sizeof name, "%.*s", (int)(length - dashes), word + dashes);
-    cli_guess guess = {.typed = name};
-    if (look_up(command, &guess, known)) {
+    if (look_up(name, flag)) {
         return dashes == 2 ? CLI_SUCCESS : BAD_USAGE("write --%s, with two dashes", name);
     }
-    const cli_command *other = NULL;
-    for (size_t i = 0; (other = cli_command_at(i)); i++) {
-        if (look_up(other, &(cli_guess){.typed = name}, known)) {
-            return BAD_USAGE("--%s does not apply to '%s'; it is an option of '%s'", name,
-                             command->name, other->name);
-        }
+    cli_guess guess = {.typed = name};
+    for (size_t j = 0; cli_job_at(command, j); j++) {
+        offer_flags(cli_job_at(command, j), &guess);
     }
     if (guess.best) {
         return BAD_USAGE("there is no option %.*s; did you mean --%s?", (int)length, word,
                          guess.best);
     }
     return BAD_USAGE("there is no option %.*s; 'chordata %s --help' lists them", (int)length, word,
-                     command->name);
+                     command);
 }
 
 /* Takes the flag at **words, and leaves *words at the last word it used. */
 static cli_exit take_flag(chd_context *context, cli_request *request, char ***words) {
     const char *word = **words, *equals = strchr(word, '='), *next = (*words)[1];
-    known_flag known;
-    cli_exit verdict = identify(request->command, word, &known);
+    cli_flag flag;
+    cli_exit verdict = identify(request->command, word, &flag);
     if (verdict) {
         return verdict;
     }
-    cli_flag flag = known.flag;
-    if (!known.argument && equals) {
+    if (!flag.argument && equals) {
         return BAD_USAGE("--%s takes no value", flag.name);
     }
-    if (known.argument && !equals && (!next || strncmp(next, "--", 2) == 0)) {
-        return BAD_USAGE("--%s needs a value, as in --%s %s", flag.name, flag.name, known.argument);
+    if (flag.argument && !equals && (!next || strncmp(next, "--", 2) == 0)) {
+        return BAD_USAGE("--%s needs a value, as in --%s %s", flag.name, flag.name, flag.argument);
     }
-    if (known.argument) {
+    if (flag.argument) {
         flag.value = equals ? equals + 1 : *++*words;
     }
-    if (known.is_output && strcmp(flag.value, "/dev/stdout") == 0) {
+    if (flag.is_output && strcmp(flag.value, "/dev/stdout") == 0) {
         flag.value = "-";
     }
-    cli_flag *flags = known.is_output ? request->outputs : request->options;
-    size_t *count = known.is_output ? &request->output_count : &request->option_count;
-    const cli_flag *earlier = known.repeats ? NULL : find_flag(flags, *count, flag.name);
+    cli_flag *flags = flag.is_output ? request->outputs : request->options;
+    size_t *count = flag.is_output ? &request->output_count : &request->option_count;
+    const cli_flag *earlier = flag.repeats ? NULL : find_flag(flags, *count, flag.name);
     if (earlier && strcmp(earlier->value, flag.value) != 0) {
         return BAD_USAGE("--%s is given twice, as '%s' and as '%s'; keep one", flag.name,
                          earlier->value, flag.value);
@@ -136,16 +125,17 @@ static cli_exit take_flag(chd_context *context, cli_request *request, char ***wo
     if (!earlier) {
         flags[(*count)++] = flag;
     }
-    return cli_report(context, known.is_output ? CHD_OK : chd_set(context, flag.name, flag.value));
+    return cli_report(context, flag.is_output ? CHD_OK : chd_set(context, flag.name, flag.value));
 }
 
 static cli_exit take_operand(cli_request *request, const char *word) {
-    const char *command = request->command->name;
-    if (request->command->job_on_model && !request->model_path) {
+    const char *command = request->command;
+    bool takes_rows = cli_job_on(command, "model and rows");
+    if ((takes_rows || cli_job_on(command, "model")) && !request->model_path) {
         request->model_path = word;
         return CLI_SUCCESS;
     }
-    if (!request->command->job_on_data && !request->command->job_on_rows) {
+    if (!takes_rows && !cli_job_on(command, "data")) {
         return BAD_USAGE("'%s' reads no data, but was given '%s'; see 'chordata %s --help'",
                          command, word, command);
     }
@@ -161,64 +151,50 @@ static cli_exit take_operand(cli_request *request, const char *word) {
     return CLI_SUCCESS;
 }
 
-/* An option that shapes certain outputs does not apply without one of them. */
-static cli_exit check_applies(const cli_request *request, const cli_flag *option) {
-    const char *group = chd_describe_option(option->option, CHD_FIELD_GROUP);
-    const cli_output *output = NULL, *first = NULL;
-    for (size_t i = 0; (output = cli_output_at(i)); i++) {
-        if (cli_is_listed(output->shaped_by, group) ||
-            cli_is_listed(output->shaped_by, option->name)) {
-            if (find_flag(request->outputs, request->output_count, output->name)) {
-                return CLI_SUCCESS;
-            }
-            first = first ? first : output;
-        }
+static cli_exit choose_job(cli_request *request) {
+    const char *command = request->command, *model = request->model_path,
+               *data = request->data_path;
+    request->job = cli_job_on(command, model ? (data ? "model and rows" : "model")
+                                             : (data ? "data" : "nothing"));
+    if (!request->job) {
+        return BAD_USAGE("name the %s file, as in: chordata %s %s",
+                         model || cli_job_on(command, "data") ? "data" : "model", command,
+                         cli_command_field(command, CHD_FIELD_EXAMPLE));
     }
-    return first ? BAD_USAGE("--%s shapes an output that was not asked for; add one, such as "
-                             "--%s FILE",
-                             option->name, first->name)
-                 : CLI_SUCCESS;
+    return cli_is(model, "-") && cli_is(data, "-")
+               ? BAD_USAGE("the model and the data cannot both come from standard input")
+               : CLI_SUCCESS;
 }
 
-static cli_exit check_operands(const cli_request *request) {
-    const cli_command *command = request->command;
-    if (command->job_on_data && !request->data_path) {
-        return BAD_USAGE("name the data file, as in: chordata %s %s", command->name,
-                         command->example);
-    }
-    if (command->job_on_rows && !request->model_path) {
-        return BAD_USAGE("name the model file, as in: chordata %s %s", command->name,
-                         command->example);
-    }
-    if (request->model_path && request->data_path && strcmp(request->model_path, "-") == 0 &&
-        strcmp(request->data_path, "-") == 0) {
-        return BAD_USAGE("the model and the data cannot both come from standard input");
-    }
-    if (request->model_path && find_flag(request->outputs, request->output_count, "edges")) {
-        return BAD_USAGE("--edges does not apply to a saved model; 'learn' writes its edges");
-    }
-    for (size_t i = 0; command->job_on_model && !request->data_path && i < request->option_count;
-         i++) {
-        const cli_flag *option = &request->options[i];
-        const char *group = chd_describe_option(option->option, CHD_FIELD_GROUP);
-        if (cli_is_listed(request->model_path ? "file" : "predictive score", group)) {
-            return BAD_USAGE("--%s does not apply without a %s file", option->name,
-                             request->model_path ? "data" : "model");
-        }
-    }
-    return CLI_SUCCESS;
-}
-
+/* Standard output holds the job's default output or, if that has a file, the summary. */
 static void add_default_output(cli_request *request) {
-    const char *name = request->command->default_output;
     for (size_t i = 0; i < request->output_count; i++) {
-        if (strcmp(request->outputs[i].value, "-") == 0) {
+        if (cli_is(request->outputs[i].value, "-")) {
             return;
         }
     }
+    size_t index = 0;
+    while (!chd_describe_job_output(request->job, index, CHD_FIELD_DEFAULT)) {
+        index++;
+    }
+    const char *name = chd_describe_job_output(request->job, index, CHD_FIELD_NAME);
     bool has_its_file = find_flag(request->outputs, request->output_count, name);
     request->outputs[request->output_count++] =
         (cli_flag){.name = has_its_file ? "summary" : name, .value = "-"};
+}
+
+static cli_exit check_job(chd_context *context, const cli_request *request) {
+    const char **names = calloc(request->output_count + 1, sizeof *names);
+    if (!names) {
+        cli_tell("error", "out of memory");
+        return CLI_FAILURE;
+    }
+    for (size_t i = 0; i < request->output_count; i++) {
+        names[i] = request->outputs[i].name;
+    }
+    chd_status status = chd_check_job(context, request->job, names);
+    free(names);
+    return cli_report(context, status);
 }
 
 static cli_exit parse_arguments(chd_context *context, char **words, cli_request *request) {
@@ -239,12 +215,12 @@ static cli_exit parse_arguments(chd_context *context, char **words, cli_request 
             verdict = take_flag(context, request, &words);
         }
     }
-    verdict = verdict ? verdict : check_operands(request);
-    for (size_t i = 0; !verdict && i < request->option_count; i++) {
-        verdict = check_applies(request, &request->options[i]);
+    verdict = verdict ? verdict : choose_job(request);
+    if (verdict) {
+        return verdict;
     }
     add_default_output(request);
-    return verdict;
+    return check_job(context, request);
 }
 
 cli_exit cli_request_parse(chd_context *context, int argc, char **argv, cli_request *request) {

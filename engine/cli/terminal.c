@@ -1,5 +1,6 @@
 #include "engine/cli/terminal.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
 #include <math.h>
@@ -15,14 +16,15 @@
 enum {
     DEFAULT_WIDTH = 80,
     WIDEST_NOTE = 100,
-    BAR_WIDTH = 24
+    BAR_WIDTH = 24,
+    MESSAGE_SIZE = 2 * PATH_MAX + 256
 };
 
 static const double first_bar_delay = 0.3, bar_interval = 0.1; /* seconds */
 
 static struct {
     bool present, shows_bar, is_held;
-    char *held_error;
+    char held_error[MESSAGE_SIZE];
     double started, next_bar;
 } terminal;
 
@@ -32,7 +34,18 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+/* The next file to be opened would take the place of a standard stream that is closed. So each is
+ * held by a descriptor that is open the wrong way, on which reading or writing still fails. */
+static void hold_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 void cli_terminal_start(void) {
+    hold_closed_streams();
     setlocale(LC_CTYPE, "C.UTF-8");   /* all our text is UTF-8, whatever the user's locale */
     setvbuf(stderr, NULL, _IOLBF, 0); /* whole lines, as several processes may share it */
     terminal.present = isatty(STDERR_FILENO);
@@ -83,10 +96,10 @@ void cli_print_safely(FILE *stream, const char *text) {
 
 void cli_print_wrapped(FILE *stream, const char *text, int column, int indent, int width) {
     for (const char *word = text; *word;) {
-        size_t missing = strspn(word, " "), length = missing + strcspn(word + missing, " ");
+        size_t spaces = strspn(word, " "), length = spaces + strcspn(word + spaces, " ");
         if (word != text && column + show(NULL, word, length) > width) {
             fprintf(stream, "\n%*s", indent, "");
-            column = indent + show(stream, word + missing, length - missing);
+            column = indent + show(stream, word + spaces, length - spaces);
         } else {
             column += show(stream, word, length);
         }
@@ -96,24 +109,21 @@ void cli_print_wrapped(FILE *stream, const char *text, int column, int indent, i
 }
 
 void cli_tell(const char *kind, const char *format, ...) {
-    char *text = NULL;
+    char text[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0) {
-        text = NULL;
-    }
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (terminal.is_held) {
-        bool is_kept = !terminal.held_error && strcmp(kind, "error") == 0;
-        terminal.held_error = is_kept ? text : terminal.held_error;
-        free(is_kept ? NULL : text);
+        if (!terminal.held_error[0] && strcmp(kind, "error") == 0) {
+            memcpy(terminal.held_error, text, sizeof text);
+        }
         return;
     }
     cli_clear_progress();
     int width = terminal.present ? (int)fmin(terminal_width() - 1, WIDEST_NOTE) : INT_MAX;
     int column = fprintf(stderr, "%s: ", kind);
-    cli_print_wrapped(stderr, text ? text : "out of memory", column, column, width);
-    free(text);
+    cli_print_wrapped(stderr, text, column, column, width);
 }
 
 void cli_hold_messages(void) {
@@ -123,11 +133,9 @@ void cli_hold_messages(void) {
 
 void cli_release_error(bool is_told, int rank) {
     terminal.is_held = false;
-    if (is_told && terminal.held_error) {
+    if (is_told && terminal.held_error[0]) {
         cli_tell("error", "in process %d: %s", rank, terminal.held_error);
     }
-    free(terminal.held_error);
-    terminal.held_error = NULL;
 }
 
 void cli_show_progress(const char *stage, double done, double best_score) {

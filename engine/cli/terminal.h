@@ -6,7 +6,7 @@
 
 #include "chordata.h"
 
-/* Call once, before the rest. */
+/* Call once, before the rest and before any file is opened. */
 void cli_terminal_start(void);
 
 /* Prints text with its control characters, but for line ends, spelt out. */
@@ -20,7 +20,7 @@ void cli_print_wrapped(FILE *stream, const char *text, int column, int indent, i
 void cli_tell(const char *kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* For a process that another speaks for: from now on it shows nothing, and keeps its first error.
- * Releasing forgets that error, and may first tell it as that of process `rank`. */
+ * Releasing may tell that error as that of process `rank`. */
 void cli_hold_messages(void);
 void cli_release_error(bool is_told, int rank);
 

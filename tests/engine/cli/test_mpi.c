@@ -1,6 +1,7 @@
 /* The command as two processes on loopback or, in a build without MPI, its refusal to be. */
 #include "tests/support/command.h"
 #include "tests/support/results.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 #define VOTES "examples/house_votes84.csv", "--missing", "level"
@@ -37,8 +38,22 @@ static void a_failure_is_told_once_and_ends_all(void **state) {
     assert_string_equal(one.out, "");
 }
 
+static void names_reach_standard_output_as_they_are(void **state) {
+    (void)state;
+    const char *data =
+        scratch_file("tab.csv", "\"a\tb\",c\n1.5,1.6\n2.5,2.4\n3.1,3.2\n4.7,4.6\n5.5,5.4\n");
+    const char *alone =
+        run_chordata("score", data, "--graph", scratch_file("graph.csv", "from,to\n\"a\tb\",c\n"),
+                     "--edges=-")
+            .out;
+    assert_contains(alone, "a\tb");
+    assert_string_equal(
+        run_twice("score", data, "--graph", scratch_path("graph.csv"), "--edges=-").out, alone);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(two_processes_end_as_one),
+                                       cmocka_unit_test(names_reach_standard_output_as_they_are),
                                        cmocka_unit_test(a_failure_is_told_once_and_ends_all)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ static void help_offers_only_what_the_command_can_do(void **state) {
         assert_non_null(strstr(learn, absent[i][1]));
         assert_null(strstr(run_chordata(absent[i][0], "--help").out, absent[i][1]));
     }
-    assert_refused(2, "--bins does not apply to 'cluster'", "cluster", MARKS, "--bins", "3");
+    assert_refused(2, "--bins does not apply to cluster", "cluster", MARKS, "--bins", "3");
 }
 
 static void slips_are_bad_usage_and_name_the_cure(void **state) {
@@ -80,8 +80,8 @@ static void slips_are_bad_usage_and_name_the_cure(void **state) {
 
 static void an_option_that_does_not_apply_is_refused(void **state) {
     (void)state;
-    assert_refused(2, "option of 'score'", "learn", MARKS, "--graph", "[algebra]");
-    assert_refused(2, "option of 'learn'", "score", MARKS, "--trace", "-");
+    assert_refused(2, "option of score", "learn", MARKS, "--graph", "[algebra]");
+    assert_refused(2, "option of learn", "score", MARKS, "--trace", "-");
     assert_refused(2, "reads no data", "simulate", "model.json", MARKS);
     assert_refused(2, "such as --plot", "learn", MARKS, "--strongest", "3");
     assert_refused(2, "needs --around", "learn", MARKS, "--radius", "2", "--dot", "-");

@@ -1,4 +1,4 @@
-#include "engine/cli/spelling.h"
+#include "engine/cli/guess.h"
 
 #include <ctype.h>
 #include <stdbool.h>

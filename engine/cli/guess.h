@@ -1,6 +1,6 @@
 /* Finding the word that a misspelt one was meant to be. */
-#ifndef CHD_ENGINE_CLI_SPELLING_H
-#define CHD_ENGINE_CLI_SPELLING_H
+#ifndef CHD_ENGINE_CLI_GUESS_H
+#define CHD_ENGINE_CLI_GUESS_H
 
 /* Set `typed`, leave the rest zero, and offer each word in turn. The strings are borrowed. */
 typedef struct cli_guess {
