@@ -116,12 +116,11 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
 }
 
 /* Replaces the sums by those of the residuals. The job has already said what there is to say of
- * the regression, so this is done in silence. */
-static chd_status take_residuals(chd_reporter *reporter, const chd_data *data, chd_model *model) {
-    chd_reporter silent = {.on_progress = reporter->on_progress,
-                           .progress_user = reporter->progress_user};
+ * the regression, so this is done in silence. Nor can it be cancelled, or a search that was
+ * stopped could not save its model. */
+static chd_status take_residuals(const chd_data *data, chd_model *model) {
     chd_statistics *residuals = NULL;
-    chd_status status = chd_adjust(&silent, data, &model->adjustment, &residuals);
+    chd_status status = chd_adjust(&(chd_reporter){0}, data, &model->adjustment, &residuals);
     for (int v = 0; !status && v < model->count; v++) {
         model->squares[v] = pow(chd_statistics_spread(residuals, v), 2);
     }
@@ -137,9 +136,6 @@ static chd_status take_residuals(chd_reporter *reporter, const chd_data *data, c
     }
     model->degrees_of_freedom -= model->adjustment.rank;
     chd_statistics_free(residuals);
-    if (status == CHD_ERROR_CANCELLED) {
-        chd_record_failure(reporter, "%s", silent.message);
-    }
     return status;
 }
 
@@ -239,7 +235,7 @@ chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
     }
     status = status ? status : take_products(source->data, made);
     if (!status && source->data->regressor_count > 0) {
-        status = take_residuals(reporter, source->data, made);
+        status = take_residuals(source->data, made);
     }
     if (status) {
         chd_model_free(made);

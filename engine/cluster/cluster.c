@@ -11,22 +11,18 @@
 #include "search/learn/memory_estimate.h"
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
-    if (data->missing_cells) {
-        return chd_refuse_missing(context, data);
+    chd_status status = chd_admit_options(context, "cluster");
+    status = status ? status : chd_refuse_missing(context, data);
+    status = status ? status : chd_refuse_streamed(&context->reporter, data, "cluster");
+    if (!status && (data->layout == CHD_LAYOUT_MATRIX || data->is_adjusted)) {
+        return CHD_FAIL(
+            &context->reporter, CHD_ERROR_OPTION,
+            "--%s does not apply to cluster, which groups rows; give the rows as they are",
+            !data->is_adjusted      ? "matrix"
+            : data->covariate_count ? "covariates"
+                                    : "lags");
     }
-    if (data->layout == CHD_LAYOUT_MATRIX) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--matrix does not apply to cluster, which groups rows; give the rows");
-    }
-    if (data->layout == CHD_LAYOUT_STREAMED) {
-        return chd_refuse_streamed(&context->reporter, data, "cluster");
-    }
-    if (data->is_adjusted) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s does not apply to cluster; leave it out",
-                        data->covariate_count ? "covariates" : "lags");
-    }
-    return chd_admit_options(context, "cluster");
+    return status;
 }
 
 static chd_status check_range(chd_context *context, const chd_cloud *cloud,
@@ -51,10 +47,12 @@ static chd_status cluster(chd_context *context, const chd_data *data, chd_cluste
     const chd_cloud *cloud = &clustering->cloud;
     double cost = NAN;
     chd_status status = check_options(context, data);
-    status = status ? status
-                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
-                                          chd_clustering_bytes(data, &plan),
-                                          "use fewer --columns, --chains or --max-groups");
+    status = status
+                 ? status
+                 : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
+                                       chd_clustering_bytes(data, &plan),
+                                       CHD_SPELL(&context->reporter,
+                                                 "use fewer --columns, --chains or --max-groups"));
     status = status ? status : chd_clustering_init(&context->reporter, data, clustering);
     status = status ? status : check_range(context, cloud, &plan);
     status = status ? status : chd_read_cost(context, cloud->n, &cost);

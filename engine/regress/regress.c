@@ -42,9 +42,10 @@ chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *
         &score);
     double columns = data->regressor_count + (longest + 1.0) * data->count;
     status = status ? status
-                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
-                                          12 * columns * columns + 8 * (double)data->rows,
-                                          "give --lags K, or use fewer --columns");
+                    : chd_check_work_fits(
+                          &context->reporter, chd_option_memory(context), data,
+                          12 * columns * columns + 8 * (double)data->rows,
+                          CHD_SPELL(&context->reporter, "give --lags K, or use fewer --columns"));
     return status ? status
                   : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
 }
@@ -140,10 +141,12 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
                                  &settings.score);
     status = status ? status : mark_responses(context, data, is_response);
     status = status ? status : check_budget(context, data, is_response);
-    status = status ? status
-                    : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
-                                          chd_regression_bytes(data, &settings),
-                                          "use fewer --columns or --chains");
+    status =
+        status
+            ? status
+            : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
+                                  chd_regression_bytes(data, &settings),
+                                  CHD_SPELL(&context->reporter, "use fewer --columns or --chains"));
     status =
         status ? status : chd_select_predictors(&context->reporter, data, &settings, regression);
     free(is_response);

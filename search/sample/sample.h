@@ -58,7 +58,7 @@ typedef struct chd_distribution {
     double *sizes; /* the probability of each number of edges from 0 */
     size_t size_count;
     chd_scored_graph *graphs; /* the best of all, or of those drawn, best first */
-    double *shares;
+    double *shares;           /* the probability of each */
     size_t graph_count;
     bool shares_are_bounds; /* the graphs were drawn too seldom for more than upper bounds */
     chd_draw *draws;

@@ -25,11 +25,15 @@ static double log_sum(double a, double b) {
 }
 
 /* Sets `to` to the sums that `from` leaves after regression on a term, for the columns past it.
- * Returns how many of the term's columns are not aliased. */
-static int eliminate(const walk *w, int term, const double *from, double *to) {
+ * Returns how many of the term's columns are not aliased, or 0 if the walk must stop. */
+static int eliminate(walk *w, int term, const double *from, double *to) {
     size_t size = w->size, first = w->choice->design->first[term];
     int rank = 0;
     for (size_t c = first; c < (size_t)w->choice->design->first[term + 1]; c++) {
+        if (w->look_interval == 1 && term >= w->choice->fixed && !chd_timer_allows(&w->timer, 0)) {
+            w->is_stopped = true;
+            return 0;
+        }
         double left = from[c * size + c];
         if (!(left >= w->choice->design->min_residual)) {
             continue;
