@@ -6,24 +6,13 @@ const char *chd_version(void) {
     return CHD_VERSION;
 }
 
-/* Takes over `options`. */
-static chd_context *context_with(json_t *options) {
-    chd_context *context = options ? calloc(1, sizeof *context) : NULL;
-    if (!context) {
-        json_decref(options);
+chd_context *chd_context_new(void) {
+    chd_context *context = calloc(1, sizeof *context);
+    if (context && !(context->options = json_object())) {
+        free(context);
         return NULL;
     }
-    context->options = options;
-    context->reporter.log = &context->notes;
     return context;
-}
-
-chd_context *chd_context_new(void) {
-    return context_with(json_object());
-}
-
-chd_context *chd_context_copy(const chd_context *context) {
-    return context_with(json_deep_copy(context->options));
 }
 
 void chd_context_free(chd_context *context) {

@@ -16,8 +16,4 @@ struct chd_context {
     bool is_used[CHD_MAX_OPTIONS]; /* by an earlier job; in the order of chd_describe_option */
 };
 
-/* A context with the same options and no callbacks, for a job within a job; NULL if memory runs
- * out. */
-chd_context *chd_context_copy(const chd_context *context);
-
 #endif

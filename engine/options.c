@@ -1,13 +1,12 @@
 #include "engine/options.h"
 
 #include <assert.h>
-#include <locale.h>
 #include <math.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/printing.h"
 #include "engine/context.h"
 #include "engine/memory.h"
 #include "report/json.h"
@@ -62,13 +61,13 @@ const char *chd_describe_option(size_t index, chd_field field) {
 }
 
 bool chd_parse_option_number(const char *text, double *number) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
+    locale_t previous = chd_locale_plain();
+    if (!previous) {
         return false;
     }
     char *end = NULL;
-    *number = strtod_l(text, &end, plain);
-    freelocale(plain);
+    *number = strtod(text, &end);
+    chd_locale_restore(previous);
     return end != text && *end == '\0' && isfinite(*number);
 }
 
@@ -99,14 +98,14 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
     if (option->kind == CHD_OPTION_SWITCH || option->kind == CHD_OPTION_CHOICE) {
         const char *choices = option->kind == CHD_OPTION_SWITCH ? "true|false" : option->argument;
         if (!chd_is_listed(choices, value)) {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s takes one of %s, not '%s'",
-                            option->name, choices, value);
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s takes one of %s, not %s",
+                            option->name, choices, CHD_QUOTE(value));
         }
     } else if (option->kind == CHD_OPTION_SIZE) {
         if (!(chd_parse_size(value) >= option->min && chd_parse_size(value) <= option->max)) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                            "--%s takes a size of at least 1M, such as 750M or 2G, not '%s'",
-                            option->name, value);
+                            "--%s takes a size of at least 1M, such as 750M or 2G, not %s",
+                            option->name, CHD_QUOTE(value));
         }
     } else if (option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER) {
         bool whole = option->kind == CHD_OPTION_WHOLE;
@@ -115,8 +114,8 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
             number > option->max || (whole && number != floor(number))) {
             int digits = whole ? 16 : 12;
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                            "--%s takes a %snumber from %.*g to %.*g, not '%s'", option->name,
-                            whole ? "whole " : "", digits, option->min, digits, option->max, value);
+                            "--%s takes a %snumber from %.*g to %.*g, not %s", option->name,
+                            whole ? "whole " : "", digits, option->min, digits, option->max, CHD_QUOTE(value));
         }
     }
     return CHD_OK;
@@ -213,35 +212,6 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
     *from = json_string_value(json_array_get(pair, 0));
     *to = json_string_value(json_array_get(pair, 1));
     return pair != NULL;
-}
-
-static chd_status refuse(chd_context *context, const char *name, const char *job) {
-    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s does not apply to %s; leave it out",
-                    name, job);
-}
-
-chd_status chd_refuse_options(chd_context *context, const chd_option_group *group,
-                              const char *job) {
-    for (size_t i = 0; i < group->count; i++) {
-        if (chd_option_given(context, group->options[i].name)) {
-            return refuse(context, group->options[i].name, job);
-        }
-    }
-    return CHD_OK;
-}
-
-chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job) {
-    const char *name = NULL;
-    for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
-        char flag[64];
-        snprintf(flag, sizeof flag, "--%s", name);
-        if (chd_option_given(context, name) && !chd_is_listed(taken, name) &&
-            !chd_is_listed(taken, flag) &&
-            !chd_is_listed(taken, chd_describe_option(i, CHD_FIELD_GROUP))) {
-            return refuse(context, name, job);
-        }
-    }
-    return CHD_OK;
 }
 
 int chd_option_threads(const chd_context *context) {

@@ -9,9 +9,9 @@
 
 typedef enum chd_option_kind {
     CHD_OPTION_SWITCH,
-    CHD_OPTION_WHOLE,  /* a whole number from `least` to `most` */
-    CHD_OPTION_NUMBER, /* a number from `least` to `most` */
-    CHD_OPTION_SIZE,   /* bytes, from `least` to `most`; see chd_parse_size */
+    CHD_OPTION_WHOLE,  /* a whole number from `min` to `max` */
+    CHD_OPTION_NUMBER, /* a number from `min` to `max` */
+    CHD_OPTION_SIZE,   /* bytes, from `min` to `max`; see chd_parse_size */
     CHD_OPTION_CHOICE, /* one of the words of `argument`, which are separated by | */
     CHD_OPTION_TEXT,
     CHD_OPTION_REPEATED, /* text that may be given several times */
@@ -80,14 +80,6 @@ const char *chd_option_item(const chd_context *context, const char *name, size_t
 /* Pair `index` from chd_add_edge; false past the last. */
 bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
                      const char **to);
-
-/* Fails if the user gave any option of a group that the job has no use for. */
-chd_status chd_refuse_options(chd_context *context, const chd_option_group *group, const char *job);
-
-/* Fails if the user gave an option that is not in `taken`: options and groups, with spaces between.
- * An option that has the name of a group is written with its dashes.
- */
-chd_status chd_refuse_all_but(chd_context *context, const char *taken, const char *job);
 
 /* The option "threads", or else the number of cores that this process may use. */
 int chd_option_threads(const chd_context *context);

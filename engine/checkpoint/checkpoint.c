@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include "base/destination.h"
-#include "base/printing.h"
 #include "engine/checkpoint/identity.h"
 #include "engine/checkpoint/ranks.h"
 #include "model/fit/allowed.h"
@@ -22,25 +21,26 @@ static bool is_due(void *user) {
     return chd_timer_seconds(&checkpoint->clock) >= checkpoint->next_save;
 }
 
-static chd_status write_file(chd_checkpoint *checkpoint) {
-    chd_destination destination;
-    chd_status status =
-        chd_destination_open(&checkpoint->context->reporter, checkpoint->path, &destination);
-    return status ? status
-                  : chd_destination_close(&checkpoint->context->reporter, &destination,
-                                          chd_print_checkpoint(checkpoint, destination.stream));
-}
-
-static chd_status take_snapshot(chd_checkpoint *checkpoint, const chd_snapshot *snapshot) {
-    chd_string text;
-    free(checkpoint->run);
-    checkpoint->run = NULL;
-    if (chd_string_open(&text)) {
-        chd_print_snapshot(snapshot, text.stream);
-        checkpoint->run = chd_string_close(&text);
-        checkpoint->run_size = text.size;
+/* With no snapshot it writes the last one again, if there is one. */
+static chd_status write_file(chd_checkpoint *checkpoint, const chd_snapshot *snapshot) {
+    if (snapshot) {
+        chd_text_close(&checkpoint->run);
+        checkpoint->run = (chd_text){0};
+        chd_print_snapshot(snapshot, &checkpoint->run);
     }
-    return checkpoint->run ? CHD_OK : CHD_ERROR_MEMORY;
+    if (checkpoint->run.error || !checkpoint->run.length) {
+        return checkpoint->run.error ? CHD_ERROR_MEMORY : CHD_OK;
+    }
+    chd_reporter *reporter = &checkpoint->context->reporter;
+    chd_destination destination;
+    chd_status status = chd_destination_open(reporter, checkpoint->path, &destination);
+    if (status) {
+        return status;
+    }
+    chd_text out = chd_destination_text(&destination);
+    status = chd_print_checkpoint(checkpoint, &out);
+    status = chd_text_close(&out) == ENOMEM ? CHD_ERROR_MEMORY : status;
+    return chd_destination_close(reporter, &destination, status);
 }
 
 /* A run is worth more than its checkpoint, so it goes on if that cannot be written. */
@@ -48,11 +48,7 @@ static void save(void *user, const chd_snapshot *snapshot) {
     chd_checkpoint *checkpoint = user;
     chd_context *context = checkpoint->context;
     double start = chd_timer_seconds(&checkpoint->clock);
-    chd_status status = CHD_OK;
-    if (context->ranks.own == 0) {
-        status = snapshot ? take_snapshot(checkpoint, snapshot) : CHD_OK;
-        status = status || !checkpoint->run ? status : write_file(checkpoint);
-    }
+    chd_status status = context->ranks.own == 0 ? write_file(checkpoint, snapshot) : CHD_OK;
     if (chd_finish(&context->reporter, status) && !checkpoint->has_failed) {
         chd_warn(&context->reporter,
                  "The checkpoint was not saved: %s. The run goes on, and will try again.",
@@ -96,7 +92,7 @@ static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges 
                ? status
                : CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                           "the checkpoint %s is damaged: %.*s; name another file to start afresh",
-                          chd_quote(checkpoint->path).text, (int)strcspn(chd_message(context), ";"),
+                          CHD_QUOTE(checkpoint->path), (int)strcspn(chd_message(context), ";"),
                           chd_message(context));
 }
 
@@ -121,7 +117,7 @@ static chd_status resume(void *user, chd_resumable *run, void *job) {
     }
     if (resumed->chains) {
         chd_note(&context->reporter, "Resuming from %s, after %" PRIu64 " steps.",
-                 chd_quote(checkpoint->path).text, resumed->steps);
+                 CHD_QUOTE(checkpoint->path), resumed->steps);
     }
     if (!resumed->chains || resumed->inner) {
         status = run(job, &checkpoint->persistence.hooks);
@@ -153,7 +149,7 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
     if (strcmp(checkpoint->path, "-") == 0 || (exists && !S_ISREG(file.st_mode))) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_OPTION,
                         "--checkpoint needs a plain file, which %s is not; name one",
-                        chd_quote(checkpoint->path).text);
+                        CHD_QUOTE(checkpoint->path));
     }
     chd_status status = chd_destination_check(&checkpoint->context->reporter, checkpoint->path);
     if (status || !exists || file.st_size == 0) {
@@ -162,7 +158,7 @@ static chd_status read_file(chd_checkpoint *checkpoint) {
     FILE *stream = fopen(checkpoint->path, "re");
     if (!stream) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_IO,
-                        "cannot read the checkpoint %s: %s", chd_quote(checkpoint->path).text,
+                        "cannot read the checkpoint %s: %s", CHD_QUOTE(checkpoint->path),
                         strerror(errno));
     }
     status = chd_parse_checkpoint(checkpoint, stream);
@@ -219,7 +215,7 @@ void chd_checkpoint_clear(chd_checkpoint *checkpoint) {
     free(resumed->graphs);
     free(resumed->tallies);
     free(resumed->inner);
-    free(checkpoint->run);
+    chd_text_close(&checkpoint->run);
     json_decref(checkpoint->identity);
     *checkpoint = (chd_checkpoint){0};
 }

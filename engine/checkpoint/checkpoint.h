@@ -25,8 +25,7 @@ typedef struct chd_checkpoint {
     chd_snapshot resumed; /* no chains if there was no file */
     int resample_count;
 
-    char *run; /* the end of the file, as last saved: the snapshot */
-    size_t run_size;
+    chd_text run; /* the end of the file, as last saved: the snapshot */
     chd_timer clock;
     double next_save;
     bool has_failed;
@@ -44,7 +43,7 @@ int chd_state_copies(const chd_context *context);
 
 /* The two directions of the file. Parsing fills in `resumed` and the resamples. */
 chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream);
-void chd_print_snapshot(const chd_snapshot *snapshot, FILE *stream);
-chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, FILE *stream);
+void chd_print_snapshot(const chd_snapshot *snapshot, chd_text *out);
+chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, chd_text *out);
 
 #endif

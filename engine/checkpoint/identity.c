@@ -53,12 +53,12 @@ static json_t *edges_json(const chd_edges *edges) {
 }
 
 static json_t *items_json(const chd_context *context, const char *name) {
-    chd_snippet all = {0};
+    chd_text *all = CHD_SHORT_TEXT;
     const char *item = NULL;
     for (size_t i = 0; (item = chd_option_item(context, name, i)); i++) {
-        all = chd_snippet_of("%s%s%s", all.text, i ? " " : "", item);
+        chd_text_add(all, "%s%s", i ? " " : "", item);
     }
-    return json_string(all.text);
+    return json_string(all->bytes);
 }
 
 /* Edges count by what they are, not by the file that held them; numbers, not by their spelling. */
@@ -81,7 +81,7 @@ static json_t *option_json(const chd_context *context, const char *job, const ch
     case CHD_OPTION_REPEATED:
         return items_json(context, name);
     default:
-        return json_string(chd_snippet_of("%s", chd_option_text(context, name)).text);
+        return json_string(chd_option_text(context, name));
     }
 }
 
@@ -158,72 +158,58 @@ static bool is_close(const json_t *own, const json_t *other) {
            fabs(json_number_value(own) - json_number_value(other)) <= rounding;
 }
 
-static chd_snippet spelt(const json_t *value) {
-    return json_is_string(value) ? chd_quote(json_string_value(value)) : chd_snippet_of("none");
-}
+#define SHOWN(value) (json_is_string(value) ? CHD_QUOTE(json_string_value(value)) : "none")
 
 /* An option that the other run lacks, and this one has only by default, is newer than that run. */
-static chd_snippet difference_of_options(const chd_context *context, json_t *own, json_t *other) {
+static const char *compare_options(chd_text *out, const chd_context *context, json_t *own, json_t *other) {
+    const chd_reporter *reporter = &context->reporter;
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (own, name, value) {
         json_t *theirs = json_object_get(other, name);
         if (theirs && !json_equal(value, theirs)) {
-            return chd_snippet_of("with --%s %s, not %s", name, spelt(theirs).text,
-                                  spelt(value).text);
+            return chd_spell(out, reporter, "with --%s %s, not %s", name, SHOWN(theirs), SHOWN(value));
         }
         if (!theirs && chd_option_given(context, name)) {
-            return chd_snippet_of("without --%s", name);
+            return chd_spell(out, reporter, "without --%s", name);
         }
     }
     json_object_foreach (other, name, value) {
         if (!json_object_get(own, name)) {
-            return chd_snippet_of("with --%s %s", name, spelt(value).text);
+            return chd_spell(out, reporter, "with --%s %s", name, SHOWN(value));
         }
     }
-    return (chd_snippet){0};
+    return "";
 }
 
-static chd_snippet difference_of_variable(const json_t *own, const json_t *other) {
-    const json_t *name = json_array_get(own, 0);
-    if (!json_equal(name, json_array_get(other, 0))) {
-        return chd_snippet_of("on other data, with the variable %s in place of %s",
-                              spelt(json_array_get(other, 0)).text, spelt(name).text);
-    }
-    return is_close(json_array_get(own, 1), json_array_get(other, 1))
-               ? (chd_snippet){0}
-               : chd_snippet_of("on other data, in which %s differs", spelt(name).text);
-}
-
-static chd_snippet difference_of_data(const json_t *own, const json_t *other) {
-    const json_t *ours = json_object_get(own, "variables"),
-                 *theirs = json_object_get(other, "variables");
+static const char *compare_data(chd_text *out, const json_t *own, const json_t *other) {
+    const json_t *ours = json_object_get(own, "variables"), *theirs = json_object_get(other, "variables");
     const json_t *n = json_object_get(own, "n"), *their_n = json_object_get(other, "n");
     size_t count = json_array_size(ours);
     if (json_array_size(theirs) != count || !is_close(n, their_n)) {
-        return chd_snippet_of(
-            "on other data, of %zu variables and %.10g observations, not %zu and %.10g",
+        return chd_text_add(out, "on other data, of %zu variables and %.10g observations, not %zu and %.10g",
             json_array_size(theirs), json_number_value(their_n), count, json_number_value(n));
-    }
-    chd_snippet found = {0};
-    for (size_t v = 0; v < count && !found.text[0]; v++) {
-        found = difference_of_variable(json_array_get(ours, v), json_array_get(theirs, v));
     }
     bool rows_match = is_close(json_object_get(own, "weights"), json_object_get(other, "weights"));
     for (size_t v = 0; v < count; v++) {
-        const json_t *correlation = json_array_get(json_array_get(ours, v), 2);
-        rows_match &=
-            !correlation || is_close(correlation, json_array_get(json_array_get(theirs, v), 2));
+        const json_t *a = json_array_get(ours, v), *b = json_array_get(theirs, v);
+        const json_t *name = json_array_get(a, 0), *their_name = json_array_get(b, 0);
+        if (!json_equal(name, their_name)) {
+            return chd_text_add(out, "on other data, with the variable %s in place of %s", SHOWN(their_name), SHOWN(name));
+        }
+        if (!is_close(json_array_get(a, 1), json_array_get(b, 1))) {
+            return chd_text_add(out, "on other data, in which %s differs", SHOWN(name));
+        }
+        rows_match &= !json_array_get(a, 2) || is_close(json_array_get(a, 2), json_array_get(b, 2));
     }
-    return found.text[0] || rows_match ? found : chd_snippet_of("on other data, whose rows differ");
+    return rows_match ? "" : "on other data, whose rows differ";
 }
 
-chd_snippet chd_identity_difference(const chd_context *context, json_t *own, json_t *other) {
-    if (!json_equal(json_object_get(own, "job"), json_object_get(other, "job"))) {
-        return chd_snippet_of("of the command %s", spelt(json_object_get(other, "job")).text);
+const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own, json_t *other) {
+    const json_t *job = json_object_get(other, "job");
+    if (!json_equal(json_object_get(own, "job"), job)) {
+        return chd_text_add(out, "of the command %s", SHOWN(job));
     }
-    chd_snippet found = difference_of_data(own, other);
-    return found.text[0] ? found
-                         : difference_of_options(context, json_object_get(own, "options"),
-                                                 json_object_get(other, "options"));
+    const char *found = compare_data(out, own, other);
+    return *found ? found : compare_options(out, context, json_object_get(own, "options"), json_object_get(other, "options"));
 }

@@ -3,9 +3,9 @@
 #ifndef CHD_ENGINE_CHECKPOINT_IDENTITY_H
 #define CHD_ENGINE_CHECKPOINT_IDENTITY_H
 
-#include "base/snippet.h"
 #include "data/read/json.h"
-#include "engine/learn/setup.h"
+#include "engine/context.h"
+#include "model/fit/setup.h"
 
 /* A new object; NULL if memory runs out. */
 json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,
@@ -18,8 +18,8 @@ char *chd_identity_text(const json_t *identity);
  * caller releases it, also on failure. */
 chd_status chd_identity_parse(chd_json text, json_t **identity);
 
-/* The first way in which `other`, which is not trusted, differs, such as "with --seed 2, not 1".
+/* Adds to the empty `out` the first way in which `other`, which is not trusted, differs, such as "with --seed 2, not 1".
  * It is empty if there is none. */
-chd_snippet chd_identity_difference(const chd_context *context, json_t *own, json_t *other);
+const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own, json_t *other);
 
 #endif

@@ -28,7 +28,7 @@ static bool expect(parser *in, bool condition, const char *name) {
         in->status = CHD_FAIL(&in->checkpoint->context->reporter, CHD_ERROR_DATA,
                               "the checkpoint %s is damaged, in its %s; copy it again unchanged, "
                               "or name another file to start afresh",
-                              chd_quote(in->checkpoint->path).text, name);
+                              CHD_QUOTE(in->checkpoint->path), name);
     }
     return !in->status;
 }
@@ -146,7 +146,7 @@ static void parse_resample(parser *in, chd_json object) {
     uint64_t index = member(in, object, "index", checkpoint->resample_count - 1);
     if (expect(in, !checkpoint->persistence.resamples[index].is_finished, "index")) {
         chd_resample *resample = &checkpoint->persistence.resamples[index];
-        checkpoint->persistence.resamples[index].is_finished = true;
+        resample->is_finished = true;
         resample->rejected = (int)member(in, object, "rejected", 1000);
         parse_edges(in, object, &resample->graph);
         resample->strengths = room(in, resample->graph.count, sizeof *resample->strengths);
@@ -176,26 +176,25 @@ static void parse_inner(parser *in, chd_json object, FILE *stream, chd_snapshot 
 
 static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
     chd_checkpoint *checkpoint = in->checkpoint;
-    chd_snippet name = chd_quote(checkpoint->path);
+    const char *name = CHD_QUOTE(checkpoint->path);
     if (member(in, root, "version", max_count) > CHD_CHECKPOINT_VERSION) {
         return CHD_FAIL(
             &checkpoint->context->reporter, CHD_ERROR_DATA,
             "the checkpoint %s is of a later format than chordata %s reads; use a newer chordata",
-            name.text, chd_version());
+            name, chd_version());
     }
     chd_snapshot *snapshot = &checkpoint->resumed;
     parse_inner(in, chd_json_member(root, "inner"), stream, snapshot);
     json_t *identity = NULL;
     in->status =
         in->status ? in->status : chd_identity_parse(chd_json_member(root, "identity"), &identity);
-    chd_snippet difference =
-        chd_identity_difference(checkpoint->context, checkpoint->identity, identity);
+    const char *difference = chd_identity_difference(CHD_SHORT_TEXT, checkpoint->context, checkpoint->identity, identity);
     json_decref(identity);
-    if (!in->status && difference.text[0]) {
+    if (!in->status && difference[0]) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
                         "the checkpoint %s is of a run %s; repeat that run to resume it, or name "
                         "another file to start afresh",
-                        name.text, difference.text);
+                        name, difference);
     }
     snapshot->steps = member(in, root, "steps", max_count);
     snapshot->seconds = number(in, chd_json_member(root, "seconds"), "seconds", 0, max_count);
@@ -214,7 +213,7 @@ chd_status chd_parse_checkpoint(chd_checkpoint *checkpoint, FILE *stream) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
                         "%s is not a checkpoint, and is left as it is; give --checkpoint a new "
                         "file, or one that it wrote",
-                        chd_quote(checkpoint->path).text);
+                        CHD_QUOTE(checkpoint->path));
     }
     rewind(stream);
     parser in = {checkpoint, checkpoint->setup->data->count, CHD_OK};

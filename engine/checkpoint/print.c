@@ -11,95 +11,95 @@ static const char *comma(size_t index) {
     return index ? "," : "";
 }
 
-static void print_numbers(const double *numbers, size_t count, FILE *stream) {
+static void print_numbers(const double *numbers, size_t count, chd_text *out) {
     char digits[CHD_NUMBER_SIZE];
-    fputc('[', stream);
+    chd_text_add(out, "[");
     for (size_t i = 0; i < count; i++) {
-        fprintf(stream, "%s%s", comma(i), chd_exact_digits(numbers[i], digits));
+        chd_text_add(out, "%s%s", comma(i), chd_exact_digits(numbers[i], digits));
     }
-    fputc(']', stream);
+    chd_text_add(out, "]");
 }
 
-static void print_edges(const chd_edges *edges, FILE *stream) {
-    fputs("\"edges\":[", stream);
+static void print_edges(const chd_edges *edges, chd_text *out) {
+    chd_text_add_string(out, "\"edges\":[");
     for (size_t i = 0; i < edges->count; i++) {
-        fprintf(stream, "%s%d,%d", comma(i), edges->items[i].u, edges->items[i].v);
+        chd_text_add(out, "%s%d,%d", comma(i), edges->items[i].u, edges->items[i].v);
     }
-    fputc(']', stream);
+    chd_text_add(out, "]");
 }
 
 static void print_statistic(const chd_tally *tally, chd_statistic which, const char *name,
-                            FILE *stream) {
+                            chd_text *out) {
     char digits[CHD_NUMBER_SIZE];
-    fprintf(stream, ",\"%s\":{\"origin\":%s,\"sums\":", name,
+    chd_text_add(out, ",\"%s\":{\"origin\":%s,\"sums\":", name,
             chd_exact_digits(tally->origins[which], digits));
-    print_numbers(tally->sums[which], CHD_BATCHES, stream);
-    fputs(",\"squares\":", stream);
-    print_numbers(tally->squares[which], CHD_BATCHES, stream);
-    fputc('}', stream);
+    print_numbers(tally->sums[which], CHD_BATCHES, out);
+    chd_text_add_string(out, ",\"squares\":");
+    print_numbers(tally->squares[which], CHD_BATCHES, out);
+    chd_text_add(out, "}");
 }
 
-static void print_tally(const chd_tally *tally, FILE *stream) {
-    fprintf(stream, ",\"tally\":{\"draws\":%" PRIu64 ",\"batch_bits\":%d", tally->draws,
+static void print_tally(const chd_tally *tally, chd_text *out) {
+    chd_text_add(out, ",\"tally\":{\"draws\":%" PRIu64 ",\"batch_bits\":%d", tally->draws,
             tally->batch_bits);
-    print_statistic(tally, CHD_SCORE_STATISTIC, "score", stream);
-    print_statistic(tally, CHD_SIZE_STATISTIC, "size", stream);
-    fputs(",\"sizes\":[", stream);
+    print_statistic(tally, CHD_SCORE_STATISTIC, "score", out);
+    print_statistic(tally, CHD_SIZE_STATISTIC, "size", out);
+    chd_text_add_string(out, ",\"sizes\":[");
     for (size_t i = 0; i < tally->size_count; i++) {
-        fprintf(stream, "%s%" PRIu64, comma(i), tally->sizes[i]);
+        chd_text_add(out, "%s%" PRIu64, comma(i), tally->sizes[i]);
     }
-    fputs("],\"pairs\":[", stream);
+    chd_text_add_string(out, "],\"pairs\":[");
     for (size_t i = 0; i < tally->pair_count; i++) {
         const chd_pair_tally *seen = &tally->pairs[i];
-        fprintf(stream, "%s[%d,%d", comma(i), seen->pair.u, seen->pair.v);
+        chd_text_add(out, "%s[%d,%d", comma(i), seen->pair.u, seen->pair.v);
         for (int b = 0; b < CHD_BATCHES; b++) {
-            fprintf(stream, ",%" PRIu32, seen->counts[b]);
+            chd_text_add(out, ",%" PRIu32, seen->counts[b]);
         }
-        fputc(']', stream);
+        chd_text_add(out, "]");
     }
-    fputs("]}", stream);
+    chd_text_add_string(out, "]}");
 }
 
-void chd_print_snapshot(const chd_snapshot *snapshot, FILE *stream) {
+void chd_print_snapshot(const chd_snapshot *snapshot, chd_text *out) {
     char digits[CHD_NUMBER_SIZE];
-    fprintf(stream, "\"steps\":%" PRIu64 ",\"seconds\":%s,\"chains\":[", snapshot->steps,
+    chd_text_add(out, "\"steps\":%" PRIu64 ",\"seconds\":%s,\"chains\":[", snapshot->steps,
             chd_exact_digits(snapshot->seconds, digits));
     for (int c = 0; c < snapshot->chains; c++) {
-        fprintf(stream, "%s{", comma((size_t)c));
-        print_edges(&snapshot->graphs[c], stream);
+        chd_text_add(out, "%s{", comma((size_t)c));
+        print_edges(&snapshot->graphs[c], out);
         if (snapshot->tallies) {
-            print_tally(&snapshot->tallies[c], stream);
+            print_tally(&snapshot->tallies[c], out);
         }
-        fputc('}', stream);
+        chd_text_add(out, "}");
     }
-    fprintf(stream, "],\"inner\":{\"release\":\"%s\",\"bytes\":%zu,\"checksum\":%lu}}\n",
+    chd_text_add(out, "],\"inner\":{\"release\":\"%s\",\"bytes\":%zu,\"checksum\":%lu}}\n",
             chd_version(), snapshot->inner_size, crc32_z(0, snapshot->inner, snapshot->inner_size));
-    fwrite(snapshot->inner, 1, snapshot->inner_size, stream);
+    chd_text_add_bytes(out, (const char *)snapshot->inner, snapshot->inner_size);
 }
 
-chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, FILE *stream) {
-    fprintf(stream, "{\"format\":\"%s\",\"version\":%d,\"identity\":", CHD_CHECKPOINT_FORMAT,
+chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, chd_text *out) {
+    chd_text_add(out, "{\"format\":\"%s\",\"version\":%d,\"identity\":", CHD_CHECKPOINT_FORMAT,
             CHD_CHECKPOINT_VERSION);
     char *identity = chd_identity_text(checkpoint->identity);
     if (!identity) {
         return CHD_ERROR_MEMORY;
     }
-    fputs(identity, stream);
+    chd_text_add_string(out, identity);
     free(identity);
-    fputs(",\"resamples\":[", stream);
+    chd_text_add_string(out, ",\"resamples\":[");
     size_t listed = 0;
     for (int b = 0; b < checkpoint->resample_count; b++) {
         const chd_resample *resample = &checkpoint->persistence.resamples[b];
-        if (checkpoint->persistence.resamples[b].is_finished) {
-            fprintf(stream, "%s{\"index\":%d,\"rejected\":%d,", comma(listed++), b,
+        if (resample->is_finished) {
+            chd_text_add(out, "%s{\"index\":%d,\"rejected\":%d,", comma(listed++), b,
                     resample->rejected);
-            print_edges(&resample->graph, stream);
-            fputs(",\"strengths\":", stream);
-            print_numbers(resample->strengths, resample->graph.count, stream);
-            fputc('}', stream);
+            print_edges(&resample->graph, out);
+            chd_text_add_string(out, ",\"strengths\":");
+            print_numbers(resample->strengths, resample->graph.count, out);
+            chd_text_add(out, "}");
         }
     }
-    fputs("],", stream);
-    fwrite(checkpoint->run, 1, checkpoint->run_size, stream);
+    chd_text_add_string(out, "],");
+    chd_text_add_bytes(out, checkpoint->run.bytes, checkpoint->run.length);
     return CHD_OK;
 }

@@ -54,13 +54,13 @@ chd_status chd_compare_ranks(chd_context *context, json_t *identity, const chd_s
     if (!other) {
         return chd_explain_ranks(context, status);
     }
-    chd_snippet difference = chd_identity_difference(context, identity, other);
+    const char *difference = chd_identity_difference(CHD_SHORT_TEXT, context, identity, other);
     json_decref(other);
-    if (difference.text[0] || first.checksum != checksum) {
+    if (difference[0] || first.checksum != checksum) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "process 0 has a run %s, unlike process %d; all must have the same options "
                         "and see the same files",
-                        difference.text[0] ? difference.text : "from another checkpoint",
+                        difference[0] ? difference : "from another checkpoint",
                         context->ranks.own);
     }
     return CHD_OK;

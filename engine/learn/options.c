@@ -27,7 +27,7 @@ static const chd_option search_options[] = {
     {"strategy", CHD_OPTION_TEXT, "NAME", "auto", "how to search", 0, 0},
     {"set", CHD_OPTION_REPEATED, "NAME=VALUE", NULL, "one of the strategy's own settings", 0, 0},
     {"start", CHD_OPTION_EDGES, "EDGES", NULL, "continue from this graph", 0, 0},
-    {"top", CHD_OPTION_WHOLE, "K", "1", "report the K best, with their shares", 1, 10000},
+    {"top", CHD_OPTION_WHOLE, "K", "1", "report the K best, with their probabilities", 1, 10000},
     {"chains", CHD_OPTION_WHOLE, "N", NULL, "how many chains (default: to suit the problem)", 1,
      1024},
     {"steps", CHD_OPTION_WHOLE, "N", NULL, "the budget, in proposals over all chains", 1, 1e15},

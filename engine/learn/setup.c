@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "data/read/stated.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/memory.h"

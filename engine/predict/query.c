@@ -4,6 +4,7 @@
 #include "data/column_names.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
+#include "engine/jobs.h"
 #include "engine/learn/setup.h"
 #include "engine/predict/answers.h"
 #include "engine/predict/report.h"
@@ -248,7 +249,7 @@ static chd_status check_options(chd_context *context) {
     if (chd_option_given(context, "target")) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--target does not apply to a query");
     }
-    return chd_refuse_options(context, &chd_stream_options, "a query");
+    return chd_admit_options(context, "query");
 }
 
 chd_status chd_query(chd_context *context, const chd_model *model, chd_result **result) {

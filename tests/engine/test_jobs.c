@@ -64,8 +64,8 @@ static void a_job_refuses_exactly_what_it_does_not_describe(void **state) {
 
 static void a_job_runs_by_name_on_its_own_inputs_alone(void **state) {
     job *j = *state;
-    job_read(j, "examples/marks.csv", NULL);
-    require(job_learn(j, NULL) == CHD_OK);
+    job_read(j, "examples/marks.csv", "");
+    require(job_learn(j, "") == CHD_OK);
     chd_result *result = NULL;
     chd_inputs inputs = {.data = j->data};
     require(chd_run_job(j->context, "learn", &inputs, &result) == CHD_OK);
@@ -81,9 +81,9 @@ static void a_job_runs_by_name_on_its_own_inputs_alone(void **state) {
 
 static void one_context_serves_several_jobs(void **state) {
     job *j = *state;
-    job_read(j, "examples/marks.csv", NULL);
+    job_read(j, "examples/marks.csv", "");
     require(!chd_set(j->context, "score", "bic") && !chd_set(j->context, "target", "algebra"));
-    require(job_learn(j, NULL) == CHD_OK);
+    require(job_learn(j, "") == CHD_OK);
     assert_contains(j->notes, "--target has no effect on learn");
     chd_model *model = NULL;
     chd_result *answers = NULL;
@@ -97,7 +97,7 @@ static void one_context_serves_several_jobs(void **state) {
 
 static void an_option_without_effect_gets_a_remark(void **state) {
     job *j = *state;
-    job_read(j, "examples/house_votes84.csv", NULL);
+    job_read(j, "examples/house_votes84.csv", "");
     require(job_score(j, "naive-bayes=Class;triangulate=true;seed=2;threads=2") == CHD_OK);
     assert_contains(j->notes, "--triangulate has no effect");
     assert_contains(j->notes, "--seed has no effect");
@@ -122,7 +122,7 @@ static void options_are_named_in_the_callers_spelling(void **state) {
                  "--top");
     chd_set_spelling(j->context, CHD_SPELLING_R);
     assert_spelt("transpose=TRUE", "--transpose");
-    job_read(j, "examples/marks.csv", NULL);
+    job_read(j, "examples/marks.csv", "");
     assert_refused(j, job_score(j, "graph=[algebra analysis vectors];max-clique=2"),
                    CHD_ERROR_GRAPH, "but max_clique= is 2");
 }

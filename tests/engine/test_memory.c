@@ -16,7 +16,7 @@ static void sizes_are_read_as_people_type_them(void **state) {
                  {"1.5GB", 1.5e9}, {"2GiB", 2147483648}, {"1T", 1e12}};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         assert_int_equal(chd_set(j->context, "memory", sizes[i].text), CHD_OK);
-        assert_near(chd_memory_limit(j->context), sizes[i].bytes, 0);
+        assert_near(chd_option_memory(j->context).limit, sizes[i].bytes, 0);
     }
     const char *wrong[] = {"", "G", "-1G", "0", "500K", "1,5G", "1.2.3G", "2 gigs", "50%"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {

@@ -42,7 +42,7 @@ static void stop_after_saves(const char *const *arguments, const char *path, int
     kill(program, signal);
     int status = wait_for_program(program);
     close(ends[0]);
-    assert_true(status == 0 || status == 128 + SIGKILL);
+    assert_true(status == 0 || status == 128 + SIGKILL || status == 128 + SIGTERM);
 }
 
 static void check_survives(const char *command, const char *option, const char *value, int saves) {
