@@ -115,7 +115,8 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
             int digits = whole ? 16 : 12;
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s takes a %snumber from %.*g to %.*g, not %s", option->name,
-                            whole ? "whole " : "", digits, option->min, digits, option->max, CHD_QUOTE(value));
+                            whole ? "whole " : "", digits, option->min, digits, option->max,
+                            CHD_QUOTE(value));
         }
     }
     return CHD_OK;

@@ -161,14 +161,16 @@ static bool is_close(const json_t *own, const json_t *other) {
 #define SHOWN(value) (json_is_string(value) ? CHD_QUOTE(json_string_value(value)) : "none")
 
 /* An option that the other run lacks, and this one has only by default, is newer than that run. */
-static const char *compare_options(chd_text *out, const chd_context *context, json_t *own, json_t *other) {
+static const char *compare_options(chd_text *out, const chd_context *context, json_t *own,
+                                   json_t *other) {
     const chd_reporter *reporter = &context->reporter;
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (own, name, value) {
         json_t *theirs = json_object_get(other, name);
         if (theirs && !json_equal(value, theirs)) {
-            return chd_spell(out, reporter, "with --%s %s, not %s", name, SHOWN(theirs), SHOWN(value));
+            return chd_spell(out, reporter, "with --%s %s, not %s", name, SHOWN(theirs),
+                             SHOWN(value));
         }
         if (!theirs && chd_option_given(context, name)) {
             return chd_spell(out, reporter, "without --%s", name);
@@ -183,11 +185,13 @@ static const char *compare_options(chd_text *out, const chd_context *context, js
 }
 
 static const char *compare_data(chd_text *out, const json_t *own, const json_t *other) {
-    const json_t *ours = json_object_get(own, "variables"), *theirs = json_object_get(other, "variables");
+    const json_t *ours = json_object_get(own, "variables"),
+                 *theirs = json_object_get(other, "variables");
     const json_t *n = json_object_get(own, "n"), *their_n = json_object_get(other, "n");
     size_t count = json_array_size(ours);
     if (json_array_size(theirs) != count || !is_close(n, their_n)) {
-        return chd_text_add(out, "on other data, of %zu variables and %.10g observations, not %zu and %.10g",
+        return chd_text_add(
+            out, "on other data, of %zu variables and %.10g observations, not %zu and %.10g",
             json_array_size(theirs), json_number_value(their_n), count, json_number_value(n));
     }
     bool rows_match = is_close(json_object_get(own, "weights"), json_object_get(other, "weights"));
@@ -195,7 +199,8 @@ static const char *compare_data(chd_text *out, const json_t *own, const json_t *
         const json_t *a = json_array_get(ours, v), *b = json_array_get(theirs, v);
         const json_t *name = json_array_get(a, 0), *their_name = json_array_get(b, 0);
         if (!json_equal(name, their_name)) {
-            return chd_text_add(out, "on other data, with the variable %s in place of %s", SHOWN(their_name), SHOWN(name));
+            return chd_text_add(out, "on other data, with the variable %s in place of %s",
+                                SHOWN(their_name), SHOWN(name));
         }
         if (!is_close(json_array_get(a, 1), json_array_get(b, 1))) {
             return chd_text_add(out, "on other data, in which %s differs", SHOWN(name));
@@ -205,11 +210,14 @@ static const char *compare_data(chd_text *out, const json_t *own, const json_t *
     return rows_match ? "" : "on other data, whose rows differ";
 }
 
-const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own, json_t *other) {
+const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own,
+                                    json_t *other) {
     const json_t *job = json_object_get(other, "job");
     if (!json_equal(json_object_get(own, "job"), job)) {
         return chd_text_add(out, "of the command %s", SHOWN(job));
     }
     const char *found = compare_data(out, own, other);
-    return *found ? found : compare_options(out, context, json_object_get(own, "options"), json_object_get(other, "options"));
+    return *found ? found
+                  : compare_options(out, context, json_object_get(own, "options"),
+                                    json_object_get(other, "options"));
 }

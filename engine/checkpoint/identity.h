@@ -18,8 +18,9 @@ char *chd_identity_text(const json_t *identity);
  * caller releases it, also on failure. */
 chd_status chd_identity_parse(chd_json text, json_t **identity);
 
-/* Adds to the empty `out` the first way in which `other`, which is not trusted, differs, such as "with --seed 2, not 1".
- * It is empty if there is none. */
-const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own, json_t *other);
+/* Adds to the empty `out` the first way in which `other`, which is not trusted, differs, such as
+ * "with --seed 2, not 1". It is empty if there is none. */
+const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own,
+                                    json_t *other);
 
 #endif

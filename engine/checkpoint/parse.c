@@ -188,7 +188,8 @@ static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
     json_t *identity = NULL;
     in->status =
         in->status ? in->status : chd_identity_parse(chd_json_member(root, "identity"), &identity);
-    const char *difference = chd_identity_difference(CHD_SHORT_TEXT, checkpoint->context, checkpoint->identity, identity);
+    const char *difference = chd_identity_difference(CHD_SHORT_TEXT, checkpoint->context,
+                                                     checkpoint->identity, identity);
     json_decref(identity);
     if (!in->status && difference[0]) {
         return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,

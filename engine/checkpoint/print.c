@@ -32,7 +32,7 @@ static void print_statistic(const chd_tally *tally, chd_statistic which, const c
                             chd_text *out) {
     char digits[CHD_NUMBER_SIZE];
     chd_text_add(out, ",\"%s\":{\"origin\":%s,\"sums\":", name,
-            chd_exact_digits(tally->origins[which], digits));
+                 chd_exact_digits(tally->origins[which], digits));
     print_numbers(tally->sums[which], CHD_BATCHES, out);
     chd_text_add_string(out, ",\"squares\":");
     print_numbers(tally->squares[which], CHD_BATCHES, out);
@@ -41,7 +41,7 @@ static void print_statistic(const chd_tally *tally, chd_statistic which, const c
 
 static void print_tally(const chd_tally *tally, chd_text *out) {
     chd_text_add(out, ",\"tally\":{\"draws\":%" PRIu64 ",\"batch_bits\":%d", tally->draws,
-            tally->batch_bits);
+                 tally->batch_bits);
     print_statistic(tally, CHD_SCORE_STATISTIC, "score", out);
     print_statistic(tally, CHD_SIZE_STATISTIC, "size", out);
     chd_text_add_string(out, ",\"sizes\":[");
@@ -63,7 +63,7 @@ static void print_tally(const chd_tally *tally, chd_text *out) {
 void chd_print_snapshot(const chd_snapshot *snapshot, chd_text *out) {
     char digits[CHD_NUMBER_SIZE];
     chd_text_add(out, "\"steps\":%" PRIu64 ",\"seconds\":%s,\"chains\":[", snapshot->steps,
-            chd_exact_digits(snapshot->seconds, digits));
+                 chd_exact_digits(snapshot->seconds, digits));
     for (int c = 0; c < snapshot->chains; c++) {
         chd_text_add(out, "%s{", comma((size_t)c));
         print_edges(&snapshot->graphs[c], out);
@@ -73,13 +73,14 @@ void chd_print_snapshot(const chd_snapshot *snapshot, chd_text *out) {
         chd_text_add(out, "}");
     }
     chd_text_add(out, "],\"inner\":{\"release\":\"%s\",\"bytes\":%zu,\"checksum\":%lu}}\n",
-            chd_version(), snapshot->inner_size, crc32_z(0, snapshot->inner, snapshot->inner_size));
+                 chd_version(), snapshot->inner_size,
+                 crc32_z(0, snapshot->inner, snapshot->inner_size));
     chd_text_add_bytes(out, (const char *)snapshot->inner, snapshot->inner_size);
 }
 
 chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, chd_text *out) {
     chd_text_add(out, "{\"format\":\"%s\",\"version\":%d,\"identity\":", CHD_CHECKPOINT_FORMAT,
-            CHD_CHECKPOINT_VERSION);
+                 CHD_CHECKPOINT_VERSION);
     char *identity = chd_identity_text(checkpoint->identity);
     if (!identity) {
         return CHD_ERROR_MEMORY;
@@ -92,7 +93,7 @@ chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, chd_text *out)
         const chd_resample *resample = &checkpoint->persistence.resamples[b];
         if (resample->is_finished) {
             chd_text_add(out, "%s{\"index\":%d,\"rejected\":%d,", comma(listed++), b,
-                    resample->rejected);
+                         resample->rejected);
             print_edges(&resample->graph, out);
             chd_text_add_string(out, ",\"strengths\":");
             print_numbers(resample->strengths, resample->graph.count, out);

@@ -60,8 +60,7 @@ chd_status chd_compare_ranks(chd_context *context, json_t *identity, const chd_s
         return CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
                         "process 0 has a run %s, unlike process %d; all must have the same options "
                         "and see the same files",
-                        difference[0] ? difference : "from another checkpoint",
-                        context->ranks.own);
+                        difference[0] ? difference : "from another checkpoint", context->ranks.own);
     }
     return CHD_OK;
 }
