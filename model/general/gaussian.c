@@ -17,7 +17,7 @@
 #include "scoring/sample.h"
 
 /* In log-likelihood per observation, which is the square of the error in the estimates. */
-static const double score_tolerance = 1e-12, estimate_tolerance = 1e-19;
+static const double score_tolerance = 1e-12, estimate_tolerance = 1e-17;
 
 typedef struct fitting {
     const chd_fit_request *request;
