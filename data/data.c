@@ -39,6 +39,7 @@ void chd_data_free(chd_data *data) {
         chd_column_clear(&data->regressors[j]);
     }
     chd_dictionary_clear(&data->applied);
+    chd_text_close(&data->notes);
     free(data->regressors);
     free(data->joint_covariance);
     free(data->columns);

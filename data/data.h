@@ -96,6 +96,7 @@ struct chd_data {
     bool *is_kept;      /* of each of those; the kept ones, in order, are the data's rows */
     chd_left_out *left_out;
     int left_out_count;
+    chd_text notes; /* the reporter's log of their making */
 
     chd_dictionary applied; /* the public API's record of how the data were made */
 };

@@ -5,14 +5,11 @@
 #include <string.h>
 
 #include "base/characters.h"
-#include "base/destination.h"
 #include "base/printing.h"
+#include "data/data.h"
 #include "engine/context.h"
 #include "engine/options.h"
 #include "report/json.h"
-#include "report/picture/gnuplot.h"
-#include "report/picture/graphviz.h"
-#include "report/render.h"
 
 /* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */
 static bool make_printable(json_t *value) {
@@ -60,10 +57,6 @@ chd_status chd_result_new(chd_context *context, const chd_result_kind *kind, voi
     return CHD_OK;
 }
 
-enum {
-    WIDEST_WHOLE_MATRIX = 2000 /* variables, whose matrix fills 8 MB with zeros */
-};
-
 /* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */
 static void put_option_values(chd_member *options, const json_t *value) {
     for (size_t i = 0; i < json_array_size(value); i++) {
@@ -107,6 +100,26 @@ chd_report *chd_begin_report(const chd_context *context) {
     return report;
 }
 
+static void put_notes(chd_member *table, const chd_text *log) {
+    for (size_t at = 0; at < log->length && !log->error; at += strlen(log->bytes + at) + 1) {
+        chd_put(table, log->bytes[at] == CHD_WARNING_MARK);
+        chd_put_string(table, log->bytes + at + 1);
+    }
+    if (log->error && table) {
+        chd_report_fail(table->report);
+    }
+}
+
+static void add_notes(chd_report *report, const chd_context *context) {
+    chd_member *table = CHD_TABLE(report, "notes", .not_in_json = true);
+    CHD_COLUMN(table, "is_warning", .type = CHD_ARRAY_TRUTH);
+    CHD_COLUMN(table, "text", .type = CHD_ARRAY_STRING);
+    if (report && report->data) {
+        put_notes(table, &report->data->notes);
+    }
+    put_notes(table, &context->notes);
+}
+
 static void free_parts(chd_result *result) {
     chd_report_free(result->report);
     if (result->extras && result->extras->free_body) {
@@ -118,6 +131,7 @@ chd_status chd_make_result(chd_context *context, chd_report *report, const chd_e
                            void *body, chd_result **result) {
     static const chd_extras none = {0};
     chd_result made = {.report = report, .extras = extras ? extras : &none, .body = body};
+    add_notes(report, context);
     *result = chd_report_status(report) ? NULL : malloc(sizeof made);
     if (!*result) {
         free_parts(&made);
@@ -132,6 +146,7 @@ chd_status chd_result_rows(chd_context *context, const chd_result *simulation, c
     if (!simulation->extras || !simulation->extras->draw_rows) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "only a simulation has rows to draw");
     }
+    chd_text_close(&context->notes);
     chd_report *report = chd_report_new();
     chd_status status = simulation->extras->draw_rows(context, simulation->body, report);
     if (status) {
@@ -139,56 +154,6 @@ chd_status chd_result_rows(chd_context *context, const chd_result *simulation, c
         return chd_finish(&context->reporter, status);
     }
     return chd_make_result(context, report, NULL, NULL, rows);
-}
-
-static void render_matrix(const chd_context *context, const chd_member *matrix, chd_text *out) {
-    bool is_too_wide = matrix->is_symmetric && chd_option_is(context, "sparse", "auto") &&
-                       matrix->columns->style.names->count > WIDEST_WHOLE_MATRIX;
-    if (is_too_wide) {
-        chd_note(&context->reporter,
-                 "A matrix of over %d variables is written sparse, as row,column,value for its "
-                 "upper triangle. For all of it, give --sparse off.",
-                 WIDEST_WHOLE_MATRIX);
-    }
-    if (is_too_wide || chd_option_is(context, "sparse", "on")) {
-        chd_render_csv(out, matrix);
-    } else {
-        chd_render_matrix_csv(out, matrix);
-    }
-}
-
-static chd_status render(chd_context *context, const chd_result *result, const char *output,
-                         const char *path, chd_text *out) {
-    for (const chd_special_output *special = result->extras->outputs; special && special->name;
-         special++) {
-        if (strcmp(special->name, output) == 0) {
-            return special->render(context, result, path, out);
-        }
-    }
-    const chd_member *member = chd_find_output(result->report, output);
-    if (strcmp(output, "json") == 0) {
-        chd_render_json(out, result->report);
-    } else if (strcmp(output, "summary") == 0) {
-        chd_render_summary(out, result->report);
-    } else if (!member) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "this result has no output '%s'",
-                        output);
-    } else if (member->style.kind == CHD_MEMBER_MATRIX) {
-        render_matrix(context, member, out);
-    } else {
-        chd_render_csv(out, member);
-    }
-    return CHD_OK;
-}
-
-/* The destination reports the errors of its own text. */
-static chd_status render_to(chd_context *context, const chd_result *result, const char *output,
-                            chd_destination *destination) {
-    chd_text out = chd_destination_text(destination);
-    chd_status status = render(context, result, output, destination->path, &out);
-    out.length = status ? 0 : out.length;
-    bool lacked_memory = chd_text_close(&out) && !destination->error;
-    return !status && lacked_memory ? CHD_ERROR_MEMORY : status;
 }
 
 void chd_result_free(chd_result *result) {
@@ -200,19 +165,6 @@ void chd_result_free(chd_result *result) {
         json_decref(result->json);
         free(result);
     }
-}
-
-chd_status chd_check_output(chd_context *context, const char *job, const char *output,
-                            const char *path) {
-    bool is_plot = strcmp(output, "plot") == 0;
-    chd_status status = CHD_OK;
-    if ((is_plot && strcmp(job, "cluster") == 0) || strcmp(output, "heat-map") == 0 ||
-        strcmp(output, "trace-plot") == 0) {
-        status = chd_gnuplot_check(context, path);
-    } else if (is_plot || strcmp(output, "tree-plot") == 0) {
-        status = chd_graphviz_check(context, path);
-    }
-    return status ? status : chd_destination_check(&context->reporter, path);
 }
 
 static chd_status find_writer(chd_context *context, const chd_result *result, const char *output,
@@ -254,37 +206,14 @@ chd_status chd_write_to_memory(chd_context *context, chd_writer *write, const vo
     return written ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-chd_status chd_result_write(chd_context *context, const chd_result *result, const char *output,
-                            const char *path) {
+chd_status chd_render_old(chd_context *context, const chd_result *result, const char *output,
+                          chd_text *out) {
     chd_writer *write = NULL;
     const void *body = NULL;
-    chd_destination destination;
-    chd_status status =
-        result->report ? CHD_OK : find_writer(context, result, output, &write, &body);
-    if (!status) {
-        status = chd_destination_open(&context->reporter, path, &destination);
-    }
-    if (!status) {
-        status = write ? run_writer(context, write, body, path, destination.stream)
-                       : render_to(context, result, output, &destination);
-        status = chd_destination_close(&context->reporter, &destination, status);
-    }
-    return chd_finish(&context->reporter, status);
-}
-
-chd_status chd_result_text(chd_context *context, const chd_result *result, const char *output,
-                           char **text) {
-    chd_writer *write = NULL;
-    const void *body = NULL;
-    *text = NULL;
-    if (result->report) {
-        chd_text out = {0};
-        chd_status status = render(context, result, output, NULL, &out);
-        *text = status ? NULL : chd_text_take(&out);
-        chd_text_close(&out);
-        return chd_finish(&context->reporter, status || *text ? status : CHD_ERROR_MEMORY);
-    }
+    char *text = NULL;
     chd_status status = find_writer(context, result, output, &write, &body);
-    return chd_finish(&context->reporter,
-                      status ? status : chd_write_to_memory(context, write, body, text));
+    status = status ? status : chd_write_to_memory(context, write, body, &text);
+    chd_text_add_string(out, text ? text : "");
+    free(text);
+    return status;
 }

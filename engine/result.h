@@ -68,6 +68,9 @@ chd_status chd_make_result(chd_context *context, chd_report *report, const chd_e
 chd_status chd_result_new(chd_context *context, const chd_result_kind *kind, void *body,
                           json_t *json, chd_result **result);
 
+chd_status chd_render_old(chd_context *context, const chd_result *result, const char *output,
+                          chd_text *out);
+
 /* What `write` makes of `body`, as a string that the caller frees. */
 chd_status chd_write_to_memory(chd_context *context, chd_writer *write, const void *body,
                                char **text);

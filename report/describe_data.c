@@ -118,6 +118,7 @@ static void describe_lags(chd_report *report, const chd_data *data) {
 
 void chd_describe_data(chd_report *report, const chd_data *data) {
     if (report) {
+        report->data = data;
         report->variables = chd_add_names(report, CHD_EACH(data->columns, data->count, .name));
     }
     add_members(report, data);

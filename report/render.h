@@ -2,6 +2,7 @@
 #ifndef CHD_REPORT_RENDER_H
 #define CHD_REPORT_RENDER_H
 
+#include "data/read/stated.h"
 #include "report/report.h"
 
 /* One object, with a line for each member and for each row of a table. What is missing or infinite
@@ -25,6 +26,9 @@ void chd_render_matrix_csv(chd_text *out, const chd_member *matrix);
 
 /* The entry of a matrix, in logarithmic time. */
 double chd_matrix_at(const chd_member *matrix, int row, int column);
+
+/* The data's variables and the table "edges", with the score. `groups` may have no arrays. */
+void chd_render_graphml(chd_text *out, const chd_report *report, const chd_groups *groups);
 
 /* ---- Single cells of CSV ---- */
 

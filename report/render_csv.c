@@ -48,6 +48,30 @@ void chd_csv_add_number(chd_text *out, double number) {
     }
 }
 
+/* Several times as fast as printf, which matters for simulated rows. */
+static void add_rounded(chd_text *out, double number, int decimals) {
+    double scale = 1;
+    for (int i = 0; i < decimals; i++) {
+        scale *= 10;
+    }
+    if (fabs(number) * scale >= 0x1p53) {
+        chd_text_add(out, "%.*f", decimals, number);
+        return;
+    }
+    long long scaled = llrint(number * scale), rest = scaled < 0 ? -scaled : scaled;
+    char digits[CHD_NUMBER_SIZE], *end = digits + sizeof digits, *first = end;
+    for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
+        if (place == decimals) {
+            *--first = '.';
+        }
+        *--first = (char)('0' + rest % 10);
+    }
+    if (scaled < 0) {
+        *--first = '-';
+    }
+    chd_text_add_bytes(out, first, end - first);
+}
+
 /* A missing string leaves the cell empty, as NA could be a name; a missing label is NA. */
 static void add_value(chd_text *out, const chd_array *array, size_t i) {
     const chd_column_style *style = &array->style;
@@ -56,7 +80,7 @@ static void add_value(chd_text *out, const chd_array *array, size_t i) {
     if (string) {
         (style->is_label ? chd_csv_add_label : chd_csv_add_string)(out, string);
     } else if (style->csv_decimals && isfinite(number)) {
-        chd_text_add(out, "%.*f", style->csv_decimals, number);
+        add_rounded(out, number, style->csv_decimals);
     } else if (array->numbers || style->is_label) {
         chd_csv_add_number(out, number);
     }

@@ -11,7 +11,7 @@ enum {
     GUTTER = 2,   /* between the columns of a table */
     MIN_ROWS = 5, /* of a table, however full the screen is */
     MAX_COLUMNS = 16,
-    MIN_TEXT_COLUMNS = 8,
+    MIN_COLUMN_WIDTH = 8,
     MAX_HEADING_COLUMNS = 20,
     ROOM_FOR_COUNT = sizeof " and 99,999 more" - 1
 };
@@ -174,7 +174,7 @@ static void fit_width(layout *all) {
         if (total <= WIDTH) {
             return;
         }
-        if (widest >= 0 && all->widths[widest] > MIN_TEXT_COLUMNS) {
+        if (widest >= 0 && all->widths[widest] > MIN_COLUMN_WIDTH) {
             all->widths[widest]--;
         } else {
             all->count--;
@@ -194,6 +194,7 @@ static layout lay_out(const chd_member *table, size_t rows) {
         }
         all.arrays[all.count] = array;
         int width = min(measure(heading_of(&all, all.count)), MAX_HEADING_COLUMNS);
+        width = max(width, is_text(array) ? 0 : MIN_COLUMN_WIDTH);
         for (size_t row = 0; row < rows; row++) {
             width = max(width, measure(add_cell(CHD_SHORT_TEXT, array, row, all.is_plain,
                                                 WIDTH + ROOM_FOR_COUNT)));
@@ -232,10 +233,13 @@ static void print_table(page *on, const chd_view *view, size_t following) {
     end_line(on);
     print_row(on, &all, SIZE_MAX);
     if (rows < total) {
-        place(on, 1,
-              CHD_FORMAT("(the %zu %s; --%s has all %s)", rows,
-                         view->superlative ? view->superlative : "first",
-                         view->output ? view->output : "json", CHD_FIGURE(total, 0)));
+        const char *shown =
+            CHD_FORMAT("the %zu %s", rows, view->superlative ? view->superlative : "first");
+        const char *caption =
+            CHD_FORMAT("(%s; --%s has all %s)", shown, view->output ? view->output : "json",
+                       CHD_FIGURE(total, 0));
+        bool fits = on->column + 1 + measure(caption) <= WIDTH;
+        place(on, 1, fits ? caption : CHD_FORMAT("(%s)", shown));
     }
     end_line(on);
     for (size_t row = 0; row < rows; row++) {

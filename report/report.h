@@ -78,9 +78,10 @@ typedef struct chd_column_style {
     size_t width;           /* if not 0, each list is a matrix with rows of this length */
 
     bool not_in_json, not_in_csv;
+    bool in_graphml;    /* for a column of the table "edges" */
     bool omits_missing; /* JSON drops the key of a missing cell, and does not write null */
     bool is_label;      /* CSV writes a string that is a number as a number */
-    int csv_decimals;   /* if 0, CSV writes every digit */
+    int csv_decimals;   /* up to 15; if 0, CSV writes every digit */
 
     const char *heading; /* the summary shows the columns that have a heading or a joint */
     const char *joint;   /* such as " -- ": it and the string continue the cell to the left */
@@ -125,7 +126,9 @@ struct chd_report {
     struct chd_remark *remarks; /* see report/remarks.h */
     size_t remark_count, remark_capacity;
     size_t preamble_members, preamble_remarks;
+    const chd_data *data; /* borrowed, or NULL */
     const chd_names *variables;
+    struct chd_picture *picture; /* see report/picture/picture.h; or NULL */
     struct chd_block *blocks;
     chd_member **unnamed;
     size_t unnamed_count, unnamed_capacity;

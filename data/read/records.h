@@ -1,7 +1,7 @@
 /* A delimited file, one record at a time, in constant memory.
  *
  * Unquoted fields lose the spaces round them, empty records are skipped, and the apostrophe that
- * guards a cell from spreadsheets (see report/csv.h) is taken off. */
+ * guards a cell from spreadsheets (see report/render.h) is taken off. */
 #ifndef CHD_DATA_READ_RECORDS_H
 #define CHD_DATA_READ_RECORDS_H
 

@@ -85,6 +85,7 @@ static chd_status make_data(chd_context *context, const char *path, const chd_ta
     chd_reporter *reporter = &context->reporter;
     chd_data_options options;
     *data = NULL;
+    chd_text_close(&context->notes);
     chd_status status = chd_read_data_options(
         context, table ? n > 0 ? CHD_SOURCE_COVARIANCE : CHD_SOURCE_TABLE : CHD_SOURCE_FILE,
         &options);
@@ -93,7 +94,13 @@ static chd_status make_data(chd_context *context, const char *path, const chd_ta
         status = table ? chd_data_of_declared(reporter, &options.settings, table, data)
                        : chd_data_of_file(reporter, &options.settings, path, data);
     }
-    if (!status && (status = visit_options(context, *data, &(*data)->applied))) {
+    if (!status) {
+        (*data)->notes = context->notes;
+        context->notes = (chd_text){0};
+        status = (*data)->notes.error ? CHD_ERROR_MEMORY
+                                      : visit_options(context, *data, &(*data)->applied);
+    }
+    if (status) {
         chd_data_free(*data);
         *data = NULL;
     }

@@ -4,9 +4,9 @@
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/ranks.h"
 #include "engine/jobs.h"
+#include "engine/learn/describe.h"
 #include "engine/learn/plan.h"
 #include "engine/memory.h"
-#include "engine/write/fit_result.h"
 #include "search/learn/memory_estimate.h"
 
 static chd_status learn(chd_context *context, const chd_data *data,

@@ -4,9 +4,9 @@
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/jobs.h"
+#include "engine/learn/describe.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
-#include "engine/write/fit_result.h"
 #include "search/learn/learn.h"
 #include "search/learn/memory_estimate.h"
 

@@ -41,22 +41,8 @@ chd_status chd_render_fit_model(chd_context *context, const chd_fit *fit, chd_te
     return render_and_free(status, model, out);
 }
 
-chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream) {
-    chd_text out = {.stream = stream};
-    chd_status status = chd_render_model_of(context, *source, &out);
-    return chd_text_close(&out) && !ferror(stream) ? CHD_ERROR_MEMORY : status;
-}
-
 chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model) {
     chd_status status =
         chd_fit_model(&context->reporter, fit, chd_option_text(context, "naive-bayes"), model);
     return status ? status : add_missing_codes(context, *model);
-}
-
-chd_status chd_write_fit_model(chd_context *context, const void *body, const char *path,
-                               FILE *stream) {
-    (void)path;
-    chd_text out = {.stream = stream};
-    chd_status status = chd_render_fit_model(context, body, &out);
-    return chd_text_close(&out) && !ferror(stream) ? CHD_ERROR_MEMORY : status;
 }

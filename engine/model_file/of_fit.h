@@ -14,14 +14,8 @@ void chd_render_model(chd_text *out, const chd_model *model);
 chd_status chd_render_model_of(chd_context *context, chd_model_source source, chd_text *out);
 chd_status chd_render_fit_model(chd_context *context, const chd_fit *fit, chd_text *out);
 
-/* For results that are built as JSON. */
-chd_status chd_write_model_of(chd_context *context, const chd_model_source *source, FILE *stream);
-
 /* It averages the bootstrap's graphs equally if there are any, or else those of --top by their
  * weights. */
 chd_status chd_model_of_fit(chd_context *context, const chd_fit *fit, chd_model **model);
-
-/* The output "model" of a chd_fit. */
-chd_writer chd_write_fit_model;
 
 #endif

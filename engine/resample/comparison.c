@@ -1,10 +1,8 @@
 /* The result of cross-validation: each score and predictive, ranked by held-out log-likelihood. */
 #include <stdlib.h>
 
-#include "engine/options.h"
 #include "engine/resample/validation.h"
-#include "report/json.h"
-#include "report/page.h"
+#include "engine/result.h"
 
 typedef struct entry {
     int score, predictive;
@@ -53,18 +51,7 @@ static int compare_entries(const void *first, const void *second) {
     return a->score != b->score ? a->score - b->score : a->predictive - b->predictive;
 }
 
-static json_t *entry_json(const chd_validation *all, const entry *one, const entry *best) {
-    return json_pack("{ss ss so so so so}",                                             //
-                     "score_name", all->scores.words[one->score],                       //
-                     "predictive", all->predictives.words[one->predictive],             //
-                     "mean_log_likelihood", chd_json_number(one->mean),                 //
-                     "difference", chd_json_number(one->mean - best->mean),             //
-                     "standard_error", chd_json_number(standard_error(all, one, best)), //
-                     "mean_edges", chd_json_number(one->edges));
-}
-
-static json_t *validation_json(const chd_validation *all) {
-    entry entries[CHD_MAX_CHOICES * CHD_MAX_CHOICES] = {0};
+static size_t rank_entries(const chd_validation *all, entry *entries) {
     size_t count = 0;
     for (int s = 0; s < all->scores.count; s++) {
         for (int p = 0; p < all->predictives.count; p++) {
@@ -73,74 +60,55 @@ static json_t *validation_json(const chd_validation *all) {
         }
     }
     qsort(entries, count, sizeof *entries, compare_entries);
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        list = chd_json_append(list, entry_json(all, &entries[i], entries));
+    return count;
+}
+
+static const chd_member *add_comparison(chd_report *report, const chd_validation *all,
+                                        const entry *entries, size_t count) {
+    chd_member *table = CHD_TABLE(report, "comparison");
+    CHD_COLUMN(table, "score_name", .type = CHD_ARRAY_STRING, .heading = "score");
+    CHD_COLUMN(table, "predictive", .type = CHD_ARRAY_STRING, .heading = "predictive");
+    CHD_COLUMN(table, "mean_log_likelihood", .heading = "held out", .decimals = 4);
+    CHD_COLUMN(table, "difference", .heading = "difference", .decimals = 4);
+    CHD_COLUMN(table, "standard_error", .heading = "its error", .decimals = 4);
+    CHD_COLUMN(table, "mean_edges", .heading = "edges", .decimals = 1);
+    for (const entry *one = entries; one < entries + count; one++) {
+        chd_put_string(table, all->scores.words[one->score]);
+        chd_put_string(table, all->predictives.words[one->predictive]);
+        chd_put(table, one->mean);
+        chd_put(table, one->mean - entries->mean);
+        chd_put(table, standard_error(all, one, entries));
+        chd_put(table, one->edges);
     }
-    return json_pack("{ss so si ss ss so so}", "data", all->data->source,       //
-                     "n", chd_json_number(all->data->n),                        //
-                     "folds", all->finished,                                    //
-                     "score_name", all->scores.words[entries->score],           //
-                     "predictive", all->predictives.words[entries->predictive], //
-                     "mean_log_likelihood", chd_json_number(entries->mean),     //
-                     "comparison", list);
-}
-
-static double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static void list_entry(chd_page *page, const json_t *one) {
-    chd_page_break(page);
-    page->column = fprintf(page->stream, "%-9s %-10s %8.1f ", text_at(one, "score_name"),
-                           text_at(one, "predictive"), number_at(one, "mean_edges"));
-    if (json_is_null(json_object_get(one, "mean_log_likelihood"))) {
-        fputs("  gave a held-out row probability 0", page->stream);
-    } else {
-        fprintf(page->stream, "%16.4f %11.4f %10.4f", number_at(one, "mean_log_likelihood"),
-                number_at(one, "difference"), number_at(one, "standard_error"));
-    }
-}
-
-static chd_status write_summary(chd_context *context, const void *body, const char *path,
-                                FILE *stream) {
-    (void)context, (void)path;
-    const json_t *json = body, *comparison = json_object_get(json, "comparison");
-    chd_page page = {.stream = stream};
-    chd_page_heading(&page, "Data");
-    chd_page_text(&page, text_at(json, "data"), CHD_PAGE_WIDTH / 2);
-    chd_page_text(&page, ":", 1);
-    chd_page_words(&page, "n~=~%s, in %.0f folds", CHD_FIGURE(number_at(json, "n"), 0),
-                   number_at(json, "folds"));
-    chd_page_heading(&page, "Best");
-    chd_page_words(&page, "--score~%s, and then --predictive~%s", text_at(json, "score_name"),
-                   text_at(json, "predictive"));
-    chd_page_break(&page);
-    chd_page_break(&page);
-    page.column = fprintf(stream, "%-9s %-10s %8s %16s %11s %10s", "score", "predictive", "edges",
-                          "held out", "difference", "its error");
-    for (size_t i = 0; i < json_array_size(comparison); i++) {
-        list_entry(&page, json_array_get(comparison, i));
-    }
-    chd_page_heading(&page, "Held out");
-    chd_page_words(&page, "mean log-likelihood of an observation, in nats; higher is better. A "
-                          "difference of less than twice its standard error means little.");
-    chd_page_break(&page);
-    return CHD_OK;
-}
-
-static void free_json(void *body) {
-    json_decref(body);
+    return table;
 }
 
 chd_status chd_validation_result(chd_context *context, const chd_validation *validation,
                                  chd_result **result) {
-    static const chd_output outputs[] = {{"summary", write_summary}};
-    static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_json};
-    json_t *json = validation_json(validation);
-    return chd_result_new(context, &kind, json_incref(json), json, result);
+    entry entries[CHD_MAX_CHOICES * CHD_MAX_CHOICES] = {0};
+    size_t count = rank_entries(validation, entries);
+    const chd_data *data = validation->data;
+    const char *score = validation->scores.words[entries->score];
+    const char *predictive = validation->predictives.words[entries->predictive];
+    chd_report *report = chd_begin_report(context);
+    if (report) {
+        report->data = data;
+    }
+    chd_add_string(report, "data", data->source);
+    chd_add_number(report, "n", data->n);
+    chd_add_integer(report, "folds", validation->finished);
+    chd_add_string(report, "score_name", score);
+    chd_add_string(report, "predictive", predictive);
+    chd_add_number(report, "mean_log_likelihood", entries->mean);
+    chd_remark_on(report, "Data", "%s: n~=~%s, in %d folds", CHD_NAME(data->source),
+                  CHD_FIGURE(data->n, 0), validation->finished);
+    chd_remark_on(report, "Best", "--score~%s, and then --predictive~%s", score, predictive);
+    CHD_SHOW(report, add_comparison(report, validation, entries, count), .max_rows = count);
+    chd_remark_on(report, "Held out",
+                  "mean log-likelihood of an observation, in nats; higher is better. A difference "
+                  "of less than twice its standard error means little.");
+    if (count && isinf(entries[count - 1].mean)) {
+        chd_remark_more(report, "Those at -inf gave a held-out row probability~0.");
+    }
+    return chd_make_result(context, report, NULL, NULL, result);
 }

@@ -4,7 +4,6 @@
 
 #include "search/learn/validation.h"
 
-/* The result borrows nothing. */
 chd_status chd_validation_result(chd_context *context, const chd_validation *validation,
                                  chd_result **result);
 

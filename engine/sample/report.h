@@ -1,9 +1,8 @@
-/* Everything that `sample` reports, and the writers of its outputs. */
+/* Everything that `sample` reports. */
 #ifndef CHD_ENGINE_SAMPLE_REPORT_H
 #define CHD_ENGINE_SAMPLE_REPORT_H
 
-#include "engine/result.h"
-#include "model/fit/nodes.h"
+#include "report/describe_graph.h"
 #include "search/learn/fit.h"
 #include "search/sample/sample.h"
 
@@ -19,22 +18,15 @@ typedef struct chd_sample_report {
     chd_node *nodes; /* in that graph, weighted by probability */
 } chd_sample_report;
 
-/* The body of each is a chd_sample_report. */
-chd_writer chd_write_sample_summary;
-chd_writer chd_write_sample_edges, chd_write_sample_nodes, chd_write_sample_adjacency;
-chd_writer chd_write_sample_graphs, chd_write_sample_trace;
-chd_writer chd_write_sample_dot, chd_write_sample_plot, chd_write_sample_positions;
-chd_writer chd_write_heat_map, chd_write_trace_plot;
+void chd_sample_report_free(void *body);
 
-/* A new object; NULL if memory runs out. */
-json_t *chd_sample_json(const chd_sample_report *report);
+/* Takes over `sample`, also on failure. */
+chd_status chd_sample_result(chd_context *context, chd_sample_report *sample, chd_result **result);
 
-/* Fails if `sample` would enumerate these data, and so have no chain to trace. */
-chd_status chd_check_traced(chd_context *context, const char *output, const chd_data *data);
-chd_status chd_refuse_trace(chd_context *context);
+chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample);
 
-/* The least number of edges whose cumulative probability reaches `share`. */
-size_t chd_size_quantile(const chd_distribution *distribution, double share);
-double chd_mean_size(const chd_distribution *distribution);
+/* The summary opens with the warning, if there is cause. Its other remarks read the members. */
+void chd_warn_of_disagreement(chd_report *report, const chd_sample_report *sample);
+void chd_remark_on_sample(chd_report *report, const chd_sample_report *sample);
 
 #endif

@@ -9,30 +9,13 @@
 #include "engine/jobs.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
-#include "engine/model_file/of_fit.h"
+#include "engine/outputs.h"
 #include "engine/sample/report.h"
 #include "search/exact/enumeration.h"
 #include "search/learn/memory_estimate.h"
 #include "search/learn/warnings.h"
 
 static const char *const required_subject = "the graph of the required edges";
-
-static bool enumerates(const chd_context *context, const chd_data *data) {
-    return chd_option_is(context, "method", "exact") ||
-           (chd_option_is(context, "method", "auto") &&
-            data->count <= CHD_ENUMERATION_MAX_VARIABLES);
-}
-
-chd_status chd_refuse_trace(chd_context *context) {
-    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                    "every graph is enumerated here, so there is no chain to trace; give --method "
-                    "chain to run chains");
-}
-
-chd_status chd_check_traced(chd_context *context, const char *output, const chd_data *data) {
-    (void)output;
-    return enumerates(context, data) ? chd_refuse_trace(context) : CHD_OK;
-}
 
 static const char *first_chain_option(const chd_context *context) {
     static const char *const names[] = {"chains", "steps", "seconds", "checkpoint"};
@@ -59,7 +42,7 @@ static chd_status check_method(chd_context *context, const chd_data *data) {
                             for_chains);
         }
     }
-    if (for_chains && enumerates(context, data)) {
+    if (for_chains && chd_enumerates(context, data)) {
         chd_note(&context->reporter,
                  "so few variables are enumerated exactly, which needs no --%s; give --method "
                  "chain to run chains",
@@ -92,7 +75,7 @@ static chd_status check_required(chd_context *context, chd_setup *setup) {
     }
     chd_completions completions;
     status = chd_find_completions(&context->reporter, setup, &setup->given->required, &completions);
-    if (!status && !enumerates(context, setup->data)) {
+    if (!status && !chd_enumerates(context, setup->data)) {
         status = suggest_chords(&context->reporter, setup, completions.graphs);
     }
     chd_completions_clear(&completions);
@@ -134,7 +117,7 @@ static chd_status find_distribution(chd_context *context, chd_setup *setup,
     chd_warn_score(&context->reporter, setup);
     chd_checkpoint checkpoint;
     chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
-    if (!status && enumerates(context, setup->data)) {
+    if (!status && chd_enumerates(context, setup->data)) {
         status = chd_sample_exactly(&plan, &report->distribution);
     } else if (!status) {
         status = checkpoint.persistence.resume(&checkpoint, run_chains,
@@ -187,53 +170,7 @@ static chd_status fit_best(chd_context *context, chd_setup *setup, chd_sample_re
     return chd_warn_limits(&context->reporter, setup, report->best);
 }
 
-static void free_report(void *body) {
-    chd_sample_report *report = body;
-    if (report) {
-        chd_distribution_clear(&report->distribution);
-        chd_fit_free(report->best);
-        chd_edges_clear(&report->median);
-        free(report->nodes);
-        free(report);
-    }
-}
-
-/* The kept draws, equally weighted, stand for the whole distribution. */
-static chd_status write_model(chd_context *context, const void *body, const char *path,
-                              FILE *stream) {
-    (void)path;
-    const chd_sample_report *report = body;
-    size_t count = report->distribution.draw_count;
-    chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
-    if (!graphs) {
-        return CHD_ERROR_MEMORY;
-    }
-    for (size_t i = 0; i < count; i++) {
-        graphs[i] = (chd_weighted_graph){&report->distribution.draws[i].edges, 1};
-    }
-    chd_model_source source = {.data = report->data, .graphs = graphs, .graph_count = count};
-    chd_status status = chd_write_model_of(context, &source, stream);
-    free(graphs);
-    return status;
-}
-
-static const chd_output outputs[] = {
-    {"model", write_model},
-    {"summary", chd_write_sample_summary},
-    {"edges", chd_write_sample_edges},
-    {"nodes", chd_write_sample_nodes},
-    {"adjacency", chd_write_sample_adjacency},
-    {"graphs", chd_write_sample_graphs},
-    {"trace", chd_write_sample_trace},
-    {"dot", chd_write_sample_dot},
-    {"plot", chd_write_sample_plot},
-    {"positions", chd_write_sample_positions},
-    {"heat-map", chd_write_heat_map},
-    {"trace-plot", chd_write_trace_plot},
-};
-
 chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result) {
-    static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_report};
     *result = NULL;
     chd_sample_report *report = calloc(1, sizeof *report);
     if (!report) {
@@ -247,7 +184,7 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     status = status ? status : chd_read_setup_settings(context, data, true, &settings);
     if (!status) {
         status = chd_check_sampling_fits(&context->reporter, chd_option_memory(context), data,
-                                         enumerates(context, data) ? NULL : &plan,
+                                         chd_enumerates(context, data) ? NULL : &plan,
                                          chd_state_copies(context));
     }
     status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
@@ -259,8 +196,8 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     chd_setup_clear(&setup);
     chd_setup_settings_clear(&settings);
     if (status) {
-        free_report(report);
+        chd_sample_report_free(report);
         return chd_finish(&context->reporter, status);
     }
-    return chd_result_new(context, &kind, report, chd_sample_json(report), result);
+    return chd_sample_result(context, report, result);
 }

@@ -10,26 +10,26 @@ enum {
 };
 
 /* Graphviz reads entities in every label, and \N and its like even in HTML-like ones. */
-static void put_character(FILE *stream, char character, bool html) {
+static void put_character(chd_text *out, char character, bool html) {
     if (character == '&') {
-        fputs("&amp;", stream);
+        chd_text_add_string(out, "&amp;");
     } else if (character == '\\') {
-        fputs("\\\\", stream);
+        chd_text_add_string(out, "\\\\");
     } else if (html && strchr("<>\"[]", character)) {
-        fprintf(stream, "&#%d;", character);
+        chd_text_add(out, "&#%d;", character);
     } else if (character == '"') {
-        fputs("\\\"", stream);
+        chd_text_add_string(out, "\\\"");
     } else {
-        fputc(character, stream);
+        chd_text_add_bytes(out, &character, 1);
     }
 }
 
-static void put_text(FILE *stream, const char *text, size_t bytes, bool html) {
+static void put_text(chd_text *out, const char *text, size_t bytes, bool html) {
     for (const char *end = text + bytes; text < end;) {
         char escape[CHD_ESCAPE_SIZE + 1];
         size_t control = chd_escape_control(text, escape);
         for (size_t i = 0; i < (control ? CHD_ESCAPE_SIZE : 1); i++) {
-            put_character(stream, (control ? escape : text)[i], html);
+            put_character(out, (control ? escape : text)[i], html);
         }
         text += control ? control : 1;
     }
@@ -48,25 +48,25 @@ static size_t first_line(const char *text) {
     return end;
 }
 
-void chd_dot_string(FILE *stream, const char *text) {
-    fputc('"', stream);
-    put_text(stream, text, strlen(text), false);
-    fputc('"', stream);
+void chd_dot_string(chd_text *out, const char *text) {
+    chd_text_add_string(out, "\"");
+    put_text(out, text, strlen(text), false);
+    chd_text_add_string(out, "\"");
 }
 
-void chd_dot_label(FILE *stream, const char *text) {
-    fputc('"', stream);
+void chd_dot_label(chd_text *out, const char *text) {
+    chd_text_add_string(out, "\"");
     while (*text) {
         size_t line = first_line(text);
-        put_text(stream, text, line, false);
-        fputs(text[line] ? "\\n" : "", stream);
+        put_text(out, text, line, false);
+        chd_text_add_string(out, text[line] ? "\\n" : "");
         text += line + (text[line] != '\0');
     }
-    fputc('"', stream);
+    chd_text_add_string(out, "\"");
 }
 
-void chd_dot_html(FILE *stream, const char *text) {
-    put_text(stream, text, strlen(text), true);
+void chd_dot_html(chd_text *out, const char *text) {
+    put_text(out, text, strlen(text), true);
 }
 
 /* Helvetica's widths, roughly. */

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "report/page.h"
 #include "report/picture/dot_text.h"
 #include "report/picture/style.h"
+#include "report/remarks.h"
 
 /* The legend is a grid, in which an entry is a sample and its words. */
 enum {
@@ -15,39 +15,39 @@ enum {
 
 typedef struct legend {
     const chd_scene *scene;
-    FILE *stream;
+    chd_text *out;
     int em; /* the font size */
     int rows;
 } legend;
 
 static void next_row(legend *key) {
     if (key->rows++ == 0) {
-        fprintf(key->stream,
-                "  graph [fontsize=%d, fontcolor=\"#333333\", label=<\n"
-                "    <table border=\"0\" cellspacing=\"0\" cellpadding=\"%d\">"
-                "<tr><td height=\"%d\"></td>",
-                key->em, key->em / 4, key->em);
+        chd_text_add(key->out,
+                     "  graph [fontsize=%d, fontcolor=\"#333333\", label=<\n"
+                     "    <table border=\"0\" cellspacing=\"0\" cellpadding=\"%d\">"
+                     "<tr><td height=\"%d\"></td>",
+                     key->em, key->em / 4, key->em);
     }
-    fputs("</tr>\n    <tr>", key->stream);
+    chd_text_add_string(key->out, "</tr>\n    <tr>");
 }
 
 static void put_words(const legend *key, const char *words, int cells) {
-    fprintf(key->stream, "<td align=\"left\" colspan=\"%d\">", cells);
-    chd_dot_html(key->stream, words);
-    fputs("  </td>", key->stream);
+    chd_text_add(key->out, "<td align=\"left\" colspan=\"%d\">", cells);
+    chd_dot_html(key->out, words);
+    chd_text_add_string(key->out, "  </td>");
 }
 
-/* Blocks of colour with gaps between: one makes a line or a swatch, and several make dashes. */
+/* Blocks of colour with spaces between: one makes a line or a swatch, and several make dashes. */
 static void put_sample(const legend *key, chd_colour colour, int blocks, int width, int height) {
-    fprintf(key->stream,
-            "<td><table border=\"0\" cellspacing=\"0\" cellpadding=\"0\" align=\"right\" "
-            "fixedsize=\"true\" width=\"%d\" height=\"%d\"><tr>",
-            (2 * blocks - 1) * width, height);
+    chd_text_add(key->out,
+                 "<td><table border=\"0\" cellspacing=\"0\" cellpadding=\"0\" align=\"right\" "
+                 "fixedsize=\"true\" width=\"%d\" height=\"%d\"><tr>",
+                 (2 * blocks - 1) * width, height);
     for (int i = 0; i < 2 * blocks - 1; i++) {
-        fprintf(key->stream, "<td bgcolor=\"%s\" width=\"%d\" height=\"%d\"></td>",
-                i % 2 ? "#ffffff" : colour.text, width, height);
+        chd_text_add(key->out, "<td bgcolor=\"%s\" width=\"%d\" height=\"%d\"></td>",
+                     i % 2 ? "#ffffff" : colour.text, width, height);
     }
-    fputs("</tr></table></td>", key->stream);
+    chd_text_add_string(key->out, "</tr></table></td>");
 }
 
 /* To one significant digit, towards zero. */
@@ -63,9 +63,7 @@ static void put_value(const legend *key, const chd_edge_scale *scale, double val
     value = round_down(value);
     chd_stroke stroke = chd_edge_stroke(key->scene, scale, value);
     put_sample(key, stroke.colour, 1, 2 * key->em, (int)fmax(1, round(stroke.width)));
-    char words[48];
-    snprintf(words, sizeof words, "%s%g", value < 0 ? "−" : "", fabs(value));
-    put_words(key, words, 1);
+    put_words(key, CHD_FORMAT("%s%g", value < 0 ? "−" : "", fabs(value)), 1);
 }
 
 static void explain_scale(legend *key, const chd_edge_scale *scale) {
@@ -136,38 +134,37 @@ static void explain_choice(legend *key) {
         next_row(key);
         put_words(key, "square corners: discrete; round corners: continuous", WHOLE_ROW);
     }
-    char words[192];
     if (scene->node_count < data->count) {
-        snprintf(words, sizeof words, "%s of %s variables: those %s",
-                 CHD_FIGURE(scene->node_count, 0), CHD_FIGURE(data->count, 0),
-                 scene->is_community  ? "in the community of the one in bold"
-                 : scene->centre >= 0 ? "around the one in bold outline"
-                                      : "with the strongest edges");
         next_row(key);
-        put_words(key, words, WHOLE_ROW);
+        put_words(key,
+                  CHD_FORMAT("%s of %s variables: those %s", CHD_FIGURE(scene->node_count, 0),
+                             CHD_FIGURE(data->count, 0),
+                             scene->is_community  ? "in the community of the one in bold"
+                             : scene->centre >= 0 ? "around the one in bold outline"
+                                                  : "with the strongest edges"),
+                  WHOLE_ROW);
     }
     if (scene->drawn_count < scene->link_count) {
-        snprintf(words, sizeof words, "the strongest %s of %s edges",
-                 CHD_FIGURE((double)scene->drawn_count, 0),
-                 CHD_FIGURE((double)scene->link_count, 0));
         next_row(key);
-        put_words(key, words, WHOLE_ROW);
+        put_words(key,
+                  CHD_FORMAT("the strongest %s of %s edges", CHD_FIGURE(scene->drawn_count, 0),
+                             CHD_FIGURE(scene->link_count, 0)),
+                  WHOLE_ROW);
     }
 }
 
-void chd_write_legend(const chd_scene *scene, FILE *stream) {
+void chd_write_legend(const chd_scene *scene, chd_text *out) {
     double left = INFINITY, right = -INFINITY;
     for (int i = 0; i < scene->node_count; i++) {
         left = fmin(left, scene->nodes[i].x);
         right = fmax(right, scene->nodes[i].x);
     }
     /* It grows with the picture, to stay legible when that is shrunk to a page. */
-    legend key = {scene, stream,
-                  .em = (int)fmax(CHD_FONT_SIZE - 2, fmin((right - left) / 70, 200))};
+    legend key = {scene, out, .em = (int)fmax(CHD_FONT_SIZE - 2, fmin((right - left) / 70, 200))};
     explain_edges(&key);
     explain_groups(&key);
     explain_choice(&key);
     if (key.rows) {
-        fputs("</tr></table>>];\n", stream);
+        chd_text_add_string(out, "</tr></table>>];\n");
     }
 }

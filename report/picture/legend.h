@@ -5,6 +5,6 @@
 #include "report/picture/scene.h"
 
 /* Writes the graph's attributes for it, or nothing if nothing needs explaining. */
-void chd_write_legend(const chd_scene *scene, FILE *stream);
+void chd_write_legend(const chd_scene *scene, chd_text *out);
 
 #endif

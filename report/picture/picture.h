@@ -1,10 +1,11 @@
-/* Drawing a weighted graph, as the context's picture options say. What the weights mean is up to
- * the caller, who gives each edge a scale. */
+/* Drawing a weighted graph. What the weights mean is up to the job, which gives each edge a scale.
+ */
 #ifndef CHD_REPORT_PICTURE_PICTURE_H
 #define CHD_REPORT_PICTURE_PICTURE_H
 
-#include "engine/result.h"
-#include "model/fit/nodes.h"
+#include "base/reporter.h"
+#include "data/data.h"
+#include "report/report.h"
 
 typedef struct chd_edge_scale {
     const char *title;
@@ -15,24 +16,42 @@ typedef struct chd_edge_scale {
 typedef struct chd_drawn_edge {
     int u, v;
     double value;
-    const chd_edge_scale *scale;
+    const chd_edge_scale *scale; /* static */
     bool dashed;
 } chd_drawn_edge;
 
 /* Everything is borrowed. */
 typedef struct chd_picture {
     const chd_data *data;
-    const chd_drawn_edge *edges;
+    chd_drawn_edge *edges;
     size_t edge_count;
     const char *dashed_title;
-    const chd_node *nodes; /* of the variables, for their communities */
+    const double *communities; /* of the variables */
 } chd_picture;
 
-/* Whether the picture options agree with each other and with the data. */
-chd_status chd_picture_check(chd_context *context, const chd_data *data);
+/* Gives a report that has its data and its table "nodes" a picture, with room for so many edges.
+ * The title is a literal. */
+void chd_add_picture(chd_report *report, size_t room, const char *dashed_title);
+void chd_draw_edge(chd_report *report, chd_drawn_edge edge);
 
-/* The body of each is a chd_picture. The DOT carries its positions and its legend, so it needs no
- * flags to be drawn, and no Graphviz to be written. */
-chd_writer chd_write_picture_dot, chd_write_picture_positions;
+/* All zeros draws everything, placed by springs. The strings are borrowed. */
+typedef struct chd_picture_settings {
+    const char *groups, *positions; /* paths */
+    bool is_circle;
+    size_t strongest;   /* how many edges to draw */
+    const char *centre; /* a variable */
+    int radius;         /* of its neighbourhood; 0 draws its community */
+} chd_picture_settings;
+
+/* Whether the settings suit the data. */
+chd_status chd_picture_check(chd_reporter *reporter, const chd_picture_settings *settings,
+                             const chd_data *data);
+
+/* The DOT carries its positions and its legend, so it needs no flags to be drawn, and no Graphviz
+ * to be written. */
+chd_status chd_render_dot(chd_reporter *reporter, const chd_picture_settings *settings,
+                          const chd_report *report, chd_text *out);
+chd_status chd_render_positions(chd_reporter *reporter, const chd_picture_settings *settings,
+                                const chd_report *report, chd_text *out);
 
 #endif

@@ -4,56 +4,34 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/snippet.h"
 #include "data/read/naming.h"
-#include "engine/context.h"
-#include "engine/options.h"
 #include "report/picture/dot_text.h"
 #include "report/picture/layout.h"
 
-static chd_status find_centre(chd_context *context, const chd_data *data, const char *option,
-                              const char *name, int *centre) {
+static chd_status find_centre(chd_reporter *reporter, const chd_picture_settings *settings,
+                              const chd_data *data, int *centre) {
+    *centre = -1;
+    if (!settings->centre) {
+        return CHD_OK;
+    }
     chd_naming naming;
-    chd_status status = chd_naming_init(&naming, &context->reporter, data);
-    status = status ? status
-                    : chd_name_variable(&naming, chd_snippet_of("--%s", option).text, name, centre);
+    const char *place = CHD_SPELL(reporter, "--%s", settings->radius ? "around" : "community");
+    chd_status status = chd_naming_init(&naming, reporter, data);
+    status = status ? status : chd_name_variable(&naming, place, settings->centre, centre);
     chd_dictionary_clear(&naming.names);
     return status == CHD_ERROR_GRAPH ? CHD_ERROR_DATA : status;
 }
 
-static chd_status check_options(chd_context *context, const chd_data *data, int *centre) {
-    const char *around = chd_option_text(context, "around");
-    const char *option = around ? "around" : "community", *name = chd_option_text(context, option);
-    *centre = -1;
-    chd_status status = name ? find_centre(context, data, option, name, centre) : CHD_OK;
-    if (status) {
-        return status;
-    }
-    if (around && chd_option_given(context, "community")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--around and --community both choose the variables; keep one");
-    }
-    if (!around && chd_option_given(context, "radius")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--radius needs --around VARIABLE");
-    }
-    if (chd_option_given(context, "layout") && chd_option_given(context, "layout-from")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--layout and --layout-from both place the variables; keep one");
-    }
-    return CHD_OK;
-}
-
-static chd_status place_from_file(chd_context *context, const chd_data *data, chd_box *nodes,
-                                  int count) {
-    const char *path = chd_option_text(context, "layout-from");
+static chd_status place_from_file(chd_reporter *reporter, const char *path, const chd_data *data,
+                                  chd_box *nodes, int count) {
     double *positions = calloc((size_t)data->count, 2 * sizeof *positions);
-    chd_status status = positions ? chd_positions_read(&context->reporter, data, path, positions)
-                                  : CHD_ERROR_MEMORY;
+    chd_status status =
+        positions ? chd_positions_read(reporter, data, path, positions) : CHD_ERROR_MEMORY;
     for (int i = 0; !status && i < count; i++) {
         nodes[i].x = positions[2 * nodes[i].variable];
         nodes[i].y = positions[2 * nodes[i].variable + 1];
         if (!(fabs(nodes[i].x) <= 1e6 && fabs(nodes[i].y) <= 1e6)) {
-            status = CHD_FAIL(&context->reporter, CHD_ERROR_DATA,
+            status = CHD_FAIL(reporter, CHD_ERROR_DATA,
                               "%s has no position for '%s' within a million points of the origin; "
                               "add one, or write the file anew with --positions",
                               path, data->columns[nodes[i].variable].name);
@@ -70,32 +48,34 @@ static bool can_rehearse(const char *path) {
 }
 
 /* Without a centre, and short of the limit, every variable is sure to be drawn. */
-static chd_status check_positions(chd_context *context, const chd_data *data, int centre) {
+static chd_status check_positions(chd_reporter *reporter, const char *path, const chd_data *data,
+                                  int centre) {
     int count = centre < 0 && data->count <= CHD_MAX_NODES ? data->count : 0;
     chd_box *nodes = calloc((size_t)count + 1, sizeof *nodes);
     for (int v = 0; nodes && v < count; v++) {
         nodes[v].variable = v;
     }
-    chd_status status = nodes ? place_from_file(context, data, nodes, count) : CHD_ERROR_MEMORY;
+    chd_status status =
+        nodes ? place_from_file(reporter, path, data, nodes, count) : CHD_ERROR_MEMORY;
     free(nodes);
     return status;
 }
 
-chd_status chd_picture_check(chd_context *context, const chd_data *data) {
-    chd_note_callback *on_note = context->reporter.on_note;
-    context->reporter.on_note = NULL; /* they come when the files are read for the picture */
+chd_status chd_picture_check(chd_reporter *reporter, const chd_picture_settings *settings,
+                             const chd_data *data) {
+    chd_note_callback *on_note = reporter->on_note;
+    reporter->on_note = NULL; /* they come when the files are read for the picture */
     int centre = -1;
-    chd_status status = check_options(context, data, &centre);
-    if (!status && can_rehearse(chd_option_text(context, "groups"))) {
+    chd_status status = find_centre(reporter, settings, data, &centre);
+    if (!status && can_rehearse(settings->groups)) {
         chd_groups groups = {0};
-        status =
-            chd_groups_read(&context->reporter, data, chd_option_text(context, "groups"), &groups);
+        status = chd_groups_read(reporter, data, settings->groups, &groups);
         chd_groups_clear(&groups);
     }
-    if (!status && can_rehearse(chd_option_text(context, "layout-from"))) {
-        status = check_positions(context, data, centre);
+    if (!status && can_rehearse(settings->positions)) {
+        status = check_positions(reporter, settings->positions, data, centre);
     }
-    context->reporter.on_note = on_note;
+    reporter->on_note = on_note;
     return status;
 }
 
@@ -136,11 +116,11 @@ static void choose_neighbourhood(const chd_scene *scene, int radius, int *ring) 
 
 /* Leaves only the links within the centre's community, as if they were the whole graph. */
 static void keep_community(chd_scene *scene) {
-    const chd_node *nodes = scene->picture->nodes;
-    int community = nodes[scene->centre].community;
+    const double *communities = scene->picture->communities;
+    double community = communities[scene->centre];
     size_t kept = 0;
     for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
-        if (nodes[link->a].community == community && nodes[link->b].community == community) {
+        if (communities[link->a] == community && communities[link->b] == community) {
             scene->links[kept++] = *link;
         }
     }
@@ -196,9 +176,10 @@ static void size_nodes(chd_scene *scene) {
     }
 }
 
-static chd_status choose(chd_context *context, chd_scene *scene) {
+static chd_status choose(const chd_reporter *reporter, const chd_picture_settings *settings,
+                         chd_scene *scene) {
     const chd_data *data = scene->picture->data;
-    double strongest = fmin(chd_option_number(context, "strongest"), INFINITY); /* NaN: all */
+    double strongest = settings->strongest ? (double)settings->strongest : INFINITY;
     int *chosen = calloc((size_t)data->count, sizeof *chosen);
     scene->nodes = calloc((size_t)data->count, sizeof *scene->nodes);
     scene->links = calloc(scene->picture->edge_count + 1, sizeof *scene->links);
@@ -207,12 +188,12 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
         return CHD_ERROR_MEMORY;
     }
     rank_links(scene);
-    scene->is_community = chd_option_given(context, "community");
+    scene->is_community = settings->centre && !settings->radius;
     if (scene->is_community) {
         keep_community(scene);
     }
-    if (chd_option_given(context, "around")) {
-        choose_neighbourhood(scene, (int)chd_option_number(context, "radius"), chosen);
+    if (settings->centre && settings->radius) {
+        choose_neighbourhood(scene, settings->radius, chosen);
     } else {
         choose_most(scene, strongest, chosen);
     }
@@ -221,7 +202,7 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
     scene->drawn_count = (size_t)fmin(strongest, (double)scene->link_count);
     if (scene->centre < 0 ? scene->node_count < data->count
                           : scene->node_count >= CHD_MAX_NODES - 1) {
-        chd_note(&context->reporter,
+        chd_note(reporter,
                  "a picture holds at most %d variables, so it shows the %d with the strongest "
                  "edges; --edges and --graphml hold the whole graph",
                  CHD_MAX_NODES, scene->node_count);
@@ -229,25 +210,24 @@ static chd_status choose(chd_context *context, chd_scene *scene) {
     return CHD_OK;
 }
 
-chd_status chd_scene_make(chd_context *context, const chd_picture *picture, chd_scene *scene) {
+chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *settings,
+                          const chd_picture *picture, chd_scene *scene) {
+    const chd_data *data = picture->data;
     *scene = (chd_scene){.picture = picture};
-    const char *groups = chd_option_text(context, "groups");
-    chd_status status = check_options(context, picture->data, &scene->centre);
-    if (!status && groups) {
-        status = chd_groups_read(&context->reporter, picture->data, groups, &scene->groups);
+    chd_status status = find_centre(reporter, settings, data, &scene->centre);
+    if (!status && settings->groups) {
+        status = chd_groups_read(reporter, data, settings->groups, &scene->groups);
     }
-    if (!status) {
-        status = choose(context, scene);
-    }
+    status = status ? status : choose(reporter, settings, scene);
     if (status) {
         return status;
     }
     size_nodes(scene);
-    if (chd_option_given(context, "layout-from")) {
-        return place_from_file(context, picture->data, scene->nodes, scene->node_count);
+    if (settings->positions) {
+        return place_from_file(reporter, settings->positions, data, scene->nodes,
+                               scene->node_count);
     }
-    return chd_option_is(context, "layout", "circle") ? chd_lay_out_circle(scene)
-                                                      : chd_lay_out_springs(scene);
+    return settings->is_circle ? chd_lay_out_circle(scene) : chd_lay_out_springs(scene);
 }
 
 void chd_scene_clear(chd_scene *scene) {

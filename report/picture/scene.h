@@ -18,7 +18,7 @@ typedef struct chd_box {
 
 typedef struct chd_link {
     int a, b;      /* nodes */
-    double weight; /* the edge's magnitude, as a share of the largest */
+    double weight; /* the edge's magnitude, as a proportion of the largest */
     const chd_drawn_edge *edge;
 } chd_link;
 
@@ -31,14 +31,15 @@ typedef struct chd_scene {
     size_t link_count;
     size_t drawn_count; /* the rest of the links only shape the layout */
     double largest;     /* magnitude */
-    int centre;         /* the variable of the option "around" or "community", or -1 */
+    int centre;         /* the variable that the settings name, or -1 */
     bool is_community;  /* of the centre */
     bool is_ring;       /* about the origin */
     chd_groups groups;
 } chd_scene;
 
 /* Clear the scene even if this fails. */
-chd_status chd_scene_make(chd_context *context, const chd_picture *picture, chd_scene *scene);
+chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *settings,
+                          const chd_picture *picture, chd_scene *scene);
 void chd_scene_clear(chd_scene *scene);
 
 /* From 0 for a handful of nodes to 1 for hundreds, which need finer lines and less space. */

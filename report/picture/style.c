@@ -1,8 +1,7 @@
 #include "report/picture/style.h"
 
 #include <math.h>
-
-#include "engine/options.h"
+#include <stdio.h>
 
 static const double median_ink = 0.2;
 
@@ -36,11 +35,11 @@ chd_colour chd_group_fill(int group) {
         {"#9ecbf0"}, {"#ffc078"}, {"#9bdb94"}, {"#f79a9a"}, {"#c7b0ea"}, {"#fff07a"},
         {"#7fe0d4"}, {"#fbc4e6"}, {"#cfae8e"}, {"#cfd3d8"}, {"#c3cc62"}, {"#8fa3e8"},
     };
-    if (group < (int)CHD_COUNT_OF(palette)) {
+    if (group < (int)(sizeof palette / sizeof *palette)) {
         return group < 0 ? (chd_colour){"#ffffff"} : palette[group];
     }
     chd_colour colour; /* hues a golden angle apart stay distinct for longest */
-    snprintf(colour.text, sizeof colour.text, "%.3f %.2f 0.96", fmod(0.618034 * group, 1),
-             group % 2 ? 0.2 : 0.5);
+    snprintf(colour.text, sizeof colour.text, "%s",
+             CHD_FORMAT("%.3f %.2f 0.96", fmod(0.618034 * group, 1), group % 2 ? 0.2 : 0.5));
     return colour;
 }

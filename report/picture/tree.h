@@ -2,12 +2,10 @@
 #ifndef CHD_REPORT_PICTURE_TREE_H
 #define CHD_REPORT_PICTURE_TREE_H
 
-#include <stdio.h>
+#include "report/report.h"
 
-#include "data/data.h"
-#include "graph/decomposition.h"
-
-/* Components are not joined, since an empty separator says nothing. */
-chd_status chd_tree_dot(const chd_data *data, const chd_decomposition *decomposition, FILE *stream);
+/* Of a report that chd_describe_cliques has been given. Components are not joined, since an empty
+ * separator says nothing. */
+chd_status chd_render_tree_dot(const chd_report *report, chd_text *out);
 
 #endif

@@ -2,36 +2,7 @@
 
 #include "base/printing.h"
 #include "base/random.h"
-#include "report/brackets.h"
-#include "report/csv.h"
-#include "report/page.h"
 #include "tests/support/testing.h"
-
-static void assert_written(void (*write)(FILE *, const char *), const char *const (*cases)[2]) {
-    for (; (*cases)[0]; cases++) {
-        chd_string string;
-        require(chd_string_open(&string));
-        write(string.stream, (*cases)[0]);
-        assert_string_equal(chd_string_close(&string), (*cases)[1]);
-        free(string.text);
-    }
-}
-
-static void csv_cells_are_never_formulas(void **state) {
-    (void)state;
-    const char *const cases[][2] = {
-        {"plain é", "plain é"}, {"=1+1", "'=1+1"},  {"-x", "'-x"},       {"'@a", "''@a"},
-        {"'tis", "'tis"},       {"a,b", "\"a,b\""}, {"\tx", "\"'\tx\""}, {"5\" d", "\"5\"\" d\""},
-        {" a", "\" a\""},       {"", "\"\""},       {NULL, NULL}};
-    assert_written(chd_csv_text, cases);
-}
-
-static void bracket_names_are_quoted_where_they_must_be(void **state) {
-    (void)state;
-    const char *const cases[][2] = {{"x.1", "x.1"},       {"a b", "\"a b\""},   {"a,b", "\"a,b\""},
-                                    {"x[1]", "\"x[1]\""}, {"5\"", "\"5\"\"\""}, {NULL, NULL}};
-    assert_written(chd_bracket_name, cases);
-}
 
 static void numbers_read_back_exactly(void **state) {
     (void)state;
@@ -45,20 +16,20 @@ static void numbers_read_back_exactly(void **state) {
     }
 }
 
-static void figures_have_their_thousands_marked(void **state) {
+static void control_characters_are_spelt_out(void **state) {
     (void)state;
-    assert_string_equal(CHD_FIGURE(999, 0), "999");
-    assert_string_equal(CHD_FIGURE(999.96, 1), "1,000.0");
-    assert_string_equal(CHD_FIGURE(-123456.789, 2), "-123,456.79");
-    assert_string_equal(CHD_FIGURE(1e300, 2), "1e+300");
+    char escape[CHD_ESCAPE_SIZE + 1];
+    assert_int_equal(chd_escape_control("\x1b[2J", escape), 1);
+    assert_string_equal(escape, "<U+001B>");
+    assert_int_equal(chd_escape_control("\xc2\x9b", escape), 2);
+    assert_string_equal(escape, "<U+009B>");
+    assert_int_equal(chd_escape_control("é", escape), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(csv_cells_are_never_formulas),
-        cmocka_unit_test(bracket_names_are_quoted_where_they_must_be),
         cmocka_unit_test(numbers_read_back_exactly),
-        cmocka_unit_test(figures_have_their_thousands_marked),
+        cmocka_unit_test(control_characters_are_spelt_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

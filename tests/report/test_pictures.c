@@ -211,8 +211,8 @@ static void no_layout_lets_labels_overlap(void **state) {
         }
         chd_picture picture = {chain.data, star, (size_t)count - 1, "", NULL};
         chd_scene scene;
-        require(!chd_set(chain.context, "layout", i % 2 ? "circle" : "spring"));
-        require(!chd_scene_make(chain.context, &picture, &scene));
+        chd_picture_settings settings = {.is_circle = i % 2};
+        require(!chd_scene_make(&(chd_reporter){0}, &settings, &picture, &scene));
         assert_int_equal(scene.node_count, count);
         assert_apart(&scene);
         chd_scene_clear(&scene);

@@ -4,7 +4,7 @@
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/options.h"
-#include "report/csv.h"
+#include "report/render.h"
 #include "tests/support/reading.h"
 
 static reading *four_variables(void) {
@@ -81,10 +81,11 @@ static void written_names_read_back(void **state) {
     for (size_t j = 0; j < CHD_COUNT_OF(names); j++) {
         require(chd_table_add_numbers(context, table, names[j], (double[]){1, 5, 2}) == CHD_OK);
         if (j > 0) {
-            chd_csv_text(file, names[j - 1]);
-            fputc(',', file);
-            chd_csv_text(file, names[j]);
-            fputc('\n', file);
+            chd_text *line = CHD_SHORT_TEXT;
+            chd_csv_add_string(line, names[j - 1]);
+            chd_text_add_string(line, ",");
+            chd_csv_add_string(line, names[j]);
+            fprintf(file, "%s\n", line->bytes);
             snprintf(expected + strlen(expected), 16, "%d-%d ", (int)j - 1, (int)j);
         }
     }

@@ -1,5 +1,7 @@
 /* What the summary makes of each outcome that a search can have. */
-#include "engine/write/fit_outputs.h"
+#include "engine/learn/describe.h"
+#include "engine/result.h"
+#include "report/render.h"
 #include "tests/support/chain_data.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -11,8 +13,13 @@ static const char *summarise(const fitted_chain *chain, chd_outcome outcome, dou
     fit.outcome = outcome;
     fit.outcome.strategy = outcome.strategy ? outcome.strategy : "anneal";
     fit.shares = shares;
-    char *text = NULL;
-    require(!chd_write_to_memory(chain->context, chd_write_summary, &fit, &text));
+    chd_report *report = chd_report_new();
+    chd_describe_fit(report, &fit);
+    require(!chd_report_status(report));
+    chd_text summary = {0};
+    chd_render_summary(&summary, report);
+    chd_report_free(report);
+    char *text = chd_text_take(&summary);
     const char *kept = file_text(scratch_file("summary", text));
     free(text);
     return kept;
@@ -63,20 +70,20 @@ static const char *summarise_two_graphs(int variables, double log_total) {
     return summary;
 }
 
-static void rivals_are_shown_whole_or_by_their_differences(void **state) {
+static void top_graphs_are_shown_whole_or_by_their_differences(void **state) {
     (void)state;
     const char *small = summarise_two_graphs(3, -9), *large = summarise_two_graphs(30, NAN);
     assert_contains(small, "0.5000      0.00  [v0 v1][v1 v2]\n");
     assert_contains(small, "0.1250     -1.25  [v0 v2][v1 v2]\n");
-    assert_contains(small, "Share     relative utility");
+    assert_contains(small, "Weight    relative utility");
     assert_contains(large, "0.1250     -1.25  with v0 -- v2, without v0 -- v1\n");
-    assert_contains(large, "Share     upper bound on the relative utility");
+    assert_contains(large, "Weight    upper bound on the relative utility");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_says_how_far_to_trust_the_search),
-        cmocka_unit_test(rivals_are_shown_whole_or_by_their_differences),
+        cmocka_unit_test(top_graphs_are_shown_whole_or_by_their_differences),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,200 @@
+#include "engine/learn/describe.h"
+
+#include "engine/model_file/of_fit.h"
+#include "engine/result.h"
+#include "report/picture/picture.h"
+
+enum {
+    MAX_TRACE_POINTS = 200 /* in the JSON */
+};
+
+/* Blue and orange-red stay distinct under the common kinds of colour blindness. */
+static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d6451b", fabs};
+static const chd_edge_scale information = {"conditional mutual information (nats)", "#303840", NULL,
+                                           chd_correlation_worth};
+static const chd_edge_scale frequency = {"proportion of the resamples that chose the edge",
+                                         "#1b6b54", NULL, fabs};
+
+static bool is_in_graph(const chd_fit *fit, chd_edge pair) {
+    return chd_edges_find(&fit->outcome.graphs[0].edges, pair.u, pair.v) >= 0;
+}
+
+bool chd_is_passed_over(const chd_fit *fit, size_t e) {
+    return fit->bootstrap->stability[e].frequency > 0.5 &&
+           !is_in_graph(fit, fit->bootstrap->chosen.items[e]);
+}
+
+chd_top_graphs chd_top_graphs_of(const chd_fit *fit) {
+    return (chd_top_graphs){fit->data,
+                            fit->outcome.graphs,
+                            fit->shares,
+                            fit->outcome.graph_count,
+                            .are_bounds = isnan(fit->outcome.log_total),
+                            .is_posterior = fit->score_traits->is_posterior};
+}
+
+/* To a table whose first two columns are pairs. */
+static void add_stability(chd_member *table, const chd_bootstrap *bootstrap) {
+    size_t count = chd_row_count(table);
+    CHD_COLUMN(table, "frequency");
+    CHD_COLUMN(table, "strength_low");
+    CHD_COLUMN(table, "strength_high");
+    for (size_t e = 0; e < count && !chd_report_status(table->report); e++) {
+        chd_stability found =
+            chd_stability_of(bootstrap, table->columns[0].indices[e], table->columns[1].indices[e]);
+        chd_put(table, found.frequency);
+        chd_put(table, found.low);
+        chd_put(table, found.high);
+    }
+}
+
+static void add_edges(chd_report *report, const chd_fit *fit) {
+    const chd_fitted_edge *edges = fit->edges;
+    size_t count = fit->edge_count;
+    chd_member *table = CHD_TABLE(report, "edges");
+    CHD_COLUMN(table, "from", CHD_EACH(edges, count, .u), .names = chd_variables(report));
+    CHD_COLUMN(table, "to", CHD_EACH(edges, count, .v), .names = chd_variables(report));
+    CHD_COLUMN(table, "strength", CHD_EACH(edges, count, .strength), .in_graphml = true);
+    CHD_COLUMN(table, "support", CHD_EACH(edges, count, .support), .in_graphml = true);
+    if (chd_statistics_kind(fit->statistics) == CHD_MIXED) {
+        CHD_COLUMN(table, "measure", .type = CHD_ARRAY_STRING, .in_graphml = true);
+        for (size_t e = 0; e < count; e++) {
+            chd_put_string(table,
+                           edges[e].is_correlation ? "partial_correlation" : "mutual_information");
+        }
+    }
+    if (fit->bootstrap) {
+        add_stability(table, fit->bootstrap);
+    }
+    chd_add_symmetric(report, "adjacency", table, CHD_CONSTANT(1), CHD_CONSTANT(0));
+    if (chd_statistics_kind(fit->statistics) == CHD_GAUSSIAN) {
+        chd_add_symmetric(report, "precision", table, CHD_EACH(edges, count, .precision),
+                          CHD_ITEMS(fit->precision_diagonal, fit->data->count));
+        chd_add_symmetric(report, "partial_correlations", table, CHD_EACH(edges, count, .strength),
+                          CHD_CONSTANT(1));
+    }
+}
+
+static void add_bootstrap(chd_report *report, const chd_fit *fit) {
+    const chd_edge *pairs = fit->bootstrap->chosen.items;
+    size_t count = fit->bootstrap->chosen.count;
+    chd_add_integer(report, "resamples", fit->bootstrap->count);
+    chd_member *table = CHD_TABLE(report, "stability");
+    CHD_COLUMN(table, "from", CHD_EACH(pairs, count, .u), .names = chd_variables(report));
+    CHD_COLUMN(table, "to", CHD_EACH(pairs, count, .v), .names = chd_variables(report));
+    CHD_COLUMN(table, "in_graph", .type = CHD_ARRAY_TRUTH);
+    for (size_t e = 0; e < count; e++) {
+        chd_put(table, is_in_graph(fit, pairs[e]));
+    }
+    add_stability(table, fit->bootstrap);
+}
+
+/* Evenly thinned to at most `limit` points, keeping the first and the last. */
+static void add_trace(chd_member *table, const chd_outcome *outcome, size_t limit) {
+    size_t count = outcome->trace_count, kept = count < limit ? count : limit;
+    CHD_COLUMN(table, "seconds", .csv_decimals = 6);
+    CHD_COLUMN(table, "steps", .type = CHD_ARRAY_INTEGER);
+    CHD_COLUMN(table, "score");
+    for (size_t i = 0; i < kept; i++) {
+        const chd_trace_point *point = &outcome->trace[i ? i * (count - 1) / (kept - 1) : 0];
+        chd_put(table, point->seconds);
+        chd_put(table, (double)point->steps);
+        chd_put(table, point->score);
+    }
+}
+
+static void add_search(chd_report *report, const chd_fit *fit) {
+    const chd_outcome *outcome = &fit->outcome;
+    chd_top_graphs top = chd_top_graphs_of(fit);
+    chd_add_string(report, "strategy", outcome->strategy);
+    chd_add_string(report, "ending", chd_ending_name(outcome->ending));
+    chd_add_integer(report, "steps", (double)outcome->steps);
+    chd_add_number(report, "search_seconds", outcome->seconds);
+    chd_add_truth(report, "proven", outcome->proven);
+    chd_add_integer(report, "chains", outcome->chains);
+    chd_add_integer(report, "chains_at_best", outcome->chains_at_best);
+    chd_add_integer(report, "clique_limit", fit->clique_limit ? (double)fit->clique_limit : NAN);
+    chd_add_truth(report, "clique_limit_binds", fit->limit_binds);
+    chd_add_truth(report, "shares_exact", !top.are_bounds);
+    chd_describe_top_graphs(report, &top);
+    add_trace(CHD_TABLE(report, "trace"), outcome, MAX_TRACE_POINTS);
+    add_trace(CHD_TABLE(report, "full_trace", .output = "trace", .not_in_json = true), outcome,
+              SIZE_MAX);
+}
+
+static void draw_strengths(chd_report *report, const chd_fit *fit) {
+    chd_add_picture(report, fit->edge_count, "negative support: may only keep the graph chordal");
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        const chd_fitted_edge *edge = &fit->edges[e];
+        chd_draw_edge(report, (chd_drawn_edge){edge->u, edge->v, edge->strength,
+                                               edge->is_correlation ? &correlation : &information,
+                                               .dashed = edge->support < 0});
+    }
+}
+
+static void draw_frequencies(chd_report *report, const chd_fit *fit) {
+    const chd_bootstrap *bootstrap = fit->bootstrap;
+    chd_add_picture(report, fit->edge_count + bootstrap->chosen.count,
+                    "not in the best graph, but chosen in most resamples");
+    for (size_t e = 0; e < fit->edge_count; e++) {
+        int u = fit->edges[e].u, v = fit->edges[e].v;
+        chd_draw_edge(report, (chd_drawn_edge){u, v, chd_stability_of(bootstrap, u, v).frequency,
+                                               &frequency, .dashed = false});
+    }
+    for (size_t e = 0; e < bootstrap->chosen.count; e++) {
+        chd_edge pair = bootstrap->chosen.items[e];
+        if (chd_is_passed_over(fit, e)) {
+            chd_draw_edge(report,
+                          (chd_drawn_edge){pair.u, pair.v, bootstrap->stability[e].frequency,
+                                           &frequency, .dashed = true});
+        }
+    }
+}
+
+void chd_describe_fit(chd_report *report, const chd_fit *fit) {
+    chd_describe_data(report, fit->data);
+    chd_add_string(report, "score_name", fit->score_traits->name);
+    chd_add_number(report, "score", fit->score);
+    chd_add_number(report, "gain", fit->score - fit->empty_score);
+    chd_add_number(report, "log_likelihood", fit->log_likelihood);
+    chd_add_number(report, "parameters", fit->parameters);
+    chd_add_number(report, "deviance", fit->deviance);
+    chd_add_number(report, "deviance_df", isnan(fit->deviance) ? NAN : fit->deviance_df);
+    chd_add_number(report, "deviance_p", fit->deviance_p);
+    chd_describe_cliques(report, fit->data, &fit->decomposition);
+    add_edges(report, fit);
+    chd_describe_nodes(report, fit->data, fit->nodes);
+    if (fit->imputation) {
+        chd_add_integer(report, "gaps", (double)fit->data->missing_cells);
+        chd_add_integer(report, "em_rounds", fit->imputation->rounds);
+        chd_add_truth(report, "em_settled", fit->imputation->settled);
+    }
+    if (fit->bootstrap) {
+        add_bootstrap(report, fit);
+    }
+    if (fit->searched) {
+        add_search(report, fit);
+    } else {
+        chd_add_integer(report, "fill_edges", (double)fit->fill_edges);
+    }
+    (fit->bootstrap ? draw_frequencies : draw_strengths)(report, fit);
+    chd_remark_on_fit(report, fit);
+}
+
+static chd_status render_model(chd_context *context, const chd_result *result, const char *path,
+                               chd_text *out) {
+    (void)path;
+    return chd_render_fit_model(context, result->body, out);
+}
+
+static void free_fit(void *body) {
+    chd_fit_free(body);
+}
+
+chd_status chd_fit_result(chd_context *context, chd_fit *fit, chd_result **result) {
+    static const chd_special_output outputs[] = {{"model", render_model}, {0}};
+    static const chd_extras extras = {.outputs = outputs, .free_body = free_fit};
+    chd_report *report = chd_begin_report(context);
+    chd_describe_fit(report, fit);
+    return chd_make_result(context, report, &extras, fit, result);
+}
