@@ -2,9 +2,9 @@
 
 #include "engine/context.h"
 #include "engine/data/data.h"
+#include "engine/data/regression.h"
 #include "engine/memory.h"
 #include "engine/options.h"
-#include "engine/regress/order.h"
 
 enum {
     MAX_LAGS = 1000

@@ -54,18 +54,6 @@ chd_status chd_check_score_applies(chd_context *context, const chd_data *data,
     return CHD_OK;
 }
 
-chd_status chd_read_cost(chd_context *context, double n, double *cost) {
-    const char *text = chd_option_text(context, "cost");
-    *cost = chd_cost_for(text, n, NAN);
-    if (text && !chd_is_listed("hq aic bic", text) &&
-        (!chd_parse_option_number(text, cost) || *cost < 0 || *cost > 1e9)) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--cost takes hq, aic, bic or a number from 0 to 1e9, not %s",
-                        CHD_QUOTE(text));
-    }
-    return CHD_OK;
-}
-
 chd_status chd_refuse_missing(chd_context *context, const chd_data *data) {
     return !data->missing_cells
                ? CHD_OK

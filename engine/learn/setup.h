@@ -2,6 +2,7 @@
 #ifndef CHD_ENGINE_LEARN_SETUP_H
 #define CHD_ENGINE_LEARN_SETUP_H
 
+#include "engine/data/regression.h"
 #include "engine/options.h"
 #include "model/fit/setup.h"
 
@@ -17,8 +18,5 @@ chd_status chd_check_score_applies(chd_context *context, const chd_data *data,
 
 /* Fails if the data have missing values. */
 chd_status chd_refuse_missing(chd_context *context, const chd_data *data);
-
-/* The option "cost" for n observations; NaN if it is not given. */
-chd_status chd_read_cost(chd_context *context, double n, double *cost);
 
 #endif

@@ -1,4 +1,4 @@
-/* The job `regress`, and the options of --lags auto, which also compares regressions. */
+/* The job `regress`: its options become the settings of a choice of predictors. */
 #include <stdlib.h>
 
 #include "data/column_names.h"
@@ -9,46 +9,9 @@
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
-#include "engine/regress/order.h"
 #include "engine/regress/tables.h"
 #include "engine/result.h"
-#include "model/regression/order.h"
 #include "search/learn/memory_estimate.h"
-
-/* Fails for a score that cannot compare regressions, with `cure` to end the message. */
-static chd_status read_score(chd_context *context, double n, const char *cure,
-                             chd_score_settings *settings) {
-    const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
-    if (score->is_posterior || score->discrete_only) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--score %s cannot compare regressions, %s; %s", score->name,
-                        score->is_posterior ? "since its prior on their coefficients is flat"
-                                            : "since it is for discrete data",
-                        cure);
-    }
-    *settings = (chd_score_settings){.name = score->name, .ess = NAN, .edge_probability = NAN};
-    return chd_read_cost(context, n, &settings->cost);
-}
-
-chd_status chd_choose_order(chd_context *context, chd_data *data, const size_t *history,
-                            int *best) {
-    double n = 0;
-    int longest = chd_longest_order(data, history, &n);
-    chd_score_settings score;
-    chd_status status = read_score(
-        context, n,
-        CHD_SPELL(&context->reporter,
-                  "find the order with --lags auto under another score, and give it as --lags K"),
-        &score);
-    double columns = data->regressor_count + (longest + 1.0) * data->count;
-    status = status ? status
-                    : chd_check_work_fits(
-                          &context->reporter, chd_option_memory(context), data,
-                          12 * columns * columns + 8 * (double)data->rows,
-                          CHD_SPELL(&context->reporter, "give --lags K, or use fewer --columns"));
-    return status ? status
-                  : chd_compare_orders(&context->reporter, data, history, longest, &score, best);
-}
 
 static chd_status check_response(chd_context *context, const chd_data *data, int index,
                                  const char *name) {
@@ -137,8 +100,8 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
         .run = chd_read_run_settings(context)};
     chd_status status = is_response ? check_options(context, data) : CHD_ERROR_MEMORY;
     status = status ? status
-                    : read_score(context, data->n, "choose ebec, bec, bic, ebic or aic",
-                                 &settings.score);
+                    : chd_read_regression_score(
+                          context, data->n, "choose ebec, bec, bic, ebic or aic", &settings.score);
     status = status ? status : mark_responses(context, data, is_response);
     status = status ? status : check_budget(context, data, is_response);
     status =
