@@ -22,9 +22,9 @@ chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
     return (chd_top_graphs){sample->data,
                             found->graphs,
-                            found->shares,
+                            found->probabilities,
                             found->graph_count,
-                            .are_bounds = found->shares_are_bounds,
+                            .are_bounds = found->probabilities_are_bounds,
                             .is_posterior = sample->best->score_traits->is_posterior};
 }
 

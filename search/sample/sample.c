@@ -149,7 +149,7 @@ void chd_distribution_clear(chd_distribution *distribution) {
     free(distribution->pairs);
     free(distribution->sizes);
     free(distribution->graphs);
-    free(distribution->shares);
+    free(distribution->probabilities);
     free(distribution->draws);
     free(distribution->trace);
     *distribution = (chd_distribution){0};

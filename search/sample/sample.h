@@ -58,9 +58,9 @@ typedef struct chd_distribution {
     double *sizes; /* the probability of each number of edges from 0 */
     size_t size_count;
     chd_scored_graph *graphs; /* the best of all, or of those drawn, best first */
-    double *shares;           /* the probability of each */
+    double *probabilities;    /* of each of those */
     size_t graph_count;
-    bool shares_are_bounds; /* the graphs were drawn too seldom for more than upper bounds */
+    bool probabilities_are_bounds; /* the graphs were drawn too seldom for more than upper bounds */
     chd_draw *draws;
     size_t draw_count;
 

@@ -106,7 +106,7 @@ static chd_status publish_best(const chd_sample_store *stores, int count, size_t
         total += exp(best.graphs[i].score - best.graphs[0].score);
     }
     if (!status && best.count > 0) {
-        distribution->shares_are_bounds = visits < ENOUGH_VISITS * (double)best.count;
+        distribution->probabilities_are_bounds = visits < ENOUGH_VISITS * (double)best.count;
         double log_total = best.graphs[0].score + log(total * seen / visits);
         status = chd_top_graphs_publish(&best, top, log_total, distribution);
     }

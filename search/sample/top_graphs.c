@@ -125,15 +125,15 @@ chd_status chd_top_graphs_publish(chd_top_graphs *list, size_t top, double log_t
                                   chd_distribution *distribution) {
     size_t count = list->count < top ? list->count : top;
     distribution->graphs = calloc(count + 1, sizeof *distribution->graphs);
-    distribution->shares = calloc(count + 1, sizeof *distribution->shares);
-    if (!distribution->graphs || !distribution->shares) {
+    distribution->probabilities = calloc(count + 1, sizeof *distribution->probabilities);
+    if (!distribution->graphs || !distribution->probabilities) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
         chd_listed_graph *graph = &list->graphs[i];
         chd_edges_sort(&graph->edges);
         distribution->graphs[i] = (chd_scored_graph){graph->edges, graph->score};
-        distribution->shares[i] = fmin(exp(graph->score - log_total), 1);
+        distribution->probabilities[i] = fmin(exp(graph->score - log_total), 1);
         graph->edges = (chd_edges){0};
     }
     distribution->graph_count = count;

@@ -91,7 +91,7 @@ static void assert_same_distribution(const chd_distribution *a, const chd_distri
     require(a->pair_count == b->pair_count && a->draw_count == b->draw_count);
     assert_int_equal(a->accepted, b->accepted);
     assert_int_equal(a->burn_in, b->burn_in);
-    assert_near(a->shares[0], b->shares[0], 0);
+    assert_near(a->probabilities[0], b->probabilities[0], 0);
     for (size_t i = 0; i < a->pair_count; i++) {
         assert_near(a->pairs[i].probability, b->pairs[i].probability, 0);
     }

@@ -101,7 +101,7 @@ static void kept_draws_span_the_run(void **state) {
     for (int i = 0; i < 10; i++) {
         assert_near(-found.draws[i].score, 10000 * (i + 1), 10000);
     }
-    assert_true(found.shares_are_bounds);
+    assert_true(found.probabilities_are_bounds);
     assert_in_range(found.trace_count, CHD_TRACE_ROOM / 2, CHD_TRACE_ROOM);
     chd_distribution_clear(&found);
     chd_sample_store_clear(&sample_store);
