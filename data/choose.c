@@ -17,7 +17,7 @@ static chd_status assign(chd_preparation *work, int column, chd_role role) {
                         CHD_QUOTE(chd_table_name(work->table, column)),
                         chd_is_variable(before)      ? "already has the other type"
                         : before == CHD_ROLE_WEIGHTS ? "holds the counts or weights"
-                                                     : "--columns or --exclude leaves out");
+                                                     : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
     }
     work->roles[column] = role;
     return CHD_OK;
@@ -54,7 +54,7 @@ static chd_status mark_regression(chd_preparation *work, const char *option, chd
                 CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                          "%s is in --%s, but it also %s; take it out of one",
                          CHD_QUOTE(chd_table_name(work->table, j)), option,
-                         j == work->weights ? "holds the counts or weights" : "is in --exclude");
+                         j == work->weights ? "holds the counts or weights" : CHD_SPELL(work->reporter, "is in --exclude"));
         }
     }
     return status;

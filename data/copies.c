@@ -116,7 +116,7 @@ static bool is_multiple_of_sum(chd_relations *relations, int target, double weig
 /* Copies in other units or of the other sign count, so the keys are those of unit columns. */
 static void find_continuous_copies(chd_relations *relations, const fingerprint *raw, size_t count,
                                    fingerprint *prints) {
-    const double *norms = relations->norms, tolerance = 3 * sqrt(CHD_EXACT_SHARE);
+    const double *norms = relations->norms, tolerance = 3 * sqrt(CHD_EXACT_PROPORTION);
     for (size_t k = 0; k < count; k++) {
         double norm = norms[raw[k].variable];
         prints[k] =

@@ -13,8 +13,7 @@ static chd_status check_covariates_stayed(const chd_preparation *work) {
                             CHD_QUOTE(chd_table_name(work->table, j)), work->table->source,
                             role == CHD_ROLE_EMPTY
                                 ? "is empty; take it out of the list"
-                                : "holds dates or identifiers; for a trend, write it as numbers, "
-                                  "and for a factor, give it --type COLUMN=discrete");
+                                : CHD_SPELL(work->reporter, "holds dates or identifiers; for a trend, write it as numbers, " "and for a factor, give it --type COLUMN=discrete"));
         }
     }
     return CHD_OK;

@@ -58,7 +58,7 @@ enum {
 typedef struct chd_orders {
     int count;
     double n; /* of the rows that they share */
-    double scores[CHD_LONGEST_AUTO_ORDER + 1], shares[CHD_LONGEST_AUTO_ORDER + 1];
+    double scores[CHD_LONGEST_AUTO_ORDER + 1], probabilities[CHD_LONGEST_AUTO_ORDER + 1];
 } chd_orders;
 
 /* Owns everything it points to. */
@@ -86,9 +86,9 @@ struct chd_data {
     size_t breaks;            /* in the series, where rows are missing */
     chd_orders orders;
 
-    /* A set that leaves less than this share of a variable's variance leaves only rounding error.
+    /* A set that leaves less than this proportion of a variable's variance leaves only rounding error.
      * 0 unless some variable is a rounded combination of others. */
-    double rounding_share;
+    double rounding_proportion;
 
     size_t missing_cells; /* cells without a value, in the rows that are kept */
     size_t rows_dropped;  /* for their missing values, and not counted in `rows` */

@@ -132,7 +132,7 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
     data->lags = order;
     chd_status status = chd_reserve_memory(
         work, sizeof(double) * ((double)columns * (double)usable + (double)data->rows), "its lags",
-        "give fewer --lags or --columns");
+        "use fewer lags or columns");
     status = status ? status : add_lags(work->reporter, data, history, usable);
     if (!status) {
         drop_early_rows(data, history, usable);

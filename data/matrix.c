@@ -95,7 +95,7 @@ static chd_status check_semidefinite(const chd_preparation *work, const int *cho
 static chd_status take_chosen(chd_preparation *work, const int *chosen, size_t size) {
     chd_status status =
         chd_reserve_memory(work, 2.0 * sizeof(double) * (double)(size * size),
-                           "a copy and its Cholesky factor", "choose fewer --columns");
+                           "a copy and its Cholesky factor", "choose fewer columns");
     double *covariance = work->data->covariance =
         status ? NULL : malloc(size * size * sizeof *covariance);
     status = status || covariance ? status : CHD_ERROR_MEMORY;

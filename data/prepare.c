@@ -4,19 +4,10 @@
 
 #include "data/limits.h"
 
-static const struct {
-    const char *reason, *note;
-} omissions[] = {
-    [CHD_ROLE_EXCLUDED] = {"excluded", NULL},
-    [CHD_ROLE_EMPTY] = {"empty", "no cell has a value"},
-    [CHD_ROLE_CONSTANT] = {"constant", "constant over the rows used"},
-    [CHD_ROLE_IDENTIFIER] = {"identifier", "row numbers or identifiers; to keep one, state its "
-                                           "type with --type COLUMN=KIND"},
-    [CHD_ROLE_DATE] = {"date", "dates or times; to keep one, use --type COLUMN=discrete"},
-};
+static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded", [CHD_ROLE_EMPTY] = "empty", [CHD_ROLE_CONSTANT] = "constant", [CHD_ROLE_IDENTIFIER] = "identifier", [CHD_ROLE_DATE] = "date"};
 
 static void note_omissions(const chd_preparation *work) {
-    for (chd_role role = CHD_ROLE_EMPTY; role < sizeof omissions / sizeof *omissions; role++) {
+    for (chd_role role = CHD_ROLE_EMPTY; role <= CHD_ROLE_DATE; role++) {
         chd_text *names = CHD_SHORT_TEXT;
         for (int j = 0; j < work->table->count; j++) {
             if (work->roles[j] == role) {
@@ -24,8 +15,10 @@ static void note_omissions(const chd_preparation *work) {
             }
         }
         if (names->items > 0) {
-            chd_note(work->reporter, "Left out %s: %s.", chd_text_end_items(names),
-                     omissions[role].note);
+            chd_note(work->reporter, role == CHD_ROLE_EMPTY ? "Left out %s: no cell has a value."
+: role == CHD_ROLE_CONSTANT ? "Left out %s: constant over the rows used."
+: role == CHD_ROLE_DATE ? "Left out %s: dates or times; to keep one, use --type COLUMN=discrete."
+: "Left out %s: row numbers or identifiers; to keep one, state its type with --type COLUMN=KIND.", chd_text_end_items(names));
         }
     }
 }
@@ -50,7 +43,7 @@ chd_status chd_name_columns(chd_preparation *work) {
         } else if (role == CHD_ROLE_WEIGHTS) {
             data->weight_name = name;
         } else {
-            data->left_out[data->left_out_count++] = (chd_left_out){name, omissions[role].reason};
+            data->left_out[data->left_out_count++] = (chd_left_out){name, reasons[role]};
         }
     }
     if (data->count == 0) {

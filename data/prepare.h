@@ -1,4 +1,4 @@
-/* From a table to data: the steps, in their order, and the state they share. */
+/* From a table to data: the steps, in their order, and the state they proportion. */
 #ifndef CHD_DATA_PREPARE_H
 #define CHD_DATA_PREPARE_H
 
@@ -96,7 +96,7 @@ chd_status chd_make_levels(chd_preparation *work);
 chd_status chd_transform_columns(chd_preparation *work);
 
 /* Warns of variables that are copies or exact linear combinations of others, and sets the data's
- * `rounding_share`. */
+ * `rounding_proportion`. */
 chd_status chd_report_relations(const chd_preparation *work);
 
 /* Moves the covariates from the data's variables to its regressors. */

@@ -53,9 +53,9 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
 }
 
 /* The margins allow for weights, and for the partners alone leaving more than the whole block. */
-void chd_record_residual(chd_relations *relations, int variable, double share) {
-    relations->rounding_share =
-        fmax(relations->rounding_share, fmin(100 * share, 2 * relations->tolerances[variable]));
+void chd_record_residual(chd_relations *relations, int variable, double proportion) {
+    relations->rounding_proportion =
+        fmax(relations->rounding_proportion, fmin(100 * proportion, 2 * relations->tolerances[variable]));
 }
 
 /* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
@@ -71,20 +71,20 @@ static double recording_step(const double *values, size_t count, double finest) 
  * matrix. Twenty times that covers a relation among about ten variables. */
 static double tolerance_of(const chd_relations *relations, int j) {
     const chd_data *data = relations->data;
-    double squares = relations->norms[j] * relations->norms[j], share = 0;
+    double squares = relations->norms[j] * relations->norms[j], proportion = 0;
     double rows = data->covariance ? data->n : (double)data->rows;
     if (data->covariance && !relations->summaries) {
         const double *row = data->covariance + (size_t)j * data->count;
-        share =
-            10 * recording_step(row, (size_t)data->count, CHD_EXACT_SHARE * squares / 10) / squares;
+        proportion =
+            10 * recording_step(row, (size_t)data->count, CHD_EXACT_PROPORTION * squares / 10) / squares;
     } else if (rows >= MIN_ROUNDED_ROWS) {
         double unit = sqrt(0.6 * squares / rows);
         double step = relations->summaries ? 1 / relations->summaries[j].scale
                                            : recording_step(data->columns[j].values, data->rows,
-                                                            sqrt(CHD_EXACT_SHARE) * unit);
-        share = step / unit * step / unit;
+                                                            sqrt(CHD_EXACT_PROPORTION) * unit);
+        proportion = step / unit * step / unit;
     }
-    return fmin(fmax(share, CHD_EXACT_SHARE), CHD_ROUNDED_SHARE);
+    return fmin(fmax(proportion, CHD_EXACT_PROPORTION), CHD_ROUNDED_PROPORTION);
 }
 
 static void measure(chd_relations *relations, int j) {
@@ -142,7 +142,7 @@ static int variable_at(const block *part, int column) {
 }
 
 /* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
- * Returns how many variables it put in the block's `set`, and the share of variance they leave. */
+ * Returns how many variables it put in the block's `set`, and the proportion of variance they leave. */
 static size_t find_partners(const double *tolerances, block *part, int rank, int column,
                             double *residual) {
     double *coefficients = part->factor + column * part->size;
@@ -264,7 +264,7 @@ chd_status chd_report_relations(const chd_preparation *work) {
         chd_warn(reporter, "Found %zu more such column%s, and kept %s too.", more, chd_plural(more),
                  more == 1 ? "it" : "them");
     }
-    data->rounding_share = relations.rounding_share;
+    data->rounding_proportion = relations.rounding_proportion;
     free(relations.means);
     free(relations.norms);
     free(relations.tolerances);

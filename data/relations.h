@@ -6,10 +6,10 @@
 #include "data/data.h"
 
 /* A relation is exact if it leaves no more of a variable's variance than rounding would. That
- * share is taken to be within these bounds; the upper keeps ratings, which are all rounding, out.
+ * proportion is taken to be within these bounds; the upper keeps ratings, which are all rounding, out.
  */
-#define CHD_EXACT_SHARE 1e-8
-#define CHD_ROUNDED_SHARE 1e-4
+#define CHD_EXACT_PROPORTION 1e-8
+#define CHD_ROUNDED_PROPORTION 1e-4
 
 /* What stands in for the rows of a streamed variable. */
 typedef struct chd_row_summary {
@@ -39,10 +39,10 @@ typedef struct chd_relations {
     const chd_data *data;
     const chd_row_summary *summaries; /* borrowed; NULL unless the data were streamed */
     double *means, *norms; /* of continuous variables; a norm is that of the centred column */
-    double *tolerances;    /* the share of each one's variance that rounding may leave */
+    double *tolerances;    /* the proportion of each one's variance that rounding may leave */
     bool *is_explained;    /* by a relation already found, so it takes part in no more */
     size_t found;
-    double rounding_share; /* as in chd_data */
+    double rounding_proportion; /* as in chd_data */
 } chd_relations;
 
 /* For data without rows: an entry of a matrix as it was given, or else a centred sum of products.
@@ -55,8 +55,8 @@ static inline double chd_held_product(const chd_data *data, int u, int v) {
 /* Warns of a relation among `count` variables, which it sorts. */
 void chd_add_relation(chd_relations *relations, int *variables, size_t count);
 
-/* Records that a relation leaves this share of the variable's variance. */
-void chd_record_residual(chd_relations *relations, int variable, double share);
+/* Records that a relation leaves this proportion of the variable's variance. */
+void chd_record_residual(chd_relations *relations, int variable, double proportion);
 
 /* Copies anywhere among the variables, and if `with_sums` also sums of two. O(rows × variables),
  * beside a bounded search for sums. */

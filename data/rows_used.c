@@ -89,19 +89,15 @@ static const char *list_incomplete(chd_text *columns, const chd_preparation *wor
     return chd_text_end_items(columns);
 }
 
-static const char *cure_for_missing(const chd_preparation *work) {
-    if (work->data->is_regressed) {
-        return "leave columns out with --exclude";
-    }
+static const char *cure_for_missing(chd_text *text, const chd_preparation *work) {
+    bool is_continuous = false;
     for (int j = 0; j < work->table->count; j++) {
-        if (drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN) {
-            return "use --missing em, leave columns out with --exclude, or cut them into levels "
-                   "and make a missing value one more with --bins K --missing level";
-        }
+        is_continuous |= drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN;
     }
-    return "use --missing em, leave columns out with --exclude, or make a missing value a level "
-           "with "
-           "--missing level";
+    return chd_spell(text, work->reporter,
+        work->data->is_regressed ? "leave columns out with --exclude"
+        : is_continuous ? "use --missing em, leave columns out with --exclude, or cut them into levels and make a missing value one more with --bins K --missing level"
+        : "use --missing em, leave columns out with --exclude, or make a missing value a level with --missing level");
 }
 
 static void drop_rows_with_missing(chd_preparation *work) {
@@ -128,12 +124,12 @@ static void report_missing(const chd_preparation *work) {
                  "Only %zu of %zu rows are used: the other %zu were dropped for missing values in "
                  "%s. To keep more rows, %s.",
                  used, used + dropped, dropped, list_incomplete(CHD_SHORT_TEXT, work),
-                 cure_for_missing(work));
+                 cure_for_missing(CHD_SHORT_TEXT, work));
     } else if (dropped > 0) {
         chd_note(work->reporter,
                  "Dropped %zu of %zu rows for missing values in %s. To keep more rows, %s.",
                  dropped, used + dropped, list_incomplete(CHD_SHORT_TEXT, work),
-                 cure_for_missing(work));
+                 cure_for_missing(CHD_SHORT_TEXT, work));
     }
 }
 
@@ -206,7 +202,7 @@ static chd_status check_sample_size(const chd_preparation *work) {
             "%s: only %zu of %zu rows are complete, and a sample size of at least %d is "
             "needed; the missing values are in %s; %s",
             data->source, data->rows, data->rows + data->rows_dropped, CHD_MIN_SAMPLE,
-            list_incomplete(CHD_SHORT_TEXT, work), cure_for_missing(work));
+            list_incomplete(CHD_SHORT_TEXT, work), cure_for_missing(CHD_SHORT_TEXT, work));
     }
     return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                     "%s: the sample size is %s, and at least %d is needed%s", data->source,

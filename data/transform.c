@@ -266,7 +266,7 @@ chd_status chd_transform_columns(chd_preparation *work) {
     data->bins = bins;
     chd_status status =
         chd_reserve_memory(work, bytes_of_transforms(data), bins ? "its bins" : "its normal scores",
-                           "take fewer rows or --columns");
+                           "take fewer rows or columns");
     chd_text *changed = CHD_SHORT_TEXT, *tied = CHD_SHORT_TEXT;
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
         if (status || !column->values) {

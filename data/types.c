@@ -37,7 +37,7 @@ chd_status chd_apply_types(chd_preparation *work) {
         }
     }
     chd_status status = chd_reserve_memory(work, growth, "its whole numbers as measurements",
-                                           "use --type discrete if they are categories");
+                                           CHD_SPELL(work->reporter, "use --type discrete if they are categories"));
     for (int j = 0; j < table->count && !status; j++) {
         chd_cells *cells = &table->columns[j];
         if (work->roles[j] > CHD_ROLE_WEIGHTS) {

@@ -109,10 +109,10 @@ static void describe_lags(chd_report *report, const chd_data *data) {
         chd_put(table, order);
         chd_remark_more(report, "%d:~%s~(%.3f)%s", order,
                         CHD_FIGURE(orders->scores[order] - orders->scores[data->lags], 1),
-                        orders->shares[order], order + 1 < orders->count ? "," : "");
+                        orders->probabilities[order], order + 1 < orders->count ? "," : "");
     }
     CHD_COLUMN(table, "score", CHD_ITEMS(orders->scores, orders->count));
-    CHD_COLUMN(table, "share", CHD_ITEMS(orders->shares, orders->count));
+    CHD_COLUMN(table, "share", CHD_ITEMS(orders->probabilities, orders->count));
     chd_add_number(report, "orders_n", orders->count ? orders->n : NAN);
 }
 

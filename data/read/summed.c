@@ -122,6 +122,6 @@ chd_status chd_take_sums(chd_preparation *work, chd_stream *stream) {
     status = status ? status : chd_name_columns(work);
     status = status ? status
                     : chd_reserve_memory(work, 2 * sizeof(double) * squared, "its cross products",
-                                         "choose fewer --columns");
+                                         "choose fewer columns");
     return status ? status : move_sums(work, stream);
 }

@@ -9,7 +9,7 @@
 
 static chd_status gather(const chd_context *context, const chd_naming *naming, const char *option,
                          chd_edges *edges) {
-    const char *place = CHD_FORMAT("--%s", option);
+    const char *place = CHD_SPELL(naming->reporter, "--%s", option);
     const char *text = chd_option_text(context, option), *from = NULL, *to = NULL;
     if (text) {
         bool is_brackets = text[strspn(text, " \t\r\n")] == '[' && access(text, F_OK) != 0;

@@ -57,7 +57,7 @@ static chd_status statistics_of_data(chd_reporter *reporter, chd_setup *setup) {
                         data->source);
     }
     if (!status) {
-        chd_statistics_allow_for_rounding(setup->statistics, data->rounding_share);
+        chd_statistics_allow_for_rounding(setup->statistics, data->rounding_proportion);
     }
     return status;
 }

@@ -29,7 +29,7 @@ static chd_status check_what_remains(chd_reporter *reporter, const chd_design *d
     for (int u = 0; u < data->count; u++) {
         double ratio = chd_statistics_spread(residuals, u) /
                        chd_statistics_spread(design->statistics, design->columns + u);
-        if (!(ratio * ratio >= fmax(CHD_EXACT_SHARE, design->min_residual))) {
+        if (!(ratio * ratio >= fmax(CHD_EXACT_PROPORTION, design->min_residual))) {
             return CHD_FAIL(reporter, CHD_ERROR_DATA,
                             "%s: nothing remains of %s, which the %s exactly; leave it out with "
                             "--exclude, or name it in --covariates",
@@ -41,7 +41,7 @@ static chd_status check_what_remains(chd_reporter *reporter, const chd_design *d
     }
     /* Rounding error is a larger share of a residual than of its variable. */
     chd_statistics_allow_for_rounding(
-        residuals, fmin(data->rounding_share / min_left, 10 * CHD_ROUNDED_SHARE));
+        residuals, fmin(data->rounding_proportion / min_left, 10 * CHD_ROUNDED_PROPORTION));
     return CHD_OK;
 }
 

@@ -92,7 +92,7 @@ chd_status chd_design_init(chd_reporter *reporter, const chd_data *data, const i
     *design = (chd_design){.data = data,
                            .terms = terms,
                            .responses = responses,
-                           .min_residual = fmax(CHD_MIN_RESIDUAL, data->rounding_share),
+                           .min_residual = fmax(CHD_MIN_RESIDUAL, data->rounding_proportion),
                            .sources = calloc(count, sizeof *design->sources),
                            .first = calloc((size_t)terms + 1, sizeof *design->first)};
     if (!design->sources || !design->first) {

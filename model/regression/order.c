@@ -103,10 +103,10 @@ static chd_status pick_order(chd_reporter *reporter, chd_data *data, int *best) 
     }
     double total = 0;
     for (int order = 0; order < orders->count; order++) {
-        total += orders->shares[order] = exp(orders->scores[order] - orders->scores[*best]);
+        total += orders->probabilities[order] = exp(orders->scores[order] - orders->scores[*best]);
     }
     for (int order = 0; order < orders->count; order++) {
-        orders->shares[order] /= total;
+        orders->probabilities[order] /= total;
     }
     if (*best == orders->count - 1) {
         chd_warn(reporter,

@@ -5,7 +5,7 @@
     "id,day,who,flag,x\n1,2024-01-31,p,0,1.5\n2,31 Jan 2024,q,1,2\n3,1/2/2024,r,1,7\n"             \
     "4,2024-02-03T10:00Z,s,0,3\n5,04.02.2024,t,1,9\n6,2024-02-05,u,0,4\n7,2024-02-06,v,0,8\n"      \
     "8,2024-02-07,w,1,5\n"
-#define GAPS "a,b,k,e\n1,x,0.1,\n2,NA,0.1,\n-9.0,y,,\n4,y,0.1,\n8,x,0.1,\n"
+#define INCOMPLETE "a,b,k,e\n1,x,0.1,\n2,NA,0.1,\n-9.0,y,,\n4,y,0.1,\n8,x,0.1,\n"
 #define WEIGHTS "a,b,w\n1,x,1\n2,y,2\n3,z,0\n2,x,2.5\n1,y,1\n"
 #define MATRIX "a: 4 1 0.5 | b: 1 2 -0.3 | c: 0.5 -0.3 1"
 
@@ -35,12 +35,12 @@ static const char *const cases[][4] = {
     {"n,a\np,1\nq,3\nr,4\nMean,2.67\n", "", NULL, "line 5, column 'n': the last row holds"},
     {"a\nyes\nYes\nno\n", "", "a: <yes> <Yes> <no>", "'Yes' and 'yes' in 'a'"},
     {"a\n1\n2\n1\ninf\n", "", NULL, "must be finite"},
-    {GAPS, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Left out 'k': constant"},
-    {GAPS, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Dropped 1 of 5 rows for gaps in 'b' (1)"},
-    {GAPS, "na=-9", "a: 1 4 8 | b: <x> <y> <x>", "warning: Only 3 of 5 rows"},
-    {GAPS, "na=-9 na=8", NULL, "only 2 of 5 rows have no gap"},
-    {GAPS, "missing=level", "a: 1 2 -9 4 8 | b: <x> <(missing)> <y> <y> <x>", "Left out 'e'"},
-    {GAPS, "columns=a na=-9 missing=level bins=2", "a: <<=2> <<=2> <(missing)> <>2> <>2>", "Cut"},
+    {INCOMPLETE, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Left out 'k': constant"},
+    {INCOMPLETE, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Dropped 1 of 5 rows for missing values in 'b' (1)"},
+    {INCOMPLETE, "na=-9", "a: 1 4 8 | b: <x> <y> <x>", "warning: Only 3 of 5 rows"},
+    {INCOMPLETE, "na=-9 na=8", NULL, "only 2 of 5 rows are complete"},
+    {INCOMPLETE, "missing=level", "a: 1 2 -9 4 8 | b: <x> <(missing)> <y> <y> <x>", "Left out 'e'"},
+    {INCOMPLETE, "columns=a na=-9 missing=level bins=2", "a: <<=2> <<=2> <(missing)> <>2> <>2>", "Cut"},
     {"a\n0\n0\n0\n0\n0\n1.5\n", "bins=3", "a: <<=0> <<=0> <<=0> <<=0> <<=0> <>0>", "Ties"},
     {"a\nx\ny\nx\n", "bins=2", NULL, "--bins applies to continuous"},
     /* R: qnorm(rank(c(5, 100, 5, 1)) / 5) */

@@ -117,7 +117,7 @@ static void assert_sums_of(const chd_data *summed, const chd_data *kept) {
     assert_int_equal(summed->count, kept->count);
     assert_int_equal(summed->rows_dropped, kept->rows_dropped);
     assert_near(summed->n, kept->n, 0);
-    assert_near(summed->rounding_share, kept->rounding_share, 1e-12);
+    assert_near(summed->rounding_proportion, kept->rounding_proportion, 1e-12);
     for (int u = 0; u < kept->count; u++) {
         double mean = (double)mean_of(kept, u), variance = covariance_of(kept, u, u);
         assert_string_equal(summed->columns[u].name, kept->columns[u].name);
@@ -184,7 +184,7 @@ static void late_faults_give_the_same_error(void **state) {
 static void a_start_that_misleads_is_an_error_with_its_cure(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"abV", "line 603, column 'V': the column varies only after its first gap"},
+        {"abV", "line 603, column 'V': the column varies only after its first missing value"},
         {"abX", "line 602, column 'X': '12 kg' is the column's first value"},
         {"abT", "column 'T' proves to be discrete only after line 257"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
