@@ -9,6 +9,7 @@
 #include "engine/memory.h"
 #include "engine/result.h"
 #include "search/learn/memory_estimate.h"
+#include "engine/data/data.h"
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
     chd_status status = chd_admit_options(context, "cluster");
