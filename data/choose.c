@@ -15,9 +15,10 @@ static chd_status assign(chd_preparation *work, int column, chd_role role) {
     if (is_type && before != CHD_ROLE_UNTYPED && before != role) {
         return CHD_FAIL(work->reporter, CHD_ERROR_OPTION, "--type does not apply to %s, which %s",
                         CHD_QUOTE(chd_table_name(work->table, column)),
-                        chd_is_variable(before)      ? "already has the other type"
-                        : before == CHD_ROLE_WEIGHTS ? "holds the counts or weights"
-                                                     : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
+                        chd_is_variable(before) ? "already has the other type"
+                        : before == CHD_ROLE_WEIGHTS
+                            ? "holds the counts or weights"
+                            : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
     }
     work->roles[column] = role;
     return CHD_OK;
@@ -50,11 +51,11 @@ static chd_status mark_regression(chd_preparation *work, const char *option, chd
     chd_status status = chd_mark_lists(names_of(work, option), lists, marks);
     for (int j = 0; j < work->table->count && !status; j++) {
         if (marks[j] && !chd_is_variable(work->roles[j])) {
-            status =
-                CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
-                         "%s is in --%s, but it also %s; take it out of one",
-                         CHD_QUOTE(chd_table_name(work->table, j)), option,
-                         j == work->weights ? "holds the counts or weights" : CHD_SPELL(work->reporter, "is in --exclude"));
+            status = CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
+                              "%s is in --%s, but it also %s; take it out of one",
+                              CHD_QUOTE(chd_table_name(work->table, j)), option,
+                              j == work->weights ? "holds the counts or weights"
+                                                 : CHD_SPELL(work->reporter, "is in --exclude"));
         }
     }
     return status;

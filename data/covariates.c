@@ -9,11 +9,14 @@ static chd_status check_covariates_stayed(const chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
         chd_role role = work->roles[j];
         if (work->is_covariate[j] && !chd_is_variable(role) && role != CHD_ROLE_CONSTANT) {
-            return CHD_FAIL(work->reporter, CHD_ERROR_DATA, "--covariates: column %s of %s %s",
-                            CHD_QUOTE(chd_table_name(work->table, j)), work->table->source,
-                            role == CHD_ROLE_EMPTY
-                                ? "is empty; take it out of the list"
-                                : CHD_SPELL(work->reporter, "holds dates or identifiers; for a trend, write it as numbers, " "and for a factor, give it --type COLUMN=discrete"));
+            return CHD_FAIL(
+                work->reporter, CHD_ERROR_DATA, "--covariates: column %s of %s %s",
+                CHD_QUOTE(chd_table_name(work->table, j)), work->table->source,
+                role == CHD_ROLE_EMPTY
+                    ? "is empty; take it out of the list"
+                    : CHD_SPELL(work->reporter,
+                                "holds dates or identifiers; for a trend, write it as numbers, "
+                                "and for a factor, give it --type COLUMN=discrete"));
         }
     }
     return CHD_OK;

@@ -86,8 +86,8 @@ struct chd_data {
     size_t breaks;            /* in the series, where rows are missing */
     chd_orders orders;
 
-    /* A set that leaves less than this proportion of a variable's variance leaves only rounding error.
-     * 0 unless some variable is a rounded combination of others. */
+    /* A set that leaves less than this proportion of a variable's variance leaves only rounding
+     * error. 0 unless some variable is a rounded combination of others. */
     double rounding_proportion;
 
     size_t missing_cells; /* cells without a value, in the rows that are kept */

@@ -4,7 +4,11 @@
 
 #include "data/limits.h"
 
-static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded", [CHD_ROLE_EMPTY] = "empty", [CHD_ROLE_CONSTANT] = "constant", [CHD_ROLE_IDENTIFIER] = "identifier", [CHD_ROLE_DATE] = "date"};
+static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded",
+                                      [CHD_ROLE_EMPTY] = "empty",
+                                      [CHD_ROLE_CONSTANT] = "constant",
+                                      [CHD_ROLE_IDENTIFIER] = "identifier",
+                                      [CHD_ROLE_DATE] = "date"};
 
 static void note_omissions(const chd_preparation *work) {
     for (chd_role role = CHD_ROLE_EMPTY; role <= CHD_ROLE_DATE; role++) {
@@ -15,10 +19,14 @@ static void note_omissions(const chd_preparation *work) {
             }
         }
         if (names->items > 0) {
-            chd_note(work->reporter, role == CHD_ROLE_EMPTY ? "Left out %s: no cell has a value."
-: role == CHD_ROLE_CONSTANT ? "Left out %s: constant over the rows used."
-: role == CHD_ROLE_DATE ? "Left out %s: dates or times; to keep one, use --type COLUMN=discrete."
-: "Left out %s: row numbers or identifiers; to keep one, state its type with --type COLUMN=KIND.", chd_text_end_items(names));
+            chd_note(work->reporter,
+                     role == CHD_ROLE_EMPTY      ? "Left out %s: no cell has a value."
+                     : role == CHD_ROLE_CONSTANT ? "Left out %s: constant over the rows used."
+                     : role == CHD_ROLE_DATE
+                         ? "Left out %s: dates or times; to keep one, use --type COLUMN=discrete."
+                         : "Left out %s: row numbers or identifiers; to keep one, state its type "
+                           "with --type COLUMN=KIND.",
+                     chd_text_end_items(names));
         }
     }
 }

@@ -55,7 +55,8 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
 /* The margins allow for weights, and for the partners alone leaving more than the whole block. */
 void chd_record_residual(chd_relations *relations, int variable, double proportion) {
     relations->rounding_proportion =
-        fmax(relations->rounding_proportion, fmin(100 * proportion, 2 * relations->tolerances[variable]));
+        fmax(relations->rounding_proportion,
+             fmin(100 * proportion, 2 * relations->tolerances[variable]));
 }
 
 /* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
@@ -75,8 +76,9 @@ static double tolerance_of(const chd_relations *relations, int j) {
     double rows = data->covariance ? data->n : (double)data->rows;
     if (data->covariance && !relations->summaries) {
         const double *row = data->covariance + (size_t)j * data->count;
-        proportion =
-            10 * recording_step(row, (size_t)data->count, CHD_EXACT_PROPORTION * squares / 10) / squares;
+        proportion = 10 *
+                     recording_step(row, (size_t)data->count, CHD_EXACT_PROPORTION * squares / 10) /
+                     squares;
     } else if (rows >= MIN_ROUNDED_ROWS) {
         double unit = sqrt(0.6 * squares / rows);
         double step = relations->summaries ? 1 / relations->summaries[j].scale
@@ -142,7 +144,8 @@ static int variable_at(const block *part, int column) {
 }
 
 /* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
- * Returns how many variables it put in the block's `set`, and the proportion of variance they leave. */
+ * Returns how many variables it put in the block's `set`, and the proportion of variance they
+ * leave. */
 static size_t find_partners(const double *tolerances, block *part, int rank, int column,
                             double *residual) {
     double *coefficients = part->factor + column * part->size;

@@ -6,7 +6,8 @@
 #include "data/data.h"
 
 /* A relation is exact if it leaves no more of a variable's variance than rounding would. That
- * proportion is taken to be within these bounds; the upper keeps ratings, which are all rounding, out.
+ * proportion is taken to be within these bounds; the upper keeps ratings, which are all rounding,
+ * out.
  */
 #define CHD_EXACT_PROPORTION 1e-8
 #define CHD_ROUNDED_PROPORTION 1e-4

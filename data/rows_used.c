@@ -95,9 +95,12 @@ static const char *cure_for_missing(chd_text *text, const chd_preparation *work)
         is_continuous |= drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN;
     }
     return chd_spell(text, work->reporter,
-        work->data->is_regressed ? "leave columns out with --exclude"
-        : is_continuous ? "use --missing em, leave columns out with --exclude, or cut them into levels and make a missing value one more with --bins K --missing level"
-        : "use --missing em, leave columns out with --exclude, or make a missing value a level with --missing level");
+                     work->data->is_regressed ? "leave columns out with --exclude"
+                     : is_continuous
+                         ? "use --missing em, leave columns out with --exclude, or cut them into "
+                           "levels and make a missing value one more with --bins K --missing level"
+                         : "use --missing em, leave columns out with --exclude, or make a missing "
+                           "value a level with --missing level");
 }
 
 static void drop_rows_with_missing(chd_preparation *work) {

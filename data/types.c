@@ -36,8 +36,9 @@ chd_status chd_apply_types(chd_preparation *work) {
             growth += (double)table->columns[j].rows * (sizeof(double) - sizeof(uint16_t));
         }
     }
-    chd_status status = chd_reserve_memory(work, growth, "its whole numbers as measurements",
-                                           CHD_SPELL(work->reporter, "use --type discrete if they are categories"));
+    chd_status status =
+        chd_reserve_memory(work, growth, "its whole numbers as measurements",
+                           CHD_SPELL(work->reporter, "use --type discrete if they are categories"));
     for (int j = 0; j < table->count && !status; j++) {
         chd_cells *cells = &table->columns[j];
         if (work->roles[j] > CHD_ROLE_WEIGHTS) {

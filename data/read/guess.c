@@ -21,15 +21,22 @@ enum {
 chd_status chd_fail_for_text(chd_reporter *reporter, const char *place, const char *text,
                              bool may_be_heading, bool is_variable) {
     const char *bare = text + (*text == '-' || *text == '+');
-bool is_infinite = chd_compare_loosely(bare, "inf") == 0 || chd_compare_loosely(bare, "infinity") == 0;
-const char *cure = CHD_SPELL(reporter,
- chd_could_be_number(text) ? "say which mark is decimal with --decimal point or --decimal comma"
- : chd_unit_of_amount(text) ? "write it as a plain number, without units, symbols or brackets"
- : is_infinite ? "values must be finite: use --na to take it as missing"
- : may_be_heading ? "correct it, delete the line if it holds units or more names"
- : "correct it, use --na if it stands for a missing value");
-return CHD_FAIL(reporter, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s", place, CHD_QUOTE(text), cure,
- is_variable ? CHD_SPELL(reporter, ", or give the column --type COLUMN=discrete or --exclude") : "");
+    bool is_infinite =
+        chd_compare_loosely(bare, "inf") == 0 || chd_compare_loosely(bare, "infinity") == 0;
+    const char *cure = CHD_SPELL(
+        reporter, chd_could_be_number(text)
+                      ? "say which mark is decimal with --decimal point or --decimal comma"
+                  : chd_unit_of_amount(text)
+                      ? "write it as a plain number, without units, symbols or brackets"
+                  : is_infinite    ? "values must be finite: use --na to take it as missing"
+                  : may_be_heading ? "correct it, delete the line if it holds units or more names"
+                                   : "correct it, use --na if it stands for a missing value");
+    return CHD_FAIL(
+        reporter, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s", place, CHD_QUOTE(text),
+        cure,
+        is_variable
+            ? CHD_SPELL(reporter, ", or give the column --type COLUMN=discrete or --exclude")
+            : "");
 }
 
 static chd_status check_holds_no_text(const chd_preparation *work, int j) {

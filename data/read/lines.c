@@ -16,12 +16,14 @@ static const char byte_order_mark[] = "\ufeff";
 
 static chd_status fail_to_decode(const chd_lines *lines, const char *fault) {
     const char *encoding = lines->raw ? lines->format.encoding : "UTF-8";
-    return CHD_FAIL(lines->reporter, CHD_ERROR_DATA, "%s, line %zu: this is not %s text%s; %s",
-                    lines->name, lines->number + 1, encoding, fault,
-                    CHD_SPELL(lines->reporter, lines->is_data ? "name the file's encoding with --encoding (such as "
-                                     "windows-1252 or utf-16), or save it as CSV in UTF-8"
-                                   : "save the file as CSV in UTF-8 (--encoding describes only "
-                                     "the data file)"));
+    return CHD_FAIL(
+        lines->reporter, CHD_ERROR_DATA, "%s, line %zu: this is not %s text%s; %s", lines->name,
+        lines->number + 1, encoding, fault,
+        CHD_SPELL(lines->reporter, lines->is_data
+                                       ? "name the file's encoding with --encoding (such as "
+                                         "windows-1252 or utf-16), or save it as CSV in UTF-8"
+                                       : "save the file as CSV in UTF-8 (--encoding describes only "
+                                         "the data file)"));
 }
 
 static chd_status open_converter(chd_lines *lines, const char *encoding) {

@@ -118,8 +118,9 @@ static chd_status read_row(matrix_file *file, matrix_row *row) {
             return CHD_FAIL(
                 file->reporter, CHD_ERROR_DATA, "%s, field %zu: cannot read %s as a number; %s",
                 CHD_RECORD_PLACE(records), i + 1, CHD_QUOTE(text),
-                chd_could_be_number(text) ? CHD_SPELL(file->reporter, "say which mark is decimal with --decimal")
-                                          : "a matrix holds plain numbers, without stars or notes");
+                chd_could_be_number(text)
+                    ? CHD_SPELL(file->reporter, "say which mark is decimal with --decimal")
+                    : "a matrix holds plain numbers, without stars or notes");
         }
         value = chd_is_missing_number(&file->spelling, NULL, value) ? NAN : value;
         status = *text ? chd_cells_add_number(&row->values, value) : CHD_OK;

@@ -94,11 +94,13 @@ static chd_status fail_for_width(const chd_rows *rows) {
     const chd_records *records = &rows->records;
     bool is_short = records->count < rows->width;
     size_t count = is_short ? records->count : chd_records_reach(records);
-    const char *cure = CHD_SPELL(records->lines.reporter, !is_short ? "a field that holds the separator goes in double quotes"
-                       : chd_could_be_number(chd_field_text(records, count - 1))
-                           ? "write NA for a missing value, or use --matrix N for a triangular "
-                             "matrix of N observations"
-                           : "write NA for a missing value, or delete the line if it is no row");
+    const char *cure =
+        CHD_SPELL(records->lines.reporter,
+                  !is_short ? "a field that holds the separator goes in double quotes"
+                  : chd_could_be_number(chd_field_text(records, count - 1))
+                      ? "write NA for a missing value, or use --matrix N for a triangular "
+                        "matrix of N observations"
+                      : "write NA for a missing value, or delete the line if it is no row");
     return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
                     "%s: %s has %zu field%s, but the table that starts on line %zu has %zu; %s",
                     CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), count, chd_plural(count),

@@ -3,16 +3,17 @@
 
 #include "engine/cluster/tables.h"
 #include "engine/context.h"
+#include "engine/data/data.h"
 #include "engine/jobs.h"
 #include "engine/learn/plan.h"
 #include "engine/learn/setup.h"
 #include "engine/memory.h"
 #include "engine/result.h"
 #include "search/learn/memory_estimate.h"
-#include "engine/data/data.h"
 
 static chd_status check_options(chd_context *context, const chd_data *data) {
     chd_status status = chd_admit_options(context, "cluster");
+    status = status ? status : chd_check_data_options(context, data);
     status = status ? status : chd_refuse_missing(context, data);
     status = status ? status : chd_refuse_streamed(&context->reporter, data, "cluster");
     if (!status && (data->layout == CHD_LAYOUT_MATRIX || data->is_adjusted)) {

@@ -4,7 +4,10 @@
 #include "base/random.h"
 #include "tests/support/reading.h"
 
-enum { ROWS = 200000, COLUMNS = 10 };
+enum {
+    ROWS = 200000,
+    COLUMNS = 10
+};
 
 static chd_table *noise_table(chd_context *context) {
     static double values[ROWS];

@@ -38,11 +38,13 @@ static const char *const cases[][4] = {
     {"a\nyes\nYes\nno\n", "", "a: <yes> <Yes> <no>", "'Yes' and 'yes' in 'a'"},
     {"a\n1\n2\n1\ninf\n", "", NULL, "must be finite"},
     {INCOMPLETE, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Left out 'k': constant"},
-    {INCOMPLETE, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>", "Dropped 1 of 5 rows for missing values in 'b' (1)"},
+    {INCOMPLETE, "", "a: 1 -9 4 8 | b: <x> <y> <y> <x>",
+     "Dropped 1 of 5 rows for missing values in 'b' (1)"},
     {INCOMPLETE, "na=-9", "a: 1 4 8 | b: <x> <y> <x>", "warning: Only 3 of 5 rows"},
     {INCOMPLETE, "na=-9 na=8", NULL, "only 2 of 5 rows are complete"},
     {INCOMPLETE, "missing=level", "a: 1 2 -9 4 8 | b: <x> <(missing)> <y> <y> <x>", "Left out 'e'"},
-    {INCOMPLETE, "columns=a na=-9 missing=level bins=2", "a: <<=2> <<=2> <(missing)> <>2> <>2>", "Cut"},
+    {INCOMPLETE, "columns=a na=-9 missing=level bins=2", "a: <<=2> <<=2> <(missing)> <>2> <>2>",
+     "Cut"},
     {"a\n0\n0\n0\n0\n0\n1.5\n", "bins=3", "a: <<=0> <<=0> <<=0> <<=0> <<=0> <>0>", "Ties"},
     {"a\nx\ny\nx\n", "bins=2", NULL, "--bins applies to continuous"},
     /* R: qnorm(rank(c(5, 100, 5, 1)) / 5) */
@@ -54,19 +56,20 @@ static const char *const cases[][4] = {
     {WEIGHTS, "weights=w", "a: 1 2 2 1 | b: <x> <y> <x> <y>", "effective sample size of 3.45"},
     {WEIGHTS "1,x,-1\n", "counts=w", NULL, "line 7, column 'w': -1 is negative"},
     {WEIGHTS, "counts=w weights=w", NULL, "not both"},
-{CODES, "na=8,9", "p: 3 4 1 | q: 1 4 5", "Only 3 of 7"},
-{CODES, "na=p=9", "p: 1 8 2 3 4 1 | q: 9 3 8 1 4 5", "'p' (1)"},
-{CODES, "na=p=8,9 na=q=1", "p: 1 2 4 1 | q: 9 8 4 5", "'p' (2) and 'q' (1)"},
-{CODES, "na=p,q=9", "p: 8 2 3 4 1 | q: 3 8 1 4 5", ""},
-{CODES, "na=p=5,9 na=-99", "p: 1 8 2 3 4 1 | q: 9 3 8 1 4 5", "matches --na 'p=5' and '-99'"},
-{CODES, "na=P=9", NULL, "has no column 'P'; did you mean 'p'?"},
-{"p,1,9,8,2\nq,9,2,3,8\n", "transpose=true na=p=9", "p: 1 8 2 | q: 9 3 8", ""},
-{"a\n<=5\nx\ny\nx\n", "na=<=5", "a: <x> <y> <x>", ""},
-{"a;b\n8,9;1\n8;2\n9;1\n1,5;4\n", "na=8,9", "a: 8 9 1.5 | b: 2 1 4", ""},
-{SKIP, "", "amount: 3 2 4 1 2 | x: 1 5 2 7 4", "Dropped 1 of 6 rows for missing values in 'amount' (1)."},
-{SKIP, "streaming=on", NULL, "'ever' dropped rows and is constant in the others"},
-/* The rows that the first gives back make the second vary. */
-{"a,b,x\n,2,1\n1,1,2\n1,1,5\n1,1,3\n2,,4\n", "", "b: 2 1 1 1 | x: 1 2 5 3", "Left out 'a'"},
+    {CODES, "na=8,9", "p: 3 4 1 | q: 1 4 5", "Only 3 of 7"},
+    {CODES, "na=p=9", "p: 1 8 2 3 4 1 | q: 9 3 8 1 4 5", "'p' (1)"},
+    {CODES, "na=p=8,9 na=q=1", "p: 1 2 4 1 | q: 9 8 4 5", "'p' (2) and 'q' (1)"},
+    {CODES, "na=p,q=9", "p: 8 2 3 4 1 | q: 3 8 1 4 5", ""},
+    {CODES, "na=p=5,9 na=-99", "p: 1 8 2 3 4 1 | q: 9 3 8 1 4 5", "matches --na 'p=5' and '-99'"},
+    {CODES, "na=P=9", NULL, "has no column 'P'; did you mean 'p'?"},
+    {"p,1,9,8,2\nq,9,2,3,8\n", "transpose=true na=p=9", "p: 1 8 2 | q: 9 3 8", ""},
+    {"a\n<=5\nx\ny\nx\n", "na=<=5", "a: <x> <y> <x>", ""},
+    {"a;b\n8,9;1\n8;2\n9;1\n1,5;4\n", "na=8,9", "a: 8 9 1.5 | b: 2 1 4", ""},
+    {SKIP, "", "amount: 3 2 4 1 2 | x: 1 5 2 7 4",
+     "Dropped 1 of 6 rows for missing values in 'amount' (1)."},
+    {SKIP, "streaming=on", NULL, "'ever' dropped rows and is constant in the others"},
+    /* The rows that the first gives back make the second vary. */
+    {"a,b,x\n,2,1\n1,1,2\n1,1,5\n1,1,3\n2,,4\n", "", "b: 2 1 1 1 | x: 1 2 5 3", "Left out 'a'"},
     {"a,b,c\n4,1,.5\n1,2,-.3\n.5,-.3,1\n", "matrix=50", MATRIX, ""},
     {"Title\n,a,b,c\na,4,,\nb,1,2,\nc,.5,-.3,1\n", "matrix=50", MATRIX, "Skipped 1 line"},
     {"a b c\n4 1 .5\n  2 -.3\n    1\n", "matrix=50", MATRIX, ""},
@@ -117,22 +120,22 @@ static void weights_sum_to_the_sample_size(void **state) {
     assert_int_equal(data->rows_dropped, 0);
 }
 
-
-/* With equal weights the middle value lies on the quantile, where rounding could decide. */
+/* With the same weights on either side, the middle value lies on the quantile, where rounding could
+ * decide. */
 static void weighted_bins_do_not_depend_on_the_order_of_rows(void **state) {
     (void)state;
-    static const double weights[] = {0.1, 0.7, 0.3, 1.3, 0.9, 0.1, 0.7, 0.3, 1.3};
-    for (int step = 1; step < 9; step += 1 + (step % 3 == 2)) {
-        for (int start = 0; start < 9; start++) {
+    static const double weights[] = {1.1, 0.3, 0.1, 0.1, 1.1, 0.3, 0.1};
+    for (int step = 1; step < 7; step++) {
+        for (int start = 0; start < 7; start++) {
             chd_text *text = CHD_SHORT_TEXT;
             chd_text_add(text, "x,w\n");
-            for (int i = 0; i < 9; i++) {
-                int row = (start + i * step) % 9;
+            for (int i = 0; i < 7; i++) {
+                int row = (start + i * step) % 7;
                 chd_text_add(text, "%d.5,%g\n", row, weights[row]);
             }
             const chd_data *data = reading_of_text(text->bytes, "weights=w bins=2")->data;
             require(data);
-            assert_string_equal(data->columns[0].labels[0], "<=3.5");
+            assert_string_equal(data->columns[0].labels[0], "<=2.5");
         }
     }
 }
@@ -140,14 +143,18 @@ static void weighted_bins_do_not_depend_on_the_order_of_rows(void **state) {
 /* Past 2^20 values the column is sorted in parts. */
 static void a_long_column_gets_the_scores_of_its_ranks(void **state) {
     (void)state;
-    enum { ROWS = 1200000, VALUES = 1000 };
+    enum {
+        ROWS = 1200000,
+        VALUES = 1000
+    };
     static double values[ROWS];
     for (size_t i = 0; i < ROWS; i++) {
         values[i] = (double)(i * 7919 % VALUES);
     }
     chd_context *context = chd_context_new();
     chd_table *table = NULL;
-    require(context && !chd_table_new(context, ROWS, &table) && !chd_table_add_numbers(context, table, "x", values));
+    require(context && !chd_table_new(context, ROWS, &table) &&
+            !chd_table_add_numbers(context, table, "x", values));
     const chd_data *data = reading_of_table(table, "normal-scores=true")->data;
     require(data);
     const chd_transform *transform = &data->columns[0].transform;
@@ -167,7 +174,7 @@ int main(void) {
         cmocka_unit_test(a_column_is_not_taken_for_counts_without_cause),
         cmocka_unit_test(weights_sum_to_the_sample_size),
         cmocka_unit_test(weighted_bins_do_not_depend_on_the_order_of_rows),
-cmocka_unit_test(a_long_column_gets_the_scores_of_its_ranks),
+        cmocka_unit_test(a_long_column_gets_the_scores_of_its_ranks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

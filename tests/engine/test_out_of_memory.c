@@ -149,6 +149,10 @@ static chd_status make_table(void) {
     chd_status status = chd_table_new(held.context, 6, &held.table);
     status = status ? status : chd_table_add_numbers(held.context, held.table, "x", numbers);
     status = status ? status : chd_table_add_labels(held.context, held.table, "b", labels);
+    status = status ? status
+                    : chd_table_add_factor(held.context, held.table, "f",
+                                           (int[sizeof numbers / sizeof *numbers]){1, 0, 1},
+                                           (const char *[]){"low", "high"}, 2, true);
     if (status) {
         json_decref(take_table());
     }
@@ -157,6 +161,10 @@ static chd_status make_table(void) {
 
 static chd_status make_data(void) {
     return chd_data_new(held.context, held.table, &held.data);
+}
+
+static chd_status make_data_of_covariance(void) {
+    return chd_data_from_covariance(held.context, 2, NULL, (double[]){2, 1, 1, 3}, 20, &held.data);
 }
 
 static void learning(void **state) {
@@ -321,7 +329,9 @@ static void using_models(void **state) {
 
 static void tables_in_memory(void **state) {
     (void)state;
-    set("na=9");
+    set("");
+    sweep(make_data_of_covariance, take_data);
+    set("na=9;na=x,f=7,8");
     sweep(make_table, take_table);
     sweep(make_data, take_data);
     run(chd_score, "graph=[]", "");

@@ -5,7 +5,9 @@
 #include "engine/options.h"
 #include "tests/support/reading.h"
 
-enum { ROWS = 60 };
+enum {
+    ROWS = 60
+};
 
 static chd_context *context;
 static chd_table *table;
@@ -26,7 +28,8 @@ static void tables_take_the_options_and_stay_unchanged(void **state) {
     (void)state;
     begin(5);
     require(!chd_table_add_numbers(context, table, "a", (double[]){1, 2.5, NAN, -9, 1}));
-    require(!chd_table_add_labels(context, table, "b", (const char *[]){"1", "NA", "1", "01", NULL}));
+    require(
+        !chd_table_add_labels(context, table, "b", (const char *[]){"1", "NA", "1", "01", NULL}));
     assert_string_equal(shown("type=discrete na=-9 columns=a"), "a: <1> <2.5> <1>");
     assert_string_equal(shown(""), "a: 1 2.5 -9 | b: <1> <NA> <01>");
     assert_string_equal(shown("exclude=a na=b=NA"), "b: <1> <1> <01>");
@@ -51,8 +54,10 @@ static void declared_columns_are_never_guessed_away(void **state) {
         name[i] = names[i];
     }
     begin(ROWS);
-    require(!chd_table_add_numbers(context, table, "dose", dose) && !chd_table_add_numbers(context, table, "day", day) &&
-            !chd_table_add_labels(context, table, "season", season) && !chd_table_add_labels(context, table, "price", price) &&
+    require(!chd_table_add_numbers(context, table, "dose", dose) &&
+            !chd_table_add_numbers(context, table, "day", day) &&
+            !chd_table_add_labels(context, table, "season", season) &&
+            !chd_table_add_labels(context, table, "price", price) &&
             !chd_table_add_labels(context, table, "name", name));
     const chd_data *data = reading_of_table(table, "")->data;
     require(data && data->count == 5);
@@ -64,10 +69,13 @@ static void declared_columns_are_never_guessed_away(void **state) {
 static void a_factor_keeps_the_order_of_its_levels(void **state) {
     (void)state;
     begin(5);
-    require(!chd_table_add_factor(context, table, "f", (int[]){3, 0, INT_MIN, 1, 3}, scale, 4, true));
-    require(!chd_table_add_factor(context, table, "g", (int[]){1, 0, 0, 1, 0}, (const char *[]){"10", "2"}, 2, false));
+    require(
+        !chd_table_add_factor(context, table, "f", (int[]){3, 0, INT_MIN, 1, 3}, scale, 4, true));
+    require(!chd_table_add_factor(context, table, "g", (int[]){1, 0, 0, 1, 0},
+                                  (const char *[]){"10", "2"}, 2, false));
     reading *result = reading_of_table(table, "");
-    assert_string_equal(reading_shown(result), "f: <high> <low> <mid> <high> | g: <2> <10> <2> <10>");
+    assert_string_equal(reading_shown(result),
+                        "f: <high> <low> <mid> <high> | g: <2> <10> <2> <10>");
     assert_contains(result->said, "Some labels of 'f' are in no row");
     const chd_column *columns = result->data->columns;
     assert_memory_equal(columns[0].codes, ((uint16_t[]){2, 0, 1, 2}), 4 * sizeof(uint16_t));
@@ -90,13 +98,20 @@ static void bad_columns_are_refused_and_leave_the_table_as_it_was(void **state) 
     assert_int_equal(chd_table_add_numbers(context, table, "\xff", numbers), CHD_ERROR_DATA);
     assert_int_equal(chd_table_add_numbers(context, table, NULL, numbers), CHD_ERROR_DATA);
     assert_int_equal(chd_table_add_numbers(context, table, "b", NULL), CHD_ERROR_DATA);
-    assert_int_equal(chd_table_add_numbers(context, table, "b", (double[]){1, INFINITY, 1}), CHD_ERROR_DATA);
-    assert_int_equal(chd_table_add_labels(context, table, "b", (const char *[]){"x", "\xff", "y"}), CHD_ERROR_DATA);
-    assert_int_equal(chd_table_add_factor(context, table, "b", codes, scale, 2, false), CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_numbers(context, table, "b", (double[]){1, INFINITY, 1}),
+                     CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_labels(context, table, "b", (const char *[]){"x", "\xff", "y"}),
+                     CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_factor(context, table, "b", codes, scale, 2, false),
+                     CHD_ERROR_DATA);
     assert_contains(chd_message(context), "row 3 of column 'b' has the code 2");
-    assert_int_equal(chd_table_add_factor(context, table, "b", codes, (const char *[]){"x", "y", "x"}, 3, false), CHD_ERROR_DATA);
-    assert_int_equal(chd_table_add_factor(context, table, "b", codes, NULL, 3, false), CHD_ERROR_DATA);
-    assert_int_equal(chd_table_add_factor(context, table, "b", codes, scale, 65001, false), CHD_ERROR_LIMIT);
+    assert_int_equal(
+        chd_table_add_factor(context, table, "b", codes, (const char *[]){"x", "y", "x"}, 3, false),
+        CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_factor(context, table, "b", codes, NULL, 3, false),
+                     CHD_ERROR_DATA);
+    assert_int_equal(chd_table_add_factor(context, table, "b", codes, scale, 65001, false),
+                     CHD_ERROR_LIMIT);
     assert_string_equal(shown(""), "a: 1 2 4");
 }
 
@@ -121,15 +136,23 @@ static const char *mixed_rows(void) {
         chd_text_add(text, "%g,%g,%s\n", x[i], y[i], scale[f[i]]);
     }
     begin(ROWS);
-    require(!chd_table_add_numbers(context, table, "x", x) && !chd_table_add_numbers(context, table, "y", y) &&
+    require(!chd_table_add_numbers(context, table, "x", x) &&
+            !chd_table_add_numbers(context, table, "y", y) &&
             !chd_table_add_factor(context, table, "f", f, scale, 2, false));
     return scratch_file("mixed.csv", text->bytes);
 }
 
 static void a_table_gives_what_its_file_gives(void **state) {
     (void)state;
-    static const char *const options[] = {"", "bins=3", "normal-scores=true", "covariates=f", "exclude=f lags=1",
-                                          "covariates=f lags=auto", "weights=y", "na=x=4", "na=x=4 missing=em"};
+    static const char *const options[] = {"",
+                                          "bins=3",
+                                          "normal-scores=true",
+                                          "covariates=f",
+                                          "exclude=f lags=1",
+                                          "covariates=f lags=auto",
+                                          "weights=y",
+                                          "na=x=4",
+                                          "na=x=4 missing=em"};
     const char *path = mixed_rows();
     for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
         double expected = learned_score(reading_of_file(path, options[i])->data);
@@ -139,13 +162,16 @@ static void a_table_gives_what_its_file_gives(void **state) {
 
 static void a_covariance_matrix_gives_what_its_file_gives(void **state) {
     (void)state;
-    const double full[] = {4, 2, .5, 2, 2, -.3, .5, -.3, 1}, triangle[] = {4, NAN, NAN, 2, 2, NAN, .5, -.3, 1};
+    const double full[] = {4, 2, .5, 2, 2, -.3, .5, -.3, 1},
+                 triangle[] = {4, NAN, NAN, 2, 2, NAN, .5, -.3, 1};
     const char *names[] = {"a", "b", "c"};
     chd_data *data = NULL;
     begin(0);
-    double expected = learned_score(reading_of_text("a,b,c\n4\n2,2\n.5,-.3,1\n", "matrix=50")->data);
+    double expected =
+        learned_score(reading_of_text("a,b,c\n4\n2,2\n.5,-.3,1\n", "matrix=50")->data);
     for (int k = 0; k < 2; k++) {
-        require(!chd_data_from_covariance(context, 3, k ? names : NULL, k ? full : triangle, 50, &data));
+        require(!chd_data_from_covariance(context, 3, k ? names : NULL, k ? full : triangle, 50,
+                                          &data));
         assert_string_equal(chd_data_name(data, 1), k ? "b" : "V2");
         assert_near(learned_score(data), expected, 0);
         chd_data_free(data);
@@ -153,9 +179,12 @@ static void a_covariance_matrix_gives_what_its_file_gives(void **state) {
     assert_int_equal(chd_data_from_covariance(context, 3, names, full, 2, &data), CHD_ERROR_DATA);
     assert_int_equal(chd_data_from_covariance(context, 3, names, full, NAN, &data), CHD_ERROR_DATA);
     assert_int_equal(chd_data_from_covariance(context, 0, names, full, 9, &data), CHD_ERROR_DATA);
-    assert_int_equal(chd_data_from_covariance(context, 2, names, (double[]){1, .2, .3, 1}, 9, &data), CHD_ERROR_DATA);
+    assert_int_equal(
+        chd_data_from_covariance(context, 2, names, (double[]){1, .2, .3, 1}, 9, &data),
+        CHD_ERROR_DATA);
     assert_contains(chd_message(context), "not symmetric");
-    require(!chd_set(context, "exclude", "b") && !chd_data_from_covariance(context, 3, names, full, 7.5, &data));
+    require(!chd_set(context, "exclude", "b") &&
+            !chd_data_from_covariance(context, 3, names, full, 7.5, &data));
     assert_true(data->count == 2 && data->covariance[1] == .5 && data->n == 7.5);
     chd_data_free(data);
     require(!chd_set(context, "bins", "2"));
@@ -169,15 +198,21 @@ static void no_job_lists_an_option_that_came_too_late(void **state) {
     static const struct {
         job *run;
         const char *option, *value;
-    } jobs[] = {{chd_learn, "seed", "1"}, {chd_score, "graph", "[x y]"}, {chd_sample, "seed", "1"},
-                {chd_cross_validate, "seed", "1"}, {chd_regress, "response", "y"}, {chd_cluster, "seed", "1"}};
-    static const char *const late[][2] = {{"exclude", "x"}, {"na", "4"}, {"normal-scores", "true"}, {"weights", "y"}, {"type", "discrete"}};
+    } jobs[] = {{chd_learn, "seed", "1"},       {chd_score, "graph", "[x y]"},
+                {chd_sample, "seed", "1"},      {chd_cross_validate, "seed", "1"},
+                {chd_regress, "response", "y"}, {chd_cluster, "seed", "1"}};
+    static const char *const late[][2] = {{"exclude", "x"},
+                                          {"na", "4"},
+                                          {"normal-scores", "true"},
+                                          {"weights", "y"},
+                                          {"type", "discrete"}};
     mixed_rows();
     for (size_t k = 0; k < CHD_COUNT_OF(jobs) * CHD_COUNT_OF(late); k++) {
         reading *made = reading_of_table(table, "exclude=f");
         size_t j = k / CHD_COUNT_OF(late), i = k % CHD_COUNT_OF(late);
         chd_result *result = NULL;
-        require(!chd_set(made->context, jobs[j].option, jobs[j].value) && !chd_set(made->context, late[i][0], late[i][1]));
+        require(!chd_set(made->context, jobs[j].option, jobs[j].value) &&
+                !chd_set(made->context, late[i][0], late[i][1]));
         assert_int_equal(jobs[j].run(made->context, made->data, &result), CHD_ERROR_OPTION);
         assert_contains(chd_message(made->context), "was set after the data were made");
     }
