@@ -152,6 +152,15 @@ CHD_API chd_status chd_data_from_covariance(chd_context *context, size_t variabl
 CHD_API size_t chd_data_variables(const chd_data *data);
 CHD_API const char *chd_data_name(const chd_data *data, size_t variable);
 
+/* The rows as they are modelled, after any transform; a matrix and a streamed file have none. A
+ * discrete value's number is its level's, from 0. What is missing, out of range, or the label of a
+ * continuous value reads as NaN or NULL. A row's weight is its count or survey weight, or else 1.
+ */
+CHD_API size_t chd_data_rows(const chd_data *data);
+CHD_API double chd_data_number(const chd_data *data, size_t row, size_t variable);
+CHD_API const char *chd_data_label(const chd_data *data, size_t row, size_t variable);
+CHD_API double chd_data_weight(const chd_data *data, size_t row);
+
 /* ---- Jobs. The data must outlive the result. ---- */
 
 typedef struct chd_result chd_result;

@@ -13,16 +13,26 @@
 static const double near_enough = 1;
 
 static const flag flags[] = {
-    {"strategies", "A,B:NAME=VALUE", "strategies, their variants, and peers (default: all)"},
+    {"strategies", "A,B:NAME=VALUE", "default, strategies, sample, their variants, and peers"},
     {"command", "'NAME=LINE'", "an outside command that reads {data} and writes {edges}"},
     {"time-limit", "S", "stop an outside command or a peer after S seconds (default: 60)"},
     {"simulate", "NAME=VALUE,...", "one more data set, from these options of chordata simulate"},
     {"truth", "EDGES", "the true edges; once for each file in turn, or 'none'"},
     {"target", "SCORE", "the score to time; once for each data set (default: the best less 1)"},
     {"seeds", "N", "how many runs of each, counting up from --seed (default: 5)"},
+    {"hold-out", "P", "keep this proportion of the rows to measure the likelihood on"},
     {"csv", "FILE", "write every run as CSV; - is standard output"},
     {"plot", "FILE", "draw score against time as .svg, .png or .pdf"},
+    {"recovery-plot", "FILE", "draw precision against recall"},
+    {"calibration-plot", "FILE", "draw how often pairs of each probability are true edges"},
 };
+
+static const struct {
+    const char *flag;
+    comparison_plot *draw;
+} plots[] = {{"plot", plot_scores},
+             {"recovery-plot", plot_recovery},
+             {"calibration-plot", plot_calibration}};
 
 static dataset simulated_set(const char *text, double seed) {
     words recipe = split(text, ",");
@@ -58,6 +68,46 @@ static void choose_sets(const arguments *given, comparison *all) {
     }
 }
 
+static bool has_outside_entrant(const comparison *all) {
+    bool has = false;
+    for (size_t i = 0; i < all->entrant_count; i++) {
+        has |= !all->entrants[i].find;
+    }
+    return has;
+}
+
+static void prepare_sets(const arguments *given, comparison *all) {
+    double held_out = flag_number(given, "hold-out", 0);
+    if (held_out >= 1) {
+        quit(EXIT_USAGE, "--hold-out takes a proportion below 1, such as 0.2");
+    }
+    for (dataset *set = all->sets; set < all->sets + all->set_count; set++) {
+        const char *obstacle = dataset_without_rows(set);
+        if (obstacle && held_out > 0) {
+            quit(EXIT_USAGE, "%s: --hold-out does not apply, since %s", set->name, obstacle);
+        }
+        if (!obstacle && (held_out > 0 || has_outside_entrant(all))) {
+            dataset_prepare(set, held_out, (int)fmod(all->first_seed, 0x1p31));
+        }
+    }
+}
+
+static void check_outputs(const arguments *given) {
+    words inputs = with_words(given->operands, flag_values(given, "truth"));
+    words outputs = flag_values(given, "csv");
+    check_output(value_of(given->flags, "csv"), inputs);
+    for (size_t p = 0; p < COUNT_OF(plots); p++) {
+        const char *path = value_of(given->flags, plots[p].flag);
+        for (size_t i = 0; path && i < outputs.count; i++) {
+            if (same(outputs.items[i], path)) {
+                quit(EXIT_USAGE, "two outputs would go to %s; give each its own file", path);
+            }
+        }
+        check_plot(path, inputs);
+        outputs = path ? with_word(outputs, path) : outputs;
+    }
+}
+
 static void choose_targets(const arguments *given, comparison *all) {
     words scores = flag_values(given, "target");
     if (scores.count && scores.count != all->set_count) {
@@ -78,11 +128,9 @@ static void choose_entrants(const arguments *given, comparison *all) {
     words commands = flag_values(given, "command");
     all->entrant_count = names.count + commands.count;
     all->entrants = allocate(all->entrant_count, sizeof *all->entrants);
-    bool any_outside = false;
     for (size_t i = 0; i < all->entrant_count; i++) {
         all->entrants[i] = i < names.count ? entrant_named(names.items[i])
                                            : entrant_of_command(commands.items[i - names.count]);
-        any_outside |= all->entrants[i].command.count > 0;
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (same(all->entrants[earlier].name, all->entrants[i].name)) {
                 quit(EXIT_USAGE, "'%s' is entered twice", all->entrants[i].name);
@@ -92,7 +140,7 @@ static void choose_entrants(const arguments *given, comparison *all) {
     if (all->entrant_count == 0) {
         quit(EXIT_USAGE, "--strategies names nothing to compare");
     }
-    if (!any_outside && value_of(given->flags, "time-limit")) {
+    if (!has_outside_entrant(all) && value_of(given->flags, "time-limit")) {
         quit(EXIT_USAGE,
              "--time-limit is for outside commands and peers; strategies take --seconds");
     }
@@ -101,8 +149,9 @@ static void choose_entrants(const arguments *given, comparison *all) {
 /* A setting that a strategy lacks should not come to light only after the others have run. */
 static void check_strategies(const comparison *all) {
     for (const entrant *who = all->entrants; who < all->entrants + all->entrant_count; who++) {
-        if (who->command.count == 0) {
-            check_search(all->sets, with_words(all->terms.options, who->options), who->name);
+        if (who->find) {
+            check_search(who->find, all->sets, with_words(all->terms.options, who->options),
+                         who->name);
         }
     }
 }
@@ -112,9 +161,7 @@ static rules choose_rules(const arguments *given) {
     words defaults = split(has_budget ? "threads=1" : "threads=1 seconds=1", " ");
     rules terms = {with_words(defaults, options_in(given->options, SEARCH_GROUPS)),
                    flag_number(given, "time-limit", 60)};
-    /* Outside commands get as many threads as the strategies. */
-    setenv("OMP_NUM_THREADS", value_of(terms.options, "threads"), true);
-    setenv("OPENBLAS_NUM_THREADS", value_of(terms.options, "threads"), true);
+    give_threads(value_of(terms.options, "threads"));
     return terms;
 }
 
@@ -122,18 +169,18 @@ static rules choose_rules(const arguments *given) {
  * whether any run failed. */
 static bool run_set(comparison *all, size_t set) {
     bool failed = false;
-    bool watched = isatty(STDERR_FILENO);
+    bool is_on_terminal = isatty(STDERR_FILENO);
     for (size_t s = 0; s < all->seed_count; s++) {
         for (size_t who = 0; who < all->entrant_count && !interrupted(); who++) {
             const char *seed = text_of("%.0f", all->first_seed + (double)s);
-            if (watched) {
+            if (is_on_terminal) {
                 fprintf(stderr, "data set %zu of %zu, run %zu of %zu: %.40s", set + 1,
                         all->set_count, s + 1, all->seed_count, all->entrants[who].name);
             }
             run *next = runs_of(all, set, who) + s;
             *next = entrant_run(&all->entrants[who], &all->sets[set], &all->terms, seed);
             failed |= next->outcome == OUTCOME_FAILED;
-            fputs(watched ? "\r\033[K" : "", stderr);
+            fputs(is_on_terminal ? "\r\033[K" : "", stderr);
         }
     }
     return failed;
@@ -151,16 +198,11 @@ static int compare(const arguments *given) {
         quit(EXIT_USAGE, "name a data file or use --simulate; see chordata-bench compare --help");
     }
     const char *csv = value_of(given->flags, "csv");
-    const char *plot = value_of(given->flags, "plot");
-    words inputs = with_words(given->operands, flag_values(given, "truth"));
-    if (csv && same(csv, plot)) {
-        quit(EXIT_USAGE, "--csv and --plot would both go to %s; give each its own file", csv);
-    }
-    check_output(csv, inputs);
-    check_plot(plot, inputs);
+    check_outputs(given);
     choose_targets(given, &all);
     choose_entrants(given, &all);
     choose_sets(given, &all);
+    prepare_sets(given, &all);
     check_strategies(&all);
 
     all.runs = allocate(all.set_count * all.entrant_count * all.seed_count, sizeof *all.runs);
@@ -175,8 +217,10 @@ static int compare(const arguments *given) {
     if (csv) {
         write_comparison_csv(&all, csv);
     }
-    if (plot && !interrupted()) {
-        plot_comparison(&all, plot);
+    for (size_t p = 0; p < COUNT_OF(plots) && !interrupted(); p++) {
+        if (value_of(given->flags, plots[p].flag)) {
+            plots[p].draw(&all, value_of(given->flags, plots[p].flag));
+        }
     }
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

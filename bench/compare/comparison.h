@@ -26,6 +26,10 @@ double best_score(const comparison *all, size_t set);
 
 void print_comparison(const comparison *all, size_t set, FILE *stream);
 void write_comparison_csv(const comparison *all, const char *path);
-void plot_comparison(const comparison *all, const char *path);
+
+typedef void comparison_plot(const comparison *all, const char *path);
+comparison_plot plot_scores, plot_recovery, plot_calibration;
+
+const char *panel_title(const comparison *all, size_t set);
 
 #endif

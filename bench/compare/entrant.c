@@ -9,7 +9,7 @@
 #include "bench/kit/files.h"
 
 static words strategy_names(void) {
-    words names = {0};
+    words names = split("default", " ");
     for (size_t i = 0; chd_describe_strategy(i, CHD_FIELD_NAME); i++) {
         names = with_word(names, chd_describe_strategy(i, CHD_FIELD_NAME));
     }
@@ -20,8 +20,8 @@ words default_entrants(void) {
     return with_words(strategy_names(), peer_names(true));
 }
 
-/* A strategy's own setting, or else an option of the search. Others would change the score, and
- * with it what is being compared. */
+/* A strategy's own setting, or else an option of the search or the score. Others would change
+ * the data. */
 static const char *variant_option(const char *text, const char *setting) {
     const char *name = name_part(setting);
     if (same(name, setting)) {
@@ -30,9 +30,11 @@ static const char *variant_option(const char *text, const char *setting) {
     if (described(chd_describe_setting, name, CHD_FIELD_NAME)) {
         return text_of("set=%s", setting);
     }
-    if (!option_belongs(name, SEARCH_GROUPS) || same(name, "seed") || same(name, "strategy")) {
+    if (!option_belongs(name, SEARCH_GROUPS " score sample") || same(name, "seed") ||
+        same(name, "strategy")) {
         quit(EXIT_USAGE,
-             "in '%s', '%s' is not a setting or a search option that can vary; chordata learn "
+             "in '%s', '%s' is not a setting, or an option of the search or the score, that can "
+             "vary; chordata learn "
              "--help lists the settings",
              text, name);
     }
@@ -45,11 +47,14 @@ entrant entrant_named(const char *text) {
         return named;
     }
     words parts = split(text, ":");
-    if (!parts.count || !described(chd_describe_strategy, parts.items[0], CHD_FIELD_NAME)) {
-        quit(EXIT_USAGE, "there is no strategy '%s'; choose from %s", text,
-             joined(with_words(strategy_names(), peer_names(false)), ", "));
+    const char *name = parts.count ? parts.items[0] : "";
+    named.find = same(name, "sample") ? chd_sample : chd_learn;
+    if (described(chd_describe_strategy, name, CHD_FIELD_NAME)) {
+        named.options = with_word(named.options, text_of("strategy=%s", name));
+    } else if (!same(name, "default") && !same(name, "sample")) {
+        quit(EXIT_USAGE, "there is no strategy '%s'; choose from %s, sample, %s", text,
+             joined(strategy_names(), ", "), joined(peer_names(false), ", "));
     }
-    named.options = with_word(named.options, text_of("strategy=%s", parts.items[0]));
     for (size_t i = 1; i < parts.count; i++) {
         named.options = with_word(named.options, variant_option(text, parts.items[i]));
     }
@@ -107,7 +112,7 @@ static run run_command(const entrant *who, const dataset *set, const rules *term
     const char *time = scratch_path("time.txt");
     const char *budget = value_of(terms->options, "seconds");
     const char *values[] = {
-        text_of("data=%s", set->path),
+        text_of("data=%s", set->prepared),
         text_of("edges=%s", edges),
         text_of("time=%s", time),
         text_of("seed=%s", seed),
@@ -132,12 +137,20 @@ static run run_command(const entrant *who, const dataset *set, const rules *term
     return run_from_edges(set, terms->options, edges, end, stated >= 0 ? stated : end.seconds);
 }
 
-run entrant_run(const entrant *who, const dataset *set, const rules *terms, const char *seed) {
-    if (who->command.count == 0) {
-        words options = with_words(terms->options, who->options);
-        return run_search(set, with_word(options, text_of("seed=%s", seed)));
+void give_threads(const char *threads) {
+    static const char *const variables[] = {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        (void)(threads ? setenv(variables[i], threads, true) : unsetenv(variables[i]));
     }
-    const char *objection = who->types ? peer_objection(who, set) : NULL;
+}
+
+run entrant_run(const entrant *who, const dataset *set, const rules *terms, const char *seed) {
+    if (who->find) {
+        words options = with_words(terms->options, who->options);
+        return run_assessed(who->find, set, with_word(options, text_of("seed=%s", seed)));
+    }
+    const char *objection = dataset_without_rows(set);
+    objection = !objection && who->types ? peer_objection(who, set) : objection;
     return objection ? run_without_graph(OUTCOME_REFUSED, objection)
                      : run_command(who, set, terms, seed);
 }

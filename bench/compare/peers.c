@@ -1,69 +1,77 @@
 #include "bench/compare/peers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/kit/files.h"
-
-enum {
-    R_START_LIMIT = 60 /* seconds */
-};
+#include "bench/kit/rscript.h"
 
 typedef struct peer {
-    const char *name, *package, *debian_package, *types;
-    const char *search; /* R that turns the matrix x into an adjacency matrix */
+    const char *name, *package, *debian_package;
+    const char *types; /* of data: gaussian, discrete, or just binary */
+
+    /* R that reads the matrix x, and sets a symmetric matrix: `probability`, or else `weight`, with
+     * `graph` if that is not where the weight is other than 0. */
+    const char *search;
 } peer;
 
-/* Each at its package's defaults, but for huge's method, which by default has no likelihood. */
+/* The default of 5,000 iterations flips too few edges of a large graph. */
+#define BDGRAPH_ARGUMENTS "x, iter = max(5000, 200 * ncol(x)), cores = threads, verbose = FALSE"
+
 static const peer peers[] = {
+    /* Neighbourhood selection, chosen by the rotation information criterion: the defaults. A pair
+     * ranks by how much of the path holds it. */
     {"huge", "huge", "r-cran-huge", "gaussian",
-     "huge.select(huge(x, method = 'glasso', verbose = FALSE),\n"
-     "            criterion = 'ebic', verbose = FALSE)$refit"},
+     "fit <- huge.select(huge(x, verbose = FALSE), verbose = FALSE)\n"
+     "graph <- fit$refit\n"
+     "weight <- Reduce('+', fit$path) + graph\n"},
+    {"qgraph-glasso", "qgraph", "r-cran-qgraph", "gaussian",
+     "weight <- EBICglasso(cor(x), nrow(x), verbose = FALSE)\n"},
+    {"qgraph-modselect", "qgraph", "r-cran-qgraph", "gaussian",
+     "weight <- ggmModSelect(cor(x), nrow(x), nCores = threads, verbose = FALSE)$graph\n"},
+    /* Each variable's lasso is chosen by EBIC with γ = 0.25, and an edge needs both of its ends. */
+    {"nodewise-lasso", "glmnet", "r-cran-glmnet", "gaussian binary",
+     "n <- nrow(x)\n"
+     "slopes <- sapply(seq_len(ncol(x)), function(v) {\n"
+     "    if (discrete && min(table(x[, v])) < 2) return(numeric(ncol(x)))\n"
+     "    fit <- glmnet(x[, -v], x[, v], family = if (discrete) 'binomial' else 'gaussian')\n"
+     "    misfit <- if (discrete) deviance(fit) else n * log(deviance(fit) / n)\n"
+     "    ebic <- misfit + fit$df * (log(n) + 2 * 0.25 * log(ncol(x) - 1))\n"
+     "    append(fit$beta[, which.min(ebic)], 0, v - 1)\n"
+     "})\n"
+     "graph <- slopes != 0 & t(slopes) != 0\n"
+     "weight <- (abs(slopes) + abs(t(slopes))) / 2\n"},
     {"bdgraph", "BDgraph", "r-cran-bdgraph", "gaussian",
-     "select(bdgraph(x, cores = threads, verbose = FALSE))"},
+     "probability <- plinks(bdgraph(" BDGRAPH_ARGUMENTS "), round = 6)\n"},
     {"bdgraph-mpl", "BDgraph", "r-cran-bdgraph", "gaussian discrete",
-     "select(bdgraph.mpl(x, cores = threads, verbose = FALSE,\n"
-     "    method = if (!discrete) 'ggm' else if (max(x) > 1) 'dgm' else 'dgm-binary'))"},
+     "method <- if (!discrete) 'ggm' else if (max(x) > 1) 'dgm' else 'dgm-binary'\n"
+     "probability <- plinks(bdgraph.mpl(" BDGRAPH_ARGUMENTS ", method = method), round = 6)\n"},
 };
 
-/* It is compiled in, so that the program needs no file beside it. */
 #define DRIVER                                                                                     \
     "suppressMessages(library(%s))\n"                                                              \
     "given <- setNames(as.list(commandArgs(TRUE)),\n"                                              \
-    "    c('data', 'variables', 'rows', 'type', 'seed', 'threads', 'edges', 'time'))\n"            \
-    "variables <- readLines(given$variables)\n"                                                    \
-    "rows <- read.csv(given$data, check.names = FALSE, na.strings = c('', 'NA'),\n"                \
-    "                 strip.white = TRUE)\n"                                                       \
-    "if (!all(variables %%in%% names(rows)))\n"                                                    \
-    "    stop('read.csv finds other columns; save the data as plain CSV')\n"                       \
-    "rows <- na.omit(rows[variables])\n"                                                           \
-    "if (nrow(rows) != as.numeric(given$rows))\n"                                                  \
-    "    stop('read.csv finds other rows; save the data as plain CSV, with NA for gaps')\n"        \
+    "    c('data', 'type', 'seed', 'threads', 'edges', 'time'))\n"                                 \
     "discrete <- given$type == 'discrete'\n"                                                       \
-    "x <- if (discrete) sapply(rows, function(v) as.integer(factor(v)) - 1L) else scale(rows)\n"   \
+    "rows <- read.csv(given$data, check.names = FALSE, na.strings = NULL,\n"                       \
+    "                 colClasses = if (discrete) 'factor' else 'numeric')\n"                       \
+    "x <- if (discrete) sapply(rows, as.integer) - 1L else scale(rows)\n"                          \
     "threads <- as.integer(given$threads)\n"                                                       \
     "set.seed(as.numeric(given$seed) %%%% 2^31)\n"                                                 \
-    "time <- system.time(graph <- as.matrix(%s))\n"                                                \
-    "ends <- which(graph + t(graph) != 0 & upper.tri(graph), arr.ind = TRUE)\n"                    \
-    "write.csv(data.frame(from = variables[ends[, 1]], to = variables[ends[, 2]]),\n"              \
-    "          given$edges, row.names = FALSE)\n"                                                  \
+    "probability <- graph <- NULL\n"                                                               \
+    "time <- system.time({\n%s})\n"                                                                \
+    "weight <- abs(unclass(as.matrix(if (is.null(probability)) weight else probability)))\n"       \
+    "ends <- which(weight != 0 & upper.tri(weight), arr.ind = TRUE)\n"                             \
+    "pairs <- data.frame(from = names(rows)[ends[, 1]], to = names(rows)[ends[, 2]])\n"            \
+    "pairs[[if (is.null(probability)) 'weight' else 'probability']] <- weight[ends]\n"             \
+    "if (!is.null(graph)) pairs$selected <- as.integer(as.matrix(graph)[ends] != 0)\n"             \
+    "write.csv(pairs, given$edges, row.names = FALSE)\n"                                           \
     "cat(time[['elapsed']], file = given$time)\n"
-
-static bool is_installed(const peer *which) {
-    static int known[COUNT_OF(peers)]; /* 1 or −1 once R has been asked */
-    int *answer = &known[which - peers];
-    if (*answer == 0) {
-        const char *test = text_of("stopifnot(nzchar(system.file(package='%s')))", which->package);
-        words command = with_word(split("Rscript -e", " "), test);
-        *answer = run_program(command, NULL, R_START_LIMIT).failure ? -1 : 1;
-    }
-    return *answer > 0;
-}
 
 words peer_names(bool installed_only) {
     words names = {0};
     for (size_t i = 0; i < COUNT_OF(peers); i++) {
-        if (!installed_only || is_installed(&peers[i])) {
+        if (!installed_only || r_has_package(peers[i].package)) {
             names = with_word(names, peers[i].name);
         } else {
             fprintf(stderr, "note: %s is left out; it needs the package %s\n", peers[i].name,
@@ -78,34 +86,23 @@ bool enter_peer(entrant *named) {
         if (!same(which->name, named->name)) {
             continue;
         }
-        if (!is_installed(which)) {
+        if (!r_has_package(which->package)) {
             quit(EXIT_FAILURE, "%s needs Rscript and R's package %s; install %s", which->name,
                  which->package, which->debian_package);
         }
-        const char *path = scratch_path(text_of("%s.R", which->name));
-        FILE *file = open_file(path, "w");
-        fprintf(file, DRIVER, which->package, which->search);
-        close_file(file, path);
         named->types = which->types;
-        named->command = with_words(
-            with_word(split("Rscript", " "), path),
-            split("{data} {variables} {rows} {type} {seed} {threads} {edges} {time}", " "));
+        named->command =
+            with_words(r_command(which->name, text_of(DRIVER, which->package, which->search)),
+                       split("{data} {type} {seed} {threads} {edges} {time}", " "));
         return true;
     }
     return false;
 }
 
 const char *peer_objection(const entrant *who, const dataset *set) {
-    if (!strstr(who->types, set->type)) {
-        return text_of("it does not take %s data", set->type);
+    bool is_binary = same(set->type, "discrete") && set->max_levels <= 2;
+    if (!strstr(who->types, set->type) && !(is_binary && strstr(who->types, "binary"))) {
+        return text_of("it takes only %s data", joined(split(who->types, " "), " or "));
     }
-    /* These three reach it as the type and the list of variables. */
-    words reading = options_in(set->options, "file columns");
-    for (size_t i = 0; i < reading.count; i++) {
-        const char *name = name_part(reading.items[i]);
-        if (!same(name, "type") && !same(name, "columns") && !same(name, "exclude")) {
-            return text_of("R reads the file as plain rows, so --%s would not reach it", name);
-        }
-    }
-    return NULL;
+    return set->has_missing ? "it takes no missing values; use --missing drop" : NULL;
 }

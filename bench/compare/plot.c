@@ -89,7 +89,7 @@ static void write_axes(FILE *script, span times, double deepest, double best) {
 }
 
 /* A file's folders are shown only where they tell it from another. */
-static const char *title_of(const comparison *all, size_t set) {
+const char *panel_title(const comparison *all, size_t set) {
     const char *name = all->sets[set].name;
     for (size_t other = 0; other < all->set_count; other++) {
         if (other != set && same(basename(all->sets[other].name), basename(name))) {
@@ -123,11 +123,11 @@ static void write_panel(FILE *script, const comparison *all, size_t set) {
                                      plot_point(who), plot_string(all->entrants[who].name)));
     }
     write_axes(script, whole, deepest, best);
-    fprintf(script, "set title %s\nplot %s\n", plot_string(title_of(all, set)),
+    fprintf(script, "set title %s\nplot %s\n", plot_string(panel_title(all, set)),
             joined(with_words(bands, lines), ", "));
 }
 
-void plot_comparison(const comparison *all, const char *path) {
+void plot_scores(const comparison *all, const char *path) {
     size_t panels = 0;
     for (size_t set = 0; set < all->set_count; set++) {
         panels += !isnan(best_score(all, set));

@@ -49,7 +49,7 @@ static void add_row(table *cells, const comparison *all, size_t set, size_t who)
         double median = measured(runs, count, costs[i]).median;
         table_number(cells, median, rounded(median));
     }
-    for (measure m = MEASURE_PRECISION; m <= MEASURE_F1; m++) {
+    for (measure m = MEASURE_PRECISION; m <= MEASURE_HELD_OUT; m++) {
         double median = measured(runs, count, m).median;
         table_number(cells, median, with_decimals(median, 3));
     }
@@ -98,7 +98,8 @@ void print_comparison(const comparison *all, size_t set, FILE *stream) {
     }
     fputc('\n', stream);
     table *cells = table_new("strategy,score,lowest,highest,edges,reached,s to target,search s,"
-                             "proposals/s,peak MB,precision,recall,F1");
+                             "proposals/s,peak MB,precision,recall,F1,"
+                             "average precision,false over 0.99,held out");
     for (size_t who = 0; who < all->entrant_count; who++) {
         add_row(cells, all, set, who);
     }

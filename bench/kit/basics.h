@@ -10,6 +10,9 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+/* The state of erand48 and nrand48 that srand48 would set. */
+#define RAND48_SEED(seed)                                                                          \
+    { 0x330e, (unsigned short)(seed), (unsigned short)((seed) >> 16) }
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 enum {
@@ -34,7 +37,7 @@ bool same(const char *a, const char *b);
 /* The whole of `text` as a finite number, or NaN. */
 double number_in(const char *text);
 
-/* The end of a file, at most `most` bytes of it; empty if it cannot be read. */
+/* The end of a file, at most `max` bytes of it; empty if it cannot be read. */
 char *file_tail(const char *path, long max);
 
 /* All zeros is the empty list. A NULL follows the last item. */

@@ -1,19 +1,12 @@
 #include "bench/kit/dataset.h"
 
-#include <csv.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "bench/kit/edges.h"
 #include "bench/kit/files.h"
 #include "bench/kit/process.h"
 #include "bench/kit/records.h"
-
-static const char *fresh_path(const char *name) {
-    static int count;
-    return scratch_path(text_of("%d-%s", ++count, name));
-}
 
 static json_t *simulate_task(const void *question) {
     const dataset *set = question;
@@ -55,12 +48,7 @@ static void write_shuffled(void *user, const json_t *fields, size_t index) {
              state->source, index + 1, state->columns);
     }
     for (size_t i = 0; i < state->columns; i++) {
-        const char *text = field_at(fields, state->order[i]);
-        if (strpbrk(text, ",\" \r\n")) {
-            csv_fwrite(state->target, text, strlen(text));
-        } else {
-            fputs(text, state->target);
-        }
+        write_field(state->target, field_at(fields, state->order[i]));
         fputc(i + 1 < state->columns ? ',' : '\n', state->target);
     }
 }
@@ -68,8 +56,7 @@ static void write_shuffled(void *user, const json_t *fields, size_t index) {
 dataset dataset_shuffled(const dataset *set, int seed) {
     dataset copy = *set;
     copy.path = scratch_path("shuffled.csv");
-    shuffling state = {set->path, open_file(copy.path, "w"),
-                       .random = {0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}};
+    shuffling state = {set->path, open_file(copy.path, "w"), .random = RAND48_SEED(seed)};
     read_records(set->path, write_shuffled, &state);
     close_file(state.target, copy.path);
     return copy;

@@ -1,5 +1,6 @@
 #include "bench/kit/edges.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,22 +9,25 @@
 #include "bench/kit/process.h"
 #include "bench/kit/records.h"
 
-void edges_add(edge_set *edges, const char *from, const char *to) {
+static const char *key_of(const char *from, const char *to) {
     const char *first = strcmp(from, to) < 0 ? from : to;
-    const char *second = first == from ? to : from;
-    const char *key = text_of("%zu %s%s", strlen(first), first, second);
-    json_object_set_new(edges, key, needed(json_pack("[ss]", first, second)));
+    return text_of("%zu %s%s", strlen(first), first, first == from ? to : from);
 }
 
-typedef struct edge_file {
+void edges_add(edge_set *edges, const char *from, const char *to) {
+    json_object_set_new(edges, key_of(from, to), needed(json_pack("[ss]", from, to)));
+}
+
+typedef struct edge_reader {
     const char *path;
     json_t *names; /* of the variables, as keys */
-    edge_set *edges;
+    edge_file found;
     bool has_header;
-} edge_file;
+    size_t weight_column, selected_column; /* 0 if there is none */
+} edge_reader;
 
 /* Allows for the apostrophe that our CSV files put before a name such as =1+1. */
-static const char *known_name(const edge_file *file, const char *name, size_t index) {
+static const char *known_name(const edge_reader *file, const char *name, size_t index) {
     if (json_object_get(file->names, name)) {
         return name;
     }
@@ -33,23 +37,54 @@ static const char *known_name(const edge_file *file, const char *name, size_t in
     return name + 1;
 }
 
+static size_t column_named(const json_t *header, const char *name) {
+    for (size_t i = 2; i < json_array_size(header); i++) {
+        if (strcasecmp(field_at(header, i), name) == 0) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+static void read_header(edge_reader *file, const json_t *header) {
+    static const char *const weights[] = {"probability", "support", "weight"};
+    file->has_header =
+        strcasecmp(field_at(header, 0), "from") == 0 && strcasecmp(field_at(header, 1), "to") == 0;
+    for (size_t i = 0; i < COUNT_OF(weights) && !file->weight_column; i++) {
+        file->weight_column = column_named(header, weights[i]);
+    }
+    file->found.has_probabilities = column_named(header, "probability") > 0;
+    file->selected_column = column_named(header, "selected");
+}
+
+static void add_pair(edge_reader *file, const char *from, const char *to, const json_t *fields) {
+    double weight = file->weight_column ? number_in(field_at(fields, file->weight_column)) : 0;
+    json_object_set_new(file->found.weights, key_of(from, to),
+                        json_real(isnan(weight) ? 0 : weight));
+    if (file->selected_column ? number_in(field_at(fields, file->selected_column)) != 0
+                              : !file->found.has_probabilities || weight > 0.5) {
+        edges_add(file->found.edges, from, to);
+    }
+}
+
 static void on_edge(void *user, const json_t *fields, size_t index) {
-    edge_file *file = user;
+    edge_reader *file = user;
     if (index == 0) {
-        file->has_header = strcasecmp(field_at(fields, 0), "from") == 0 &&
-                           strcasecmp(field_at(fields, 1), "to") == 0;
+        read_header(file, fields);
     } else if (file->has_header && (*field_at(fields, 0) || *field_at(fields, 1))) {
         const char *from = known_name(file, field_at(fields, 0), index);
         const char *to = known_name(file, field_at(fields, 1), index);
         if (same(from, to)) {
             quit(EXIT_FAILURE, "%s, edge %zu: '%s' is joined to itself", file->path, index, from);
         }
-        edges_add(file->edges, from, to);
+        add_pair(file, from, to, fields);
     }
 }
 
-edge_set *edges_read(const char *path, const chd_data *data) {
-    edge_file file = {path, needed(json_object()), needed(json_object()), false};
+edge_file edges_read(const char *path, const chd_data *data) {
+    edge_reader file = {.path = path,
+                        .names = needed(json_object()),
+                        .found = {needed(json_object()), needed(json_object()), false}};
     for (size_t v = 0; v < chd_data_variables(data); v++) {
         json_object_set_new(file.names, chd_data_name(data, v), json_true());
     }
@@ -58,7 +93,7 @@ edge_set *edges_read(const char *path, const chd_data *data) {
         quit(EXIT_FAILURE, "%s: an edge file is comma-separated, and its header begins from,to",
              path);
     }
-    return file.edges;
+    return file.found;
 }
 
 edge_set *edges_of_result(const chd_result *result) {
@@ -86,18 +121,4 @@ chd_status score_edges(chd_context *context, const chd_data *data, edge_set *edg
         check(context, chd_add_edge(context, "graph", field_at(pair, 0), field_at(pair, 1)));
     }
     return chd_score(context, data, result);
-}
-
-void add_recovery(json_t *answer, edge_set *found, const edge_set *truth) {
-    double hits = 0;
-    const char *key = NULL;
-    json_t *pair = NULL;
-    json_object_foreach (found, key, pair) {
-        hits += json_object_get(truth, key) != NULL;
-    }
-    double claimed = (double)json_object_size(found);
-    double actual = (double)json_object_size(truth);
-    json_object_set_new(answer, "precision", json_figure(hits / claimed));
-    json_object_set_new(answer, "recall", json_figure(hits / actual));
-    json_object_set_new(answer, "f1", json_figure(2 * hits / (claimed + actual)));
 }

@@ -1,4 +1,4 @@
-/* Sets of edges by name, chordal or not, and how well one recovers another. For use in children:
+/* Sets of edges by name, chordal or not. For use in children:
  * nothing here is freed. */
 #ifndef CHD_BENCH_KIT_EDGES_H
 #define CHD_BENCH_KIT_EDGES_H
@@ -13,15 +13,19 @@ typedef json_t edge_set;
 /* Direction and repeats are ignored. */
 void edges_add(edge_set *edges, const char *from, const char *to);
 
-/* Quits on a file that is no edge file, a loop, or a name that the data do not have. */
-edge_set *edges_read(const char *path, const chd_data *data);
+typedef struct edge_file {
+    edge_set *edges;
+    json_t *weights; /* of every pair listed, edge or not, under the keys of an edge set */
+    bool has_probabilities;
+} edge_file;
+
+/* docs/bench.md has the columns. Quits on a file that is no edge file, a loop, or a name that the
+ * data do not have. */
+edge_file edges_read(const char *path, const chd_data *data);
 edge_set *edges_of_result(const chd_result *result);
 
 /* chd_score for these edges. */
 chd_status score_edges(chd_context *context, const chd_data *data, edge_set *edges,
                        chd_result **result);
-
-/* Sets the members precision, recall and f1 of `answer`. */
-void add_recovery(json_t *answer, edge_set *found, const edge_set *truth);
 
 #endif

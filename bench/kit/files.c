@@ -33,6 +33,11 @@ const char *scratch_path(const char *name) {
     return text_of("%s/%s", folder, name);
 }
 
+const char *fresh_path(const char *name) {
+    static int count;
+    return scratch_path(text_of("%d-%s", ++count, name));
+}
+
 FILE *open_file(const char *path, const char *mode) {
     FILE *file = fopen(path, mode);
     if (!file) {

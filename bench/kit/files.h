@@ -9,6 +9,9 @@
 /* A path in a private folder that is removed at exit. */
 const char *scratch_path(const char *name);
 
+/* The same, but never a path that was given before. */
+const char *fresh_path(const char *name);
+
 /* Each quits on failure. */
 FILE *open_file(const char *path, const char *mode);
 void close_file(FILE *file, const char *path);

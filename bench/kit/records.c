@@ -49,3 +49,17 @@ const char *field_at(const json_t *fields, size_t index) {
     const char *text = json_string_value(json_array_get(fields, index));
     return text ? text : "";
 }
+
+void write_field(FILE *file, const char *text) {
+    if (strpbrk(text, ",;\" \t\r\n")) {
+        csv_fwrite(file, text, strlen(text));
+    } else {
+        fputs(text, file);
+    }
+}
+
+void write_number(FILE *file, double number) {
+    char brief[32];
+    snprintf(brief, sizeof brief, "%.15g", number);
+    fprintf(file, "%.*g", number_in(brief) == number ? 15 : 17, number);
+}

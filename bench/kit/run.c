@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/kit/edges.h"
+#include "bench/kit/files.h"
 
 const char *const measure_names[MEASURE_COUNT] = {
     "score",
@@ -17,26 +17,34 @@ const char *const measure_names[MEASURE_COUNT] = {
     "precision",
     "recall",
     "f1",
+    "average_precision",
+    "false_above_99",
+    "held_out_log_likelihood",
 };
 
 typedef struct job {
     const dataset *set;
     words options;
-    const char *edge_file;
+    const char *edge_file; /* which a search writes, and an assessment reads */
+    graph_job *find;
 } job;
 
-/* `result` is NULL for a graph that has no score. */
-static json_t *describe_graph(const dataset *set, const chd_data *data, edge_set *edges,
-                              const chd_result *result) {
-    json_t *answer = needed(json_pack("{sf}", "edges", (double)json_object_size(edges)));
-    static const char *const keys[] = {"score", "gain", "search_seconds", "steps", "proven"};
-    for (size_t i = 0; result && i < COUNT_OF(keys); i++) {
-        json_object_set_new(answer, keys[i], json_figure(chd_result_number(result, keys[i])));
-    }
+static json_t *describe_graph(const dataset *set, const chd_data *data, const edge_file *found) {
+    json_t *answer = needed(json_pack("{sf}", "edges", (double)json_object_size(found->edges)));
     if (set->truth) {
-        add_recovery(answer, edges, edges_read(set->truth, data));
+        const edge_set *truth = edges_read(set->truth, data).edges;
+        add_recovery(answer, found->edges, truth);
+        add_ranking(answer, found, truth, chd_data_variables(data));
     }
     return answer;
+}
+
+static void copy_numbers(json_t *answer, const chd_result *result, const char *keys) {
+    words names = split(keys, " ");
+    for (size_t i = 0; i < names.count; i++) {
+        const char *key = names.items[i];
+        json_object_set_new(answer, key, json_figure(chd_result_number(result, key)));
+    }
 }
 
 static json_t *search_task(const void *question) {
@@ -44,32 +52,56 @@ static json_t *search_task(const void *question) {
     chd_context *context = context_with(with_words(asked->set->options, asked->options));
     chd_data *data = dataset_read(asked->set, context);
     chd_result *result = NULL;
-    check(context, chd_learn(context, data, &result));
+    check(context, asked->find(context, data, &result));
+    check(context, chd_result_write(context, result, "edges", asked->edge_file));
     json_t *trace = json_array();
-    for (size_t i = 0; i < chd_result_length(result, "trace"); i++) {
+    for (size_t i = 0; asked->find == chd_learn && i < chd_result_length(result, "trace"); i++) {
         double seconds = chd_result_item_number(result, "trace", i, "seconds");
         double score = chd_result_item_number(result, "trace", i, "score");
         json_array_append_new(trace, json_pack("{sf sf}", "seconds", seconds, "score", score));
     }
-    json_t *answer = describe_graph(asked->set, data, edges_of_result(result), result);
+    edge_file found = edges_read(asked->edge_file, data);
+    json_t *answer = describe_graph(asked->set, data, &found);
+    copy_numbers(answer, result, "score gain search_seconds steps proven");
     json_object_set_new(answer, "trace", trace);
     return answer;
 }
 
-static json_t *judge_task(const void *question) {
-    const job *asked = question;
-    chd_context *context = context_with(with_words(asked->set->options, asked->options));
-    chd_data *data = dataset_read(asked->set, context);
-    edge_set *edges = edges_read(asked->edge_file, data);
+/* The sentences after the first advise users of the command. */
+static void add_remark(json_t *answer, const char *lack, const chd_context *context) {
+    const char *message = chd_message(context);
+    const char *stop = strstr(message, ". ");
+    int length = (int)(stop ? (size_t)(stop - message) : strlen(message));
+    json_object_set_new(answer, "remark", json_sprintf("no %s: %.*s", lack, length, message));
+}
+
+static void add_held_out(json_t *answer, const chd_result *fit, const char *path) {
+    chd_context *context = context_with(split("threads=1", " "));
+    chd_model *model = NULL;
     chd_result *result = NULL;
-    chd_status status = score_edges(context, data, edges, &result);
-    json_t *answer = describe_graph(asked->set, data, edges, result);
-    if (status) {
-        /* The sentences after the first advise users of `chordata score`. */
-        const char *message = chd_message(context);
-        const char *stop = strstr(message, ". ");
-        int length = (int)(stop ? (size_t)(stop - message) : strlen(message));
-        json_object_set_new(answer, "remark", json_sprintf("no score: %.*s", length, message));
+    if (chd_model_new(context, fit, &model) || chd_predict(context, model, path, &result)) {
+        add_remark(answer, "held-out likelihood", context);
+    } else {
+        json_object_set_new(answer, measure_names[MEASURE_HELD_OUT],
+                            json_figure(chd_result_number(result, "mean_log_likelihood")));
+    }
+}
+
+static json_t *assess_task(const void *question) {
+    const job *asked = question;
+    words constraints = options_in(asked->options, "constraints");
+    chd_context *context = context_with(with_words(asked->set->options, constraints));
+    chd_data *data = dataset_read(asked->set, context);
+    edge_file found = edges_read(asked->edge_file, data);
+    json_t *answer = describe_graph(asked->set, data, &found);
+    chd_result *result = NULL;
+    if (score_edges(context, data, found.edges, &result)) {
+        add_remark(answer, "score", context);
+        return answer;
+    }
+    copy_numbers(answer, result, "score gain");
+    if (asked->set->held_out) {
+        add_held_out(answer, result, asked->set->held_out);
     }
     return answer;
 }
@@ -102,6 +134,12 @@ static run finished_run(const json_t *answer, ending end, double seconds) {
     done.measures[MEASURE_MEGABYTES] = end.megabytes;
     done.measures[MEASURE_STEPS_PER_SECOND] = done.measures[MEASURE_STEPS] / seconds;
 
+    for (int b = 0; b < CALIBRATION_BINS; b++) {
+        calibration_bin *bin = &done.calibration[b];
+        json_unpack(json_array_get(json_object_get(answer, "calibration"), b), "[FFF]", &bin->pairs,
+                    &bin->probability, &bin->true_edges);
+    }
+
     const json_t *trace = json_object_get(answer, "trace");
     done.trace = allocate(json_array_size(trace) + 1, sizeof *done.trace);
     for (; done.trace_count < json_array_size(trace); done.trace_count++) {
@@ -115,16 +153,51 @@ static run finished_run(const json_t *answer, ending end, double seconds) {
     return done;
 }
 
-run run_search(const dataset *set, words options) {
+static job search_job(graph_job *find, const dataset *set, words options) {
+    return (job){set, options, scratch_path("found.csv"), find};
+}
+
+static run run_job(job asked) {
     ending end;
-    const json_t *answer = ask_child(search_task, &(job){set, options, NULL}, &end);
+    const json_t *answer = ask_child(search_task, &asked, &end);
     return answer ? finished_run(answer, end, figure_at(answer, "search_seconds"))
                   : failed_run(end, end.status == EXIT_REFUSED);
 }
 
-void check_search(const dataset *set, words options, const char *subject) {
+run run_search(const dataset *set, words options) {
+    return run_job(search_job(chd_learn, set, options));
+}
+
+run run_assessed(graph_job *find, const dataset *set, words options) {
+    job asked = search_job(find, set, options);
+    run found = run_job(asked);
+    if (found.outcome != OUTCOME_DONE) {
+        return found;
+    }
+    const double *measures = found.measures;
+    ending end = {.seconds = measures[MEASURE_WALL_SECONDS],
+                  .megabytes = measures[MEASURE_MEGABYTES]};
+    double seconds = measures[MEASURE_SEARCH_SECONDS]; /* an enumeration states none */
+    run done =
+        run_from_edges(set, options, asked.edge_file, end, isnan(seconds) ? end.seconds : seconds);
+    done.measures[MEASURE_STEPS] = measures[MEASURE_STEPS];
+    done.measures[MEASURE_STEPS_PER_SECOND] = measures[MEASURE_STEPS_PER_SECOND];
+
+    /* A trace and a proof hold only if the search maximised the score that is compared. */
+    double score = measures[MEASURE_SCORE];
+    if (find == chd_learn && fabs(done.measures[MEASURE_SCORE] / score - 1) < 1e-9) {
+        done.measures[MEASURE_SCORE] = score;
+        done.proven = found.proven;
+        done.trace = found.trace;
+        done.trace_count = found.trace_count;
+    }
+    return done;
+}
+
+void check_search(graph_job *find, const dataset *set, words options, const char *subject) {
+    job asked = search_job(find, set, with_word(options, "seconds=0.001"));
     ending end;
-    ask_child(search_task, &(job){set, with_word(options, "seconds=0.001"), NULL}, &end);
+    ask_child(search_task, &asked, &end);
     if (end.status == EXIT_USAGE) {
         quit(EXIT_USAGE, "%s: %s", subject, end.failure);
     }
@@ -135,10 +208,9 @@ run run_from_edges(const dataset *set, words options, const char *path, ending e
     if (end.failure) {
         return failed_run(end, false);
     }
-    ending judged;
-    const json_t *answer =
-        ask_child(judge_task, &(job){set, options_in(options, "constraints"), path}, &judged);
-    return answer ? finished_run(answer, end, seconds) : failed_run(judged, false);
+    ending assessment;
+    const json_t *answer = ask_child(assess_task, &(job){set, options, path, NULL}, &assessment);
+    return answer ? finished_run(answer, end, seconds) : failed_run(assessment, false);
 }
 
 double run_seconds_to(const run *done, double score) {

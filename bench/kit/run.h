@@ -4,6 +4,7 @@
 
 #include "bench/kit/dataset.h"
 #include "bench/kit/process.h"
+#include "bench/kit/recovery.h"
 
 typedef enum measure {
     MEASURE_SCORE,
@@ -17,6 +18,9 @@ typedef enum measure {
     MEASURE_PRECISION,
     MEASURE_RECALL,
     MEASURE_F1,
+    MEASURE_AVERAGE_PRECISION,
+    MEASURE_FALSE_ABOVE_99,
+    MEASURE_HELD_OUT,
     MEASURE_COUNT
 } measure;
 
@@ -35,6 +39,11 @@ typedef struct trace_point {
     double seconds, score;
 } trace_point;
 
+/* Of the pairs whose probabilities fall in one tenth of the range. */
+typedef struct calibration_bin {
+    double pairs, probability, true_edges; /* each is a sum */
+} calibration_bin;
+
 typedef struct run {
     outcome outcome;
     const char *remark;             /* why there is no graph or no score; else NULL */
@@ -42,16 +51,23 @@ typedef struct run {
     bool proven;
     trace_point *trace; /* the best score so far; with a score, it ends at the final one */
     size_t trace_count;
+    calibration_bin calibration[CALIBRATION_BINS];
 } run;
 
 /* chd_learn with the data set's options and then these. */
 run run_search(const dataset *set, words options);
 
-/* Quits if the library takes the options for bad usage, which it finds by a very short search. */
-void check_search(const dataset *set, words options, const char *subject);
+typedef chd_status graph_job(chd_context *, const chd_data *, chd_result **);
 
-/* Judges the edge file of an outside command that searched for `seconds` and ended so. A graph that
- * breaks the constraints among `options` has no score. */
+/* The same for chd_learn or chd_sample, but the graph is then assessed as an outside command's is:
+ * under the data set's own score, and on any rows held out. */
+run run_assessed(graph_job *find, const dataset *set, words options);
+
+/* Quits if the library takes the options for bad usage, which it finds by a very short search. */
+void check_search(graph_job *find, const dataset *set, words options, const char *subject);
+
+/* Assesses the edge file of an outside command that searched for `seconds` and ended so. A graph
+ * that breaks the constraints among `options` has no score. */
 run run_from_edges(const dataset *set, words options, const char *path, ending end, double seconds);
 
 run run_without_graph(outcome why, const char *remark);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench/kit/files.h"
+#include "bench/kit/records.h"
 
 typedef struct cell {
     const char *text; /* NULL if empty */
@@ -116,8 +117,7 @@ void table_write_csv(const table *cells, const char *path) {
     for (size_t i = 0; i < cells->count; i++) {
         const cell *at = &cells->cells[i];
         if (isfinite(at->number)) {
-            const char *brief = text_of("%.15g", at->number);
-            fputs(number_in(brief) == at->number ? brief : text_of("%.17g", at->number), file);
+            write_number(file, at->number);
         } else {
             write_text(file, at->text && isnan(at->number) ? at->text : "NA");
         }

@@ -1,5 +1,6 @@
 /* The study `calibration`: on data drawn from the prior of `bayes`, a pair given probability q
- * should be an edge a share q of the time. It tests the score, the chain and the tallies at once.
+ * should be an edge a proportion q of the time. It tests the score, the chain and the tallies at
+ * once.
  */
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -160,7 +161,7 @@ static void draw_plot(const bin *bins, const char *path) {
     fprintf(script,
             "set xrange [0:1]\nset yrange [0:1]\nset key top left Left reverse\n"
             "set xlabel 'probability given by the chains'\n"
-            "set ylabel 'share of pairs that were edges'\n"
+            "set ylabel 'proportion of pairs that were edges'\n"
             "plot x linecolor '#888888' dashtype 2 title 'perfect calibration', "
             "'-' with yerrorbars %s %s pointsize 0.6 title 'observed, ± 2 standard errors'\n",
             plot_colour(0), plot_point(0));

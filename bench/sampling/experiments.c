@@ -15,6 +15,7 @@ void measure_agreement(attempt *one) {
     sampler_run first = run_with(one, NULL);
     sampler_run second = run_with(one, text_of("seed=%.0f", one->seed + 0x1p31));
     one->values[EDGE_DIFFERENCE] = largest_difference(&first, &second);
+    one->values[EDGE_CORRELATION] = correlation(&first, &second);
 }
 
 void measure_sampling(attempt *one) {

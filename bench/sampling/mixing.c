@@ -48,6 +48,7 @@ static bool measure(table *cells, const arguments *given, const char *path) {
     if (!value_of(given->flags, "bdgraph")) {
         return succeeded;
     }
+    dataset_prepare(&set, 0, 0);
     for (int i = 0; i < 2; i++) {
         runs[i] = same(set.type, "gaussian")
                       ? run_bdgraph(&set, i + 1, seconds, threads)

@@ -1,9 +1,11 @@
 #include "bench/sampling/runs.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "bench/kit/files.h"
+#include "bench/kit/rscript.h"
 
 typedef struct question {
     const dataset *set;
@@ -65,9 +67,8 @@ sampler_run run_sampler(const dataset *set, words options) {
 static const char bdgraph_driver[] =
     "suppressMessages(library(BDgraph))\n"
     "given <- setNames(as.list(commandArgs(TRUE)),\n"
-    "    c('data', 'variables', 'seed', 'seconds', 'threads', 'answer'))\n"
-    "rows <- read.csv(given$data, check.names = FALSE, na.strings = c('', 'NA'))\n"
-    "x <- scale(na.omit(rows[readLines(given$variables)]))\n"
+    "    c('data', 'seed', 'seconds', 'threads', 'answer'))\n"
+    "x <- scale(read.csv(given$data))\n"
     "run <- function(steps) {\n"
     "    time <- system.time(fit <- bdgraph(x, iter = steps, verbose = FALSE,\n"
     "                                       cores = as.integer(given$threads)))\n"
@@ -84,12 +85,8 @@ static const char bdgraph_driver[] =
     "    file = given$answer)\n";
 
 sampler_run run_bdgraph(const dataset *set, int seed, double seconds, int threads) {
-    const char *script = scratch_path("bdgraph.R"), *path = scratch_path("bdgraph.json");
-    FILE *file = open_file(script, "w");
-    fputs(bdgraph_driver, file);
-    close_file(file, script);
-    words command = with_word(with_word(split("Rscript", " "), script), set->path);
-    command = with_word(command, set->names);
+    const char *path = scratch_path("bdgraph.json");
+    words command = with_word(r_command("bdgraph-timed", bdgraph_driver), set->prepared);
     command = with_words(command, split(text_of("%d %g %d", seed, seconds, threads), " "));
     ending end = run_program(with_word(command, path), NULL, 60 + 10 * seconds);
     json_t *answer = end.failure ? NULL : json_load_file(path, 0, NULL);
@@ -105,6 +102,12 @@ double largest_difference(const sampler_run *a, const sampler_run *b) {
         largest = fmax(largest, fabs(a->probabilities[i] - b->probabilities[i]));
     }
     return largest;
+}
+
+double correlation(const sampler_run *a, const sampler_run *b) {
+    return a->failure || b->failure
+               ? NAN
+               : gsl_stats_correlation(a->probabilities, 1, b->probabilities, 1, a->pairs);
 }
 
 double effective_draws(const sampler_run *a, const sampler_run *b) {

@@ -1,5 +1,5 @@
 /* The study `errors`: Figures 1 and 2 of Corander and Marttinen (2006). The data are N(0, σ²), and
- * the rival model has a free mean.
+ * the larger model has a free mean.
  *
  * Every criterion depends on the sample through r² = n x̄² / Σx² alone. Freeing the mean of n values
  * is the same problem as joining two variables with correlation r and n degrees of freedom, which
@@ -43,7 +43,7 @@ static const struct rule {
     const char *title;
     bool is_entropy;
     double (*cost)(double n);
-    double share; /* that the rival must pass */
+    double probability; /* that the larger model must pass */
 } rules[] = {
     {"AIC", false, akaike, 0.5},
     {"BEC with cost 1/2", true, half, 0.5},
@@ -90,7 +90,8 @@ static double gain_in_fit(bool is_entropy, int n, double r_squared) {
 }
 
 static double find_bar(const struct rule *rule, int n) {
-    double needed_gain = rule->cost(n) + log(rule->share / (1 - rule->share)), low = 0, high = 1;
+    double needed_gain = rule->cost(n) + log(rule->probability / (1 - rule->probability)), low = 0,
+           high = 1;
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = (low + high) / 2;
         *(gain_in_fit(rule->is_entropy, n, middle) > needed_gain ? &high : &low) = middle;
@@ -124,11 +125,11 @@ static double exact_rate(const findings *found, int n, int rule) {
     return gsl_cdf_beta_Q(found->bars[n][rule], 0.5, (n - 1) / 2.0);
 }
 
-static void draw_panel(double share, const char *label, FILE *script) {
+static void draw_panel(double probability, const char *label, FILE *script) {
     fprintf(script, "set ylabel '%s'\nplot ", label);
     for (int c = 0; c < RULES; c++) {
         size_t style = c < 4 ? c : c - 3; /* a criterion keeps its colour */
-        if (rules[c].share == share) {
+        if (rules[c].probability == probability) {
             fprintf(script,
                     "$rates using 1:%d notitle with lines %s, "
                     "$rates using 1:%d title '%s' with points %s %s pointsize 0.7, ",
@@ -169,7 +170,7 @@ static void report(const findings *found, const study_outputs *outputs) {
             worst = fmax(worst, fabs(rate - exact));
             table_number(all, n, "");
             table_text(all, rules[c].title);
-            table_number(all, rules[c].share, "");
+            table_number(all, rules[c].probability, "");
             table_number(all, rate, "");
             table_number(all, exact, "");
             if (is_shown) {

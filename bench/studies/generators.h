@@ -22,7 +22,7 @@ typedef struct generator {
     const char *title;
     double concentration; /* probabilities are Beta(c, c): a small c makes them skewed */
     bool is_tied;         /* every other child has one distribution, whatever its parents' values */
-    int mixed;            /* how many models it mixes, in equal shares */
+    int mixed;            /* how many models it mixes, in equal proportions */
 } generator;
 
 typedef struct joint {

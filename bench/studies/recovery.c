@@ -6,6 +6,7 @@
 #include "bench/kit/files.h"
 #include "bench/kit/gnuplot.h"
 #include "bench/kit/process.h"
+#include "bench/kit/recovery.h"
 #include "bench/kit/table.h"
 #include "bench/studies/outputs.h"
 
@@ -56,7 +57,7 @@ static json_t *try_score(const question *asked, const char *score, const chd_dat
                          edge_set *truth) {
     words options = with_word(asked->options, text_of("score=%s", score));
     chd_context *context = context_with(options);
-    chd_context *judge = context_with(options_in(options, SCORING_GROUPS));
+    chd_context *scoring = context_with(options_in(options, SCORING_GROUPS));
     chd_result *learnt = NULL, *stated = NULL;
     check(context, chd_learn(context, data, &learnt));
     edge_set *found = edges_of_result(learnt);
@@ -67,7 +68,7 @@ static json_t *try_score(const question *asked, const char *score, const chd_dat
 
     /* A tiny sample may have lost a variable, as constant; the truth then has no score. */
     bool is_outdone =
-        !score_edges(judge, data, truth, &stated) &&
+        !score_edges(scoring, data, truth, &stated) &&
         chd_result_number(stated, "score") > chd_result_number(learnt, "score") + 1e-6;
     return json_pack("[ffff]", figure_at(recovery, "f1"), (double)json_object_size(found) - hits,
                      actual - hits, (double)is_outdone);

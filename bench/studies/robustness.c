@@ -45,7 +45,7 @@ typedef enum figure {
     ENTROPY,
     DIVERGENCE,
     EVU_LOSS,
-    ZEROS,      /* the share of the test rows that MAPU calls impossible */
+    ZEROS,      /* the proportion of the test rows that MAPU calls impossible */
     MAPU_EXTRA, /* its loss less EVU's, both on the other rows alone */
     EVJ_EXTRA,
     HALF_EXTRA,
@@ -91,7 +91,7 @@ static figure jeffreys_figure(const findings *found) {
     return found->shape->has_jeffreys ? EVJ_EXTRA : HALF_EXTRA;
 }
 
-static const char *rival_name(figure extra) {
+static const char *predictive_name(figure extra) {
     return extra == MAPU_EXTRA ? "MAPU" : extra == EVJ_EXTRA ? "EVJ" : "half";
 }
 
@@ -107,7 +107,7 @@ static void describe_trend(const findings *found, figure extra, FILE *stream) {
                      sqrt((1 - with_entropy * with_entropy) * (1 - between * between));
     fprintf(stream,
             "%s - EVU correlates %.2f with EVU's loss, and %.2f with divergence given entropy.\n",
-            rival_name(extra), correlation(found, extra, EVU_LOSS), partial);
+            predictive_name(extra), correlation(found, extra, EVU_LOSS), partial);
 }
 
 static void report(const findings *found, table *all, FILE *stream) {
@@ -151,7 +151,7 @@ static void draw_panel(const findings *found, figure extra, FILE *script) {
             "0,0.7\n"
             "set ylabel 'loss of %s less that of EVU'\nset xzeroaxis linetype 1 linecolor 'black'\n"
             "set key below horizontal Left reverse samplen 1\nplot ",
-            found->shape->title, rival_name(extra), rival_name(extra));
+            found->shape->title, predictive_name(extra), predictive_name(extra));
     for (size_t s = 0; s < COUNT_OF(skews); s++) {
         for (int is_hollow = 0; is_hollow < 2; is_hollow++) {
             fprintf(script,

@@ -65,12 +65,40 @@ void measure_threads(attempt *one) {
     }
 }
 
-/* Graph number `code` has the pairs whose bits are set. Returns false if it is not chordal. */
-static bool score_graph(chd_context *context, const chd_data *data, unsigned code, double *score) {
+/* Graph number `code` has the pairs whose bits are set. */
+static bool has_pair(unsigned code, size_t u, size_t v) {
+    size_t low = u < v ? u : v, high = u + v - low;
+    return u != v && code >> (high * (high - 1) / 2 + low) & 1;
+}
+
+/* Whether v's neighbours among the vertices `left` are all joined. */
+static bool is_simplicial(unsigned code, unsigned left, size_t v) {
+    for (size_t a = 0; left >> a; a++) {
+        for (size_t b = 0; b < a; b++) {
+            if (left >> a & left >> b & 1 && has_pair(code, a, v) && has_pair(code, b, v) &&
+                !has_pair(code, a, b)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_chordal(unsigned code, size_t variables) {
+    unsigned left = (1U << variables) - 1;
+    for (size_t pass = 0; pass < variables; pass++) {
+        for (size_t v = 0; v < variables; v++) {
+            left &= is_simplicial(code, left, v) ? ~(1U << v) : ~0U;
+        }
+    }
+    return left == 0;
+}
+
+static double score_graph(chd_context *context, const chd_data *data, unsigned code) {
     edge_set *edges = needed(json_object());
     for (size_t v = 1; v < chd_data_variables(data); v++) {
-        for (size_t u = 0; u < v; u++, code >>= 1) {
-            if (code & 1) {
+        for (size_t u = 0; u < v; u++) {
+            if (has_pair(code, u, v)) {
                 edges_add(edges, chd_data_name(data, u), chd_data_name(data, v));
             }
         }
@@ -79,11 +107,11 @@ static bool score_graph(chd_context *context, const chd_data *data, unsigned cod
     chd_status status = score_edges(context, data, edges, &result);
     if (status != CHD_ERROR_GRAPH) {
         check(context, status);
-        *score = chd_result_number(result, "score");
     }
+    double score = status ? -INFINITY : chd_result_number(result, "score");
     chd_result_free(result);
     json_decref(edges);
-    return status == CHD_OK;
+    return score;
 }
 
 static json_t *enumerate_task(const void *question) {
@@ -93,8 +121,7 @@ static json_t *enumerate_task(const void *question) {
     size_t p = chd_data_variables(data);
     double best = -INFINITY;
     for (unsigned code = 0; code < 1U << (p * (p - 1) / 2); code++) {
-        double score = NAN;
-        best = score_graph(context, data, code, &score) ? fmax(best, score) : best;
+        best = is_chordal(code, p) ? fmax(best, score_graph(context, data, code)) : best;
     }
     return json_pack("{sf}", "score", best);
 }

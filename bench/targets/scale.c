@@ -4,15 +4,6 @@
 #include "bench/kit/table.h"
 #include "bench/targets/trial.h"
 
-static bool is_held_to(const trial *which, quantity what) {
-    for (size_t i = 0; i < COUNT_OF(which->goals); i++) {
-        if (which->goals[i].what == what) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The table has only ratios for the smaller problems, so each run is also reported as it ends. */
 static run learn_from(attempt *one, words recipe) {
     dataset set = dataset_simulated(one->of->name, recipe);

@@ -41,6 +41,15 @@ static const struct {
     [MEMORY_RATIO] = {"memory at 10x steps", false, 2},
     [MEMORY_BY_ROWS] = {"memory at 10x rows", false, 1},
     [TIME_BY_COLUMNS] = {"time at 10x columns", false, 1},
+    [EDGES] = {"edges", false, 1},
+    [F1_LEAD] = {"F1 less the peer's", true, 4},
+    [BRIEF_F1_LEAD] = {"the same in 1/50 of its time", true, 4},
+    [PEER_F1] = {"peer's F1", true, 4},
+    [PEER_SECONDS] = {"peer's s", false, -1},
+    [MIN_PRECISION] = {"precision at the worst size", true, 4},
+    [AVERAGE_PRECISION] = {"average precision", true, 4},
+    [FALSE_ABOVE_99] = {"false over 0.99", false, 4},
+    [EDGE_CORRELATION] = {"correlation of two seeds", true, 3},
     [MEMORY_BY_COLUMNS] = {"memory at 10x columns", false, 1},
 };
 
@@ -57,18 +66,20 @@ static bool is_within(const trial *which, const char *choice) {
            (which->name[length] == '\0' || which->name[length] == '/');
 }
 
-/* The trials of scale take minutes and gigabytes of disk, so they must be asked for. */
+/* The trials of scale take gigabytes of disk, and those of general graphs hours, so they must be
+ * asked for. */
 static bool is_chosen(const trial *which, words choices) {
     for (size_t i = 0; i < choices.count; i++) {
         if (is_within(which, choices.items[i])) {
             return true;
         }
     }
-    return choices.count == 0 && which->measure != measure_scale;
+    return choices.count == 0 && !is_within(which, "scale") && !is_within(which, "general");
 }
 
 static _Noreturn void ask_for_folder(void) {
-    quit(EXIT_USAGE, "name the one folder that holds classic/, density/, large/ and optima/");
+    quit(EXIT_USAGE,
+         "name the one folder that holds classic/, density/, general/, large/ and optima/");
 }
 
 /* Trials on simulated data need none. */
@@ -83,11 +94,13 @@ static words check_choices(words choices, const char *folder) {
     for (size_t t = 0; trial_at(t); t++) {
         names = with_word(names, trial_at(t)->name);
         const char *file = trial_file(trial_at(t), folder ? folder : ".");
-        if (file && is_chosen(trial_at(t), choices)) {
+        words read =
+            file ? with_word((words){0}, file) : general_files(trial_at(t), folder ? folder : ".");
+        if (read.count && is_chosen(trial_at(t), choices)) {
             if (!folder) {
                 ask_for_folder();
             }
-            files = with_word(files, file);
+            files = with_words(files, read);
         }
     }
     for (size_t i = 0; i < choices.count; i++) {
@@ -129,7 +142,7 @@ static double seconds_to_goal(const attempt *attempts, int count, goal aim) {
     return (aim.what == SCORE || aim.what == GAIN) && isfinite(median) ? median : NAN;
 }
 
-static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
+static void add_goal(tally *sheet, const attempt *attempts, int count, goal aim) {
     double sign = quantities[aim.what].more_is_better ? 1 : -1;
     double *values = allocate(count, sizeof *values);
     int hits = 0;
@@ -140,8 +153,9 @@ static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
     spread found = spread_of(values, count);
     bool whole = found.count == (size_t)count;
     bool met = whole && sign * found.median >= sign * aim.bound;
+    bool is_target = !isnan(aim.bound);
     sheet->met += met;
-    sheet->missed += !met;
+    sheet->missed += is_target && !met;
     sheet->failed |= !whole;
 
     const char *budget = value_of(attempts->options, "seconds");
@@ -153,9 +167,9 @@ static void judge(tally *sheet, const attempt *attempts, int count, goal aim) {
     add_value(sheet->cells, aim.what, found.median);
     add_value(sheet->cells, aim.what, found.min);
     add_value(sheet->cells, aim.what, found.max);
-    table_number(sheet->cells, hits, text_of("%d/%d", hits, count));
+    table_number(sheet->cells, is_target ? (double)hits : NAN, text_of("%d/%d", hits, count));
     table_number(sheet->cells, seconds, rounded(seconds));
-    table_text(sheet->cells, met ? "met" : whole ? "missed" : "failed");
+    table_text(sheet->cells, met ? "met" : !whole ? "failed" : is_target ? "missed" : NULL);
 }
 
 static void run_trial(tally *sheet, const trial *which, const arguments *given, int seeds) {
@@ -183,7 +197,7 @@ static void run_trial(tally *sheet, const trial *which, const arguments *given, 
     }
     int missed = sheet->missed;
     for (size_t g = 0; g < COUNT_OF(which->goals) && which->goals[g].what; g++) {
-        judge(sheet, attempts, seeds, which->goals[g]);
+        add_goal(sheet, attempts, seeds, which->goals[g]);
     }
     fprintf(stderr, "%s: %s\n", which->name, sheet->missed > missed ? "not met" : "met");
 }

@@ -26,12 +26,21 @@ typedef enum quantity {
     MEMORY_BY_ROWS,
     TIME_BY_COLUMNS,
     MEMORY_BY_COLUMNS,
+    EDGES,
+    F1_LEAD,
+    BRIEF_F1_LEAD,
+    PEER_F1,
+    PEER_SECONDS,
+    MIN_PRECISION,
+    AVERAGE_PRECISION,
+    FALSE_ABOVE_99,
+    EDGE_CORRELATION,
     QUANTITY_COUNT
 } quantity;
 
 typedef struct goal {
     quantity what; /* which also says whether more or less is better */
-    double bound;
+    double bound;  /* NaN for a figure that is only shown */
 } goal;
 
 typedef struct trial trial;
@@ -55,17 +64,22 @@ typedef void experiment(attempt *one);
 struct trial {
     const char *name;
     experiment *measure;
-    const char *data;    /* a file in the folder, less ".csv"; or else options of chd_simulate */
+    const char *data;    /* a file in the folder, less ".csv"; or else NAME=VALUE words */
     const char *options; /* NAME=VALUE, separated by spaces */
     goal goals[5];
 };
 
 experiment measure_search, measure_missing, measure_command, measure_threads, measure_exactness,
     measure_cluster, measure_regress, measure_reading, measure_predicting, measure_agreement,
-    measure_sampling, measure_scale;
+    measure_sampling, measure_scale, measure_general;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);
+
+bool is_held_to(const trial *which, quantity what);
+
+/* The files that a trial of measure_general reads. */
+words general_files(const trial *which, const char *folder);
 
 /* The file that a trial reads, or NULL if it simulates its data. */
 const char *trial_file(const trial *which, const char *folder);

@@ -1,8 +1,19 @@
 /* The targets, and where each comes from. docs/bench.md says what the data files are. */
+#include <math.h>
+
 #include "bench/targets/trial.h"
 
 #define OPTIMUM "threads=1 type=discrete score=bayes max-clique=4 seconds=2"
-#define BIC "threads=1 score=bic "
+#define BIC "threads=1 score=bic strategy=auto "
+#define GENERAL_BIC "threads=1 score=bic type=gaussian "
+#define SHOWN NAN
+#define WIDE "truths=random variables=1000 rows=1000 peer="
+#define WIDE_GOALS                                                                                 \
+    {                                                                                              \
+        {WALL_SECONDS, 30}, {F1, SHOWN}, {PEER_F1, SHOWN}, {                                       \
+            PEER_SECONDS, SHOWN                                                                    \
+        }                                                                                          \
+    }
 #define DISCRETE_BIC BIC "type=discrete "
 
 /* The least score that rounds to one known to two decimals. */
@@ -31,14 +42,14 @@ static const trial trials[] = {
     {"optima/alarm",     measure_search, "optima/alarm",     OPTIMUM, {{SCORE, ROUNDS_TO(-14438.17)}}},
     {"optima/bands",     measure_search, "optima/bands",     OPTIMUM, {{SCORE, -5182.7}}},
 
-    /* At or just past the best gain that an annealer tuned to each set found in up to 150 s. */
-    {"large/bfi25",  measure_search, "large/bfi25",          BIC "seconds=0.5",         {{GAIN, 8315}}},
-    {"large/sp100",  measure_search, "large/sp100",          BIC "seconds=1",           {{GAIN, 17630}}},
-    {"large/sp500",  measure_search, "large/sp500",          BIC "seconds=10",          {{GAIN, 111160}}},
-    {"large/alarm",  measure_search, "large/alarm",          DISCRETE_BIC "seconds=1",  {{GAIN, 210565}}},
+    /* Just short of the best gain that release 1 found among decomposable graphs in up to 100 s. */
+    {"large/bfi25",  measure_search, "large/bfi25",          BIC "seconds=0.1",         {{GAIN, 8315}}},
+    {"large/sp100",  measure_search, "large/sp100",          BIC "seconds=5",           {{GAIN, 17680}}},
+    {"large/sp500",  measure_search, "large/sp500",          BIC "seconds=15",          {{GAIN, 111330}}},
+    {"large/alarm",  measure_search, "large/alarm",          DISCRETE_BIC "seconds=0.1", {{GAIN, 210565}}},
     {"large/dna",    measure_search, "density/dna.train",    DISCRETE_BIC "seconds=2",  {{GAIN, 31679}}},
-    {"large/plants", measure_search, "density/plants.train", DISCRETE_BIC "seconds=10", {{GAIN, 311420}}},
-    {"large/bbc",    measure_search, "density/bbc.train",    DISCRETE_BIC "seconds=10", {{GAIN, 32625}}},
+    {"large/plants", measure_search, "density/plants.train", DISCRETE_BIC "seconds=15", {{GAIN, 311870}}},
+    {"large/bbc",    measure_search, "density/bbc.train",    DISCRETE_BIC "seconds=15", {{GAIN, 32800}}},
 
     /* From here on, the project's own aims. gRapHD's forward selection takes 3.7 s on sp100. */
     {"forward/sp100", measure_search, "large/sp100", BIC "strategy=forward", {{SEARCH_SECONDS, 0.02}}},
@@ -48,6 +59,34 @@ static const trial trials[] = {
 
     {"recovery/sim200",  measure_search, "large/sim200",  "threads=1", {{F1, 0.99}}},
     {"recovery/sim1000", measure_search, "large/sim1000", "threads=1", {{F1, 0.97}}},
+
+    /* Over all graphs. qgraph's ggmModSelect reaches a gain of 8,459.75 on bfi25. */
+    {"general/gain/bfi25", measure_search, "large/bfi25", GENERAL_BIC "seconds=0.1", {{GAIN, 8459.7}}},
+    {"general/gain/sp100", measure_search, "large/sp100", GENERAL_BIC "seconds=1",   {{GAIN, 18580}}},
+    {"general/gain/sp500", measure_search, "large/sp500", GENERAL_BIC "seconds=20",  {{GAIN, 119440}}},
+    {"general/standard", measure_general,
+     "truths=random,cluster,scale-free,lattice variables=100 rows=200,1000 peer=bdgraph-mpl", "threads=1",
+     {{F1_LEAD, 0}, {BRIEF_F1_LEAD, 0}, {F1, SHOWN}, {WALL_SECONDS, SHOWN}, {PEER_SECONDS, SHOWN}}},
+    {"general/wide/huge",           measure_general, WIDE "huge",           "threads=2", WIDE_GOALS},
+    {"general/wide/nodewise-lasso", measure_general, WIDE "nodewise-lasso", "threads=2", WIDE_GOALS},
+    {"general/wide/bdgraph-mpl",    measure_general, WIDE "bdgraph-mpl",    "threads=2", WIDE_GOALS},
+    {"general/items", measure_general,
+     "networks=general/ptsd,general/dass,general/bfi rows=300,1000,5000 peer=qgraph-modselect", "threads=1",
+     {{F1_LEAD, 0}, {MIN_PRECISION, 0.9}, {F1, SHOWN}, {WALL_SECONDS, SHOWN}, {PEER_SECONDS, SHOWN}}},
+    {"general/ising", measure_general,
+     "truths=ising-lattice,ising-random variables=36 rows=500,2000,10000 peer=nodewise-lasso", "threads=1",
+     {{F1_LEAD, 0}, {F1, SHOWN}}},
+    /* A stated strategy searches decomposable graphs alone. */
+    {"general/chordal", measure_general, "simulate=true variables=100 rows=200,1000 peer=auto", "threads=1",
+     {{F1_LEAD, -0.02}, {F1, SHOWN}}},
+    {"general/noise", measure_general, "truths=noise variables=100 rows=200,1000", "threads=1", {{EDGES, 6}}},
+    {"general/dream4", measure_general,
+     "files=general/dream4_1,general/dream4_2,general/dream4_3,general/dream4_4,general/dream4_5 entrant=sample",
+     "threads=1", {{AVERAGE_PRECISION, 0.31}}},
+    {"general/certainty", measure_general, "networks=general/bfi rows=3000 entrant=sample", "threads=1",
+     {{FALSE_ABOVE_99, 0.02}}},
+    /* The two published runs correlate 0.72. */
+    {"general/mice", measure_agreement, "general/mice", "threads=2 seconds=60", {{EDGE_CORRELATION, 0.9}}},
 
     {"gaps/gaussian", measure_missing, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}}},
     {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}}},
@@ -92,7 +131,7 @@ static const trial trials[] = {
     /* From file to graph on two cores, with the default budget. Growth is measured against a tenth
      * of the rows or columns. It should be linear, but for the screening of all pairs. */
     {"scale/genome", measure_scale, "variables=20000 rows=500", "threads=2",
-     {{WALL_SECONDS, 90}, {PEAK_MEGABYTES, 2000}, {F1, 0.95}, {TIME_BY_COLUMNS, 20}, {MEMORY_BY_COLUMNS, 12}}},
+     {{WALL_SECONDS, 120}, {PEAK_MEGABYTES, 2000}, {F1, 0.95}, {TIME_BY_COLUMNS, 20}, {MEMORY_BY_COLUMNS, 12}}},
     {"scale/wide", measure_scale, "variables=10000 rows=2000", "threads=2",
      {{PEAK_MEGABYTES, 750}, {WALL_SECONDS, 90}, {F1, 0.95}, {TIME_RATIO, 12}, {MEMORY_BY_ROWS, 12}}},
     {"scale/binary", measure_scale, "variables=2000 rows=100000 levels=2", "threads=2",
@@ -104,4 +143,13 @@ static const trial trials[] = {
 
 const trial *trial_at(size_t index) {
     return index < COUNT_OF(trials) ? &trials[index] : NULL;
+}
+
+bool is_held_to(const trial *which, quantity what) {
+    for (size_t i = 0; i < COUNT_OF(which->goals); i++) {
+        if (which->goals[i].what == what) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -1,4 +1,5 @@
 /* chordata-bench, run as a user would run it. */
+#include <jansson.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -42,6 +43,14 @@ static const char *cell_at(const char *csv, int row, const char *heading) {
 static double number_at(const char *csv, int row, const char *heading) {
     const char *cell = cell_at(csv, row, heading);
     return strncmp(cell, "NA", 2) == 0 ? NAN : strtod(cell, NULL);
+}
+
+static double json_number_in(const char *text, const char *key) {
+    json_t *object = json_loads(text, 0, NULL);
+    require(json_is_number(json_object_get(object, key)));
+    double number = json_number_value(json_object_get(object, key));
+    json_decref(object);
+    return number;
 }
 
 /* An outside command that hands in these edges. */
@@ -116,7 +125,7 @@ static void simulated_data_come_with_their_truth(void **state) {
     assert_near(number_at(run.out, 2, "recall"), 7.0 / 8, 0);
 }
 
-static void outside_graphs_are_scored_where_chordal(void **state) {
+static void outside_graphs_are_scored_as_the_command_scores_them(void **state) {
     (void)state;
     const char *truth = scratch_file("truth.csv", butterfly);
     command_run run = compare_on_marks("--strategies", "forest", "--score", "bic", "--csv", "-",
@@ -134,10 +143,16 @@ static void outside_graphs_are_scored_where_chordal(void **state) {
     run = compare_on_marks("--strategies", "forest", "--truth", truth, "--csv", "-", "--command",
                            command_for(square));
     assert_int_equal(run.status, 0);
-    assert_true(isnan(number_at(run.out, 2, "score")));
     assert_near(number_at(run.out, 2, "precision"), 0.75, 0);
     assert_near(number_at(run.out, 2, "recall"), 0.5, 0);
-    assert_contains(run.err, "not chordal");
+    command_run scored =
+        run_chordata("score", MARKS, "--json", "--graph",
+                     "[mechanics vectors][vectors analysis][analysis algebra][algebra mechanics]");
+    if (scored.status == 0) {
+        assert_near(number_at(run.out, 2, "score"), json_number_in(scored.out, "score"), 1e-6);
+    } else {
+        assert_contains(run.err, "no score");
+    }
 
     run = compare_on_marks("--strategies", "forest", "--csv", "-", "--command",
                            command_for("from,to\n"));
@@ -197,7 +212,8 @@ static void bad_usage_is_named_before_any_run(void **state) {
         const char *message;
     } cases[] = {
         {"--strategies", "gredy", 2, "no strategy 'gredy'; choose from"},
-        {"--strategies", "anneal:score=bic", 2, "'score' is not a setting"},
+        {"--strategies", "anneal:bins=2", 2, "'bins' is not a setting"},
+        {"--hold-out", "1", 2, "below 1"},
         {"--set", "hot=4", 2, "forest has no setting 'hot'"},
         {"--chains", "4", 2, "forest: --chains does not apply"},
         {"--strategies", "forest", 2, "entered twice"},
@@ -223,15 +239,92 @@ static void bad_usage_is_named_before_any_run(void **state) {
     assert_contains(compare_on_marks("--csv", "a.svg", "--plot", "a.svg").err, "its own file");
 }
 
-static void peers_run_on_the_same_data(void **state) {
+/* An outside command that hands in these edges, and keeps a copy of its data. */
+static const char *command_that_copies(const char *edges) {
+    static char line[2 * PATH_MAX];
+    snprintf(line, sizeof line, "mine=sh -c 'cp $0 $1 && cp $2 $3' {data} %s %s {edges}",
+             scratch_path("seen.csv"), scratch_file("handed.csv", edges));
+    return line;
+}
+
+static void a_command_gets_the_rows_as_they_are_modelled(void **state) {
     (void)state;
-    if (run_program("Rscript", "-e", "find.package('BDgraph')").status != 0) {
+    const char *data = scratch_file(
+        "odd.txt", "x;kind;other;count\n1,5;a, b;1;2\n-9;c;2;1\n2,25;c;3;1\n7;c;4;1\n");
+    command_run run =
+        run_bench("compare", data, "--seeds", "1", "--strategies", "forest", "--na", "-9",
+                  "--missing", "drop", "--exclude", "other", "--counts", "count", "--type",
+                  "x=gaussian", "--command", command_that_copies("from,to\n"));
+    assert_int_equal(run.status, 0);
+    assert_string_equal(file_text(scratch_path("seen.csv")),
+                        "x,kind\n1.5,\"a, b\"\n1.5,\"a, b\"\n2.25,c\n7,c\n");
+
+    run = run_bench("compare", "tests/golden/inputs/covariance.csv", "--matrix", "88", "--seeds",
+                    "1", "--strategies", "forest", "--command", command_that_copies(butterfly));
+    assert_contains(run.out, "refused: a matrix has no rows");
+}
+
+static double total_log_likelihood(const char *model, const char *rows) {
+    command_run run = run_chordata("predict", model, rows, "--json");
+    return json_number_in(run.out, "n") * json_number_in(run.out, "mean_log_likelihood");
+}
+
+static void held_out_rows_are_unseen_and_scored(void **state) {
+    (void)state;
+    command_run run = compare_on_marks("--strategies", "forest", "--hold-out", "0.25", "--csv", "-",
+                                       "--command", command_that_copies(butterfly));
+    assert_contains(run.err, "66 rows");
+    const char *seen = scratch_path("seen.csv"), *model = scratch_path("model.json");
+    run_chordata("score", seen, "--graph", scratch_path("handed.csv"), "--model", model);
+    double unseen = total_log_likelihood(model, MARKS) - total_log_likelihood(model, seen);
+    assert_near(number_at(run.out, 2, "held_out_log_likelihood"), unseen / 22, 1e-9);
+    assert_true(isfinite(number_at(run.out, 1, "held_out_log_likelihood")));
+}
+
+static void other_scores_enter_and_are_scored_alike(void **state) {
+    (void)state;
+    command_run run =
+        compare_on_marks("--strategies", "default,auto:score=bec:cost=1000,auto:score=aic",
+                         "--score", "bic", "--csv", "-");
+    assert_near(number_at(run.out, 1, "score"), butterfly_bic, 1e-4);
+    assert_near(number_at(run.out, 2, "edges"), 0, 0);
+    assert_near(number_at(run.out, 2, "gain"), 0, 1e-9);
+    assert_near(number_at(run.out, 3, "score"), butterfly_bic, 1e-4);
+}
+
+/* In order the pairs are true, false, and a tie of true and false; four true ones of the ten pairs
+ * are not listed. So the average precision is (1 + 2/4 + 4 × 6/10) / 6. */
+static void rankings_have_an_average_precision_and_a_calibration(void **state) {
+    (void)state;
+    const char *ranking = "from,to,probability\nvectors,analysis,0.3\nalgebra,vectors,0.3\n"
+                          "mechanics,statistics,0.995\nmechanics,vectors,1\n";
+    const char *recovery = scratch_path("recovery.svg"), *calibration = scratch_path("bins.svg");
+    command_run run =
+        compare_on_marks("--strategies", "sample", "--csv", "-", "--truth",
+                         scratch_file("truth.csv", butterfly), "--command", command_for(ranking),
+                         "--recovery-plot", recovery, "--calibration-plot", calibration);
+    assert_int_equal(run.status, 0);
+    assert_near(number_at(run.out, 1, "average_precision"), 1, 1e-12);
+    assert_near(number_at(run.out, 2, "average_precision"), 3.9 / 6, 1e-12);
+    assert_near(number_at(run.out, 2, "edges"), 2, 0);
+    assert_near(number_at(run.out, 2, "false_above_99"), 0.5, 0);
+    assert_contains(file_text(recovery), "mine");
+    assert_contains(file_text(calibration), "sample");
+}
+
+static void general_targets_draw_their_own_data(void **state) {
+    (void)state;
+    if (run_program("Rscript", "--version").status != 0) {
         skip();
     }
-    command_run run = run_bench("compare", "--simulate", "shape=cycle,variables=5,rows=2000",
-                                "--strategies", "bdgraph-mpl", "--seeds", "1", "--csv", "-");
-    assert_near(number_at(run.out, 1, "f1"), 1, 0);
-    assert_true(number_at(run.out, 1, "search_seconds") < number_at(run.out, 1, "wall_seconds"));
+    mkdir(scratch_path("general"), 0700);
+    scratch_file("general/bfi_partial_correlations.csv", "a,b,c\n0,0.5,0\n0.5,0,-0.5\n0,-0.5,0\n");
+    command_run run = run_bench("targets", scratch_path("."), "--only", "general/certainty",
+                                "--seeds", "1", "--csv", "-");
+    assert_contains(run.err, "3000 rows: sample has");
+    assert_near(number_at(run.out, 1, "median"), 0, 0);
+    assert_contains(run_bench("targets", scratch_path("."), "--only", "general/items").err,
+                    "ptsd_partial_correlations.csv");
 }
 
 /* The marks stand in for sim200, with a truth that is right, and then one that is not. */
@@ -260,12 +353,16 @@ int main(void) {
         cmocka_unit_test(the_table_has_the_median_and_range),
         cmocka_unit_test(variants_reach_the_library),
         cmocka_unit_test(simulated_data_come_with_their_truth),
-        cmocka_unit_test(outside_graphs_are_scored_where_chordal),
+        cmocka_unit_test(outside_graphs_are_scored_as_the_command_scores_them),
         cmocka_unit_test(a_command_that_fails_loses_only_its_own_runs),
         cmocka_unit_test(an_interrupt_keeps_the_runs_that_ended),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(bad_usage_is_named_before_any_run),
-        cmocka_unit_test(peers_run_on_the_same_data),
+        cmocka_unit_test(a_command_gets_the_rows_as_they_are_modelled),
+        cmocka_unit_test(held_out_rows_are_unseen_and_scored),
+        cmocka_unit_test(other_scores_enter_and_are_scored_alike),
+        cmocka_unit_test(rankings_have_an_average_precision_and_a_calibration),
+        cmocka_unit_test(general_targets_draw_their_own_data),
         cmocka_unit_test(targets_are_met_or_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

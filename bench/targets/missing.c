@@ -5,7 +5,7 @@
 #include "bench/kit/records.h"
 #include "bench/targets/trial.h"
 
-static const double share_removed = 0.2;
+static const double proportion_removed = 0.2;
 
 typedef struct eraser {
     FILE *target;
@@ -16,7 +16,7 @@ typedef struct eraser {
 static void write_with_missing(void *user, const json_t *fields, size_t index) {
     eraser *state = user;
     for (size_t i = 0; i < json_array_size(fields); i++) {
-        bool is_removed = index > 0 && erand48(state->random) < share_removed;
+        bool is_removed = index > 0 && erand48(state->random) < proportion_removed;
         fprintf(state->target, "%s%s", i ? "," : "", is_removed ? "NA" : field_at(fields, i));
     }
     fputc('\n', state->target);
@@ -24,14 +24,13 @@ static void write_with_missing(void *user, const json_t *fields, size_t index) {
 
 void measure_missing(attempt *one) {
     words recipe = with_word(split(one->of->data, " "), text_of("seed=%d", one->seed));
-    dataset whole = dataset_simulated(one->of->name, recipe), holed = whole;
-    holed.path = scratch_path("gaps.csv");
-    eraser state = {open_file(holed.path, "w"),
-                    {0x330e, (unsigned short)one->seed, (unsigned short)(one->seed >> 16)}};
+    dataset whole = dataset_simulated(one->of->name, recipe), incomplete = whole;
+    incomplete.path = scratch_path("incomplete.csv");
+    eraser state = {open_file(incomplete.path, "w"), RAND48_SEED(one->seed)};
     read_records(whole.path, write_with_missing, &state);
-    close_file(state.target, holed.path);
+    close_file(state.target, incomplete.path);
     run full = run_search(&whole, one->options);
-    run filled = run_search(&holed, with_word(one->options, "missing=em"));
+    run filled = run_search(&incomplete, with_word(one->options, "missing=em"));
     one->values[F1_LOST] = full.measures[MEASURE_F1] - filled.measures[MEASURE_F1];
     one->failure = full.remark ? full.remark : filled.remark;
 }
