@@ -1,5 +1,6 @@
 /* A new job is a folder beside this file and a row in it. */
 #include "engine/jobs.h"
+#include "engine/predict/predictor.h"
 
 #define FIT_OUTPUTS                                                                                \
     "summary edges nodes model plot dot tree-plot tree-dot positions graphml adjacency precision " \
@@ -80,8 +81,7 @@ static const chd_job jobs[] = {
      .idle = "run",
      .carried = "* !predict",
      .outputs = "summary predictions filled gaps",
-     .on_file = chd_predict,
-     .on_table = chd_predict_table},
+     .on_rows = chd_predict_rows},
     {.name = "query",
      .command = "predict",
      .help = "find the distribution of some variables of a saved model, given others",

@@ -21,7 +21,7 @@ static const char *input_of(const chd_job *job) {
     return job->on_nothing ? "nothing"
            : job->on_data  ? "data"
            : job->on_model ? "model"
-           : job->on_file  ? "model and rows"
+           : job->on_rows  ? "model and rows"
                            : NULL;
 }
 
@@ -105,8 +105,8 @@ static chd_status refuse(chd_context *context, const chd_job *job, const char *n
     if (owner && strcmp(command_of(owner), command_of(job)) == 0) {
         cure = "leave it out";
         form = job->on_nothing  ? " without a model"
-               : job->on_file   ? " with rows of data"
-               : owner->on_file ? " without rows of data"
+               : job->on_rows   ? " with rows of data"
+               : owner->on_rows ? " without rows of data"
                                 : " with a saved model";
     }
     return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--%s does not apply to %s%s; %s", name,
@@ -198,14 +198,13 @@ chd_status chd_run_job(chd_context *context, const char *name, const chd_inputs 
     }
     const chd_job *job = find_job(name);
     chd_inputs in = inputs ? *inputs : (chd_inputs){0};
-    if (!in.data != !job->on_data || !in.model != !(job->on_model || job->on_file) ||
-        !!in.table + !!in.path != !!job->on_file) {
+    if (!in.data != !job->on_data || !in.model != !(job->on_model || job->on_rows) ||
+        !!in.table + !!in.path != !!job->on_rows) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "the job %s runs on %s, and was given other inputs", name, input_of(job));
     }
-    return in.data    ? job->on_data(context, in.data, result)
-           : in.table ? job->on_table(context, in.model, in.table, result)
-           : in.path  ? job->on_file(context, in.model, in.path, result)
-           : in.model ? job->on_model(context, in.model, result)
-                      : job->on_nothing(context, result);
+    return in.data        ? job->on_data(context, in.data, result)
+           : job->on_rows ? job->on_rows(context, in.model, in.path, in.table, result)
+           : in.model     ? job->on_model(context, in.model, result)
+                          : job->on_nothing(context, result);
 }

@@ -24,12 +24,12 @@ typedef struct chd_job {
     const char *outputs; /* besides "json"; the first is the default */
     bool is_shared;      /* among processes; see chd_on_gather */
 
-    /* One of these is set, or the last two together. A job with none has only its own function. */
+    /* One of these is set. A job with none has only its own function. */
     chd_status (*on_nothing)(chd_context *, chd_result **);
     chd_status (*on_data)(chd_context *, const chd_data *, chd_result **);
     chd_status (*on_model)(chd_context *, const chd_model *, chd_result **);
-    chd_status (*on_file)(chd_context *, const chd_model *, const char *, chd_result **);
-    chd_status (*on_table)(chd_context *, const chd_model *, const chd_table *, chd_result **);
+    chd_status (*on_rows)(chd_context *, const chd_model *, const char *path, const chd_table *,
+                          chd_result **);
 } chd_job;
 
 typedef struct chd_job_output {

@@ -212,9 +212,9 @@ CHD_API void chd_model_free(chd_model *model);
 CHD_API chd_status chd_model_text(chd_context *context, const chd_model *model, char **text);
 CHD_API chd_status chd_model_from_text(chd_context *context, const char *text, chd_model **model);
 
-/* Each scores rows, and predicts their gaps and the option "target". A file is read in constant
- * memory, and the answers for its rows go to the files that the options "predictions", "filled"
- * and "gaps" name. The result for a table also has them, in the lists "predictions" and "gaps". */
+/* Each scores rows, and predicts their missing values and the option "target". A file is read in
+ * constant memory, and the answers for its rows go to the files that the options "predictions",
+ * "filled" and "gaps" name. The result for a table has them as tables of those names. */
 CHD_API chd_status chd_predict(chd_context *context, const chd_model *model, const char *path,
                                chd_result **result);
 CHD_API chd_status chd_predict_table(chd_context *context, const chd_model *model,
@@ -242,7 +242,8 @@ typedef struct chd_inputs {
  * output must have one to shape. */
 CHD_API chd_status chd_check_job(chd_context *context, const char *job, const char *const *outputs);
 
-/* Makes that check, with no outputs, and runs the job. */
+/* Makes that check, with no outputs, and runs the job. If only a stream could not be written, it
+ * fails with CHD_ERROR_IO and still gives the result, which the caller frees. */
 CHD_API chd_status chd_run_job(chd_context *context, const char *job, const chd_inputs *inputs,
                                chd_result **result);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/transform.h"
 #include "model/messages.h"
 
 /* The room that the scopes of any one graph need. */
@@ -319,4 +320,16 @@ chd_status chd_draw_missing(chd_inference *inference, double *row, chd_random *r
         }
     }
     return CHD_OK;
+}
+
+chd_status chd_draw_row(chd_inference *inference, double *row, chd_random *random) {
+    const chd_model *model = inference->predictive->model;
+    for (int v = 0; v < model->count; v++) {
+        row[v] = NAN;
+    }
+    chd_status status = chd_draw_missing(inference, row, random);
+    for (int v = 0; !status && v < model->count; v++) {
+        row[v] = chd_untransformed(&model->columns[v].transform, row[v]);
+    }
+    return status;
 }

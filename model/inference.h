@@ -50,4 +50,7 @@ chd_status chd_infer_covariance(chd_inference *inference, const double *row, con
  * impossible row is left as it is, and is CHD_ERROR_DATA. */
 chd_status chd_draw_missing(chd_inference *inference, double *row, chd_random *random);
 
+/* Draws a whole row from a model without regressors, and undoes any normal scores. */
+chd_status chd_draw_row(chd_inference *inference, double *row, chd_random *random);
+
 #endif

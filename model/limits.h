@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/reporter.h"
+#include "base/memory_budget.h"
 
 enum {
     CHD_WORK_PER_PROGRESS = 1 << 16 /* in cells; a few milliseconds' worth */
@@ -12,13 +12,19 @@ enum {
 
 /* For one thread. Wherever limits are taken, NULL is none. */
 typedef struct chd_limits {
-    const chd_reporter *reporter; /* borrowed, as is the stage */
+    chd_reporter *reporter; /* borrowed, as is the stage */
     const char *stage;
     double done;
-    double max_bytes, bytes; /* allowed, and asked for so far */
-    size_t work;             /* since the last report of progress */
+    chd_memory_budget memory;
+    double bytes; /* asked for so far */
+    size_t work;  /* since the last report of progress */
     bool is_cancelled;
 } chd_limits;
+
+static inline chd_limits chd_limits_of(chd_reporter *reporter, const char *stage,
+                                       chd_memory_budget memory) {
+    return (chd_limits){.reporter = reporter, .stage = stage, .done = NAN, .memory = memory};
+}
 
 /* Counts work on so many cells. Once it has returned CHD_ERROR_CANCELLED, it always does. */
 static inline chd_status chd_count_work(chd_limits *limits, size_t cells) {
@@ -32,7 +38,21 @@ static inline chd_status chd_count_work(chd_limits *limits, size_t cells) {
 /* Counts memory that is about to be taken. Past the bound it returns CHD_ERROR_LIMIT, and `bytes`
  * tells what was needed. Neither function leaves a message. */
 static inline chd_status chd_count_bytes(chd_limits *limits, double bytes) {
-    return limits && (limits->bytes += bytes) > limits->max_bytes ? CHD_ERROR_LIMIT : CHD_OK;
+    return limits && !chd_fits_memory(limits->memory, limits->bytes += bytes) ? CHD_ERROR_LIMIT
+                                                                              : CHD_OK;
+}
+
+/* Passes on a status, with a message if it came from those two. `cure` says how to need less. */
+static inline chd_status chd_explain_limits(const chd_limits *limits, chd_status status,
+                                            const char *place, const char *cure) {
+    if (status == CHD_ERROR_CANCELLED && limits->is_cancelled) {
+        return CHD_FAIL(limits->reporter, status, "%s: stopped while %s", place, limits->stage);
+    }
+    if (status == CHD_ERROR_LIMIT) {
+        chd_require_memory(limits->reporter, limits->memory, limits->bytes,
+                           CHD_FORMAT("%s needs at least", place), cure);
+    }
+    return status;
 }
 
 #endif

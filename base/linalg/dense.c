@@ -16,6 +16,9 @@ void dsyrk_(flag triangle, flag transpose, count_at n, count_at k, const double 
 void dgemm_(flag transpose_a, flag transpose_b, count_at m, count_at n, count_at k,
             const double *alpha, const double *a, count_at lda, const double *b, count_at ldb,
             const double *beta, double *c, count_at ldc, size_t, size_t);
+void dtrsm_(flag side, flag triangle, flag transpose, flag diagonal, count_at m, count_at n,
+            const double *alpha, const double *a, count_at lda, double *b, count_at ldb, size_t,
+            size_t, size_t, size_t);
 void dpotrf_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
 void dpotri_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
 void dpotrs_(flag triangle, count_at n, count_at count, const double *a, count_at lda, double *b,
@@ -35,6 +38,20 @@ int chd_cholesky(int size, double *matrix) {
     dpotrf_("L", &size, matrix, STRIDE(size), &info, 1);
     chd_serial_blas_end();
     return info;
+}
+
+bool chd_cholesky_panel(int size, double *matrix, int first, int count) {
+    const double minus_one = -1, *done = matrix + first;
+    double *block = matrix + (size_t)first * size + first;
+    int rest = size - first - count, info = 0;
+    chd_serial_blas_begin();
+    dsyrk_("L", "N", &count, &first, &minus_one, done, &size, &one, block, &size, 1, 1);
+    dpotrf_("L", &count, block, &size, &info, 1);
+    dgemm_("N", "T", &rest, &count, &first, &minus_one, done + count, &size, done, &size, &one,
+           block + count, &size, 1, 1);
+    dtrsm_("R", "L", "T", "N", &rest, &count, &one, block, &size, block + count, &size, 1, 1, 1, 1);
+    chd_serial_blas_end();
+    return info == 0;
 }
 
 bool chd_cholesky_invert(int size, double *factor) {

@@ -11,6 +11,10 @@
  * success. */
 int chd_cholesky(int size, double *matrix);
 
+/* The same, for `count` rows of U that follow the `first` already done, so that long work can stop
+ * between panels. Returns false if a leading minor is not positive. */
+bool chd_cholesky_panel(int size, double *matrix, int first, int count);
+
 /* Turns that factor into the upper triangle of A⁻¹. Returns false if it is singular. */
 bool chd_cholesky_invert(int size, double *factor);
 

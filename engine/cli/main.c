@@ -64,8 +64,11 @@ static cli_exit run_job(chd_context *context, const cli_request *request) {
     }
     int stop = cli_take_signal();
     stop = !status && is_shared(request) ? cli_agree_on_signal(stop) : stop;
-    cli_exit verdict = status ? cli_report(context, status)
-                              : cli_write_outputs(context, request, result, stop != 0);
+    cli_exit verdict = status ? cli_report(context, status) : CLI_SUCCESS;
+    if (result) { /* also after the failure of a stream */
+        cli_exit writing = cli_write_outputs(context, request, result, stop != 0);
+        verdict = verdict ? verdict : writing;
+    }
     stop = stop || !verdict ? stop : cli_take_signal(); /* one that cut an output short */
     chd_result_free(result);
     chd_data_free(data);

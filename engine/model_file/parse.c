@@ -126,7 +126,8 @@ static chd_status check_format(chd_reporter *reporter, const char *source, const
 static chd_status parse_model(chd_reporter *reporter, const char *source, const char *text,
                               size_t length, chd_model **model) {
     chd_parser parser = {.reporter = reporter,
-                         .limits = {reporter, "reading the model", .done = NAN}};
+                         .limits =
+                             chd_limits_of(reporter, "reading the model", (chd_memory_budget){0})};
     if (length != strlen(text) || !chd_is_utf8(text, length)) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s is not UTF-8 text, as a model is; the model comes before the data, and "
@@ -152,9 +153,7 @@ static chd_status parse_model(chd_reporter *reporter, const char *source, const 
         chd_model_free(made);
     }
     *model = parser.status ? NULL : made;
-    return parser.limits.is_cancelled
-               ? CHD_FAIL(reporter, parser.status, "stopped while reading %s", source)
-               : parser.status;
+    return chd_explain_limits(&parser.limits, parser.status, source, "");
 }
 
 chd_status chd_model_read(chd_context *context, const char *path, chd_model **model) {

@@ -1,224 +1,241 @@
 #include "engine/predict/answers.h"
 
-#include <stdlib.h>
+#include <errno.h>
 
+#include "base/printing.h"
+#include "engine/context.h"
 #include "engine/options.h"
-#include "report/csv.h"
-#include "report/json.h"
+#include "report/render.h"
 
-static chd_status head_predictions(const chd_answers *answers, FILE *stream) {
-    const chd_column *column =
-        answers->target < 0 ? NULL : &answers->source->predictor->model->columns[answers->target];
-    fputs("row,log_likelihood", stream);
-    fputs(!column ? "" : column->levels ? ",prediction" : ",prediction,sd", stream);
-    for (int level = 0; column && level < column->levels; level++) {
-        char *heading = NULL;
-        if (asprintf(&heading, "p_%s", column->labels[level]) < 0) {
-            return CHD_ERROR_MEMORY;
-        }
-        fputc(',', stream);
-        chd_csv_text(stream, heading);
-        free(heading);
-    }
-    fputc('\n', stream);
-    return CHD_OK;
+/* What a kept cell may take, with room to grow: a number, or a short string and its pointer. */
+static const double number_bytes = 12, string_bytes = 44;
+
+static const chd_model *model_of(const chd_answers *answers) {
+    return answers->prediction->predictor->model;
 }
 
-/* The source's own columns, and then the variables that it lacks. */
-static void head_filled(const chd_source *source, FILE *stream) {
-    for (size_t field = 0; field < source->width; field++) {
-        fputs(field ? "," : "", stream);
-        chd_csv_text(stream, source->names[field]);
-    }
-    for (int v = 0; v < source->predictor->model->count; v++) {
-        if (source->fields[v] < 0) {
-            fputc(',', stream);
-            chd_csv_text(stream, source->predictor->names.words[v]);
-        }
-    }
-    fputc('\n', stream);
+static chd_estimate estimate_of(const chd_answers *answers, int v) {
+    return chd_estimate_missing(answers->prediction->predictor, &answers->prediction->posterior, v);
 }
 
-chd_status chd_answers_open(chd_answers *answers, const chd_source *source, int target,
-                            bool keeps_lists) {
-    chd_context *context = source->predictor->context;
-    *answers = (chd_answers){.source = source, .target = target};
-    if (keeps_lists &&
-        (!(answers->predictions = json_array()) || !(answers->missing_cells = json_array()))) {
-        return CHD_ERROR_MEMORY;
+/* The JSON has what the CSV calls `prediction` as `level` or `mean`. */
+static void head_predictions(const chd_answers *answers, chd_member *table) {
+    int target = answers->prediction->target;
+    CHD_COLUMN(table, "row", .type = CHD_ARRAY_INTEGER, .not_in_json = true);
+    CHD_COLUMN(table, "log_likelihood");
+    if (target < 0) {
+        return;
     }
-    for (int i = 0; i < CHD_STREAMS; i++) {
-        const char *path = chd_option_text(context, chd_stream_options.options[i].name);
-        chd_status status =
-            path ? chd_destination_open(&context->reporter, path, &answers->streams[i]) : CHD_OK;
-        if (status) {
-            answers->streams[i].stream = NULL;
-            return status;
+    const chd_column *column = &model_of(answers)->columns[target];
+    const chd_names *levels =
+        column->levels ? chd_add_names(answers->report, CHD_ITEMS(column->labels, column->levels))
+                       : NULL;
+    CHD_COLUMN(table, "variable", .names = chd_variables(answers->report), .not_in_csv = true);
+    CHD_COLUMN(table, "prediction", .names = levels, .is_label = true, .not_in_json = true);
+    CHD_COLUMN(table, levels ? "level" : "mean", .names = levels, .not_in_csv = true);
+    CHD_COLUMN(table, levels ? "probability" : "sd", .not_in_csv = levels != NULL);
+    for (int level = 0; level < column->levels; level++) {
+        chd_text name = {0};
+        CHD_COLUMN(table, chd_text_add(&name, "p_%s", column->labels[level]), .not_in_json = true);
+        if (chd_text_close(&name)) {
+            chd_report_fail(answers->report);
         }
     }
-    if (answers->streams[CHD_FILLED].stream) {
-        head_filled(source, answers->streams[CHD_FILLED].stream);
-    }
-    if (answers->streams[CHD_MISSING_VALUES].stream) {
-        fputs("row,variable,value,probability,sd\n", answers->streams[CHD_MISSING_VALUES].stream);
-    }
-    FILE *stream = answers->streams[CHD_PREDICTIONS].stream;
-    return stream ? head_predictions(answers, stream) : CHD_OK;
 }
 
-chd_status chd_answers_close(chd_answers *answers, chd_status status) {
-    for (int i = 0; i < CHD_STREAMS; i++) {
-        FILE *stream = answers->streams[i].stream;
-        if (stream && (fflush(stream) != 0 || ferror(stream))) { /* the others are incomplete */
-            status = chd_destination_close(&answers->source->predictor->context->reporter,
-                                           &answers->streams[i], status);
-            answers->streams[i].stream = NULL;
-        }
+static void put_prediction(const chd_answers *answers, chd_member *table) {
+    const chd_prediction *prediction = answers->prediction;
+    int target = prediction->target;
+    chd_put(table, (double)answers->rows->row);
+    chd_put(table, prediction->log_likelihood);
+    if (target < 0) {
+        return;
     }
-    for (int i = 0; i < CHD_STREAMS; i++) {
-        if (answers->streams[i].stream) {
-            status = chd_destination_close(&answers->source->predictor->context->reporter,
-                                           &answers->streams[i], status);
-        }
-    }
-    return status;
-}
-
-bool chd_answers_want_missing(const chd_answers *answers) {
-    return answers->missing_cells || answers->streams[CHD_FILLED].stream ||
-           answers->streams[CHD_MISSING_VALUES].stream;
-}
-
-bool chd_answers_are_stuck(const chd_answers *answers) {
-    for (int i = 0; i < CHD_STREAMS; i++) {
-        if (answers->streams[i].stream && ferror(answers->streams[i].stream)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void put_number(FILE *stream, double number) {
-    fputc(',', stream);
-    chd_csv_number(stream, number);
-}
-
-static void put_value(FILE *stream, const chd_column *column, chd_estimate estimate) {
-    if (estimate.level >= 0) {
-        chd_csv_label(stream, column->labels[estimate.level]);
-    } else {
-        chd_csv_number(stream, estimate.mean);
+    int levels = model_of(answers)->columns[target].levels;
+    chd_estimate estimate = estimate_of(answers, target);
+    chd_put(table, target);
+    chd_put(table, levels ? estimate.level : estimate.mean);
+    chd_put(table, levels ? estimate.level : estimate.mean);
+    chd_put(table, levels ? estimate.probability : estimate.sd);
+    for (int level = 0; level < levels; level++) {
+        chd_put(table,
+                estimate.level < 0 ? NAN : prediction->posterior.probabilities[target][level]);
     }
 }
 
-json_t *chd_estimate_json(const chd_column *column, chd_estimate estimate) {
-    if (column->levels == 0) {
-        return json_pack("{ss so so}", "variable", column->name, "mean",
-                         chd_json_number(estimate.mean), "sd", chd_json_number(estimate.sd));
-    }
-    return json_pack("{ss ss? so}", "variable", column->name, "level",
-                     estimate.level < 0 ? NULL : column->labels[estimate.level], "probability",
-                     chd_json_number(estimate.probability));
-}
-
-/* Takes over `item`. */
-static chd_status keep(json_t *list, json_t *item, const char *key, double number) {
-    bool has_failed = json_object_set_new(item, key, chd_json_number(number)) != 0;
-    return json_array_append_new(list, item) != 0 || has_failed ? CHD_ERROR_MEMORY : CHD_OK;
-}
-
-chd_status chd_answer_row(chd_answers *answers, double log_likelihood,
-                          const chd_posterior *of_target) {
-    const chd_predictor *predictor = answers->source->predictor;
-    int v = answers->target;
-    const chd_column *column = v < 0 ? NULL : &predictor->model->columns[v];
-    chd_estimate estimate =
-        column ? chd_estimate_missing(predictor, of_target, v) : (chd_estimate){0};
-    FILE *stream = answers->streams[CHD_PREDICTIONS].stream;
-    if (stream) {
-        fprintf(stream, "%zu", answers->source->row);
-        put_number(stream, log_likelihood);
-        if (column) {
-            fputc(',', stream);
-            put_value(stream, column, estimate);
-        }
-        for (int level = 0; column && level < column->levels; level++) {
-            put_number(stream, estimate.level < 0 ? NAN : of_target->probabilities[v][level]);
-        }
-        if (column && column->levels == 0) {
-            put_number(stream, estimate.sd);
-        }
-        fputc('\n', stream);
-    }
-    return !answers->predictions
-               ? CHD_OK
-               : keep(answers->predictions,
-                      column ? chd_estimate_json(column, estimate) : json_object(),
-                      "log_likelihood", log_likelihood);
-}
-
-/* A cell that the user gave stays, even an unseen level; numbers lose any decimal comma. */
-static void put_cell(const chd_source *source, const chd_posterior *posterior, size_t field,
-                     FILE *stream) {
-    const chd_predictor *predictor = source->predictor;
-    chd_cell cell = chd_source_cell(source, field);
-    bool is_missing = false;
-    double number = chd_cell_value(&source->rows.spelling, cell, &is_missing);
-    int v = is_missing ? chd_dictionary_index(&predictor->names, source->names[field]) : -1;
-    if (v >= 0 && v < predictor->model->count && isnan(predictor->row[v])) {
-        put_value(stream, &predictor->model->columns[v],
-                  chd_estimate_missing(predictor, posterior, v));
-    } else if (cell.text && !is_missing &&
-               (isnan(number) || number == chd_read_number(cell.text, CHD_PLAIN_NOTATION))) {
-        chd_csv_label(stream, cell.text);
-    } else {
-        chd_csv_number(stream, number);
-    }
-}
-
-static void put_filled(const chd_source *source, const chd_posterior *posterior, FILE *stream) {
-    const chd_model *model = source->predictor->model;
-    for (size_t field = 0; field < source->width; field++) {
-        fputs(field ? "," : "", stream);
-        put_cell(source, posterior, field, stream);
+/* The rows' own columns, and then the variables that they lack. */
+static void head_filled(const chd_answers *answers, chd_member *table) {
+    const chd_matched_rows *rows = answers->rows;
+    const chd_model *model = model_of(answers);
+    for (size_t field = 0; field < rows->width; field++) {
+        CHD_COLUMN(table, rows->names[field], .is_label = true,
+                   .type =
+                       chd_field_holds_numbers(rows, field) ? CHD_ARRAY_NUMBER : CHD_ARRAY_STRING);
     }
     for (int v = 0; v < model->count; v++) {
-        if (source->fields[v] < 0) {
-            fputc(',', stream);
-            put_value(stream, &model->columns[v],
-                      chd_estimate_missing(source->predictor, posterior, v));
+        if (rows->fields[v] < 0) {
+            CHD_COLUMN(table, model->columns[v].name, .is_label = true,
+                       .type = model->columns[v].levels ? CHD_ARRAY_STRING : CHD_ARRAY_NUMBER);
         }
     }
-    fputc('\n', stream);
 }
 
-chd_status chd_answer_missing(chd_answers *answers, const chd_posterior *posterior) {
-    const chd_source *source = answers->source;
-    const chd_predictor *predictor = source->predictor;
-    FILE *stream = answers->streams[CHD_MISSING_VALUES].stream;
-    chd_status status = CHD_OK;
-    if (answers->streams[CHD_FILLED].stream) {
-        put_filled(source, posterior, answers->streams[CHD_FILLED].stream);
+/* Puts text or a number, whichever the next column takes. */
+static void put_cell(chd_member *table, const char *text, double number) {
+    char digits[CHD_NUMBER_SIZE];
+    if (table->columns[table->next].style.type == CHD_ARRAY_STRING) {
+        chd_put_string(table, text               ? text
+                              : isfinite(number) ? chd_exact_digits(number, digits)
+                                                 : NULL);
+    } else {
+        chd_put(table, text ? chd_read_number(text, CHD_PLAIN_NOTATION) : number);
     }
-    for (int v = 0; !status && v < predictor->model->count; v++) {
-        if (!isnan(predictor->row[v])) {
-            continue;
+}
+
+static void put_estimate(const chd_answers *answers, chd_member *table, int v) {
+    chd_estimate estimate = estimate_of(answers, v);
+    put_cell(table,
+             estimate.level < 0 ? NULL : model_of(answers)->columns[v].labels[estimate.level],
+             estimate.mean);
+}
+
+/* A cell that the user gave stays, even an unseen level. */
+static void put_filled(const chd_answers *answers, chd_member *table) {
+    const chd_matched_rows *rows = answers->rows;
+    int count = model_of(answers)->count;
+    for (size_t field = 0; field < rows->width; field++) {
+        chd_cell cell = chd_plain_cell(rows, field);
+        int v = rows->columns[field];
+        if (!cell.text && isnan(cell.number) && v >= 0 && v < count &&
+            isnan(rows->settings.values[v])) {
+            put_estimate(answers, table, v);
+        } else {
+            put_cell(table, cell.text, cell.number);
         }
-        const chd_column *column = &predictor->model->columns[v];
-        chd_estimate estimate = chd_estimate_missing(predictor, posterior, v);
-        if (stream) {
-            fprintf(stream, "%zu,", source->row);
-            chd_csv_text(stream, column->name);
-            fputc(',', stream);
-            put_value(stream, column, estimate);
-            put_number(stream, estimate.probability);
-            put_number(stream, estimate.sd);
-            fputc('\n', stream);
+    }
+    for (int v = 0; v < count; v++) {
+        if (rows->fields[v] < 0) {
+            put_estimate(answers, table, v);
         }
-        if (answers->missing_cells) {
-            status = keep(answers->missing_cells, chd_estimate_json(column, estimate), "row",
-                          (double)source->row);
+    }
+}
+
+static void head_missing_values(const chd_answers *answers, chd_member *table) {
+    CHD_COLUMN(table, "row", .type = CHD_ARRAY_INTEGER);
+    CHD_COLUMN(table, "variable", .names = chd_variables(answers->report));
+    CHD_COLUMN(table, "value", .type = CHD_ARRAY_STRING, .is_label = true, .not_in_json = true);
+    CHD_COLUMN(table, "level", .type = CHD_ARRAY_STRING, .not_in_csv = true, .omits_missing = true);
+    CHD_COLUMN(table, "probability", .omits_missing = true);
+    CHD_COLUMN(table, "mean", .not_in_csv = true, .omits_missing = true);
+    CHD_COLUMN(table, "sd", .omits_missing = true);
+}
+
+static void put_missing_values(const chd_answers *answers, chd_member *table) {
+    const chd_model *model = model_of(answers);
+    for (int v = 0; v < model->count; v++) {
+        if (isnan(answers->rows->settings.values[v])) {
+            chd_estimate estimate = estimate_of(answers, v);
+            chd_put(table, (double)answers->rows->row);
+            chd_put(table, v);
+            put_estimate(answers, table, v);
+            chd_put_string(table,
+                           estimate.level < 0 ? NULL : model->columns[v].labels[estimate.level]);
+            chd_put(table, estimate.probability);
+            chd_put(table, estimate.mean);
+            chd_put(table, estimate.sd);
+        }
+    }
+}
+
+/* Each name is also the option that holds the stream's path. */
+static const struct {
+    const char *name;
+    void (*head)(const chd_answers *answers, chd_member *table);
+    void (*put)(const chd_answers *answers, chd_member *table);
+} kinds[] = {[CHD_PREDICTIONS] = {"predictions", head_predictions, put_prediction},
+             [CHD_FILLED] = {"filled", head_filled, put_filled},
+             [CHD_MISSING_VALUES] = {"gaps", head_missing_values, put_missing_values}};
+
+chd_status chd_answers_open(chd_answers *answers, chd_context *context) {
+    chd_status status = CHD_OK;
+    for (int k = 0; !status && k < CHD_ANSWER_KINDS; k++) {
+        chd_answer *answer = &answers->kinds[k];
+        const char *path = chd_option_text(context, kinds[k].name);
+        if (path || answers->keeps_rows) {
+            answer->table = CHD_TABLE(answers->report, answers->keeps_rows ? kinds[k].name : NULL,
+                                      .not_in_json = k == CHD_FILLED);
+            kinds[k].head(answers, answer->table);
+        }
+        status = chd_report_status(answers->report);
+        if (!status && path &&
+            !(status = chd_destination_open(&context->reporter, path, &answer->destination))) {
+            answer->is_open = true;
+            answer->out = chd_destination_text(&answer->destination);
+            chd_csv_header(&answer->out, answer->table);
         }
     }
     return status;
+}
+
+static double row_bytes(const chd_member *table) {
+    double bytes = 0;
+    for (size_t c = 0; c < table->column_count; c++) {
+        bytes += table->columns[c].style.type == CHD_ARRAY_STRING ? string_bytes : number_bytes;
+    }
+    return bytes;
+}
+
+chd_status chd_answer_row(chd_answers *answers) {
+    chd_prediction *prediction = answers->prediction;
+    chd_status status = CHD_OK;
+    bool is_imputed = false;
+    for (int k = 0; !status && k < CHD_ANSWER_KINDS; k++) {
+        chd_answer *answer = &answers->kinds[k];
+        if (!answer->table || (answer->out.error && !answers->keeps_rows)) {
+            continue;
+        }
+        if (k != CHD_PREDICTIONS && !is_imputed) {
+            status = chd_impute_row(prediction);
+            is_imputed = true;
+        }
+        if (!status && answers->keeps_rows) {
+            int rows = k == CHD_MISSING_VALUES ? prediction->missing_values : 1;
+            status =
+                chd_count_bytes(&prediction->predictor->limits, rows * row_bytes(answer->table));
+        }
+        if (!status) {
+            kinds[k].put(answers, answer->table);
+            status = chd_report_status(answers->report);
+        }
+        if (!status && !answers->keeps_rows) {
+            chd_csv_rows(&answer->out, answer->table);
+            chd_drop_rows(answer->table);
+        }
+    }
+    return status;
+}
+
+chd_status chd_answers_close(chd_answers *answers, chd_reporter *reporter, chd_status status) {
+    chd_status outcome = status;
+    char message[CHD_MESSAGE_SIZE] = "";
+    for (int k = 0; k < CHD_ANSWER_KINDS; k++) {
+        chd_answer *answer = &answers->kinds[k];
+        if (!answer->is_open) {
+            continue;
+        }
+        if (!status) {
+            chd_csv_rows(&answer->out, answer->table);
+        }
+        bool lacks_memory = chd_text_close(&answer->out) == ENOMEM;
+        chd_status closing = chd_destination_close(
+            reporter, &answer->destination, !status && lacks_memory ? CHD_ERROR_MEMORY : status);
+        if (closing && !status) {
+            if (outcome == CHD_ERROR_IO) { /* the status has room for only one failure */
+                chd_warn(reporter, "%s", message);
+            }
+            memcpy(message, reporter->message, sizeof message);
+            outcome = closing;
+        }
+    }
+    return outcome;
 }

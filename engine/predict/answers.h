@@ -1,43 +1,41 @@
-/* What `predict` says of each row, on its way to CSV streams and, for a table in memory, to JSON.
- */
+/* The tables of what `predict` says of each row. Those of a file pass to their streams row by row;
+ * those of a table in memory stay in the result. */
 #ifndef CHD_ENGINE_PREDICT_ANSWERS_H
 #define CHD_ENGINE_PREDICT_ANSWERS_H
 
 #include "base/destination.h"
-#include "engine/predict/source.h"
+#include "data/read/matched_rows.h"
+#include "model/prediction.h"
+#include "report/report.h"
+
+typedef struct chd_answer {
+    chd_member *table; /* NULL if nobody will read it */
+    chd_destination destination;
+    chd_text out;
+    bool is_open;
+} chd_answer;
 
 enum {
     CHD_PREDICTIONS,
     CHD_FILLED,
     CHD_MISSING_VALUES,
-    CHD_STREAMS
+    CHD_ANSWER_KINDS
 };
 
-/* Owns its destinations and lists. */
+/* Borrows the rows, the prediction and the report, which the caller sets. It must not move. */
 typedef struct chd_answers {
-    const chd_source *source;
-    int target;                           /* or -1 */
-    chd_destination streams[CHD_STREAMS]; /* one not asked for has no stream */
-    json_t *predictions, *missing_cells;  /* NULL unless they are kept */
+    const chd_matched_rows *rows;
+    chd_prediction *prediction;
+    chd_report *report; /* that holds the tables */
+    bool keeps_rows;
+    chd_answer kinds[CHD_ANSWER_KINDS];
 } chd_answers;
 
-/* Closing keeps the files only if `status` is CHD_OK, and returns the first failure. It leaves the
- * lists to the caller. */
-chd_status chd_answers_open(chd_answers *answers, const chd_source *source, int target,
-                            bool keeps_lists);
-chd_status chd_answers_close(chd_answers *answers, chd_status status);
+/* Closing keeps no file unless `status` is CHD_OK, and then each that was written whole. */
+chd_status chd_answers_open(chd_answers *answers, chd_context *context);
+chd_status chd_answers_close(chd_answers *answers, chd_reporter *reporter, chd_status status);
 
-/* Whether anyone will read the filled gaps, and whether a stream can take no more. */
-bool chd_answers_want_missing(const chd_answers *answers);
-bool chd_answers_are_stuck(const chd_answers *answers);
-
-/* Each is for the source's row in hand. A posterior's log-likelihood is NaN if the row lacks a
- * covariate. */
-chd_status chd_answer_row(chd_answers *answers, double log_likelihood,
-                          const chd_posterior *of_target);
-chd_status chd_answer_missing(chd_answers *answers, const chd_posterior *posterior);
-
-/* A new object with `level` and `probability`, or `mean` and `sd`; NULL if memory runs out. */
-json_t *chd_estimate_json(const chd_column *column, chd_estimate estimate);
+/* For the row that was last predicted. Fails as inference does. */
+chd_status chd_answer_row(chd_answers *answers);
 
 #endif

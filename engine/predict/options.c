@@ -17,8 +17,10 @@ static const chd_option predict_options[] = {
 static const chd_option stream_options[] = {
     {"predictions", CHD_OPTION_TEXT, "FILE", NULL,
      "write each row's log-likelihood and prediction here", 0, 0},
-    {"filled", CHD_OPTION_TEXT, "FILE", NULL, "write the rows here, with their gaps filled", 0, 0},
-    {"gaps", CHD_OPTION_TEXT, "FILE", NULL, "write each gap's value and uncertainty here", 0, 0},
+    {"filled", CHD_OPTION_TEXT, "FILE", NULL, "write the rows here, with missing values filled", 0,
+     0},
+    {"gaps", CHD_OPTION_TEXT, "FILE", NULL,
+     "write each missing value's estimate and uncertainty here", 0, 0},
 };
 
 const chd_option_group chd_predictive_options = {"predictive", predictive_options,

@@ -1,242 +1,242 @@
-/* The job `predict`: score each row as it comes, and keep only sums. */
+/* The job `predict`: rows are matched to the model's columns, and scored as they come. */
+#include <errno.h>
 #include <stdlib.h>
 
-#include "data/column_names.h"
 #include "engine/context.h"
-#include "engine/options.h"
+#include "engine/data/data.h"
+#include "engine/jobs.h"
 #include "engine/predict/answers.h"
-#include "engine/predict/report.h"
-#include "report/json.h"
+#include "engine/predict/predictor.h"
 
-enum {
-    CELLS_PER_PROGRESS = 1 << 16
-};
-
-/* Rows of one kind, of which the first few are named. */
-typedef struct exceptions {
-    chd_listing rows;
-    double weight;
-} exceptions;
-
-typedef struct prediction {
+typedef struct work {
     chd_predictor predictor;
-    chd_source source;
+    chd_prediction prediction;
+    chd_known_columns known;
+    chd_data_options options;
+    chd_matched_rows rows;
     chd_answers answers;
-    int target;      /* or -1 */
-    bool *is_target; /* by variable */
+    chd_text *impossible, *unscored; /* lists of rows */
+} work;
 
-    size_t rows_with_missing;
-    exceptions impossible, unscored;
-    double weight, log_likelihood;     /* over the possible rows */
-    double target_weight, loss, error; /* over those with a target; squared errors, or misses */
-} prediction;
-
-static void except(const prediction *work, exceptions *kind) {
-    chd_list(&kind->rows, chd_snippet_of("%zu", work->source.row).text);
-    kind->weight += work->source.weight;
-}
-
-static chd_status choose_target(prediction *work) {
-    const chd_predictor *predictor = &work->predictor;
-    const char *name = chd_option_text(predictor->context, "target");
-    chd_column_names names = {&predictor->context->reporter, "target", predictor->model->source,
-                              &predictor->names};
-    chd_status status = name ? chd_find_column(names, name, &work->target) : CHD_OK;
-    if (status || work->target < 0) {
-        return status;
-    }
-    if (work->target >= predictor->model->count) {
-        return CHD_FAIL(&predictor->context->reporter, CHD_ERROR_OPTION,
+static chd_status choose_target(chd_context *context, work *job, int *target) {
+    const chd_model *model = job->predictor.model;
+    const char *name = chd_option_text(context, "target");
+    chd_column_names names = {&context->reporter, "target", model->source, &job->known.names};
+    chd_status status = name ? chd_find_column(names, name, target) : CHD_OK;
+    if (!status && *target >= model->count) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--target %s is a covariate, which the model takes as given",
-                        chd_quote(name).text);
+                        CHD_QUOTE(name));
     }
-    work->is_target = calloc((size_t)predictor->model->count, sizeof *work->is_target);
-    if (work->is_target) {
-        work->is_target[work->target] = true;
-    }
-    return work->is_target ? CHD_OK : CHD_ERROR_MEMORY;
+    return status ? status : chd_prediction_init(&job->prediction, &job->predictor, *target);
 }
 
-/* The log loss is a difference of log-likelihoods, so it stays finite where the probability would
- * round to zero. A row whose other values are impossible has no prediction, and counts as a miss.
- */
-static void judge_target(prediction *work, double log_likelihood, const chd_posterior *posterior) {
-    const chd_source *source = &work->source;
-    double actual = work->predictor.row[work->target], weight = source->weight;
-    if (isnan(actual) || weight == 0) {
-        return;
+static chd_status open_rows(chd_context *context, work *job, const char *path,
+                            const chd_table *table) {
+    const chd_model *model = job->predictor.model;
+    chd_match_settings settings = {&job->options.settings,
+                                   table,
+                                   path,
+                                   &job->known,
+                                   .target = -1,
+                                   .is_series = model->lags > 0,
+                                   .values = job->predictor.row};
+    chd_status status = chd_read_data_options(context, CHD_SOURCE_FILE, &job->options);
+    const chd_file_format *format = &job->options.settings.format;
+    if (table && (format->separator || format->encoding || format->decimal ||
+                  format->has_no_header || format->is_transposed)) {
+        chd_note(
+            &context->reporter,
+            "Options that describe a file have no effect on a table in memory."); /* they may have
+                                                                                     served in
+                                                                                     training */
     }
-    chd_estimate estimate = chd_estimate_missing(&work->predictor, posterior, work->target);
-    work->target_weight += weight;
-    work->loss +=
-        isinf(log_likelihood) ? INFINITY : weight * (posterior->log_likelihood - log_likelihood);
-    if (work->predictor.model->columns[work->target].levels > 0) {
-        work->error += weight * (estimate.level != actual);
-    } else {
-        bool is_missing = false;
-        chd_cell cell = chd_source_cell(source, (size_t)source->fields[work->target]);
-        work->error +=
-            weight *
-            pow(chd_cell_value(&source->rows.spelling, cell, &is_missing) - estimate.mean, 2);
-    }
+    status = status ? status : chd_know_columns_of(model, &job->known);
+    status = status ? status : choose_target(context, job, &settings.target);
+    return status ? status : chd_matched_rows_open(&job->rows, &context->reporter, &settings);
 }
 
-static chd_status score_row(prediction *work, double *log_likelihood, chd_posterior *of_target) {
-    chd_predictor *predictor = &work->predictor;
-    chd_status status = chd_infer(predictor->inference, predictor->row, log_likelihood);
-    if (!status && work->target >= 0) {
-        double actual = predictor->row[work->target];
-        predictor->row[work->target] = NAN;
-        status =
-            chd_infer_missing(predictor->inference, predictor->row, work->is_target, of_target);
-        predictor->row[work->target] = actual;
+static chd_status predict_row(work *job) {
+    const chd_matched_rows *rows = &job->rows;
+    if (rows->is_after_break) {
+        chd_forget_earlier_rows(&job->predictor);
     }
-    if (status) {
-        return status;
+    chd_row_facts facts = {rows->weight, rows->target_number, rows->has_unseen_target};
+    chd_status status = chd_predict_row(&job->prediction, facts);
+    double log_likelihood = job->prediction.log_likelihood;
+    if (isnan(log_likelihood) || (isinf(log_likelihood) && rows->weight > 0)) {
+        chd_text_add_item(isnan(log_likelihood) ? job->unscored : job->impossible,
+                          CHD_FORMAT("%zu", rows->row));
     }
-    if (work->target >= 0) {
-        judge_target(work, *log_likelihood, of_target);
-    }
-    if (isfinite(*log_likelihood)) {
-        work->weight += work->source.weight;
-        work->log_likelihood += work->source.weight * *log_likelihood;
-    } else if (work->source.weight > 0) {
-        except(work, &work->impossible);
-    }
-    return CHD_OK;
-}
-
-static chd_status predict_row(prediction *work) {
-    chd_predictor *predictor = &work->predictor;
-    int missing_cells = 0;
-    for (int v = 0; v < predictor->model->count; v++) {
-        missing_cells += isnan(predictor->row[v]) != 0;
-    }
-    work->rows_with_missing +=
-        missing_cells > (work->target >= 0 && isnan(predictor->row[work->target]));
-    double log_likelihood = NAN;
-    chd_posterior posterior = {.log_likelihood = NAN};
-    chd_status status = CHD_OK;
-    if (chd_take_off_regression(predictor)) {
-        status = score_row(work, &log_likelihood, &posterior);
-    } else {
-        except(work, &work->unscored);
-    }
-    status = status ? status : chd_answer_row(&work->answers, log_likelihood, &posterior);
-    if (!status && chd_answers_want_missing(&work->answers)) {
-        posterior.log_likelihood = log_likelihood;
-        if (missing_cells > 0 && isfinite(log_likelihood)) {
-            status = chd_infer_missing(predictor->inference, predictor->row, NULL, &posterior);
-        }
-        status = status ? status : chd_answer_missing(&work->answers, &posterior);
-    }
-    return status ? chd_explain_inference(predictor, status, chd_source_place(&work->source).text)
+    status = status ? status : chd_answer_row(&job->answers);
+    return status ? chd_explain_inference(&job->predictor, status,
+                                          chd_add_row_place(CHD_SHORT_TEXT, rows))
                   : CHD_OK;
 }
 
-static chd_status predict_rows(prediction *work) {
-    chd_context *context = work->predictor.context;
-    chd_source *source = &work->source;
-    const chd_model *model = work->predictor.model;
-    size_t period = CELLS_PER_PROGRESS / model->count / model->graph_count + 1;
-    chd_status status = CHD_OK;
-    while (!status && !chd_answers_are_stuck(&work->answers) &&
-           !(status = chd_source_next(source)) && !source->has_ended) {
-        status = predict_row(work);
-        if (!status && source->row % period == 0 &&
-            !chd_progress(&context->reporter, "predicting", NAN, NAN)) {
-            status = CHD_FAIL(&context->reporter, CHD_ERROR_CANCELLED, "stopped after %zu rows",
-                              source->row);
-        }
+/* Whether every stream's reader has gone, as `head` does. The rows may never end. */
+static bool is_abandoned(const chd_answers *answers) {
+    int open = 0, broken = 0;
+    for (int k = 0; k < CHD_ANSWER_KINDS; k++) {
+        open += answers->kinds[k].is_open;
+        broken += answers->kinds[k].out.error == EPIPE;
     }
-    if (!status && source->has_ended && work->weight + work->impossible.weight == 0) {
+    return open > 0 && broken == open;
+}
+
+static chd_status predict_rows(work *job) {
+    chd_matched_rows *rows = &job->rows;
+    chd_status status = CHD_OK;
+    while (!status && !is_abandoned(&job->answers) && !(status = chd_matched_rows_next(rows)) &&
+           !rows->has_ended) {
+        status = predict_row(job);
+    }
+    if (!status && rows->has_ended && job->prediction.possible + job->prediction.impossible == 0) {
         return CHD_FAIL(
-            &context->reporter, CHD_ERROR_DATA, "%s has no rows %s", source->name,
-            source->row == 0
+            job->predictor.reporter, CHD_ERROR_DATA, "%s has no rows %s", rows->name,
+            rows->row == 0
                 ? "of data"
                 : "that have a weight, and any covariates and earlier rows that the model needs");
     }
     return status;
 }
 
-static void warn_of_exceptions(const prediction *work) {
-    const chd_context *context = work->predictor.context;
-    const chd_listing *impossible = &work->impossible.rows, *unscored = &work->unscored.rows;
-    if (impossible->count > 0) {
+/* Ends the lists. */
+static void warn_of_rows(const chd_context *context, const work *job) {
+    size_t impossible = job->impossible->items, unscored = job->unscored->items;
+    if (impossible > 0) {
         chd_warn(&context->reporter,
                  "The model finds row%s %s impossible: the probability is zero.%s",
-                 chd_plural(impossible->count), chd_listed(impossible).text,
+                 chd_plural(impossible), chd_text_end_items(job->impossible),
                  chd_option_is(context, "predictive", "map")
-                     ? " --predictive half gives every combination of levels a chance."
+                     ? CHD_SPELL(&context->reporter,
+                                 " --predictive half gives every combination of levels a chance.")
                      : "");
     }
-    if (unscored->count > 0) {
+    if (unscored > 0) {
         chd_warn(&context->reporter, "No answer for row%s %s, for want of %s.",
-                 chd_plural(unscored->count), chd_listed(unscored).text,
-                 work->predictor.model->lags ? "complete earlier rows, or of a covariate"
-                                             : "a covariate");
+                 chd_plural(unscored), chd_text_end_items(job->unscored),
+                 job->predictor.model->lags ? "complete earlier rows, or of a covariate"
+                                            : "a covariate");
     }
 }
 
-static json_t *prediction_json(const prediction *work) {
-    double mean = work->log_likelihood / work->weight, error = work->error / work->target_weight;
-    const chd_column *target =
-        work->target < 0 ? NULL : &work->predictor.model->columns[work->target];
-    json_t *json = json_pack(
-        "{sI so so so sI sI sI sI sO* sO*}", "rows", (json_int_t)work->source.row, "n",
-        chd_json_number(work->weight + work->impossible.weight), "mean_log_likelihood",
-        chd_json_number(work->impossible.weight > 0 ? -INFINITY : mean),
-        "mean_log_likelihood_of_possible", chd_json_number(mean), "impossible_rows",
-        (json_int_t)work->impossible.rows.count, "unscored_rows",
-        (json_int_t)work->unscored.rows.count, "rows_with_gaps",
-        (json_int_t)work->rows_with_missing, "unseen_cells", (json_int_t)work->source.unseen,
-        "predictions", work->answers.predictions, "gaps", work->answers.missing_cells);
-    if (target &&
-        json_object_update_new(
-            json, json_pack("{ss so so so}", "target", target->name, "target_n",
-                            chd_json_number(work->target_weight), "log_loss",
-                            chd_json_number(work->loss / work->target_weight),
-                            target->levels ? "accuracy" : "rmse",
-                            chd_json_number(target->levels ? 1 - error : sqrt(error)))) != 0) {
-        json_decref(json);
-        return NULL;
+/* A sum of weights, which is a count if there are none. */
+#define WEIGHT(sum) CHD_FIGURE(sum, (sum) == floor(sum) ? 0 : 1)
+
+static void report_likelihood(chd_report *report, const work *job) {
+    const chd_prediction *sums = &job->prediction;
+    size_t rows = job->rows.row, impossible = job->impossible->items;
+    double n = sums->possible + sums->impossible, mean = sums->log_likelihoods / sums->possible;
+    chd_add_integer(report, "rows", (double)rows);
+    chd_add_number(report, "n", n);
+    chd_add_number(report, "mean_log_likelihood", sums->impossible > 0 ? NAN : mean);
+    chd_add_number(report, "mean_log_likelihood_of_possible", mean);
+    chd_add_integer(report, "impossible_rows", (double)impossible);
+    chd_add_integer(report, "unscored_rows", (double)job->unscored->items);
+    chd_add_integer(report, "rows_with_gaps", (double)sums->incomplete_rows);
+    chd_add_integer(report, "unseen_cells", (double)job->rows.unseen);
+    chd_add_integer(report, "absent_variables", job->rows.absent);
+    chd_remark_on(report, "Data", "%s row%s, %s with missing values", CHD_FIGURE(rows, 0),
+                  chd_plural(rows), CHD_FIGURE(sums->incomplete_rows, 0));
+    if (job->rows.absent > 0) {
+        chd_remark_more(report, "; no column for %d of the model's variables", job->rows.absent);
     }
-    return json;
+    if (n != (double)rows) {
+        chd_remark_more(report,
+                        job->rows.weight_field < 0
+                            ? "; the means are over the %s that can be scored"
+                            : "; the means are over a weight of %s",
+                        WEIGHT(n));
+    }
+    if (impossible == 0) {
+        chd_remark_on(report, "Fit", "mean log-likelihood %s per row%s", CHD_FIGURE(mean, 4),
+                      sums->incomplete_rows ? ", of the values that it has" : "");
+        return;
+    }
+    chd_remark_on(report, "Fit",
+                  "%s impossible row%s, so the mean log-likelihood is minus infinity",
+                  CHD_FIGURE(impossible, 0), chd_plural(impossible));
+    if (!isnan(mean)) {
+        chd_remark_more(report, "; over the rest it is %s", CHD_FIGURE(mean, 4));
+    }
 }
 
-static chd_status predict(chd_context *context, const chd_model *model, const char *path,
-                          const chd_table *table, chd_result **result) {
+static void report_target(chd_report *report, const chd_prediction *sums) {
+    const chd_column *target = &sums->predictor->model->columns[sums->target];
+    double seen = sums->compared - sums->unseen, loss = sums->losses / seen,
+           error = sums->errors / sums->compared;
+    double figure = target->levels ? 1 - error : sqrt(error);
+    chd_add_string(report, "target", target->name);
+    chd_add_number(report, "target_n", sums->compared);
+    chd_add_number(report, "log_loss", isinf(loss) ? NAN : loss);
+    chd_add_number(report, "log_loss_n", seen);
+    chd_add_number(report, target->levels ? "accuracy" : "rmse", figure);
+    chd_remark_on(report, "Target", "%s:", CHD_NAME(target->name));
+    if (sums->compared == 0) {
+        chd_remark_more(
+            report, "no row has its value to compare; --predictions~FILE writes what is predicted");
+        return;
+    }
+    chd_remark_more(report, target->levels ? "accuracy %.4f," : "RMSE %.6g,", figure);
+    if (sums->unseen > 0) {
+        chd_remark_more(
+            report,
+            "n~=~%s, with %s of classes that training never saw counted as wrong; over the rest,",
+            WEIGHT(sums->compared), WEIGHT(sums->unseen));
+    }
+    chd_remark_more(report, "log loss %s, n~=~%s", isinf(loss) ? "infinite" : CHD_FIGURE(loss, 4),
+                    WEIGHT(seen));
+}
+
+chd_status chd_predict_rows(chd_context *context, const chd_model *model, const char *path,
+                            const chd_table *table, chd_result **result) {
+    chd_report *report = chd_begin_model_report(context, model);
+    work job = {.impossible = CHD_SHORT_TEXT, .unscored = CHD_SHORT_TEXT};
+    job.answers = (chd_answers){.rows = &job.rows,
+                                .prediction = &job.prediction,
+                                .report = report,
+                                .keeps_rows = table != NULL};
     *result = NULL;
-    if (chd_option_given(context, "query") || chd_option_given(context, "given")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--query and --given do not apply to rows of data; give one or the other");
+    chd_status status = chd_admit_options(context, "predict");
+    status = status ? status : chd_open_predictor(context, model, "predicting", &job.predictor);
+    status = status ? status : open_rows(context, &job, path, table);
+    status = status ? status : chd_answers_open(&job.answers, context);
+    status = status ? status : predict_rows(&job);
+    bool is_whole = !status && job.rows.has_ended;
+    status = chd_answers_close(&job.answers, &context->reporter, status);
+    if (is_whole && (!status || status == CHD_ERROR_IO)) {
+        report_likelihood(report, &job);
+        warn_of_rows(context, &job);
+        if (job.prediction.target >= 0) {
+            report_target(report, &job.prediction);
+        }
+        status = chd_make_result(context, report, NULL, NULL, result) ? CHD_ERROR_MEMORY : status;
+    } else {
+        chd_report_free(report);
     }
-    prediction work = {.target = -1};
-    chd_status status = chd_predictor_init(&work.predictor, context, model);
-    status = status ? status : choose_target(&work);
-    status =
-        status ? status : chd_source_open(&work.source, &work.predictor, path, table, work.target);
-    status =
-        status ? status : chd_answers_open(&work.answers, &work.source, work.target, table != NULL);
-    status = chd_answers_close(&work.answers, status ? status : predict_rows(&work));
-    if (!status) {
-        warn_of_exceptions(&work);
-        status = chd_prediction_result(context, model, prediction_json(&work), result);
-    }
-    json_decref(work.answers.predictions);
-    json_decref(work.answers.missing_cells);
-    chd_source_close(&work.source);
-    chd_predictor_clear(&work.predictor);
-    free(work.is_target);
+    chd_matched_rows_close(&job.rows);
+    free(job.options.lists);
+    chd_known_columns_clear(&job.known);
+    chd_prediction_clear(&job.prediction);
+    chd_predictor_clear(&job.predictor);
     return chd_finish(&context->reporter, status);
+}
+
+static chd_status without_result_on_failure(chd_status status, chd_result **result) {
+    if (status) {
+        chd_result_free(*result);
+        *result = NULL;
+    }
+    return status;
 }
 
 chd_status chd_predict(chd_context *context, const chd_model *model, const char *path,
                        chd_result **result) {
-    return predict(context, model, path, NULL, result);
+    return without_result_on_failure(chd_predict_rows(context, model, path, NULL, result), result);
 }
 
 chd_status chd_predict_table(chd_context *context, const chd_model *model, const chd_table *table,
                              chd_result **result) {
-    return predict(context, model, NULL, table, result);
+    return without_result_on_failure(chd_predict_rows(context, model, NULL, table, result), result);
 }

@@ -1,127 +1,54 @@
 /* The job `query`: the distribution of some variables given the values of others. */
 #include <stdlib.h>
 
-#include "data/column_names.h"
+#include "data/read/given.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/jobs.h"
-#include "engine/learn/setup.h"
-#include "engine/predict/answers.h"
-#include "engine/predict/report.h"
-#include "report/json.h"
+#include "engine/predict/predictor.h"
+#include "model/query.h"
 
 enum {
-    MAX_JOINT_CELLS = 4096
+    MAX_JOINT_CELLS = 4096,
+    MAX_LINES = 18, /* of each list in the summary */
+    MAX_MEANS = 6   /* on each line of the joint table there */
 };
 
 typedef struct query {
     chd_predictor predictor;
-    chd_spelling spelling;
-    bool *is_asked, *is_given; /* by column */
-    int given;
-    int *discrete, *continuous; /* the variables asked for */
-    size_t discrete_count, continuous_count;
-    double log_likelihood; /* of what is given */
+    chd_known_columns known;
+    bool *is_asked; /* by column; and then room for what `given` marks */
+    chd_given given;
+    chd_conditional conditional;
+    chd_report *report;
 } query;
 
-/* The column with the longest name that starts the text before an equals sign, or -1. */
-static int column_at(const query *work, const char *text) {
-    int column = -1;
-    size_t longest = 0;
-    for (int j = 0; j < work->predictor.width; j++) {
-        const char *name = work->predictor.names.words[j];
-        size_t length = strlen(name);
-        if (length >= longest && strncmp(text, name, length) == 0 && text[length] == '=') {
-            column = j;
-            longest = length;
-        }
-    }
-    return column;
-}
-
-static chd_status take_value(query *work, int j, const char *text) {
-    chd_context *context = work->predictor.context;
-    const chd_column *column = &work->predictor.model->columns[j];
-    if (work->is_given[j] || work->is_asked[j]) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "%s comes twice in --query and --given; keep one",
-                        chd_quote(column->name).text);
-    }
-    work->is_given[j] = true;
-    chd_reading reading =
-        chd_take_cell(&work->predictor, &work->spelling, j,
-                      &(chd_cell){text, strlen(text), NAN, work->predictor.names.words[j]});
-    work->given += !isnan(work->predictor.row[j]);
-    if (reading == CHD_READ && isnan(work->predictor.row[j])) {
-        chd_note(&context->reporter,
-                 "%s was a code for a gap in training, so %s is taken as unknown.",
-                 chd_quote(text).text, chd_quote(column->name).text);
-    }
-    if (reading == CHD_NOT_A_NUMBER || (reading != CHD_READ && strchr(text, '='))) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--given: %s takes a %s, not %s; check the names and values",
-                        chd_quote(column->name).text,
-                        reading == CHD_NOT_A_NUMBER ? "number" : "level", chd_quote(text).text);
-    }
-    if (reading == CHD_UNSEEN_LEVEL) {
-        chd_warn(&context->reporter,
-                 "Training never saw the level %s of %s, so it is taken as unknown%s",
-                 chd_quote(text).text, chd_quote(column->name).text,
-                 chd_suggest(text, column->labels, (size_t)column->levels).text);
-    }
-    return CHD_OK;
-}
-
-/* Labels may hold commas, so a value ends only at a comma before another name and equals sign. */
-static chd_status take_list(query *work, const char *list) {
-    const chd_dictionary *names = &work->predictor.names;
-    chd_status status = CHD_OK;
-    while (!status && list) {
-        int j = column_at(work, list);
-        if (j < 0) {
-            chd_snippet name = chd_snippet_of("%.*s", (int)strcspn(list, "="), list);
-            return CHD_FAIL(
-                &work->predictor.context->reporter, CHD_ERROR_OPTION,
-                "--given takes a variable of the model and its value, as in A=1, not %s%s",
-                chd_quote(list).text,
-                chd_suggest(name.text, names->words, (size_t)names->count).text);
-        }
-        const char *value = list + strlen(names->words[j]) + 1, *end = strchr(value, ',');
-        while (end && column_at(work, end + 1 + strspn(end + 1, " ")) < 0) {
-            end = strchr(end + 1, ',');
-        }
-        char *text = end ? strndup(value, (size_t)(end - value)) : strdup(value);
-        status = text ? take_value(work, j, text) : CHD_ERROR_MEMORY;
-        free(text);
-        list = end ? end + 1 + strspn(end + 1, " ") : NULL;
-    }
-    return status;
-}
-
-static chd_status pose(query *work) {
-    chd_predictor *predictor = &work->predictor;
-    chd_context *context = predictor->context;
-    const chd_model *model = predictor->model;
-    chd_status status = chd_mark_option(
-        context, (chd_column_names){&context->reporter, "query", model->source, &predictor->names},
-        work->is_asked);
+static chd_status read_query(chd_context *context, query *work) {
+    const chd_model *model = work->predictor.model;
+    chd_status status = chd_know_columns_of(model, &work->known);
+    status = status ? status : chd_adopt_missing_codes(&work->known, &work->given.spelling);
+    status = status ? status
+                    : chd_mark_option(context,
+                                      (chd_column_names){&context->reporter, "query", model->source,
+                                                         &work->known.names},
+                                      work->is_asked);
+    size_t width = (size_t)work->known.count;
+    work->given = (chd_given){
+        &context->reporter,   &work->known,
+        work->given.spelling, memcpy(work->is_asked + width, work->is_asked, width * sizeof(bool)),
+        work->predictor.row,  0};
     const char *list = NULL;
     for (size_t i = 0; !status && (list = chd_option_item(context, "given", i)); i++) {
-        status = take_list(work, list);
+        status = chd_read_given(&work->given, list);
     }
-    for (int j = 0; !status && j < predictor->width; j++) {
-        if (j >= model->count && isnan(predictor->row[j])) {
+    for (int j = model->count; !status && j < work->known.count; j++) {
+        if (isnan(work->predictor.row[j])) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "a query needs the value of the covariate %s; add it to --given",
-                            chd_quote(model->columns[j].name).text);
-        }
-        if (work->is_asked[j] && model->columns[j].levels > 0) {
-            work->discrete[work->discrete_count++] = j;
-        } else if (work->is_asked[j]) {
-            work->continuous[work->continuous_count++] = j;
+                            CHD_QUOTE(model->columns[j].name));
         }
     }
-    if (!status && !chd_take_off_regression(predictor)) {
+    if (!status && !chd_take_off_regression(&work->predictor)) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "a model with lags needs earlier rows, which a query lacks; put them in a "
                         "file, and use --target or --filled");
@@ -129,152 +56,185 @@ static chd_status pose(query *work) {
     return status;
 }
 
-static json_t *margins_json(const query *work, const chd_posterior *posterior) {
-    const chd_model *model = work->predictor.model;
-    json_t *margins = json_array();
-    for (int v = 0; v < model->count; v++) {
-        const chd_column *column = &model->columns[v];
-        for (int level = 0; work->is_asked[v] && level < column->levels; level++) {
-            chd_estimate estimate = {level, posterior->probabilities[v][level], NAN, NAN};
-            margins = chd_json_append(margins, chd_estimate_json(column, estimate));
-        }
-        if (work->is_asked[v] && column->levels == 0) {
-            margins = chd_json_append(
-                margins,
-                chd_estimate_json(column, chd_estimate_missing(&work->predictor, posterior, v)));
-        }
+/* The summary's line for the table's latest row, if there is room for it. */
+static void add_line(const chd_member *table, const char *heading, const char *line) {
+    size_t rows = chd_row_count(table);
+    if (rows > 0 && rows <= MAX_LINES + 1) {
+        chd_remark_on(table->report, rows == 1 ? heading : "", "%s",
+                      rows > MAX_LINES ? "and more, which --json lists" : line);
     }
-    return margins;
 }
 
-static json_t *correlations_json(const query *work, const double *covariance) {
-    char *const *names = work->predictor.names.words;
-    size_t m = work->continuous_count;
-    json_t *pairs = json_array();
-    for (size_t i = 0; i < m; i++) {
-        for (size_t j = i + 1; j < m; j++) {
-            double r =
-                covariance[i * m + j] / sqrt(covariance[i * m + i]) / sqrt(covariance[j * m + j]);
-            if (isfinite(r)) {
-                pairs = chd_json_append(
-                    pairs, json_pack("{ss ss sf}", "from", names[work->continuous[i]], "to",
-                                     names[work->continuous[j]], "correlation", r));
+static void add_margins(const query *work) {
+    const chd_model *model = work->predictor.model;
+    const chd_posterior *posterior = &work->conditional.posterior;
+    chd_member *table = CHD_TABLE(work->report, "margins");
+    CHD_COLUMN(table, "variable", .names = chd_variables(work->report));
+    CHD_COLUMN(table, "level", .type = CHD_ARRAY_STRING, .omits_missing = true);
+    CHD_COLUMN(table, "probability", .omits_missing = true);
+    CHD_COLUMN(table, "mean", .omits_missing = true);
+    CHD_COLUMN(table, "sd", .omits_missing = true);
+    for (int v = 0; v < model->count; v++) {
+        const chd_column *column = &model->columns[v];
+        for (int level = 0; work->is_asked[v] && level < (column->levels ? column->levels : 1);
+             level++) {
+            chd_estimate estimate =
+                column->levels ? (chd_estimate){level, posterior->probabilities[v][level], NAN, NAN}
+                               : chd_estimate_missing(&work->predictor, posterior, v);
+            chd_put(table, v);
+            chd_put_string(table, column->levels ? column->labels[level] : NULL);
+            chd_put(table, estimate.probability);
+            chd_put(table, estimate.mean);
+            chd_put(table, estimate.sd);
+            add_line(table, "Margins",
+                     column->levels
+                         ? CHD_FORMAT("%s = %s: %.4g", CHD_NAME(column->name),
+                                      CHD_NAME(column->labels[level]), estimate.probability)
+                         : CHD_FORMAT("%s: mean %.6g, sd %.6g", CHD_NAME(column->name),
+                                      estimate.mean, estimate.sd));
+        }
+    }
+}
+
+/* The covariance is that given the evidence alone, whatever cell has been looked at since. */
+static void add_correlations(const query *work) {
+    const chd_conditional *asked = &work->conditional;
+    const chd_column *columns = work->predictor.model->columns;
+    chd_member *table = CHD_TABLE(work->report, "correlations");
+    CHD_COLUMN(table, "from", .names = chd_variables(work->report));
+    CHD_COLUMN(table, "to", .names = chd_variables(work->report));
+    CHD_COLUMN(table, "correlation");
+    for (size_t i = 0; i < asked->continuous_count; i++) {
+        for (size_t j = i + 1; j < asked->continuous_count; j++) {
+            int u = asked->continuous[i], v = asked->continuous[j];
+            double correlation = chd_conditional_correlation(asked, i, j);
+            if (isfinite(correlation)) {
+                chd_put(table, u);
+                chd_put(table, v);
+                chd_put(table, correlation);
+                if (chd_row_count(table) <= MAX_LINES + 1) {
+                    add_line(table, "Pairs",
+                             CHD_FORMAT("%s, %s: correlation %.4f", CHD_NAME(columns[u].name),
+                                        CHD_NAME(columns[v].name), correlation));
+                }
             }
         }
     }
-    return pairs;
 }
 
-/* Of the cell that the discrete variables asked for have in the row. */
-static json_t *cell_json(const query *work, const chd_posterior *posterior) {
-    const chd_predictor *predictor = &work->predictor;
-    json_t *levels = json_array(), *means = json_array(), *sds = json_array();
-    for (size_t i = 0; i < work->discrete_count; i++) {
-        int v = work->discrete[i];
-        levels = chd_json_append(
-            levels, json_string(predictor->model->columns[v].labels[(int)predictor->row[v]]));
+/* For the cell that is in the row. */
+static void put_cell(const query *work, chd_member *table, double probability) {
+    const chd_conditional *asked = &work->conditional;
+    chd_text *line = CHD_SHORT_TEXT;
+    for (size_t i = 0; i < asked->discrete_count; i++) {
+        int v = asked->discrete[i];
+        const char *label = work->predictor.model->columns[v].labels[(int)work->predictor.row[v]];
+        chd_put_string(table, label);
+        chd_text_add(line, "%s%s", i ? ", " : "", CHD_NAME(label));
     }
-    for (size_t i = 0; i < work->continuous_count; i++) {
-        chd_estimate estimate = chd_estimate_missing(predictor, posterior, work->continuous[i]);
-        means = chd_json_append(means, chd_json_number(estimate.mean));
-        sds = chd_json_append(sds, chd_json_number(estimate.sd));
+    chd_end_list(table);
+    chd_put(table, probability);
+    chd_text_add(line, ": %.4g", probability);
+    for (int is_sd = 0; is_sd < 2; is_sd++) {
+        for (size_t i = 0; i < asked->continuous_count; i++) {
+            chd_estimate estimate =
+                chd_estimate_missing(&work->predictor, &asked->posterior, asked->continuous[i]);
+            chd_put(table, is_sd ? estimate.sd : estimate.mean);
+            if (!is_sd && !isnan(estimate.mean) && i < MAX_MEANS) {
+                chd_text_add(line, i ? ", %.6g" : "; mean %.6g", estimate.mean);
+            }
+        }
+        chd_end_list(table);
     }
-    return json_pack("{so so so so}", "levels", levels, "probability",
-                     chd_json_number(exp(posterior->log_likelihood - work->log_likelihood)),
-                     "means", means, "sds", sds);
+    add_line(table, "", line->bytes);
 }
 
-/* P(cell | given) = P(cell, given) / P(given), so the variables need not share a clique. */
-static chd_status add_joint(query *work, json_t *json) {
-    chd_predictor *predictor = &work->predictor;
-    const chd_column *columns = predictor->model->columns;
-    double cells = 1;
-    for (size_t i = 0; i < work->discrete_count; i++) {
-        cells *= columns[work->discrete[i]].levels;
+static void name_variables(const query *work, const char *heading, const char *words,
+                           const int *variables, size_t count) {
+    if (count > 0) {
+        chd_remark_on(work->report, heading, "%s", words);
+        chd_remark_list(work->report, ", ", 1);
     }
-    if (cells > MAX_JOINT_CELLS) {
-        chd_note(&predictor->context->reporter,
+    for (size_t i = 0; i < count; i++) {
+        chd_remark_item(work->report, "%s",
+                        CHD_NAME(work->predictor.model->columns[variables[i]].name));
+    }
+}
+
+static chd_status add_joint(query *work) {
+    chd_conditional *asked = &work->conditional;
+    if (asked->discrete_count == 0 || asked->discrete_count + asked->continuous_count == 1) {
+        return CHD_OK;
+    }
+    if (asked->cells > MAX_JOINT_CELLS) {
+        chd_note(work->predictor.reporter,
                  "The joint table would have more than %d cells, so only its margins are given.",
                  MAX_JOINT_CELLS);
         return CHD_OK;
     }
-    json_t *joint = json_array();
-    chd_status status = CHD_OK;
-    for (int cell = 0; !status && cell < (int)cells; cell++) {
-        for (int i = (int)work->discrete_count - 1, rest = cell; i >= 0; i--) {
-            predictor->row[work->discrete[i]] = rest % columns[work->discrete[i]].levels;
-            rest /= columns[work->discrete[i]].levels;
-        }
-        chd_posterior posterior;
-        status =
-            chd_infer_missing(predictor->inference, predictor->row, work->is_asked, &posterior);
-        joint = status ? joint : chd_json_append(joint, cell_json(work, &posterior));
+    chd_member *table = CHD_TABLE(work->report, "joint");
+    CHD_COLUMN(table, "levels", .type = CHD_ARRAY_STRING, .has_lists = true);
+    CHD_COLUMN(table, "probability");
+    CHD_COLUMN(table, "means", .has_lists = true);
+    CHD_COLUMN(table, "sds", .has_lists = true);
+    name_variables(work, "Joint", "of", asked->discrete, asked->discrete_count);
+    name_variables(work, "", "with the mean of", asked->continuous, asked->continuous_count);
+    chd_status status = chd_count_bytes(&work->predictor.limits,
+                                        24 * asked->cells * (double)asked->continuous_count);
+    double probability = 0;
+    for (int cell = 0; !status && cell < (int)asked->cells &&
+                       !(status = chd_condition_on_cell(asked, cell, &probability));
+         cell++) {
+        put_cell(work, table, probability);
     }
-    return json_object_set_new(json, "joint", joint) == 0 ? status : CHD_ERROR_MEMORY;
+    return status;
 }
 
-static chd_status answer(query *work, json_t **json) {
-    const chd_predictor *predictor = &work->predictor;
-    size_t m = work->continuous_count;
-    double *covariance = calloc(m * m + 1, sizeof *covariance);
-    chd_posterior posterior = {0};
-    chd_status status = covariance ? chd_infer_covariance(predictor->inference, predictor->row,
-                                                          work->is_asked, &posterior, covariance)
-                                   : CHD_ERROR_MEMORY;
-    work->log_likelihood = posterior.log_likelihood;
-    if (!status && isinf(work->log_likelihood)) {
-        status = CHD_FAIL(&predictor->context->reporter, CHD_ERROR_DATA,
-                          "what is given is impossible: it has probability zero under --predictive "
-                          "%s; check the values, or use a predictive that smooths",
-                          chd_option_text(predictor->context, "predictive"));
+static chd_status answer(const chd_context *context, query *work) {
+    chd_status status = chd_conditional_init(&work->conditional, &work->predictor, work->is_asked);
+    double log_likelihood = work->conditional.log_likelihood;
+    if (!status && isinf(log_likelihood)) {
+        return CHD_FAIL(work->predictor.reporter, CHD_ERROR_DATA,
+                        "what is given is impossible: it has probability zero under --predictive "
+                        "%s; check the values, or use a predictive that smooths",
+                        chd_option_text(context, "predictive"));
     }
     if (!status) {
-        *json = json_pack("{si sf so so}", "given", work->given, "mean_log_likelihood",
-                          work->log_likelihood, "margins", margins_json(work, &posterior),
-                          "correlations", correlations_json(work, covariance));
+        work->report = chd_begin_model_report(context, work->predictor.model);
+        chd_add_integer(work->report, "given", work->given.count);
+        chd_add_number(work->report, "mean_log_likelihood", log_likelihood);
+        chd_remark_on(work->report, "Given", "%d value%s, of log-likelihood %s", work->given.count,
+                      chd_plural(work->given.count), CHD_FIGURE(log_likelihood, 4));
+        add_margins(work);
+        status = add_joint(work);
+        add_correlations(work);
     }
-    free(covariance);
-    if (!status && work->discrete_count > 0 && work->discrete_count + m > 1) {
-        status = add_joint(work, *json);
-    }
-    return chd_explain_inference(predictor, status, "the query");
-}
-
-static chd_status check_options(chd_context *context) {
-    if (!chd_option_given(context, "query")) {
-        return CHD_FAIL(
-            &context->reporter, CHD_ERROR_OPTION,
-            "name a data file after the model, or ask about variables with --query A,B");
-    }
-    if (chd_option_given(context, "target")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--target does not apply to a query");
-    }
-    return chd_admit_options(context, "query");
+    return chd_explain_inference(&work->predictor, status, "the query");
 }
 
 chd_status chd_query(chd_context *context, const chd_model *model, chd_result **result) {
     size_t width = (size_t)model->count + model->covariate_count;
-    query work = {.spelling.notation = CHD_PLAIN_NOTATION,
-                  .is_asked = calloc(width, sizeof *work.is_asked),
-                  .is_given = calloc(width, sizeof *work.is_given),
-                  .discrete = calloc(width, sizeof *work.discrete),
-                  .continuous = calloc(width, sizeof *work.continuous)};
-    json_t *json = NULL;
+    query work = {.given.spelling.notation = CHD_PLAIN_NOTATION,
+                  .is_asked = calloc(2 * width, sizeof(bool))};
     *result = NULL;
-    chd_status status = work.is_asked && work.is_given && work.discrete && work.continuous
-                            ? check_options(context)
-                            : CHD_ERROR_MEMORY;
-    status = status ? status : chd_predictor_init(&work.predictor, context, model);
-    status = status ? status : chd_adopt_missing_codes(&work.predictor, &work.spelling);
-    status = status ? status : pose(&work);
-    status = status ? status : answer(&work, &json);
-    status = status ? status : chd_prediction_result(context, model, json_incref(json), result);
-    json_decref(json);
+    chd_status status = work.is_asked ? chd_admit_options(context, "query") : CHD_ERROR_MEMORY;
+    if (!status && !chd_option_given(context, "query")) {
+        status =
+            CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                     "name a data file after the model, or ask about variables with --query A,B");
+    }
+    status = status ? status : chd_open_predictor(context, model, "answering", &work.predictor);
+    status = status ? status : read_query(context, &work);
+    status = status ? status : answer(context, &work);
+    if (status) {
+        chd_report_free(work.report);
+    } else {
+        status = chd_make_result(context, work.report, NULL, NULL, result);
+    }
+    chd_conditional_clear(&work.conditional);
+    chd_known_columns_clear(&work.known);
     chd_predictor_clear(&work.predictor);
-    chd_spelling_clear(&work.spelling);
+    chd_spelling_clear(&work.given.spelling);
     free(work.is_asked);
-    free(work.is_given);
-    free(work.discrete);
-    free(work.continuous);
     return chd_finish(&context->reporter, status);
 }

@@ -3,17 +3,9 @@
 #include <stdlib.h>
 
 #include "engine/context.h"
-#include "engine/options.h"
-#include "engine/simulate/simulation.h"
-#include "graph/decomposition.h"
-#include "report/json.h"
-
-/* Apart from each other, so that the number of rows does not change the model. */
-enum {
-    MODEL_STREAM,
-    COLUMN_STREAM,
-    ROW_STREAM
-};
+#include "engine/jobs.h"
+#include "engine/memory.h"
+#include "engine/simulate/rows.h"
 
 static const struct {
     const char *name;
@@ -87,132 +79,68 @@ static chd_status read_recipe(chd_context *context, chd_recipe *recipe) {
     return status ? status : count_edges(context, recipe);
 }
 
-/* Deals the vertices to columns at random, so that neither the order of the columns nor that of the
- * edges says how the graph was grown. */
-static chd_status shuffle_columns(chd_simulation *simulation, chd_random random) {
-    int vertices = simulation->truth.network.vertices;
-    int *column_of = calloc(vertices, sizeof *column_of);
-    simulation->vertex_at = malloc(vertices * sizeof *simulation->vertex_at);
-    if (!column_of || !simulation->vertex_at) {
-        free(column_of);
-        return CHD_ERROR_MEMORY;
+static chd_report *report_of(const chd_context *context, const chd_drawing *drawing) {
+    const chd_truth *truth = &drawing->simulation.truth;
+    const char *shape = chd_option_text(context, "shape");
+    int count = truth->network.vertices, levels = truth->network.levels,
+        clique = drawing->simulation.largest_clique;
+    chd_report *report = chd_begin_report(context);
+    chd_add_integer(report, "n", (double)drawing->rows);
+    chd_add_string(report, "shape", shape);
+    chd_add_truth(report, "chordal", clique > 0);
+    chd_add_number(report, "effect", truth->effect);
+    chd_member *variables = CHD_LIST(report, "variables", .type = CHD_ARRAY_STRING);
+    chd_member *types = CHD_LIST(report, "types", .type = CHD_ARRAY_STRING);
+    for (int column = 0; column < count; column++) {
+        chd_put_string(variables, CHD_SIMULATED_NAME(column));
+        chd_put_string(types, levels ? "discrete" : "gaussian");
     }
-    for (int v = 0; v < vertices; v++) {
-        int other = chd_random_below(&random, v + 1);
-        column_of[v] = column_of[other];
-        column_of[other] = v;
-    }
-    for (int v = 0; v < vertices; v++) {
-        simulation->vertex_at[column_of[v]] = v;
-    }
-    chd_edges grown = simulation->truth.edges;
-    simulation->truth.edges = (chd_edges){0};
-    chd_status status = CHD_OK;
-    for (size_t e = 0; !status && e < grown.count; e++) {
-        status = chd_edges_add(&simulation->truth.edges, column_of[grown.items[e].u],
-                               column_of[grown.items[e].v]);
-    }
-    chd_edges_sort(&simulation->truth.edges);
-    chd_edges_clear(&grown);
-    free(column_of);
-    return status;
+    const chd_names *names =
+        chd_report_status(report)
+            ? NULL
+            : chd_add_names(report, CHD_ITEMS(variables->columns->strings, count));
+    chd_member *edges = CHD_TABLE(report, "edges");
+    CHD_COLUMN(edges, "from", CHD_EACH(truth->edges.items, truth->edges.count, .u), .names = names);
+    CHD_COLUMN(edges, "to", CHD_EACH(truth->edges.items, truth->edges.count, .v), .names = names);
+    chd_remark_on(
+        report, "Data", "%s rows of %s %s", CHD_FIGURE(drawing->rows, 0), CHD_FIGURE(count, 0),
+        levels ? CHD_FORMAT("discrete variables with %d levels", levels) : "Gaussian variables");
+    chd_remark_on(
+        report, "Graph", "%s, %s edges; %s", shape, CHD_FIGURE(truth->edges.count, 0),
+        clique ? CHD_FORMAT("the largest clique has %d variable%s", clique, chd_plural(clique))
+               : "not chordal");
+    chd_remark_on(report, "Effect", "%.3f, the strength of a typical edge as a correlation",
+                  truth->effect);
+    return report;
 }
-
-/* A random graph may turn out to be chordal. */
-static chd_status find_cliques(chd_simulation *simulation) {
-    chd_decomposition decomposition;
-    chd_status status =
-        chd_decompose(simulation->truth.network.vertices, &simulation->truth.edges, &decomposition);
-    if (status) {
-        return status == CHD_ERROR_GRAPH ? CHD_OK : status;
-    }
-    simulation->chordal = true;
-    for (int i = 0; i < decomposition.count; i++) {
-        if (decomposition.parts[i].clique_size > simulation->largest_clique) {
-            simulation->largest_clique = decomposition.parts[i].clique_size;
-        }
-    }
-    chd_decomposition_clear(&decomposition);
-    return CHD_OK;
-}
-
-static chd_status build(chd_context *context, const chd_recipe *recipe,
-                        chd_simulation *simulation) {
-    uint64_t seed = (uint64_t)chd_option_number(context, "seed");
-    simulation->shape = shapes[recipe->shape].name;
-    simulation->rows = (uint64_t)chd_option_number(context, "rows");
-    simulation->row_stream = chd_random_stream(seed, ROW_STREAM);
-    chd_random random = chd_random_stream(seed, MODEL_STREAM);
-    chd_status status = recipe->shape == CHD_SHAPE_CHORDAL
-                            ? chd_chordal_truth(recipe, &random, &simulation->truth)
-                            : chd_precision_truth(recipe, &random, &simulation->truth);
-    if (!status) {
-        status = shuffle_columns(simulation, chd_random_stream(seed, COLUMN_STREAM));
-    }
-    if (!status && simulation->truth.effect < recipe->effect) {
-        chd_note(&context->reporter,
-                 "On this graph, edges as strong as --effect %s would leave the model singular or "
-                 "nearly so. They were weakened to 0.%03ld.",
-                 chd_option_text(context, "effect"), lround(1000 * simulation->truth.effect));
-    }
-    return status ? status : find_cliques(simulation);
-}
-
-static json_t *name_json(int column) {
-    return json_sprintf(CHD_SIMULATED_NAME, column + 1);
-}
-
-static json_t *simulation_json(const chd_simulation *simulation) {
-    const chd_truth *truth = &simulation->truth;
-    const char *type = truth->network.levels ? "discrete" : "gaussian";
-    json_t *variables = json_array();
-    json_t *types = json_array();
-    json_t *edges = json_array();
-    for (int column = 0; column < truth->network.vertices; column++) {
-        variables = chd_json_append(variables, name_json(column));
-        types = chd_json_append(types, json_string(type));
-    }
-    for (size_t e = 0; e < truth->edges.count; e++) {
-        chd_edge edge = truth->edges.items[e];
-        edges = chd_json_append(
-            edges, json_pack("{so so}", "from", name_json(edge.u), "to", name_json(edge.v)));
-    }
-    return json_pack("{sI ss sb sf so so so}", "n", (json_int_t)simulation->rows, "shape",
-                     simulation->shape, "chordal", simulation->chordal, "effect", truth->effect,
-                     "variables", variables, "types", types, "edges", edges);
-}
-
-static void free_simulation(void *body) {
-    chd_simulation *simulation = body;
-    if (simulation) {
-        chd_network_clear(&simulation->truth.network);
-        chd_edges_clear(&simulation->truth.edges);
-        free(simulation->vertex_at);
-        free(simulation);
-    }
-}
-
-static const chd_output outputs[] = {
-    {"summary", chd_write_simulated_summary},
-    {"data", chd_write_simulated_rows},
-    {"edges", chd_write_simulated_edges},
-};
-
-static const chd_result_kind kind = {outputs, CHD_COUNT_OF(outputs), free_simulation};
 
 chd_status chd_simulate(chd_context *context, chd_result **result) {
-    *result = NULL;
+    chd_limits limits =
+        chd_limits_of(&context->reporter, "drawing the model", chd_option_memory(context));
     chd_recipe recipe;
-    chd_status status = read_recipe(context, &recipe);
-    if (status) {
-        return status;
+    *result = NULL;
+    chd_status status = chd_admit_options(context, "simulate");
+    status = status ? status : read_recipe(context, &recipe);
+    chd_drawing *drawing = status ? NULL : calloc(1, sizeof *drawing);
+    if (!drawing) {
+        return chd_finish(&context->reporter, status ? status : CHD_ERROR_MEMORY);
     }
-    chd_simulation *simulation = calloc(1, sizeof *simulation);
-    status = simulation ? build(context, &recipe, simulation) : CHD_ERROR_MEMORY;
+    const chd_simulation *simulation = &drawing->simulation;
+    status = chd_simulation_init(&drawing->simulation, &recipe,
+                                 (uint64_t)chd_option_number(context, "seed"), &limits);
     if (status) {
-        free_simulation(simulation);
-    } else {
-        status = chd_result_new(context, &kind, simulation, simulation_json(simulation), result);
+        chd_drawing_extras.free_body(drawing);
+        return chd_finish(&context->reporter, chd_explain_limits(&limits, status, "the simulation",
+                                                                 "draw fewer variables or edges"));
     }
-    return chd_finish(&context->reporter, status);
+    if (simulation->truth.effect < recipe.effect) {
+        chd_note(&context->reporter,
+                 "On this graph, edges as strong as --effect %s would leave the model singular or "
+                 "nearly so. They were weakened to %.3f.",
+                 chd_option_text(context, "effect"), simulation->truth.effect);
+    }
+    drawing->rows = (uint64_t)chd_option_number(context, "rows");
+    drawing->stream = simulation->row_stream;
+    return chd_make_result(context, report_of(context, drawing), &chd_drawing_extras, drawing,
+                           result);
 }

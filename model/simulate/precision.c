@@ -15,7 +15,8 @@ static const double max_radius = 0.9;
 static const double negligible = 1e-12;
 
 enum {
-    POWER_ITERATIONS = 300
+    POWER_ITERATIONS = 300,
+    PANEL_ROWS = 128 /* of the factor, between chances to cancel */
 };
 
 static chd_status make_cycle(int vertices, chd_edges *edges) {
@@ -57,14 +58,16 @@ static chd_status make_random(int vertices, size_t count, chd_random *random, ch
 
 /* By the power method. `work` has room for two vectors. */
 static double spectral_radius(const chd_truth *truth, const double *correlations, int vertices,
-                              chd_random *random, double *work) {
+                              chd_random *random, chd_limits *limits, double *work) {
     double *x = work;
     double *product = work + vertices;
     for (int v = 0; v < vertices; v++) {
         x[v] = chd_random_unit(random) - 0.5;
     }
     double norm = 1;
-    for (int iteration = 0; iteration < POWER_ITERATIONS && norm > 0; iteration++) {
+    for (int iteration = 0;
+         iteration < POWER_ITERATIONS && norm > 0 && !chd_count_work(limits, truth->edges.count);
+         iteration++) {
         memset(product, 0, vertices * sizeof *product);
         for (size_t e = 0; e < truth->edges.count; e++) {
             chd_edge edge = truth->edges.items[e];
@@ -82,8 +85,8 @@ static double spectral_radius(const chd_truth *truth, const double *correlations
 }
 
 /* Fills the lower triangle by columns, with the vertices in reverse order. */
-static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, chd_truth *truth,
-                                 double *precision) {
+static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
+                                 chd_truth *truth, double *precision) {
     size_t p = recipe->vertices;
     size_t count = truth->edges.count;
     double *correlations = malloc((count + 2 * p) * sizeof *correlations);
@@ -94,7 +97,8 @@ static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, c
         correlations[e] = chd_random_spread(random);
         correlations[e] *= chd_random_sign(random);
     }
-    double radius = spectral_radius(truth, correlations, (int)p, random, correlations + count);
+    double radius =
+        spectral_radius(truth, correlations, (int)p, random, limits, correlations + count);
     truth->effect = recipe->effect * radius > max_radius ? max_radius / radius : recipe->effect;
     for (size_t v = 0; v < p; v++) {
         precision[v * p + v] = 1;
@@ -109,12 +113,14 @@ static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, c
 
 /* With precision L Lᵀ, the elements of Lᵀ x are independent standard normals, so each column of L
  * is one regression. */
-static chd_status read_regressions(const double *factor, size_t p, chd_network *network) {
+static chd_status read_regressions(const double *factor, size_t p, chd_limits *limits,
+                                   chd_network *network) {
     size_t arcs = 0;
     for (size_t i = 0; i < p * p; i++) {
         arcs += fabs(factor[i]) > negligible;
     }
-    chd_status status = chd_network_init(network, (int)p, 0, arcs);
+    chd_status status = chd_count_bytes(limits, sizeof(chd_arc) * (double)arcs);
+    status = status ? status : chd_network_init(network, (int)p, 0, arcs);
     arcs = 0;
     for (size_t v = 0; !status && v < p; v++) {
         const double *column = factor + (p - 1 - v) * (p + 1);
@@ -130,7 +136,8 @@ static chd_status read_regressions(const double *factor, size_t p, chd_network *
     return status;
 }
 
-chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth) {
+chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
+                               chd_truth *truth) {
     int p = recipe->vertices;
     double *precision = calloc((size_t)p * p, sizeof *precision);
     if (!precision) {
@@ -141,13 +148,15 @@ chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd
                             ? make_grid(p, &truth->edges)
                             : make_random(p, recipe->edges, random, &truth->edges);
     if (!status) {
-        status = fill_precision(recipe, random, truth, precision);
+        status = fill_precision(recipe, random, limits, truth, precision);
     }
-    if (!status && !(status = chd_reserve_blas())) {
-        /* No eigenvalue is below 1 − most_radius, so this cannot fail. */
-        chd_cholesky(p, precision);
-        status = read_regressions(precision, p, &truth->network);
+    status = status ? status : chd_reserve_blas();
+    for (int first = 0; !status && first < p; first += PANEL_ROWS) {
+        /* No eigenvalue is below 1 − max_radius, so this cannot fail. */
+        chd_cholesky_panel(p, precision, first, p - first < PANEL_ROWS ? p - first : PANEL_ROWS);
+        status = chd_count_work(limits, (size_t)p * p);
     }
+    status = status ? status : read_regressions(precision, p, limits, &truth->network);
     free(precision);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef CHD_MODEL_SIMULATE_TRUTH_H
 #define CHD_MODEL_SIMULATE_TRUTH_H
 
+#include "model/limits.h"
 #include "model/simulate/network.h"
 
 typedef enum chd_shape {
@@ -33,6 +34,7 @@ typedef struct chd_truth {
 chd_status chd_chordal_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth);
 
 /* The other shapes, from a precision matrix: O(vertices³) time and O(vertices²) memory. */
-chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth);
+chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
+                               chd_truth *truth);
 
 #endif

@@ -1,5 +1,6 @@
 /* The library in a host program whose locale writes a decimal comma. */
 #include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #include "data/data.h"
@@ -63,7 +64,42 @@ static void a_decimal_comma_changes_nothing(void **state) {
     free(local);
 }
 
+/* Returns NULL unless every model that it makes is written as the first was. */
+static void *remake_model(void *result) {
+    chd_context *context = chd_context_new();
+    char *first = NULL;
+    bool is_alike = context && !chd_result_text(context, result, "model", &first);
+    for (int round = 0; is_alike && round < 300; round++) {
+        chd_model *model = NULL;
+        char *json = NULL, *text = NULL;
+        is_alike = !chd_model_new(context, result, &model) &&
+                   !chd_result_text(context, result, "json", &json) &&
+                   !chd_model_text(context, model, &text) && strcmp(text, first) == 0;
+        free(json);
+        free(text);
+        chd_model_free(model);
+    }
+    free(first);
+    chd_context_free(context);
+    return is_alike ? result : NULL;
+}
+
+/* It follows the test that compiles the locale. */
+static void threads_read_and_write_models_at_once(void **state) {
+    job *j = *state;
+    pthread_t thread;
+    void *other = NULL;
+    job_read(j, "examples/marks.csv", "");
+    require(job_learn(j, "") == CHD_OK && setlocale(LC_NUMERIC, "comma"));
+    require(pthread_create(&thread, NULL, remake_model, j->result) == 0);
+    void *own = remake_model(j->result);
+    pthread_join(thread, &other);
+    setlocale(LC_NUMERIC, "C");
+    assert_true(own && other);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {job_test(a_decimal_comma_changes_nothing)};
+    const struct CMUnitTest tests[] = {job_test(a_decimal_comma_changes_nothing),
+                                       job_test(threads_read_and_write_models_at_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (size_t i = 0; model && i < sizeof predictives / sizeof *predictives; i++) {
         chd_predictor predictor;
         insist(chd_set(context, "predictive", predictives[i]) == CHD_OK);
-        chd_status status = chd_predictor_init(&predictor, context, model);
+        chd_status status = chd_open_predictor(context, model, "predicting", &predictor);
         check_outcome(context, status);
         if (!status) {
             use(&predictor);

@@ -1,7 +1,10 @@
 /* Model files: what is stored still reads, what is written reads back, and damage is named. */
 #include <math.h>
 #include <stdio.h>
+#include <sys/resource.h>
+#include <zlib.h>
 
+#include "tests/support/command.h"
 #include "tests/support/job.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -153,6 +156,41 @@ static void test_damage_is_named(void **state) {
     expect_refusal(*state, "examples/marks.csv", "the model comes before the data");
 }
 
+/* The largest child's peak is that of the command, as this program starts no other. */
+static void test_padding_costs_only_its_text(void **state) {
+    static const char *const lists[] = {"\"na\": [", "\"products\": [", "\"cliques\": [",
+                                        "\"graphs\": ["};
+    enum {
+        ITEMS = 2000000
+    };
+    const char *text = file_text(stored), *path = scratch_path("padded.json.gz");
+    require(text);
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        const char *place = strstr(text, lists[i]);
+        gzFile file = gzopen(path, "wb1");
+        require(place && file);
+        place += strlen(lists[i]);
+        gzwrite(file, text, (unsigned)(place - text));
+        for (int item = 0; item < ITEMS; item += 10) {
+            gzputs(file, "{},{},{},{},{},{},{},{},{},{},");
+        }
+        gzputs(file, place);
+        require(gzclose(file) == Z_OK);
+        assert_contains(run_chordata("predict", path, "--query=soil").err,
+                        "not a consistent model");
+    }
+    struct rusage usage;
+    require(getrusage(RUSAGE_CHILDREN, &usage) == 0);
+    assert_true(usage.ru_maxrss < 150000); /* in kB; a tree of the text takes 450 MB */
+    FILE *file = fopen(path, "a");
+    require(file && fputs("more", file) >= 0 && fclose(file) == 0);
+    chd_context *context = ((job *)*state)->context;
+    assert_int_equal(chd_model_read(context, path, &(chd_model *){NULL}), CHD_ERROR_IO);
+    assert_contains(chd_message(context), "gzip");
+    require(chd_set(context, "memory", "10M") == CHD_OK);
+    assert_int_equal(chd_model_read(context, path, &(chd_model *){NULL}), CHD_ERROR_LIMIT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(test_version_1_keeps_its_meaning),
@@ -160,6 +198,7 @@ int main(void) {
         job_test(test_numbers_round_trip),
         job_test(test_every_truncation_is_refused),
         job_test(test_damage_is_named),
+        job_test(test_padding_costs_only_its_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,7 +119,7 @@ static void test_a_query_reads_values_as_rows_do(void **state) {
     assert_contains(run.out, "c = n: 1\n");
 }
 
-static void test_only_gaps_are_listed_as_gaps(void **state) {
+static void test_only_missing_values_are_listed(void **state) {
     (void)state;
     const char *rows = scratch_file("new.csv", "age,site,y\n20,a,7\n,b,9\n20,,8\n20,a,\n");
     command_run run = run_chordata("predict", "tests/engine/model_file/version1_regression.json",
@@ -162,6 +162,57 @@ static void test_a_failure_leaves_the_outputs_alone(void **state) {
     assert_string_equal(file_text(kept), "precious");
 }
 
+static void test_a_failed_output_spares_the_others(void **state) {
+    (void)state;
+    const char *rows = scratch_file("new.csv", "sky,wind,play\nrain,,no\n"),
+               *filled = scratch_path("spared.csv");
+    command_run run = run_chordata("predict", weather_model(), rows, "--predictions=/dev/full",
+                                   "--filled", filled, "--json");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "/dev/full");
+    assert_string_equal(file_text(filled), "sky,wind,play\nrain,high,no\n");
+    assert_contains(run.out, "\"rows\": 1");
+}
+
+static void test_an_unseen_class_is_a_miss(void **state) {
+    (void)state;
+    const char *rows =
+        scratch_file("new.csv", "sky,wind,play,n\nsun,low,yes,3\nsun,low,maybe,1\nsun,low,,9\n");
+    command_run run =
+        run_chordata("predict", weather_model(), rows, "--target=play", "--counts=n", "--json");
+    assert_near(number_in(run, "accuracy"), 0.75, 0);
+    assert_near(number_in(run, "target_n"), 4, 0);
+    assert_near(number_in(run, "log_loss_n"), 3, 0);
+    assert_contains(run_chordata("predict", weather_model(), rows, "--target=play").out,
+                    "accuracy 0.5000, n = 2, with 1 of classes");
+}
+
+static void test_rows_that_the_model_cannot_read_are_refused(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"SKY,WIND,play\nsun,low,yes\n", "'SKY', where the model has 'sky'"},
+        {"sky,wind.,play\nsun,low,yes\n", "'wind.', where the model has 'wind'"},
+        {"ciel,vent,play\nsun,low,yes\n", "none of the model's variables but the target"},
+        {"ciel,vent\nsun,low\n", "none of the model's variables"},
+        {"sky,wind,play\nSun,Low,yes\nRain,,no\n", "all would get one answer"},
+    };
+    const char *model = weather_model();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        command_run run =
+            run_chordata("predict", model, scratch_file("new.csv", cases[i][0]), "--target=play");
+        assert_int_equal(run.status, 1);
+        assert_contains(run.err, cases[i][1]);
+    }
+    assert_contains(
+        run_chordata("predict", stored, scratch_file("new.csv", "sol,pluie,yield\nclay,1,9\n")).err,
+        "error: ");
+    command_run run = run_chordata("predict", stored, scratch_file("new.csv", "id,yield\nx,9\n"),
+                                   "--seed=2", "--na=77", "--json");
+    assert_near(number_in(run, "absent_variables"), 3, 0);
+    assert_contains(run.err, "--seed has no effect");
+    assert_contains(run.err, "77");
+}
+
 static void test_what_does_not_apply_is_refused(void **state) {
     (void)state;
     const char *model = weather_model(), *rows = scratch_path("weather.csv"),
@@ -172,10 +223,10 @@ static void test_what_does_not_apply_is_refused(void **state) {
         {"predict", path, marks, "--predictive=evj", "no closed form"},
         {"predict", model, rows, "--predictive=evidence", "does not apply to a discrete model"},
         {"predict", model, rows, "--ess=2", "--ess does not apply"},
-        {"predict", model, rows, "--given=sky=sun", "do not apply to rows"},
+        {"predict", model, rows, "--given=sky=sun", "does not apply to predict with rows"},
         {"predict", model, "--query=sky", "--given=sky=sun", "twice"},
         {"predict", model, "--query=sky", "--given=wnid=low", "did you mean 'wind'"},
-        {"predict", model, "--query=sky", "--filled=-", "does not apply to a query"},
+        {"predict", model, "--query=sky", "--filled=-", "does not apply to predict without"},
         {"predict", model, "--query=sky", "--no-header", "without a data file"},
         {"predict", model, "--gaps", model, "would overwrite"},
         {"simulate", model, "--rows=2", "--variables=3", "does not apply to a saved one"},
@@ -230,9 +281,12 @@ int main(void) {
         cmocka_unit_test(test_the_impossible_is_reported),
         cmocka_unit_test(test_a_query_spans_cliques),
         cmocka_unit_test(test_a_query_reads_values_as_rows_do),
-        cmocka_unit_test(test_only_gaps_are_listed_as_gaps),
+        cmocka_unit_test(test_only_missing_values_are_listed),
         cmocka_unit_test(test_rows_that_are_no_observations_are_noticed),
         cmocka_unit_test(test_a_failure_leaves_the_outputs_alone),
+        cmocka_unit_test(test_a_failed_output_spares_the_others),
+        cmocka_unit_test(test_an_unseen_class_is_a_miss),
+        cmocka_unit_test(test_rows_that_the_model_cannot_read_are_refused),
         cmocka_unit_test(test_what_does_not_apply_is_refused),
         cmocka_unit_test(test_simulated_rows_refit_the_model),
         job_test(test_rows_from_memory_get_least_squares),
