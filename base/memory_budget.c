@@ -12,9 +12,10 @@ chd_status chd_require_memory(chd_reporter *reporter, chd_memory_budget budget, 
     if (chd_fits_memory(budget, bytes)) {
         return CHD_OK;
     }
-    return CHD_FAIL(
-        reporter, CHD_ERROR_LIMIT, "%s %s of memory, but %s %s %s; %s, or %s", demand,
-        CHD_SIZE_TEXT(bytes), budget.holder ? budget.holder : CHD_SPELL(reporter, "--memory"),
-        budget.holder ? "has" : "is", CHD_SIZE_TEXT(budget.limit),
-        budget.holder ? CHD_SPELL(reporter, "try anyway with --memory") : "raise it", cure);
+    return CHD_FAIL(reporter, CHD_ERROR_LIMIT, "%s %s of memory, but %s %s %s; %s, or %s", demand,
+                    CHD_SIZE_TEXT(bytes),
+                    budget.holder ? budget.holder : CHD_SPELL(reporter, "--memory"),
+                    budget.holder ? "has" : "is", CHD_SIZE_TEXT(budget.limit),
+                    budget.holder ? CHD_SPELL(reporter, "try anyway with --memory") : "raise it",
+                    CHD_SPELL_PHRASE(reporter, cure));
 }

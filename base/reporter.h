@@ -41,6 +41,14 @@ const char *chd_spell(chd_text *out, const chd_reporter *reporter, const char *f
     CHD_PRINTF(3);
 #define CHD_SPELL(reporter, ...) chd_spell(CHD_SHORT_TEXT, reporter, __VA_ARGS__)
 
+/* The same from a list of arguments, and a reporter's `spell`. */
+const char *chd_spell_list(chd_text *out, chd_speller *spell, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+
+/* The same for a fixed phrase that holds none of a user's text, such as one of several cures. */
+const char *chd_spell_phrase(chd_text *out, const chd_reporter *reporter, const char *phrase);
+#define CHD_SPELL_PHRASE(reporter, phrase) chd_spell_phrase(CHD_SHORT_TEXT, reporter, phrase)
+
 /* Records why a call failed: the place, the cause and the cure. The arguments may include the
  * present message. */
 void chd_record_failure(chd_reporter *reporter, const char *format, ...) CHD_PRINTF(2);

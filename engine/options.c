@@ -9,7 +9,6 @@
 #include "base/printing.h"
 #include "engine/context.h"
 #include "engine/memory.h"
-#include "report/json.h"
 
 static const chd_option run_options[] = {
     {"seed", CHD_OPTION_WHOLE, "N", "1", "the seed of all random choices", 0, 0x1p53 - 1},
@@ -126,9 +125,9 @@ static chd_status check_value(chd_context *context, const chd_option *option, co
 static chd_status append_item(chd_context *context, const char *name, json_t *item) {
     json_t *items = json_object_get(context->options, name);
     /* An empty list would count as an option that was given. */
-    int error = json_is_array(items) ? json_array_append_new(items, item)
-                                     : json_object_set_new(context->options, name,
-                                                           chd_json_append(json_array(), item));
+    int error = json_is_array(items)
+                    ? json_array_append_new(items, item)
+                    : json_object_set_new(context->options, name, json_pack("[o]", item));
     return error ? CHD_ERROR_MEMORY : CHD_OK;
 }
 

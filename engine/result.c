@@ -79,6 +79,9 @@ static void put_option_values(chd_member *options, const json_t *value) {
 
 chd_report *chd_begin_report(const chd_context *context) {
     chd_report *report = chd_report_new();
+    if (report) {
+        report->spell = context->reporter.spell;
+    }
     chd_add_string(report, "version", chd_version());
     chd_add_integer(report, "seed", chd_option_number(context, "seed"));
     chd_member *record = CHD_RECORD(report, "options");

@@ -21,6 +21,7 @@ static size_t value_length(const chd_option *option, const char *text, bool is_a
     return *text == '(' || *text == '-' || (is_prose && !is_keyword) ? 0 : length;
 }
 
+/* In a summary, a tilde is a space at which no line may break. */
 static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, const char *truth) {
     size_t end = 2 + strspn(flag + 2, word_letters);
     const chd_option *option = chd_find_option(CHD_FORMAT("%.*s", (int)end - 2, flag + 2));
@@ -32,8 +33,9 @@ static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, 
     }
     chd_text_add(out, "=%s", option->kind == CHD_OPTION_SWITCH ? truth : "");
     const char *value = flag + end + 1;
-    size_t length =
-        option->argument && flag[end] == ' ' ? value_length(option, value, has_argument) : 0;
+    size_t length = option->argument && (flag[end] == ' ' || flag[end] == '~')
+                        ? value_length(option, value, has_argument)
+                        : 0;
     if (length == 0) {
         return end;
     }

@@ -128,7 +128,8 @@ static chd_status add_family(building *work, const chd_margin *clique, int size,
                     "in %s the covariance of %s and its parents is not positive definite; %s",
                     predictive->model->source,
                     CHD_QUOTE(predictive->model->columns[family->variable].name),
-                    predictive->rule == CHD_MAP ? "use --predictive half" : "fit the model again");
+                    predictive->rule == CHD_MAP ? CHD_SPELL(work->reporter, "use --predictive half")
+                                                : "fit the model again");
 }
 
 static chd_status add_graph(building *work, const chd_model_graph *graph, int *family_of) {

@@ -33,7 +33,8 @@ __attribute__((format(printf, 2, 0))) static void extend(chd_report *report, con
     if (!remark) {
         return;
     }
-    const char *words = chd_text_add_list(CHD_FIXED_TEXT(PARAGRAPH_SIZE), format, arguments);
+    const char *words =
+        chd_spell_list(CHD_FIXED_TEXT(PARAGRAPH_SIZE), report->spell, format, arguments);
     chd_text *text = CHD_FIXED_TEXT(PARAGRAPH_SIZE);
     chd_text_add(text, "%s%s", remark->text, *remark->text && !strchr(",.:;", *words) ? " " : "");
     for (; *words; words++) {

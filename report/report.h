@@ -19,6 +19,7 @@
 
 #include <stdint.h>
 
+#include "base/reporter.h"
 #include "base/text.h"
 #include "chordata.h"
 
@@ -129,6 +130,7 @@ struct chd_report {
     const chd_data *data; /* borrowed, or NULL */
     const chd_names *variables;
     struct chd_picture *picture; /* see report/picture/picture.h; or NULL */
+    chd_speller *spell;          /* of the options that its remarks name */
     struct chd_block *blocks;
     chd_member **unnamed;
     size_t unnamed_count, unnamed_capacity;

@@ -6,7 +6,6 @@
 
 #include "base/printing.h"
 #include "data/limits.h"
-#include "report/json.h"
 
 /* Sums differ by less than this between processors, and between ways of reading the same rows. */
 static const double rounding = 1e-11;
@@ -108,17 +107,26 @@ static json_t *options_json(const chd_context *context, const char *job, const c
 json_t *chd_identity_new(const chd_context *context, const char *job, const chd_data *data,
                          const chd_setup *setup) {
     json_t *variables = json_array();
-    for (int v = 0; v < data->count; v++) {
-        variables = chd_json_append(variables, variable_json(data, setup->statistics, v));
+    for (int v = 0; variables && v < data->count; v++) {
+        if (json_array_append_new(variables, variable_json(data, setup->statistics, v))) {
+            json_decref(variables);
+            variables = NULL;
+        }
     }
     uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
     return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup),
                      "n", data->n, "weights", (double)weights, "variables", variables);
 }
 
+/* json_dumps can pass over a failed allocation, and return text with a key cut short. */
 char *chd_identity_text(const json_t *identity) {
     locale_t previous = chd_locale_plain();
-    char *text = previous ? json_dumps(identity, JSON_COMPACT) : NULL;
+    size_t size = previous ? json_dumpb(identity, NULL, 0, JSON_COMPACT) : 0;
+    char *text = size ? calloc(size + 1, 1) : NULL;
+    if (text && json_dumpb(identity, text, size, JSON_COMPACT) != size) {
+        free(text);
+        text = NULL;
+    }
     chd_locale_restore(previous);
     return text;
 }

@@ -27,7 +27,7 @@ bool chd_is_passed_over(const chd_fit *fit, size_t e) {
 chd_top_graphs chd_top_graphs_of(const chd_fit *fit) {
     return (chd_top_graphs){fit->data,
                             fit->outcome.graphs,
-                            fit->shares,
+                            fit->probabilities,
                             fit->outcome.graph_count,
                             .are_bounds = isnan(fit->outcome.log_total),
                             .is_posterior = fit->score_traits->is_posterior};
@@ -167,7 +167,7 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
     if (fit->imputation) {
         chd_add_integer(report, "gaps", (double)fit->data->missing_cells);
         chd_add_integer(report, "em_rounds", fit->imputation->rounds);
-        chd_add_truth(report, "em_settled", fit->imputation->settled);
+        chd_add_truth(report, "em_settled", fit->imputation->has_converged);
     }
     if (fit->bootstrap) {
         add_bootstrap(report, fit);

@@ -19,7 +19,7 @@ static chd_status make_star(chd_context *context, const chd_data *data, chd_edge
     int centre = 0;
     chd_status status = chd_naming_init(&naming, &context->reporter, data);
     status = status ? status
-                    : chd_name_variable(&naming, "--naive-bayes",
+                    : chd_name_variable(&naming, CHD_SPELL(&context->reporter, "--naive-bayes"),
                                         chd_option_text(context, "naive-bayes"), &centre);
     chd_dictionary_clear(&naming.names);
     if (!status && data->columns[centre].levels == 0) {

@@ -199,7 +199,9 @@ static chd_status draw_row(chd_imputation *imputation, chd_row_inference *work, 
     return status;
 }
 
-static chd_status complete_rows(chd_imputation *imputation, chd_row_inference *work) {
+/* If it is cancelled, the later rows keep their last completions. */
+static chd_status complete_rows(chd_imputation *imputation, chd_limits *limits,
+                                chd_row_inference *work) {
     const chd_data *observed = imputation->observed;
     size_t entries = imputation->means ? (size_t)observed->count * observed->count : 0;
     double *matrix = calloc(entries + 1, sizeof *matrix);
@@ -207,7 +209,9 @@ static chd_status complete_rows(chd_imputation *imputation, chd_row_inference *w
     for (size_t i = 0; i < entries; i++) {
         imputation->completed.covariance[i] = 0;
     }
-    for (size_t row = 0, place = 0; row < observed->rows && !status; row++) {
+    for (size_t row = 0, place = 0;
+         row < observed->rows && !status && !chd_count_work(limits, (size_t)observed->count);
+         row++) {
         bool has_missing = count_missing(observed, row) > 0;
         size_t end = place + copies_of(imputation, row);
         for (; has_missing && place < end && !status; place++) {
@@ -218,7 +222,8 @@ static chd_status complete_rows(chd_imputation *imputation, chd_row_inference *w
         place = end;
     }
     free(matrix);
-    return status || !imputation->means ? status : add_products(imputation);
+    status = status || !imputation->means ? status : add_products(imputation);
+    return !status && limits->is_cancelled ? CHD_ERROR_CANCELLED : status;
 }
 
 static chd_status fit_model(chd_reporter *reporter, const chd_imputation *imputation,
@@ -248,6 +253,7 @@ static chd_status begin_inference(chd_reporter *reporter, const chd_model *model
 /* Draws come from smoothed tables: under `map`, a cell that no draw reached would stay empty. */
 static chd_status step(chd_reporter *reporter, chd_imputation *imputation, const chd_edges *graph,
                        double *log_likelihood) {
+    chd_limits limits = {.reporter = reporter, .stage = "imputing", .done = NAN};
     chd_model *model = NULL;
     chd_row_inference work = {0};
     chd_status status = fit_model(reporter, imputation, graph, &model);
@@ -256,9 +262,10 @@ static chd_status step(chd_reporter *reporter, chd_imputation *imputation, const
                                  imputation->settings.ess, &work);
     }
     if (!status) {
-        status = chd_rows_log_likelihood(reporter, &work, imputation->observed, log_likelihood);
+        status =
+            chd_rows_log_likelihood(reporter, &limits, &work, imputation->observed, log_likelihood);
     }
-    status = status ? status : complete_rows(imputation, &work);
+    status = status ? status : complete_rows(imputation, &limits, &work);
     chd_row_inference_clear(&work);
     chd_model_free(model);
     return status;
@@ -268,13 +275,13 @@ chd_status chd_impute(chd_reporter *reporter, chd_imputation *imputation, const 
     double tolerance = imputation->means ? exact_tolerance : drawn_tolerance;
     double log_likelihood = -INFINITY;
     chd_status status = CHD_OK;
-    imputation->settled = false;
-    for (int i = 0; i < MAX_STEPS && !imputation->settled && !status; i++) {
+    imputation->has_converged = false;
+    for (int i = 0; i < MAX_STEPS && !imputation->has_converged && !status; i++) {
         double before = log_likelihood;
         status = chd_progress(reporter, "imputing", NAN, NAN)
                      ? step(reporter, imputation, graph, &log_likelihood)
                      : CHD_ERROR_CANCELLED;
-        imputation->settled = !status && log_likelihood < before + tolerance;
+        imputation->has_converged = !status && log_likelihood < before + tolerance;
     }
     return status;
 }
@@ -286,9 +293,9 @@ chd_status chd_observed_log_likelihood(chd_reporter *reporter, const chd_imputat
     chd_status status = fit_model(reporter, imputation, graph, &model);
     status =
         status ? status : begin_inference(reporter, model, "map", imputation->settings.ess, &work);
-    status = status
-                 ? status
-                 : chd_rows_log_likelihood(reporter, &work, imputation->observed, log_likelihood);
+    status = status ? status
+                    : chd_rows_log_likelihood(reporter, NULL, &work, imputation->observed,
+                                              log_likelihood);
     chd_row_inference_clear(&work);
     chd_model_free(model);
     return status;

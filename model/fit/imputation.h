@@ -20,8 +20,8 @@ typedef struct chd_imputation {
     chd_data completed;
     double *means; /* to go with the covariance, or NULL */
     chd_imputation_settings settings;
-    int rounds;   /* of the search for a graph */
-    bool settled; /* neither the graph nor its parameters were still changing */
+    int rounds;         /* of the search for a graph */
+    bool has_converged; /* neither the graph nor its parameters were still changing */
 } chd_imputation;
 
 /* Begins with each missing value filled by one of its column's own values. */
@@ -30,7 +30,7 @@ chd_status chd_imputation_new(const chd_data *observed, chd_imputation_settings 
 void chd_imputation_free(chd_imputation *imputation);
 
 /* Fits the graph to the completed data and completes them again, until the likelihood stops rising,
- * and sets `settled`. The progress callback stops it with CHD_ERROR_CANCELLED, between steps. */
+ * and sets `has_converged`. The progress callback stops it with CHD_ERROR_CANCELLED. */
 chd_status chd_impute(chd_reporter *reporter, chd_imputation *imputation, const chd_edges *graph);
 
 /* Of the observed cells alone, under the graph's maximum-likelihood fit to the completed data. */

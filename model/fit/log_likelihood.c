@@ -28,8 +28,9 @@ void chd_take_row(chd_row_inference *work, const chd_data *data, size_t row) {
     }
 }
 
-chd_status chd_rows_log_likelihood(chd_reporter *reporter, chd_row_inference *work,
-                                   const chd_data *data, double *log_likelihood) {
+chd_status chd_rows_log_likelihood(chd_reporter *reporter, chd_limits *limits,
+                                   chd_row_inference *work, const chd_data *data,
+                                   double *log_likelihood) {
     chd_status status = CHD_OK;
     *log_likelihood = 0;
     for (size_t row = 0; row < data->rows && !status; row++) {
@@ -39,6 +40,7 @@ chd_status chd_rows_log_likelihood(chd_reporter *reporter, chd_row_inference *wo
             status = chd_infer(work->inference, work->row, &own);
         }
         *log_likelihood += chd_weight_of(data, row) * own;
+        status = status ? status : chd_count_work(limits, (size_t)data->count);
     }
     if (status == CHD_ERROR_LIMIT) {
         return CHD_FAIL(

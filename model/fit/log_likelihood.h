@@ -19,7 +19,8 @@ void chd_row_inference_clear(chd_row_inference *work);
 void chd_take_row(chd_row_inference *work, const chd_data *data, size_t row);
 
 /* The weighted sum over the rows of their log-likelihoods, with missing values integrated out. */
-chd_status chd_rows_log_likelihood(chd_reporter *reporter, chd_row_inference *work,
-                                   const chd_data *data, double *log_likelihood);
+chd_status chd_rows_log_likelihood(chd_reporter *reporter, chd_limits *limits,
+                                   chd_row_inference *work, const chd_data *data,
+                                   double *log_likelihood);
 
 #endif

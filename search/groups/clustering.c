@@ -33,13 +33,14 @@ static int choose_columns(const chd_reporter *reporter, chd_clustering *clusteri
 static void note_ties(const chd_reporter *reporter, const chd_clustering *clustering) {
     const chd_cloud *cloud = &clustering->cloud;
     if (cloud->copies) {
-        chd_note(reporter,
-                 "%zu rows are copies of others, far more than rounding explains, and add no "
-                 "weight.%s",
-                 cloud->copies,
-                 clustering->data->weights
-                     ? ""
-                     : " To count every copy, give a column of ones as --counts.");
+        chd_note(
+            reporter,
+            "%zu rows are copies of others, far more than rounding explains, and add no "
+            "weight.%s",
+            cloud->copies,
+            clustering->data->weights
+                ? ""
+                : CHD_SPELL(reporter, " To count every copy, give a column of ones as --counts."));
     }
     chd_text *heaped = CHD_SHORT_TEXT;
     for (int j = 0; j < cloud->k; j++) {

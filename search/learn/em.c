@@ -65,7 +65,7 @@ chd_status chd_run_em(chd_reporter *reporter, const chd_learn_settings *settings
         }
         status = improve(reporter, settings, setup, starts, &is_new);
     }
-    imputation->settled &= !status && !is_new;
+    imputation->has_converged &= !status && !is_new;
     if (status) {
         chd_edges_clear(&first);
     } else { /* chains that all set out from EM's graph would agree at once, and end the search */

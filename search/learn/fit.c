@@ -92,9 +92,9 @@ chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, const chd_
     fit->data = fit->imputation->observed;
     if (fit->searched) {
         fit->outcome.proven = false;
-        fit->outcome.log_total = fit->shares[0] = NAN;
+        fit->outcome.log_total = fit->probabilities[0] = NAN;
     }
-    if (!fit->imputation->settled && fit->outcome.ending != CHD_ENDED_CANCELLED) {
+    if (!fit->imputation->has_converged && fit->outcome.ending != CHD_ENDED_CANCELLED) {
         chd_warn(reporter,
                  "EM had not converged when it reached its limit. Columns that are mostly missing "
                  "slow it down; consider leaving them out with --exclude.");
@@ -118,7 +118,7 @@ chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char 
         graphs[g].edges = bootstrap       ? &bootstrap->graphs[g]
                           : fit->searched ? &fit->outcome.graphs[g].edges
                                           : &stated;
-        graphs[g].weight = bootstrap || count == 1 ? 1 : fit->shares[g];
+        graphs[g].weight = bootstrap || count == 1 ? 1 : fit->probabilities[g];
     }
     chd_model_source source = {.data = fit->imputation ? &fit->imputation->completed : fit->data,
                                .means = fit->imputation ? fit->imputation->means : NULL,
@@ -140,7 +140,7 @@ void chd_fit_free(chd_fit *fit) {
         chd_outcome_clear(&fit->outcome);
         free(fit->edges);
         free(fit->precision_diagonal);
-        free(fit->shares);
+        free(fit->probabilities);
         free(fit->nodes);
         chd_imputation_free(fit->imputation);
         chd_bootstrap_free(fit->bootstrap);

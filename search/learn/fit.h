@@ -29,8 +29,8 @@ typedef struct chd_fit {
 
     bool searched; /* the rest is for `learn` alone */
     chd_outcome outcome;
-    double *shares;   /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
-    int clique_limit; /* the most variables allowed in a clique; 0 if no one number says it */
+    double *probabilities; /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
+    int clique_limit;      /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;
     chd_bootstrap *bootstrap; /* or NULL */
 } chd_fit;

@@ -85,17 +85,17 @@ static chd_status search_decomposable(chd_reporter *reporter, const chd_learn_se
 /* exp(score) over its sum across all graphs if that is known, or else across those returned. */
 static chd_status normalise_scores(chd_fit *fit) {
     const chd_outcome *outcome = &fit->outcome;
-    fit->shares = calloc(outcome->graph_count, sizeof *fit->shares);
-    if (!fit->shares) {
+    fit->probabilities = calloc(outcome->graph_count, sizeof *fit->probabilities);
+    if (!fit->probabilities) {
         return CHD_ERROR_MEMORY;
     }
     double best = outcome->graphs[0].score, sum = 0;
     for (size_t i = 0; i < outcome->graph_count; i++) {
-        sum += fit->shares[i] = exp(outcome->graphs[i].score - best);
+        sum += fit->probabilities[i] = exp(outcome->graphs[i].score - best);
     }
     double total = isnan(outcome->log_total) ? sum : fmax(sum, exp(outcome->log_total - best));
     for (size_t i = 0; i < outcome->graph_count; i++) {
-        fit->shares[i] /= total;
+        fit->probabilities[i] /= total;
     }
     return CHD_OK;
 }

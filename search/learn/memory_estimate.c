@@ -103,11 +103,9 @@ chd_status chd_check_learning_fits(chd_reporter *reporter, chd_memory_budget bud
         work += workers * (search_bytes(data, &each, 1, &each_caches) + 8 * (double)data->rows);
         work += kept * (replicate_bytes + replicate_bytes_per_variable * data->count);
     }
-    const char *cure =
-        settings->resamples
-            ? CHD_SPELL(reporter,
-                        "lower --bootstrap, or use fewer --columns, --chains or --threads")
-            : CHD_SPELL(reporter, "use fewer --columns, --chains or --threads");
+    const char *cure = settings->resamples
+                           ? "use a smaller --bootstrap or fewer --columns, --chains or --threads"
+                           : "use fewer --columns, --chains or --threads";
     return check_fits(reporter, budget, data, work, fmax(caches, workers * each_caches), cure);
 }
 
@@ -118,8 +116,7 @@ chd_status chd_check_sampling_fits(chd_reporter *reporter, chd_memory_budget bud
     run.bytes *= copies;
     double caches = 0, work = fit_bytes(data, run, &caches);
     return check_fits(reporter, budget, data, work, caches,
-                      plan ? CHD_SPELL(reporter, "use fewer --columns, --chains or --threads")
-                           : CHD_SPELL(reporter, "use fewer --columns"));
+                      plan ? "use fewer --columns, --chains or --threads" : "use fewer --columns");
 }
 
 chd_status chd_check_work_fits(chd_reporter *reporter, chd_memory_budget budget,

@@ -11,13 +11,15 @@
 /* A predictive that does not suit the model leaves NaN. */
 static chd_status predict_fold(chd_reporter *reporter, double ess, const chd_validation *all,
                                const chd_fit *fit, const chd_data *held_out, chd_fold *fold) {
+    chd_limits limits = {.reporter = reporter, .stage = "predicting", .done = NAN};
     chd_model *model = NULL;
     chd_status status = chd_fit_model(reporter, fit, NULL, &model);
     for (int p = 0; p < all->predictives.count && !status; p++) {
         chd_row_inference work;
         status = chd_row_inference_init(reporter, model, all->predictives.words[p], ess, &work);
         if (!status) {
-            status = chd_rows_log_likelihood(reporter, &work, held_out, &fold->log_likelihoods[p]);
+            status = chd_rows_log_likelihood(reporter, &limits, &work, held_out,
+                                             &fold->log_likelihoods[p]);
         }
         if (status == CHD_ERROR_OPTION) {
             fold->log_likelihoods[p] = NAN;

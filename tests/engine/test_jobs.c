@@ -3,6 +3,7 @@
 #include "engine/context.h"
 #include "engine/jobs.h"
 #include "tests/support/job.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 static bool is_option_or_group(const char *word) {
@@ -121,16 +122,43 @@ static void options_are_named_in_the_callers_spelling(void **state) {
     assert_spelt("'--seed 1' -- --top: seed=2", "%s -- %s: --seed 2", CHD_QUOTE("--seed 1"),
                  "--top");
     chd_set_spelling(j->context, CHD_SPELLING_R);
+    assert_spelt("missing=\"em\".", "--missing~em.");
     assert_spelt("transpose=TRUE", "--transpose");
     job_read(j, "examples/marks.csv", "");
     assert_refused(j, job_score(j, "graph=[algebra analysis vectors];max-clique=2"),
                    CHD_ERROR_GRAPH, "but max_clique= is 2");
 }
 
+static void no_flag_reaches_python(void **state) {
+    job *j = *state;
+    chd_set_spelling(j->context, CHD_SPELLING_PYTHON);
+    const char *files[] = {"a,b\n1,2\n3\n", "a,b\n1.5,2.5\n2.5,3.5\n3.1,inf\n", "a,b\n\xff,1\n"};
+    for (size_t i = 0; i < CHD_COUNT_OF(files); i++) {
+        chd_data *data = NULL;
+        require(chd_data_read(j->context, scratch_file("bad.csv", files[i]), &data) != CHD_OK);
+        assert_null(strstr(chd_message(j->context), "--"));
+    }
+    job_read(j, "examples/marks.csv", "");
+    const char *options[] = {"memory=1M",
+                             "set=heat=1",
+                             "require=[algebra nothing]",
+                             "score=qnml",
+                             "strategy=exact;chains=2",
+                             "graph=[algebra]",
+                             "checkpoint-every=1",
+                             "bootstrap=100000;memory=60M"};
+    for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
+        require(job_learn(j, options[i]) != CHD_OK);
+        assert_contains(chd_message(j->context), "=");
+        assert_null(strstr(chd_message(j->context), "--"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_table_names_only_what_exists),
                                        job_test(a_job_refuses_exactly_what_it_does_not_describe),
                                        job_test(a_job_runs_by_name_on_its_own_inputs_alone),
+                                       job_test(no_flag_reaches_python),
                                        job_test(one_context_serves_several_jobs),
                                        job_test(an_option_without_effect_gets_a_remark),
                                        job_test(options_are_named_in_the_callers_spelling)};

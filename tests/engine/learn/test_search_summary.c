@@ -12,7 +12,7 @@ static const char *summarise(const fitted_chain *chain, chd_outcome outcome, dou
     fit.searched = true;
     fit.outcome = outcome;
     fit.outcome.strategy = outcome.strategy ? outcome.strategy : "anneal";
-    fit.shares = shares;
+    fit.probabilities = shares;
     chd_report *report = chd_report_new();
     chd_describe_fit(report, &fit);
     require(!chd_report_status(report));
