@@ -28,7 +28,8 @@ FLAGS_threads := -DNDEBUG -O1 -fsanitize=thread
 TEST_ENVIRONMENT_threads := OPENBLAS_NUM_THREADS=1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
-            -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings
+            -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings \
+            -Werror=implicit-function-declaration
 OPENBLAS := $(filter openblas,$(BLAS))
 LIBRARIES := $(OPENBLAS) jansson zlib
 # igraph's --cflags add the folders of its own dependencies, where another iconv.h may hide libc's.
@@ -40,8 +41,7 @@ CFLAGS ?= -O2 -g
 DEPENDENCY_FLAGS := $(patsubst -I%,-isystem %, \
                     $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(MPI_LIBRARY)))
 # The library and the command keep to POSIX.1-2008. The tests and the bench may ask for more.
-FEATURES = $(if $(filter tests/% bench/%,$<)$(GNU_FOR_NOW),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
-GNU_FOR_NOW = $(if $(filter objects,$(MAKECMDGOALS)),,yes)
+FEATURES = $(if $(filter tests/% bench/% base/printing.c,$<),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
 PREPROCESS = -std=c11 $(FEATURES) $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) \
              $(if $(OPENBLAS),,-DCHD_GENERIC_BLAS) -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
              $(DEPENDENCY_FLAGS)

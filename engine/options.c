@@ -2,11 +2,11 @@
 
 #include <assert.h>
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/printing.h"
+#include "base/processors.h"
 #include "engine/context.h"
 #include "engine/memory.h"
 
@@ -218,8 +218,7 @@ int chd_option_threads(const chd_context *context) {
     if (chd_option_given(context, "threads")) {
         return (int)chd_option_number(context, "threads");
     }
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return chd_processor_count();
 }
 
 json_t *chd_options_json(const chd_context *context) {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/log_gamma.h"
 #include "scoring/determinant.h"
 
 /* Degrees of freedom of the hyper inverse Wishart prior, as in the score `bayes`. */
@@ -179,9 +180,8 @@ static void regress_last(chd_family *family, size_t k, const double *grand) {
 }
 
 static double evidence_constant(const chd_model *model, int k, double precision) {
-    int sign = 0;
     double half = (delta + model->degrees_of_freedom + k) / 2;
-    return lgamma_r(half, &sign) - lgamma_r(half - 0.5, &sign) +
+    return chd_log_gamma(half) - chd_log_gamma(half - 0.5) +
            log(precision / (M_PI * (model->n + 1))) / 2;
 }
 

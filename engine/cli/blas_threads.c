@@ -1,7 +1,11 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): POSIX has no processor affinity
+
 #include "engine/cli/blas_threads.h"
 
 #include <sched.h>
 #include <stdbool.h>
+
+#ifdef __linux__
 
 static cpu_set_t cores;
 static bool is_confined;
@@ -22,3 +26,10 @@ void cli_restore_cores(void) {
         sched_setaffinity(0, sizeof cores, &cores);
     }
 }
+
+#else
+
+void cli_restore_cores(void) {
+}
+
+#endif

@@ -65,7 +65,7 @@ static int show(FILE *stream, const char *text, size_t size) {
     for (const char *end = text + size; text < end;) {
         wchar_t character = 0;
         size_t length = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
-        char shown[MB_LEN_MAX + 1];
+        char shown[MB_LEN_MAX + sizeof "<U+FFFFFFFF>"];
         if (length > MB_LEN_MAX) {
             length = 1;
             columns += snprintf(shown, sizeof shown, "<%02X>", (unsigned char)*text);

@@ -101,10 +101,10 @@ static void a_cancelled_search_returns_its_best_so_far(void **state) {
 
 /* The linker sends the library's readings of the clock here, so that a test can move it on. */
 static _Atomic int seconds_skipped;
-int __real_clock_gettime(clockid_t clock, struct timespec *time);
-int __wrap_clock_gettime(clockid_t clock, struct timespec *time);
-int __wrap_clock_gettime(clockid_t clock, struct timespec *time) {
-    int failure = __real_clock_gettime(clock, time);
+int read_real_clock(clockid_t clock, struct timespec *time) __asm__("__real_clock_gettime");
+int read_moved_clock(clockid_t clock, struct timespec *time) __asm__("__wrap_clock_gettime");
+int read_moved_clock(clockid_t clock, struct timespec *time) {
+    int failure = read_real_clock(clock, time);
     time->tv_sec += seconds_skipped;
     return failure;
 }
