@@ -12,6 +12,17 @@ chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, con
                     what, data->source);
 }
 
+void chd_transform_clear(chd_transform *transform) {
+    for (size_t k = 0; transform->labels && k < transform->count; k++) {
+        free(transform->labels[k]);
+    }
+    free(transform->labels);
+    free(transform->values);
+    free(transform->scores);
+    free(transform->thresholds);
+    *transform = (chd_transform){0};
+}
+
 void chd_column_clear(chd_column *column) {
     for (int k = 0; k < column->levels; k++) {
         free(column->labels[k]);
@@ -21,8 +32,7 @@ void chd_column_clear(chd_column *column) {
     free(column->values);
     free(column->codes);
     free(column->originals);
-    free(column->transform.values);
-    free(column->transform.scores);
+    chd_transform_clear(&column->transform);
 }
 
 void chd_data_free(chd_data *data) {

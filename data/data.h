@@ -17,11 +17,17 @@ enum {
 /* The label of the level that --missing level makes of missing values. */
 #define CHD_MISSING_LABEL "(missing)"
 
-/* How a column of numbers was changed, so that new rows can be changed alike. */
+/* A column's margin: how its own values map to those that are modelled, and back.
+ *
+ * A binary or ordinal column has thresholds. Its `values` are its levels, and a modelled value
+ * stands for the level between whose thresholds it lies. In the data it is still a column of plain
+ * numbers, which are their own scores; see data/latent.h for the scale that is modelled. */
 typedef struct chd_transform {
     size_t count;
     double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
     double *scores; /* the normal score of each value; NULL for bins */
+    double *thresholds; /* count − 1, between the levels of an ordinal column; otherwise NULL */
+    char **labels;      /* of those levels if they are words, numbered from 1; otherwise NULL */
 } chd_transform;
 
 typedef struct chd_column {
@@ -118,6 +124,12 @@ static inline double chd_weight_of(const chd_data *data, size_t row) {
     return data->weights ? data->weights[row] : 1;
 }
 
+/* Binary columns count as ordinal, unless they are modelled as categories. */
+static inline bool chd_is_ordinal(const chd_column *column) {
+    return column->transform.thresholds != NULL;
+}
+
+void chd_transform_clear(chd_transform *transform);
 void chd_column_clear(chd_column *column);
 
 /* The index of the variable with exactly this name, or -1. O(count). */

@@ -113,6 +113,10 @@ double chd_transformed(const chd_transform *transform, double number) {
 }
 
 double chd_untransformed(const chd_transform *transform, double score) {
+    if (transform->thresholds) {
+        return transform
+            ->values[chd_count_below(transform->thresholds, transform->count - 1, score)];
+    }
     return transform->scores
                ? interpolate(transform->scores, transform->values, transform->count, score)
                : score;

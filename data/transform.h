@@ -14,7 +14,7 @@ void chd_refitted_columns_free(chd_column *columns, int count);
  * straight lines between the values, and level beyond the first and the last. */
 double chd_transformed(const chd_transform *transform, double number);
 
-/* Undoes normal scores, if the transform is that. */
+/* Undoes normal scores, or gives the ordinal level that the score stands for. */
 double chd_untransformed(const chd_transform *transform, double score);
 
 /* How many of the rising numbers lie below `value`: its bin, or its rank. */

@@ -14,8 +14,7 @@ void chd_model_free(chd_model *model) {
         }
         free(column->labels);
         free(column->name);
-        free(column->transform.values);
-        free(column->transform.scores);
+        chd_transform_clear(&column->transform);
     }
     for (size_t i = 0; i < model->missing_code_count; i++) {
         free(model->missing_codes[i]);

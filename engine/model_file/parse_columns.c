@@ -38,7 +38,8 @@ static void parse_discrete(chd_parser *parser, chd_json item, chd_column *column
     chd_dictionary_clear(&seen);
     if (bins && chd_expect(parser, count == edges + 1 || count == edges + 2,
                            "'bins' do not match 'levels'")) {
-        column->transform = (chd_transform){edges, parse_rising(parser, bins, "bins", edges), NULL};
+        column->transform =
+            (chd_transform){.count = edges, .values = parse_rising(parser, bins, "bins", edges)};
     }
 }
 
