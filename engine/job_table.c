@@ -1,6 +1,5 @@
 /* A new job is a folder beside this file and a row in it. */
 #include "engine/jobs.h"
-#include "engine/predict/predictor.h"
 
 #define FIT_OUTPUTS                                                                                \
     "summary edges nodes model plot dot tree-plot tree-dot positions graphml adjacency precision " \

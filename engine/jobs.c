@@ -198,13 +198,19 @@ chd_status chd_run_job(chd_context *context, const char *name, const chd_inputs 
     }
     const chd_job *job = find_job(name);
     chd_inputs in = inputs ? *inputs : (chd_inputs){0};
-    if (!in.data != !job->on_data || !in.model != !(job->on_model || job->on_rows) ||
-        !!in.table + !!in.path != !!job->on_rows) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "the job %s runs on %s, and was given other inputs", name, input_of(job));
+    bool has_rows = in.table || in.path;
+    if (job->on_data && in.data && !in.model && !has_rows) {
+        return job->on_data(context, in.data, result);
     }
-    return in.data        ? job->on_data(context, in.data, result)
-           : job->on_rows ? job->on_rows(context, in.model, in.path, in.table, result)
-           : in.model     ? job->on_model(context, in.model, result)
-                          : job->on_nothing(context, result);
+    if (job->on_rows && in.model && !in.table != !in.path && !in.data) {
+        return job->on_rows(context, in.model, in.path, in.table, result);
+    }
+    if (job->on_model && in.model && !in.data && !has_rows) {
+        return job->on_model(context, in.model, result);
+    }
+    if (job->on_nothing && !in.model && !in.data && !has_rows) {
+        return job->on_nothing(context, result);
+    }
+    return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                    "the job %s runs on %s, and was given other inputs", name, input_of(job));
 }

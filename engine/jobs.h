@@ -45,6 +45,10 @@ const chd_job_output *chd_job_output_at(size_t index);
 
 /* Every job's function begins with this. It refuses the options that the job's row does not take,
  * and remarks on those that will have no effect. */
-chd_status chd_admit_options(chd_context *context, const char *job);
+chd_status chd_admit_options(chd_context *context, const char *name);
+
+/* chd_predict or chd_predict_table, but that a failure of streams alone still gives the result. */
+chd_status chd_predict_rows(chd_context *context, const chd_model *model, const char *path,
+                            const chd_table *table, chd_result **result);
 
 #endif

@@ -12,8 +12,4 @@ chd_status chd_open_predictor(chd_context *context, const chd_model *model, cons
 /* A new report that describes the model, and has its variables as chd_variables. */
 chd_report *chd_begin_model_report(const chd_context *context, const chd_model *model);
 
-/* chd_predict or chd_predict_table, but that a failure of streams alone still gives the result. */
-chd_status chd_predict_rows(chd_context *context, const chd_model *model, const char *path,
-                            const chd_table *table, chd_result **result);
-
 #endif

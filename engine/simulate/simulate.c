@@ -54,7 +54,7 @@ static chd_status count_edges(chd_context *context, chd_recipe *recipe) {
                         "--degree %s asks for %.0f edges, but there is room for %.0f; lower it, or "
                         "raise %s",
                         chd_option_text(context, "degree"), wanted, room,
-                        k < p ? "--clique-size" : "--variables");
+                        CHD_SPELL(&context->reporter, "--%s", k < p ? "clique-size" : "variables"));
     }
     recipe->edges = (size_t)fmin(wanted, room);
     return CHD_OK;
