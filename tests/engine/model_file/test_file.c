@@ -186,7 +186,7 @@ static void test_padding_costs_only_its_text(void **state) {
     require(file && fputs("more", file) >= 0 && fclose(file) == 0);
     chd_context *context = ((job *)*state)->context;
     assert_int_equal(chd_model_read(context, path, &(chd_model *){NULL}), CHD_ERROR_IO);
-    assert_contains(chd_message(context), "gzip");
+    assert_contains(chd_message(context), "other bytes follow");
     require(chd_set(context, "memory", "10M") == CHD_OK);
     assert_int_equal(chd_model_read(context, path, &(chd_model *){NULL}), CHD_ERROR_LIMIT);
 }

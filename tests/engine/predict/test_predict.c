@@ -227,7 +227,7 @@ static void test_what_does_not_apply_is_refused(void **state) {
         {"predict", model, "--query=sky", "--given=sky=sun", "twice"},
         {"predict", model, "--query=sky", "--given=wnid=low", "did you mean 'wind'"},
         {"predict", model, "--query=sky", "--filled=-", "does not apply to predict without"},
-        {"predict", model, "--query=sky", "--no-header", "without a data file"},
+        {"predict", model, "--query=sky", "--no-header", "without rows of data"},
         {"predict", model, "--gaps", model, "would overwrite"},
         {"simulate", model, "--rows=2", "--variables=3", "does not apply to a saved one"},
         {"simulate", "--rows=2", "--seed=1", "--predictive=map", "without a model file"},
