@@ -228,15 +228,15 @@ static void test_what_does_not_apply_is_refused(void **state) {
         {"predict", model, "--query=sky", "--given=wnid=low", "did you mean 'wind'"},
         {"predict", model, "--query=sky", "--filled=-", "does not apply to predict without"},
         {"predict", model, "--query=sky", "--no-header", "without rows of data"},
-        {"predict", model, "--gaps", model, "would overwrite"},
-        {"simulate", model, "--rows=2", "--variables=3", "does not apply to a saved one"},
-        {"simulate", "--rows=2", "--seed=1", "--predictive=map", "without a model file"},
+        {"simulate", model, "--rows=2", "--variables=3", "--variables does not apply to simulate"},
+        {"simulate", "--rows=2", "--seed=1", "--predictive=map", "without a model"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         command_run run = run_chordata(cases[i][0], cases[i][1], cases[i][2], cases[i][3]);
         assert_contains(run.err, cases[i][4]);
         assert_int_equal(run.status, 2);
     }
+    assert_contains(run_chordata("predict", model, rows, "--gaps", model).err, "would overwrite");
     assert_contains(run_chordata("predict", model, rows, "--target=plya").err,
                     "did you mean 'play'");
 }
