@@ -34,7 +34,7 @@ static const chd_rewording cluster_words[] = {
 static const chd_job jobs[] = {
     {.name = "learn",
      .usage = "DATA",
-     .help = "find the best decomposable graph for the data",
+     .help = "find the best graph for the data",
      .example = "marks.csv --plot marks.svg",
      .options = "file columns adjust score constraints search bootstrap checkpoint memory run "
                 "picture matrices",

@@ -9,6 +9,7 @@
 #include "base/processors.h"
 #include "engine/context.h"
 #include "engine/memory.h"
+#include "scoring/scorer.h"
 
 static const chd_option run_options[] = {
     {"seed", CHD_OPTION_WHOLE, "N", "1", "the seed of all random choices", 0, 0x1p53 - 1},
@@ -227,4 +228,14 @@ json_t *chd_options_json(const chd_context *context) {
         json_object_del(options, chd_checkpoint_options.options[i].name);
     }
     return options;
+}
+
+bool chd_is_decomposable_only(const chd_context *context) {
+    static const char *const options[] = {"decomposable", "strategy", "max-clique", "top",
+                                          "naive-bayes"};
+    bool is_implied = chd_score_named(chd_option_text(context, "score"))->decomposable_only;
+    for (size_t i = 0; i < CHD_COUNT_OF(options); i++) {
+        is_implied |= chd_option_given(context, options[i]);
+    }
+    return is_implied;
 }

@@ -91,4 +91,7 @@ json_t *chd_options_json(const chd_context *context);
 /* Reads the whole of `text` as a finite number with a decimal point, in any locale. */
 bool chd_parse_option_number(const char *text, double *number);
 
+/* Whether "decomposable" is given, or anything that has a meaning only for such graphs. */
+bool chd_is_decomposable_only(const chd_context *context);
+
 #endif

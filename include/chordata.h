@@ -20,7 +20,7 @@
 extern "C" {
 #endif
 
-#define CHD_VERSION "1.0.0"
+#define CHD_VERSION "2.0.0"
 #define CHD_API __attribute__((visibility("default")))
 
 typedef enum chd_status {

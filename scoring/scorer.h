@@ -25,6 +25,7 @@ typedef struct chd_score_traits {
     const char *name, *title;
     bool takes_cost, takes_ess, takes_jeffreys;
     bool discrete_only;
+    bool decomposable_only;  /* it has no meaning for other graphs */
     bool overfits_wide_data; /* when p ≥ n */
     bool is_posterior;       /* exp(score) is proportional to a posterior probability */
 } chd_score_traits;

@@ -79,11 +79,12 @@ static chd_status save_resamples(void *user) {
 
 /* A resample may bear larger cliques than the whole data do. */
 static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges *graph,
-                              bool is_resample) {
+                              bool is_resample, bool is_general) {
     chd_context *context = checkpoint->context;
     chd_setup *setup = checkpoint->setup;
     const char *subject = is_resample ? "a resample's graph" : "its graph";
-    chd_status status = chd_check_decomposable(&context->reporter, setup, graph, subject);
+    chd_status status =
+        is_general ? CHD_OK : chd_check_decomposable(&context->reporter, setup, graph, subject);
     status = status ? status : chd_check_not_forbidden(&context->reporter, setup, graph, subject);
     status = status || is_resample ? status
                                    : chd_check_cliques(&context->reporter, setup, graph, subject);
@@ -99,8 +100,9 @@ static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges 
 static chd_status check_resamples(const chd_checkpoint *checkpoint) {
     chd_status status = CHD_OK;
     for (int b = 0; b < checkpoint->resample_count && !status; b++) {
-        if (checkpoint->persistence.resamples[b].is_finished) {
-            status = check_graph(checkpoint, &checkpoint->persistence.resamples[b].graph, true);
+        const chd_resample *resample = &checkpoint->persistence.resamples[b];
+        if (resample->is_finished) {
+            status = check_graph(checkpoint, &resample->graph, true, resample->has_decomposable);
         }
     }
     return status;
@@ -129,7 +131,7 @@ static chd_status resume(void *user, chd_resumable *run, void *job) {
     }
     status = CHD_OK;
     for (int c = 0; c < resumed->chains && !status; c++) {
-        status = check_graph(checkpoint, &resumed->graphs[c], false);
+        status = check_graph(checkpoint, &resumed->graphs[c], false, false);
     }
     if (status) {
         return status;
@@ -172,6 +174,7 @@ chd_status chd_checkpoint_open(chd_context *context, const char *job, const chd_
     *checkpoint =
         (chd_checkpoint){.context = context,
                          .setup = setup,
+                         .is_decomposable_only = chd_is_decomposable_only(context),
                          .path = chd_option_text(context, "checkpoint"),
                          .persistence = {.hooks = {.ranks = context->ranks, .user = checkpoint},
                                          .resume = resume,

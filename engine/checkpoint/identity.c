@@ -94,6 +94,7 @@ static json_t *options_json(const chd_context *context, const char *job, const c
         for (size_t i = 0; options && i < groups[g]->count; i++) {
             const chd_option *option = &groups[g]->options[i];
             if ((option->fallback || chd_option_given(context, option->name)) &&
+                strcmp(option->name, "decomposable") != 0 &&
                 json_object_set_new(options, option->name,
                                     option_json(context, job, setup, option))) {
                 json_decref(options);
@@ -114,8 +115,14 @@ json_t *chd_identity_new(const chd_context *context, const char *job, const chd_
         }
     }
     uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
-    return json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup),
-                     "n", data->n, "weights", (double)weights, "variables", variables);
+    return json_pack("{ss ss* so sf sf so}", "job", job, "graphs",
+                     chd_is_decomposable_only(context) ? NULL : "all", "options",
+                     options_json(context, job, setup), "n", data->n, "weights", (double)weights,
+                     "variables", variables);
+}
+
+bool chd_identity_follow_graphs(json_t *own, const json_t *other) {
+    return !json_object_get(other, "graphs") && json_object_del(own, "graphs") == 0;
 }
 
 /* json_dumps can pass over a failed allocation, and return text with a key cut short. */
@@ -223,6 +230,9 @@ const char *chd_identity_difference(chd_text *out, const chd_context *context, j
     const json_t *job = json_object_get(other, "job");
     if (!json_equal(json_object_get(own, "job"), job)) {
         return chd_text_add(out, "of the command %s", SHOWN(job));
+    }
+    if (json_object_get(other, "graphs") && !json_object_get(own, "graphs")) {
+        return chd_text_add(out, "over all graphs, and not decomposable ones alone");
     }
     const char *found = compare_data(out, own, other);
     return *found ? found

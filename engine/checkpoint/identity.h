@@ -23,4 +23,8 @@ chd_status chd_identity_parse(chd_json text, json_t **identity);
 const char *chd_identity_difference(chd_text *out, const chd_context *context, json_t *own,
                                     json_t *other);
 
+/* If only `own` is of a run over all graphs, makes it one over decomposable graphs and returns
+ * true. */
+bool chd_identity_follow_graphs(json_t *own, const json_t *other);
+
 #endif

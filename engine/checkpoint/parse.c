@@ -151,6 +151,11 @@ static void parse_resample(parser *in, chd_json object) {
         parse_edges(in, object, &resample->graph);
         resample->strengths = room(in, resample->graph.count, sizeof *resample->strengths);
         parse_numbers(in, object, "strengths", resample->graph.count, resample->strengths);
+        chd_json decomposable = chd_json_member(object, "decomposable");
+        resample->has_decomposable = decomposable != NULL;
+        if (decomposable) {
+            parse_edges(in, decomposable, &resample->decomposable);
+        }
     }
 }
 
@@ -188,6 +193,7 @@ static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
     json_t *identity = NULL;
     in->status =
         in->status ? in->status : chd_identity_parse(chd_json_member(root, "identity"), &identity);
+    bool is_confined = identity && chd_identity_follow_graphs(checkpoint->identity, identity);
     const char *difference = chd_identity_difference(CHD_SHORT_TEXT, checkpoint->context,
                                                      checkpoint->identity, identity);
     json_decref(identity);
@@ -196,6 +202,13 @@ static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
                         "the checkpoint %s is of a run %s; repeat that run to resume it, or name "
                         "another file to start afresh",
                         name, difference);
+    }
+    if (is_confined) {
+        checkpoint->is_decomposable_only = true;
+        chd_note(&checkpoint->context->reporter,
+                 "The checkpoint %s is of a run over decomposable graphs alone, which goes on as "
+                 "with --decomposable.",
+                 name);
     }
     snapshot->steps = member(in, root, "steps", max_count);
     snapshot->seconds = number(in, chd_json_member(root, "seconds"), "seconds", 0, max_count);

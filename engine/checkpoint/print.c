@@ -97,6 +97,11 @@ chd_status chd_print_checkpoint(const chd_checkpoint *checkpoint, chd_text *out)
             print_edges(&resample->graph, out);
             chd_text_add_string(out, ",\"strengths\":");
             print_numbers(resample->strengths, resample->graph.count, out);
+            if (resample->has_decomposable) {
+                chd_text_add_string(out, ",\"decomposable\":{");
+                print_edges(&resample->decomposable, out);
+                chd_text_add_string(out, "}");
+            }
             chd_text_add(out, "}");
         }
     }

@@ -1,5 +1,7 @@
 #include "engine/learn/describe.h"
 
+#include <stdlib.h>
+
 #include "engine/model_file/of_fit.h"
 #include "engine/result.h"
 #include "report/picture/picture.h"
@@ -8,15 +10,31 @@ enum {
     MAX_TRACE_POINTS = 200 /* in the JSON */
 };
 
+static double signed_worth(double information) {
+    return chd_correlation_worth(fabs(information));
+}
+
 /* Blue and orange-red stay distinct under the common kinds of colour blindness. */
 static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d6451b", fabs};
 static const chd_edge_scale information = {"conditional mutual information (nats)", "#303840", NULL,
                                            chd_correlation_worth};
+static const chd_edge_scale signed_information = {
+    "conditional mutual information (nats), with its sign", "#1f5fa8", "#d6451b", signed_worth};
 static const chd_edge_scale frequency = {"proportion of the resamples that chose the edge",
                                          "#1b6b54", NULL, fabs};
 
+static int compare_pair(const void *key, const void *item) {
+    const chd_edge *pair = key;
+    const chd_fitted_edge *edge = item;
+    return pair->u != edge->u ? pair->u - edge->u : pair->v - edge->v;
+}
+
 static bool is_in_graph(const chd_fit *fit, chd_edge pair) {
-    return chd_edges_find(&fit->outcome.graphs[0].edges, pair.u, pair.v) >= 0;
+    return bsearch(&pair, fit->edges, fit->edge_count, sizeof *fit->edges, compare_pair) != NULL;
+}
+
+bool chd_has_signs(const chd_fit *fit) {
+    return fit->allows_any_graph && chd_statistics_kind(fit->statistics) != CHD_GAUSSIAN;
 }
 
 bool chd_is_passed_over(const chd_fit *fit, size_t e) {
@@ -65,6 +83,9 @@ static void add_edges(chd_report *report, const chd_fit *fit) {
     }
     if (fit->bootstrap) {
         add_stability(table, fit->bootstrap);
+    }
+    if (chd_has_signs(fit)) {
+        CHD_COLUMN(table, "sign", CHD_EACH(edges, count, .sign), .in_graphml = true);
     }
     chd_add_symmetric(report, "adjacency", table, CHD_CONSTANT(1), CHD_CONSTANT(0));
     if (chd_statistics_kind(fit->statistics) == CHD_GAUSSIAN) {
@@ -122,13 +143,33 @@ static void add_search(chd_report *report, const chd_fit *fit) {
               SIZE_MAX);
 }
 
+static void add_generality(chd_report *report, const chd_fit *fit) {
+    chd_add_truth(report, "decomposable", !fit->is_general);
+    chd_add_string(report, "surrogate_score", fit->surrogate);
+    chd_add_integer(report, "approximate_supports", (double)fit->approximate_supports);
+    if (fit->searched) {
+        chd_add_number(report, "decomposable_score", fit->decomposable_score);
+        chd_add_integer(report, "edges_dropped", (double)fit->edges_dropped);
+        chd_add_integer(report, "edges_added", (double)fit->edges_added);
+        chd_add_number(report, "edge_prior",
+                       fit->edge_probability > 0 ? fit->edge_probability : NAN);
+    }
+}
+
 static void draw_strengths(chd_report *report, const chd_fit *fit) {
-    chd_add_picture(report, fit->edge_count, "negative support: may only keep the graph chordal");
+    chd_add_picture(report, fit->edge_count,
+                    fit->allows_any_graph ? "negative support"
+                                          : "negative support: may only keep the graph chordal");
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
-        chd_draw_edge(report, (chd_drawn_edge){edge->u, edge->v, edge->strength,
-                                               edge->is_correlation ? &correlation : &information,
-                                               .dashed = edge->support < 0});
+        bool is_signed = edge->sign && !edge->is_correlation;
+        chd_draw_edge(report,
+                      (chd_drawn_edge){edge->u, edge->v,
+                                       is_signed ? edge->sign * edge->strength : edge->strength,
+                                       edge->is_correlation ? &correlation
+                                       : is_signed          ? &signed_information
+                                                            : &information,
+                                       .dashed = edge->support < 0});
     }
 }
 
@@ -176,6 +217,9 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
         add_search(report, fit);
     } else {
         chd_add_integer(report, "fill_edges", (double)fit->fill_edges);
+    }
+    if (fit->allows_any_graph) {
+        add_generality(report, fit);
     }
     (fit->bootstrap ? draw_frequencies : draw_strengths)(report, fit);
     chd_remark_on_fit(report, fit);

@@ -17,4 +17,7 @@ bool chd_is_passed_over(const chd_fit *fit, size_t e);
 
 chd_top_graphs chd_top_graphs_of(const chd_fit *fit);
 
+/* Whether its edges have signs apart from their strengths. */
+bool chd_has_signs(const chd_fit *fit);
+
 #endif

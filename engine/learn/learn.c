@@ -9,14 +9,15 @@
 #include "engine/memory.h"
 #include "search/learn/memory_estimate.h"
 
-static chd_status learn(chd_context *context, const chd_data *data,
-                        const chd_learn_settings *settings, chd_fit **fit) {
+static chd_status learn(chd_context *context, const chd_data *data, chd_learn_settings *settings,
+                        chd_fit **fit) {
     chd_reporter *reporter = &context->reporter;
     chd_setup setup = {0};
     chd_checkpoint checkpoint = {0};
     chd_status status = chd_setup_init(reporter, data, &settings->setup, &setup);
     status = status ? status : chd_checkpoint_open(context, "learn", data, &setup, &checkpoint);
     if (!status) {
+        settings->is_decomposable_only |= checkpoint.is_decomposable_only;
         status = chd_learn_fit(reporter, settings, &checkpoint.persistence, &setup, fit);
         status = chd_explain_ranks(context, status);
     }

@@ -13,10 +13,14 @@ static const chd_option score_options[] = {
      "the scale matrix of the prior of bayes is X times the identity (default: the variances)",
      1e-100, 1e100},
     {"edge-prior", CHD_OPTION_NUMBER, "Q", NULL,
-     "each edge has prior probability Q (default: the score's own prior)", 1e-100, 1 - 1e-9},
+     "each edge has prior probability Q (default: learn's estimate of the density, or a stated "
+     "score's own prior)",
+     1e-100, 1 - 1e-9},
 };
 
 static const chd_option constraint_options[] = {
+    {"decomposable", CHD_OPTION_SWITCH, NULL, NULL,
+     "allow only decomposable (chordal) graphs, some of whose edges may be mere chords", 0, 0},
     {"max-clique", CHD_OPTION_WHOLE, "K", NULL,
      "at most K variables in a clique (default: what the sample can bear)", 1, 65535},
     {"require", CHD_OPTION_EDGES, "EDGES", NULL, "edges that the graph must have", 0, 0},

@@ -160,6 +160,9 @@ chd_status chd_read_learn_options(chd_context *context, const chd_data *data,
         return CHD_ERROR_MEMORY;
     }
     settings->resamples = (int)chd_option_or(context, "bootstrap", 0);
+    settings->is_decomposable_only = chd_is_decomposable_only(context);
+    settings->learns_edge_prior =
+        !chd_option_given(context, "score") && !chd_option_given(context, "edge-prior");
     settings->plan = (chd_plan){
         .strategy = settings->strategy->name,
         .settings = options->values,

@@ -1,6 +1,7 @@
 /* The summary of a fit. */
 #include <string.h>
 
+#include "base/printing.h"
 #include "engine/learn/describe.h"
 
 static bool is_random(const char *name) {
@@ -41,7 +42,14 @@ static void remark_on_search(chd_report *report, const chd_fit *fit) {
     } else if (fit->imputation) {
         chd_remark_more(report, "It went on from the graph that filled the missing values.");
     } else if (outcome->proven) {
-        chd_remark_more(report, "This graph is proven the best.");
+        chd_remark_more(report, fit->allows_any_graph
+                                    ? "This graph is proven the best decomposable one, and no "
+                                      "other was found to beat it."
+                                    : "This graph is proven the best.");
+    } else if (fit->is_general) {
+        chd_remark_more(
+            report,
+            "Not proven the best; if another --seed finds a better graph, search for longer.");
     } else {
         remark_on_doubt(report, outcome);
     }
@@ -52,10 +60,12 @@ static void remark_on_em(chd_report *report, const chd_fit *fit) {
     int rounds = fit->imputation->rounds;
     chd_remark_on(report, "Missing",
                   "%s cell%s (%.2g%%), filled by EM%s. Score and support are of the filled data, "
-                  "and overstate the evidence; the log-likelihood is of the observed cells.",
+                  "and overstate the evidence%s.",
                   CHD_FIGURE(missing, 0), chd_plural(missing),
                   100 * missing / (double)fit->data->rows / fit->data->count,
-                  rounds ? CHD_FORMAT(" in %d round%s", rounds, chd_plural(rounds)) : "");
+                  rounds ? CHD_FORMAT(" in %d round%s", rounds, chd_plural(rounds)) : "",
+                  isnan(fit->log_likelihood) ? ""
+                                             : "; the log-likelihood is of the observed cells");
 }
 
 static void remark_on_score(chd_report *report, const chd_fit *fit) {
@@ -64,6 +74,18 @@ static void remark_on_score(chd_report *report, const chd_fit *fit) {
                   "%s nats by %s (higher is better), %s %s the graph with no edges",
                   CHD_FIGURE(fit->score, 4), fit->score_traits->name, CHD_FIGURE(fabs(gain), 2),
                   gain < 0 ? "below" : "above");
+    if (fit->surrogate) {
+        chd_remark_on(report, "Fit",
+                      "The exact likelihood of this graph is out of reach, so the %s stands in for "
+                      "it. The score does not compare with exact ones.",
+                      fit->surrogate);
+        return;
+    }
+    if (isnan(fit->log_likelihood)) {
+        chd_remark_on(report, "Fit", "%s parameter%s", CHD_FIGURE(fit->parameters, 0),
+                      chd_plural(fit->parameters));
+        return;
+    }
     chd_remark_on(report, "Fit", "log-likelihood %s with %s parameter%s",
                   CHD_FIGURE(fit->log_likelihood, 2), CHD_FIGURE(fit->parameters, 0),
                   chd_plural(fit->parameters));
@@ -79,6 +101,20 @@ static void remark_on_score(chd_report *report, const chd_fit *fit) {
     }
 }
 
+static void remark_on_general_graph(chd_report *report, const chd_fit *fit) {
+    chd_remark_on(report, "Graph", "%s edge%s; not decomposable.", CHD_FIGURE(fit->edge_count, 0),
+                  chd_plural(fit->edge_count));
+    if (fit->searched && !isnan(fit->decomposable_score)) {
+        chd_remark_more(report,
+                        "The best decomposable graph scores %s, which is %s less; the second stage "
+                        "dropped %s of its edges and added %s.",
+                        CHD_FIGURE(fit->decomposable_score, 4),
+                        CHD_FIGURE(fit->score - fit->decomposable_score, 2),
+                        CHD_FIGURE(fit->edges_dropped, 0), CHD_FIGURE(fit->edges_added, 0));
+    }
+    chd_remark_more(report, "Cliques and separators are those of a chordal cover.");
+}
+
 static void remark_on_graph(chd_report *report, const chd_fit *fit) {
     const chd_decomposition *cliques = &fit->decomposition;
     int largest = chd_largest_clique(cliques);
@@ -86,6 +122,9 @@ static void remark_on_graph(chd_report *report, const chd_fit *fit) {
                   CHD_FIGURE(fit->edge_count, 0), chd_plural(fit->edge_count),
                   CHD_FIGURE(cliques->count, 0), chd_plural(cliques->count), largest,
                   chd_plural(largest));
+    if (fit->searched && !fit->allows_any_graph) {
+        chd_remark_more(report, "Only decomposable graphs were searched, so edges may be chords.");
+    }
     if (fit->fill_edges) {
         chd_remark_more(report, "Making it chordal added %zu of the edges.", fit->fill_edges);
     }
@@ -132,6 +171,9 @@ static void show_edges(chd_report *report, const chd_fit *fit) {
     chd_member *table = CHD_TABLE(report, NULL);
     CHD_COLUMN(table, NULL, .heading = "strength", .type = CHD_ARRAY_STRING);
     CHD_COLUMN(table, NULL, .heading = "support", .decimals = 1);
+    if (chd_has_signs(fit)) {
+        CHD_COLUMN(table, NULL, .heading = "sign", .type = CHD_ARRAY_STRING);
+    }
     if (fit->bootstrap) {
         CHD_COLUMN(table, NULL, .heading = "chosen", .type = CHD_ARRAY_STRING);
         CHD_COLUMN(table, NULL, .heading = "  95% interval", .type = CHD_ARRAY_STRING);
@@ -145,6 +187,9 @@ static void show_edges(chd_report *report, const chd_fit *fit) {
         chd_put_string(table,
                        CHD_FORMAT(edge->is_correlation ? "%+8.3f" : "%8.4f", edge->strength));
         chd_put(table, edge->support);
+        if (chd_has_signs(fit)) {
+            chd_put_string(table, edge->sign > 0 ? "   +" : edge->sign < 0 ? "   -" : "    ");
+        }
         if (fit->bootstrap) {
             chd_stability found = chd_stability_of(fit->bootstrap, edge->u, edge->v);
             chd_put_string(table, CHD_FORMAT("%5.0f%%", floor(100 * found.frequency + 1e-9)));
@@ -164,8 +209,14 @@ static void explain_edges(chd_report *report, const chd_fit *fit) {
         [CHD_MIXED] = "partial correlation if signed, else mutual information in nats",
     };
     chd_remark_on(report, "Strength", "%s", strengths[chd_statistics_kind(fit->statistics)]);
-    chd_remark_on(report, "Support",
-                  "nats of score the edge earns; below 0 it may only keep chordality");
+    chd_remark_on(report, "Support", "%s",
+                  fit->is_general ? "nats of score that would be lost without the edge"
+                  : fit->allows_any_graph
+                      ? "nats of score the edge earns, in the clique where it earns least"
+                      : "nats of score the edge earns; below 0 it may only keep chordality");
+    if (fit->approximate_supports) {
+        chd_remark_more(report, "(approximate for %s)", CHD_FIGURE(fit->approximate_supports, 0));
+    }
     if (fit->bootstrap) {
         chd_remark_on(report, "Chosen",
                       "among the resamples, which inflate weak edges; not a probability");
@@ -180,7 +231,11 @@ void chd_remark_on_fit(chd_report *report, const chd_fit *fit) {
         remark_on_search(report, fit);
     }
     remark_on_score(report, fit);
-    remark_on_graph(report, fit);
+    if (fit->edge_probability > 0) {
+        chd_remark_on(report, "Prior", "--edge-prior~%s, the density estimated from the data",
+                      chd_exact_digits(fit->edge_probability, (char[CHD_NUMBER_SIZE]){0}));
+    }
+    (fit->is_general ? remark_on_general_graph : remark_on_graph)(report, fit);
     if (fit->outcome.graph_count > 1) {
         chd_top_graphs top = chd_top_graphs_of(fit);
         chd_show_top_graphs(report, &top);

@@ -53,15 +53,16 @@ chd_status chd_score(chd_context *context, const chd_data *data, chd_result **re
     chd_setup_settings settings = {0};
     chd_setup setup = {0};
     chd_fit *fit = NULL;
+    chd_cycle_policy policy = chd_option_given(context, "triangulate") ? CHD_ADD_CHORDS
+                              : chd_is_decomposable_only(context)      ? CHD_REFUSE_CYCLES
+                                                                       : CHD_FIT_AS_STATED;
     chd_status status = chd_admit_options(context, "score");
     status = status ? status : read_graph(context, data, &edges);
     status = status ? status : chd_read_setup_settings(context, data, false, &settings);
     status = status ? status
                     : chd_check_sampling_fits(reporter, chd_option_memory(context), data, NULL, 1);
     status = status ? status : chd_setup_init(reporter, data, &settings, &setup);
-    status = status ? status
-                    : chd_fit_stated(reporter, &setup, chd_option_given(context, "triangulate"),
-                                     &edges, &fit);
+    status = status ? status : chd_fit_stated(reporter, &setup, policy, &edges, &fit);
     status = status ? status : chd_fit_nodes(reporter, &setup, fit);
     if (!status && chd_option_given(context, "seed") && !fit->fill_edges && !fit->imputation) {
         chd_note(reporter, "--seed has no effect: fitting this graph takes no random choices.");

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "graph/elimination.h"
+#include "model/fit/any_graph.h"
 #include "model/fit/log_likelihood.h"
 #include "scoring/panel.h"
 
@@ -226,14 +228,33 @@ static chd_status complete_rows(chd_imputation *imputation, chd_limits *limits,
     return !status && limits->is_cancelled ? CHD_ERROR_CANCELLED : status;
 }
 
+/* A Gaussian model of any graph is that of a chordal cover, fitted to the graph's own estimate. */
 static chd_status fit_model(chd_reporter *reporter, const chd_imputation *imputation,
                             const chd_edges *graph, chd_model **model) {
-    chd_model_source source = {.data = &imputation->completed,
+    chd_data data = imputation->completed;
+    chd_edges cover = {0};
+    double *fitted = NULL;
+    chd_status status = chd_chordal_cover(data.count, graph, &cover);
+    if (!status && cover.count > graph->count) {
+        fitted = malloc((size_t)data.count * data.count * sizeof *fitted);
+        status = fitted ? chd_fit_covariance(data.count, data.n, data.covariance, graph, fitted)
+                        : CHD_ERROR_MEMORY;
+        data.covariance = fitted;
+    }
+    if (status && status != CHD_ERROR_MEMORY) {
+        status = CHD_FAIL(reporter, CHD_ERROR_GRAPH,
+                          "--missing em: the likelihood has no maximum on this graph; leave out "
+                          "some edges, or give --decomposable");
+    }
+    chd_model_source source = {.data = &data,
                                .means = imputation->means,
-                               .graphs = &(chd_weighted_graph){graph, 1},
-                               .graph_count = 1};
-    source.class_name = imputation->settings.class_name;
-    return chd_model_fit(reporter, &source, model);
+                               .graphs = &(chd_weighted_graph){&cover, 1},
+                               .graph_count = 1,
+                               .class_name = imputation->settings.class_name};
+    status = status ? status : chd_model_fit(reporter, &source, model);
+    chd_edges_clear(&cover);
+    free(fitted);
+    return status;
 }
 
 /* A singular family is named as the predictive names it, but the cure here is another. */

@@ -29,6 +29,8 @@ chd_status chd_imputation_new(const chd_data *observed, chd_imputation_settings 
                               chd_imputation **imputation);
 void chd_imputation_free(chd_imputation *imputation);
 
+/* For Gaussian data the next two take any graph, and otherwise a decomposable one. */
+
 /* Fits the graph to the completed data and completes them again, until the likelihood stops rising,
  * and sets `has_converged`. The progress callback stops it with CHD_ERROR_CANCELLED. */
 chd_status chd_impute(chd_reporter *reporter, chd_imputation *imputation, const chd_edges *graph);

@@ -104,6 +104,16 @@ static chd_status renew(chd_reporter *reporter, chd_setup *setup) {
     return status ? status : chd_setup_reserve(setup, FIRST_EVALUATOR_SIZE);
 }
 
+chd_status chd_setup_edge_prior(chd_setup *setup, double probability) {
+    chd_evaluator_free(setup->evaluator);
+    chd_scorer_free(setup->scorer);
+    setup->evaluator = NULL;
+    setup->evaluator_size = 0;
+    setup->settings.edge_probability = probability;
+    chd_status status = chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
+    return status ? status : chd_setup_reserve(setup, FIRST_EVALUATOR_SIZE);
+}
+
 chd_status chd_complete_under(chd_reporter *reporter, const chd_edges *graph, chd_setup *setup) {
     chd_status status = chd_impute(reporter, setup->imputation, graph);
     if (status && status != CHD_ERROR_CANCELLED) {

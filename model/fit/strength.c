@@ -131,7 +131,7 @@ chd_status chd_measure_edges(const chd_setup *setup, const chd_edges *edges,
         for (size_t i = 0; i < edges->count; i++) {
             int u = edges->items[i].u, v = edges->items[i].v;
             bool is_correlation = !setup->is_discrete[u] && !setup->is_discrete[v];
-            w.fitted[i] = (chd_fitted_edge){u, v, is_correlation, INFINITY, INFINITY, 0};
+            w.fitted[i] = (chd_fitted_edge){u, v, is_correlation, INFINITY, INFINITY, 0, 0};
         }
         chd_serial_blas_begin();
         for (int i = 0; i < decomposition->count; i++) {

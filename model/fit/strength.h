@@ -1,4 +1,4 @@
-/* How much each edge of a fitted decomposable graph matters. */
+/* How much each edge of a fitted decomposable graph matters. For others see any_graph.h. */
 #ifndef CHD_MODEL_FIT_STRENGTH_H
 #define CHD_MODEL_FIT_STRENGTH_H
 
@@ -14,6 +14,7 @@ typedef struct chd_fitted_edge {
     double strength;
     double support;   /* the least gain(u, v | rest of the clique) over its cliques, in nats */
     double precision; /* the entry of the fitted precision matrix, for Gaussian data */
+    int sign;         /* see chd_edge_signs; 0 unless the fit has signs */
 } chd_fitted_edge;
 
 /* Fills one entry of `fitted` for each edge, and `diagonal`, which comes in as zeros, with that of

@@ -27,7 +27,11 @@ static chd_status keep_fit(const chd_fit *fit, chd_resample *resample) {
     for (size_t e = 0; e < fit->edge_count; e++) {
         resample->strengths[e] = fit->edges[e].strength;
     }
-    return chd_edges_append(&resample->graph, &fit->outcome.graphs[0].edges);
+    resample->has_decomposable = fit->is_general;
+    chd_status status = chd_fit_edges(fit, &resample->graph);
+    return status || !fit->is_general
+               ? status
+               : chd_edges_append(&resample->decomposable, &fit->outcome.graphs[0].edges);
 }
 
 static void archive_resample(void *job, int index, chd_archive *archive) {
@@ -35,6 +39,8 @@ static void archive_resample(void *job, int index, chd_archive *archive) {
     size_t count = resample->graph.count;
     CHD_ARCHIVE(archive, resample->rejected);
     chd_archive_edges(archive, &resample->graph);
+    CHD_ARCHIVE(archive, resample->has_decomposable);
+    chd_archive_edges(archive, &resample->decomposable);
     resample->strengths =
         chd_archive_array(archive, resample->strengths, sizeof(double), &count, NULL);
 }
@@ -132,8 +138,13 @@ static chd_status resample(chd_reporter *reporter, chd_learn_settings settings,
     }
     status = status || !bootstrap->count ? status : tally(all, bootstrap);
     for (int b = 0; b < bootstrap->asked; b++) {
-        bootstrap->graphs[b] = all->resamples[b].graph;
-        all->resamples[b].graph = (chd_edges){0};
+        chd_resample *own = &all->resamples[b];
+        status = status
+                     ? status
+                     : chd_edges_append(&bootstrap->decomposable[b],
+                                        own->has_decomposable ? &own->decomposable : &own->graph);
+        bootstrap->graphs[b] = own->graph;
+        own->graph = (chd_edges){0};
     }
     return status;
 }
@@ -146,7 +157,8 @@ chd_status chd_run_bootstrap(chd_reporter *reporter, const chd_learn_settings *s
     resampling all = {data, own ? own : persistence->resamples};
     chd_bootstrap *made = calloc(1, sizeof *made);
     chd_status status = CHD_ERROR_MEMORY;
-    if (all.resamples && made && (made->graphs = calloc(asked, sizeof *made->graphs))) {
+    if (all.resamples && made && (made->graphs = calloc(2 * (size_t)asked, sizeof *made->graphs))) {
+        made->decomposable = made->graphs + asked;
         made->asked = asked;
         status = resample(reporter, *settings, persistence, &all, made);
     }
@@ -162,6 +174,7 @@ void chd_bootstrap_free(chd_bootstrap *bootstrap) {
     if (bootstrap) {
         for (int b = 0; b < bootstrap->asked; b++) {
             chd_edges_clear(&bootstrap->graphs[b]);
+            chd_edges_clear(&bootstrap->decomposable[b]);
         }
         chd_edges_clear(&bootstrap->chosen);
         free(bootstrap->graphs);

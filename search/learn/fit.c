@@ -3,20 +3,25 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/fit/any_graph.h"
 #include "model/fit/deviance.h"
 
 static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int size) {
     return chd_set_parameters(evaluator, set, size);
 }
 
-static chd_status measure_edges(const chd_setup *setup, const chd_edges *edges, chd_fit *fit) {
+static chd_status fit_decomposable(chd_setup *setup, const chd_edges *edges, chd_fit *fit) {
     double *diagonal = calloc(setup->data->count, sizeof *diagonal);
-    fit->edges = calloc(edges->count + 1, sizeof *fit->edges);
-    fit->edge_count = edges->count;
     chd_status status =
-        diagonal && fit->edges
-            ? chd_measure_edges(setup, edges, &fit->decomposition, fit->edges, diagonal)
-            : CHD_ERROR_MEMORY;
+        diagonal ? chd_decompose(setup->data->count, edges, &fit->decomposition) : CHD_ERROR_MEMORY;
+    status = status ? status : chd_setup_reserve(setup, chd_largest_clique(&fit->decomposition));
+    if (!status) {
+        fit->score = chd_graph_score(setup, &fit->decomposition, edges->count);
+        fit->log_likelihood =
+            chd_sum_over_parts(setup, &fit->decomposition, chd_set_log_likelihood);
+        fit->parameters = chd_sum_over_parts(setup, &fit->decomposition, set_parameters);
+        status = chd_measure_edges(setup, edges, &fit->decomposition, fit->edges, diagonal);
+    }
     if (chd_statistics_kind(setup->statistics) == CHD_GAUSSIAN) {
         fit->precision_diagonal = diagonal;
     } else {
@@ -25,39 +30,60 @@ static chd_status measure_edges(const chd_setup *setup, const chd_edges *edges, 
     return status;
 }
 
-static chd_status fill_fit(chd_setup *setup, const chd_edges *edges, chd_fit *fit) {
-    chd_status status = chd_decompose(setup->data->count, edges, &fit->decomposition);
+static chd_status fit_general(const chd_setup *setup, const chd_edges *edges,
+                              const chd_fit_request *request, chd_fit *fit) {
+    chd_general_fit general;
+    chd_status status = chd_fit_general(request, edges, &general);
+    status = !status && isinf(general.score) ? CHD_ERROR_GRAPH : status;
+    if (!status && general.precision) {
+        fit->precision_diagonal = calloc(setup->data->count, sizeof(double));
+        status = fit->precision_diagonal ? CHD_OK : CHD_ERROR_MEMORY;
+    }
     if (!status) {
-        status = chd_setup_reserve(setup, chd_largest_clique(&fit->decomposition));
+        fit->is_general = true;
+        fit->score = general.score;
+        fit->log_likelihood = general.log_likelihood;
+        fit->parameters = general.parameters;
+        fit->surrogate = general.surrogate;
+        fit->approximate_supports = general.approximate_supports;
+        chd_take_measures(setup, edges, &general, fit->edges, fit->precision_diagonal);
     }
-    if (status) {
-        return status;
-    }
-    fit->score = chd_graph_score(setup, &fit->decomposition, edges->count);
+    chd_general_fit_clear(&general);
+    return status ? status : chd_decompose_cover(setup->data->count, edges, &fit->decomposition);
+}
+
+static chd_status compare_with_extremes(chd_setup *setup, chd_fit *fit) {
     for (int v = 0; v < setup->data->count; v++) {
         fit->empty_score += chd_set_score(setup->evaluator, &(uint16_t){(uint16_t)v}, 1);
     }
-    fit->log_likelihood = chd_sum_over_parts(setup, &fit->decomposition, chd_set_log_likelihood);
-    fit->parameters = chd_sum_over_parts(setup, &fit->decomposition, set_parameters);
     chd_deviance test = {NAN, NAN, NAN};
-    status = measure_edges(setup, edges, fit);
-    if (!status && !setup->imputation) {
-        status = chd_compare_with_saturated(setup, fit->log_likelihood, fit->parameters, &test);
-    }
+    chd_status status =
+        setup->imputation || fit->surrogate
+            ? CHD_OK
+            : chd_compare_with_saturated(setup, fit->log_likelihood, fit->parameters, &test);
     fit->deviance = test.value;
     fit->deviance_df = test.df;
     fit->deviance_p = test.p_value;
     return status;
 }
 
-chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit) {
+/* There is a request if the graph is not decomposable. */
+static chd_status make_fit(chd_setup *setup, const chd_edges *edges, const chd_fit_request *request,
+                           chd_fit **fit) {
     *fit = NULL;
     chd_fit *made = calloc(1, sizeof *made);
-    chd_status status = made ? fill_fit(setup, edges, made) : CHD_ERROR_MEMORY;
+    chd_status status = CHD_ERROR_MEMORY;
+    if (made && (made->edges = calloc(edges->count + 1, sizeof *made->edges))) {
+        made->edge_count = edges->count;
+        status = request ? fit_general(setup, edges, request, made)
+                         : fit_decomposable(setup, edges, made);
+    }
+    status = status ? status : compare_with_extremes(setup, made);
     if (status) {
         chd_fit_free(made);
         return status;
     }
+    made->decomposable_score = made->score;
     made->data = setup->data;
     made->score_traits = setup->traits;
     made->statistics = setup->statistics;
@@ -68,13 +94,64 @@ chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit
     return CHD_OK;
 }
 
+chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit) {
+    return make_fit(setup, edges, NULL, fit);
+}
+
+chd_status chd_fit_any_graph(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
+                             chd_fit_request request, chd_fit **fit) {
+    chd_reporter silent = {0};
+    reporter = reporter ? reporter : &silent;
+    chd_timer timer;
+    chd_timer_start(&timer, 0, reporter->on_progress, reporter->progress_user);
+    timer.stage = "fitting";
+    request.scorer = setup->scorer;
+    request.wants_strengths = true;
+    request.timer = &timer;
+    chd_status status = make_fit(setup, edges, &request, fit);
+    switch (status) {
+    case CHD_ERROR_GRAPH:
+        return CHD_FAIL(
+            reporter, status,
+            "the graph has no fit: with %.10g observations its likelihood has no maximum, "
+            "or one variable is an exact function of others; leave out some edges",
+            setup->data->n);
+    case CHD_ERROR_LIMIT:
+        return CHD_FAIL(reporter, status,
+                        "the graph is too entangled to fit: its cycles tie thousands of variables "
+                        "together; leave out some edges");
+    case CHD_ERROR_CANCELLED:
+        return CHD_FAIL(reporter, status, "stopped while the graph was being fitted");
+    default:
+        return status;
+    }
+}
+
+chd_status chd_fit_edges(const chd_fit *fit, chd_edges *edges) {
+    chd_status status = CHD_OK;
+    for (size_t e = 0; e < fit->edge_count && !status; e++) {
+        status = chd_edges_add(edges, fit->edges[e].u, fit->edges[e].v);
+    }
+    return status;
+}
+
+chd_status chd_fit_signs(chd_fit *fit) {
+    chd_edges edges = {0};
+    fit->allows_any_graph = true;
+    chd_status status = chd_fit_edges(fit, &edges);
+    if (!status && chd_statistics_kind(fit->statistics) != CHD_GAUSSIAN) {
+        status = chd_sign_edges(fit->statistics, &edges, fit->edges);
+    }
+    chd_edges_clear(&edges);
+    return status;
+}
+
 chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit) {
     chd_edges edges = {0};
     double *weights = calloc(fit->edge_count + 1, sizeof *weights);
-    chd_status status = weights ? CHD_OK : CHD_ERROR_MEMORY;
+    chd_status status = weights ? chd_fit_edges(fit, &edges) : CHD_ERROR_MEMORY;
     for (size_t e = 0; e < fit->edge_count && !status; e++) {
         weights[e] = chd_edge_magnitude(&fit->edges[e]);
-        status = chd_edges_add(&edges, fit->edges[e].u, fit->edges[e].v);
     }
     status = status ? status : chd_measure_nodes(reporter, setup, &edges, weights, &fit->nodes);
     chd_edges_clear(&edges);
@@ -82,8 +159,7 @@ chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit
     return status;
 }
 
-chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
-                            chd_fit *fit) {
+chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *fit) {
     if (!setup->imputation) {
         return CHD_OK;
     }
@@ -99,23 +175,35 @@ chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, const chd_
                  "EM had not converged when it reached its limit. Columns that are mostly missing "
                  "slow it down; consider leaving them out with --exclude.");
     }
-    return chd_observed_log_likelihood(reporter, fit->imputation, edges, &fit->log_likelihood);
+    /* Summing over the missing cells of a table needs a junction tree of the graph itself. */
+    chd_edges edges = {0};
+    chd_status status = chd_fit_edges(fit, &edges);
+    fit->log_likelihood = NAN;
+    if (!status && (!fit->is_general || fit->imputation->means)) {
+        status =
+            chd_observed_log_likelihood(reporter, fit->imputation, &edges, &fit->log_likelihood);
+    }
+    chd_edges_clear(&edges);
+    return status;
 }
 
 chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char *class_name,
                          chd_model **model) {
+    *model = NULL;
+    if (fit->is_general && !fit->searched) {
+        return CHD_FAIL(reporter, CHD_ERROR_GRAPH,
+                        "a saved model needs a decomposable graph, and the stated one is not; give "
+                        "--triangulate to add the chords");
+    }
     const chd_bootstrap *bootstrap = fit->bootstrap;
     size_t count = bootstrap       ? (size_t)bootstrap->count
                    : fit->searched ? fit->outcome.graph_count
                                    : 1;
     chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
     chd_edges stated = {0};
-    chd_status status = graphs ? CHD_OK : CHD_ERROR_MEMORY;
-    for (size_t i = 0; !status && !fit->searched && i < fit->edge_count; i++) {
-        status = chd_edges_add(&stated, fit->edges[i].u, fit->edges[i].v);
-    }
+    chd_status status = graphs ? chd_fit_edges(fit, &stated) : CHD_ERROR_MEMORY;
     for (size_t g = 0; !status && g < count; g++) {
-        graphs[g].edges = bootstrap       ? &bootstrap->graphs[g]
+        graphs[g].edges = bootstrap       ? &bootstrap->decomposable[g]
                           : fit->searched ? &fit->outcome.graphs[g].edges
                                           : &stated;
         graphs[g].weight = bootstrap || count == 1 ? 1 : fit->probabilities[g];
@@ -125,7 +213,6 @@ chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char 
                                .graphs = graphs,
                                .graph_count = count,
                                .class_name = class_name};
-    *model = NULL;
     status = status ? status : chd_model_fit(reporter, &source, model);
     chd_edges_clear(&stated);
     free(graphs);

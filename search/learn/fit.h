@@ -4,6 +4,7 @@
 
 #include "model/fit/nodes.h"
 #include "model/fit/strength.h"
+#include "model/general/fit.h"
 #include "model/model.h"
 #include "search/learn/bootstrap.h"
 
@@ -14,6 +15,11 @@ typedef struct chd_fit {
     chd_statistics *statistics;
     chd_adjustment adjustment;
     const chd_score_traits *score_traits;
+
+    bool allows_any_graph; /* it was not confined to decomposable ones, and its edges have signs */
+    bool is_general;       /* it is not decomposable, and `decomposition` is of a chordal cover */
+    const char *surrogate; /* as in chd_general_fit */
+    size_t approximate_supports;
 
     chd_decomposition decomposition;
     chd_fitted_edge *edges; /* sorted by (u, v) */
@@ -27,8 +33,12 @@ typedef struct chd_fit {
                                                       cannot be fitted or is too large to matter */
     size_t fill_edges;                        /* added to make a stated graph chordal */
 
-    bool searched; /* the rest is for `learn` alone */
-    chd_outcome outcome;
+    bool searched;             /* the rest is for `learn` alone */
+    chd_outcome outcome;       /* its graphs are decomposable */
+    double edge_probability;   /* if it was learned; otherwise 0 */
+    double decomposable_score; /* of outcome.graphs[0], on the scale of `score`; NaN if that lacks
+                                  required edges */
+    size_t edges_dropped, edges_added; /* from that graph to this */
     double *probabilities; /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
     int clique_limit;      /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;
@@ -40,16 +50,27 @@ typedef struct chd_fit {
  * scorer. */
 chd_status chd_fit_graph(chd_setup *setup, const chd_edges *edges, chd_fit **fit);
 
+/* The same for a graph that is not decomposable. The request says whether supports are wanted, and
+ * where to start. A graph with no fit gives CHD_ERROR_GRAPH, and one too large CHD_ERROR_LIMIT;
+ * they and CHD_ERROR_CANCELLED have a message if there is a reporter. */
+chd_status chd_fit_any_graph(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
+                             chd_fit_request request, chd_fit **fit);
+
+/* Sets `allows_any_graph`, and the signs that go with it. */
+chd_status chd_fit_signs(chd_fit *fit);
+
+/* Fills an empty list, which the caller clears, also on failure. */
+chd_status chd_fit_edges(const chd_fit *fit, chd_edges *edges);
+
 /* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
 chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
 
 /* Makes a fit to completed data speak of the observed ones, and takes over the set-up's imputation.
  * With complete data it does nothing. */
-chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
-                            chd_fit *fit);
+chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
 
 /* The model that averages the bootstrap's graphs equally if there are any, or else the best graphs
- * by their probabilities. `class_name` is as in chd_model_source. */
+ * by their probabilities. Each is a decomposable one. `class_name` is as in chd_model_source. */
 chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char *class_name,
                          chd_model **model);
 

@@ -4,23 +4,33 @@
 #include <stdlib.h>
 
 #include "data/draws.h"
+#include "model/fit/any_graph.h"
 #include "search/learn/em.h"
+#include "search/learn/two_stages.h"
 #include "search/learn/warnings.h"
 
 typedef struct search_job {
-    chd_plan plan;
-    chd_outcome *outcome;
+    chd_stages stages;
+    bool has_second_stage;
+    chd_outcome outcome;
+    chd_general_outcome second; /* with a score of NaN unless that stage ran */
 } search_job;
 
 static chd_status run_search(void *job, const chd_hooks *hooks) {
     search_job *work = job;
-    work->plan.hooks = *hooks;
+    chd_plan *plan = &work->stages.plan;
+    plan->hooks = *hooks;
     if (hooks->resumed && !hooks->resumed->inner) {
-        work->plan.starts = hooks->resumed->graphs;
-        work->plan.start_count = (size_t)hooks->resumed->chains;
-        work->plan.keep_start = true;
+        plan->starts = hooks->resumed->graphs;
+        plan->start_count = (size_t)hooks->resumed->chains;
+        plan->keep_start = true;
     }
-    return chd_search(&work->plan, work->outcome);
+    chd_outcome_clear(&work->outcome);
+    chd_general_outcome_clear(&work->second);
+    work->second.fit.score = NAN;
+    return work->has_second_stage
+               ? chd_search_in_stages(&work->stages, &work->outcome, &work->second)
+               : chd_search(plan, &work->outcome);
 }
 
 static bool stop_at_once(void *user, const char *stage, double done, double best_score) {
@@ -30,10 +40,11 @@ static bool stop_at_once(void *user, const char *stage, double done, double best
 
 /* A search that ends at once returns its start. */
 static chd_status return_start(search_job *work) {
-    work->plan.progress = stop_at_once;
-    work->plan.strategy = "greedy";
-    work->plan.setting_count = 0;
-    return chd_search(&work->plan, work->outcome);
+    chd_plan *plan = &work->stages.plan;
+    plan->progress = stop_at_once;
+    plan->strategy = "greedy";
+    plan->setting_count = 0;
+    return chd_search(plan, &work->outcome);
 }
 
 static chd_status explain_search(chd_reporter *reporter, const chd_strategy_traits *strategy,
@@ -55,30 +66,83 @@ static chd_status explain_search(chd_reporter *reporter, const chd_strategy_trai
     }
 }
 
-/* Processes that work apart may not all have seen an interruption, so they agree on it. */
-static chd_status search_decomposable(chd_reporter *reporter, const chd_learn_settings *settings,
-                                      const chd_persistence *persistence, chd_setup *setup,
-                                      chd_outcome *outcome) {
-    const chd_hooks *hooks = &persistence->hooks;
-    chd_completions starts;
-    chd_status status = chd_find_starts(reporter, setup, &starts);
-    if (!status) {
-        chd_warn_score(reporter, setup);
-        status = setup->imputation ? chd_run_em(reporter, settings, setup, &starts) : CHD_OK;
+/* If no allowed decomposable graph holds the stated edges, a first stage does without them, under
+ * the `relaxed` settings, and leaves them to the second. */
+static chd_status find_starts(chd_reporter *reporter, bool has_second_stage, chd_setup *setup,
+                              chd_setup_settings *relaxed, chd_completions *starts) {
+    chd_edges stated = {0};
+    bool is_decomposable = true;
+    chd_status status = CHD_OK;
+    if (has_second_stage) {
+        status = chd_edges_append(&stated, &setup->given->start);
+        status = status ? status
+                        : chd_check_not_forbidden(reporter, setup, &stated, "the starting graph");
+        status = status ? status : chd_edges_append(&stated, &setup->given->required);
+        status = status ? status : chd_is_decomposable(setup, &stated, &is_decomposable);
+        chd_edges_clear(&stated);
     }
+    if (status || is_decomposable) {
+        return status ? status : chd_find_starts(reporter, setup, starts);
+    }
+    chd_reporter quiet = {.on_progress = reporter->on_progress,
+                          .progress_user = reporter->progress_user};
+    relaxed->start = (chd_edges){0};
+    setup->given = relaxed;
+    status = chd_find_starts(&quiet, setup, starts);
+    if (status == CHD_ERROR_GRAPH || status == CHD_ERROR_LIMIT) {
+        chd_completions_clear(starts);
+        relaxed->required = (chd_edges){0};
+        return chd_find_starts(reporter, setup, starts);
+    }
+    return status == CHD_ERROR_CANCELLED ? CHD_FAIL(reporter, status, "%s", quiet.message) : status;
+}
+
+/* All that comes before the search proper. CHD_ERROR_CANCELLED leaves `starts` fit for use. */
+static chd_status prepare(chd_reporter *reporter, const chd_learn_settings *settings,
+                          const chd_hooks *hooks, chd_setup *setup, chd_setup_settings *relaxed,
+                          chd_completions *starts, search_job *work) {
+    chd_status learning = CHD_OK;
+    if (work->has_second_stage && settings->learns_edge_prior) {
+        learning =
+            chd_learn_edge_prior(reporter, settings, hooks, setup, &work->stages.edge_probability);
+    }
+    chd_status status = learning && learning != CHD_ERROR_CANCELLED
+                            ? learning
+                            : find_starts(reporter, work->has_second_stage, setup, relaxed, starts);
+    if (status || learning) {
+        return status ? status : learning;
+    }
+    chd_warn_score(reporter, setup);
+    return setup->imputation ? chd_run_em(reporter, settings, setup, starts) : CHD_OK;
+}
+
+/* Processes that work apart may not all have seen an interruption, so they agree on it. */
+static chd_status search(chd_reporter *reporter, const chd_learn_settings *settings,
+                         const chd_persistence *persistence, chd_setup *setup, search_job *work) {
+    const chd_hooks *hooks = &persistence->hooks;
+    const chd_setup_settings *given = setup->given;
+    chd_setup_settings relaxed = *given;
+    chd_completions starts = {0};
+    chd_status status = prepare(reporter, settings, hooks, setup, &relaxed, &starts, work);
     bool is_stopped = status == CHD_ERROR_CANCELLED;
     status = status && !is_stopped ? status : chd_ranks_take_any(&hooks->ranks, &is_stopped);
     if (!status) {
-        search_job work = {chd_search_plan(reporter, settings, setup, &starts), outcome};
-        status = is_stopped            ? return_start(&work)
-                 : persistence->resume ? persistence->resume(hooks->user, run_search, &work)
-                                       : run_search(&work, hooks);
-        status = explain_search(reporter, settings->strategy, setup->data->count, status);
+        work->stages.plan = chd_search_plan(reporter, settings, setup, &starts);
+        work->stages.required = given->required;
+        work->stages.stated = given->start.count ? &given->start : NULL;
+        status = is_stopped            ? return_start(work)
+                 : persistence->resume ? persistence->resume(hooks->user, run_search, work)
+                                       : run_search(work, hooks);
+        bool lacks_edges =
+            isnan(work->second.fit.score) && relaxed.required.count < given->required.count;
+        status = explain_search(reporter, settings->strategy, setup->data->count,
+                                !status && lacks_edges ? CHD_ERROR_CANCELLED : status);
     }
+    setup->given = given;
     chd_completions_clear(&starts);
-    is_stopped = outcome->ending == CHD_ENDED_CANCELLED;
+    is_stopped = work->outcome.ending == CHD_ENDED_CANCELLED;
     status = status ? status : chd_ranks_take_any(&hooks->ranks, &is_stopped);
-    outcome->ending = is_stopped ? CHD_ENDED_CANCELLED : outcome->ending;
+    work->outcome.ending = is_stopped ? CHD_ENDED_CANCELLED : work->outcome.ending;
     return status;
 }
 
@@ -100,30 +164,37 @@ static chd_status normalise_scores(chd_fit *fit) {
     return CHD_OK;
 }
 
-/* Takes over `outcome` once there is a fit. */
-static chd_status fit_best(chd_reporter *reporter, chd_setup *setup, chd_outcome *outcome,
-                           chd_fit **fit) {
-    chd_status status = chd_fit_graph(setup, &outcome->graphs[0].edges, fit);
+/* Takes over the outcome once there is a fit. */
+static chd_status fit_best(chd_reporter *reporter, const chd_learn_settings *settings,
+                           chd_setup *setup, search_job *work, chd_fit **fit) {
+    chd_outcome *outcome = &work->outcome;
+    chd_status status =
+        isnan(work->second.fit.score)
+            ? chd_fit_graph(setup, &outcome->graphs[0].edges, fit)
+            : chd_fit_better(reporter, setup, settings, outcome, &work->second, fit);
     if (status) {
         return status;
     }
     (*fit)->searched = true;
     (*fit)->outcome = *outcome;
+    (*fit)->edge_probability = fmax(work->stages.edge_probability, 0);
     *outcome = (chd_outcome){0};
     chd_warn_rounding(reporter, *fit);
     status = normalise_scores(*fit);
-    return status ? status : chd_warn_limits(reporter, setup, *fit);
+    status = status || !work->has_second_stage ? status : chd_fit_signs(*fit);
+    return status || (*fit)->is_general ? status : chd_warn_limits(reporter, setup, *fit);
 }
 
 chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *settings,
                          const chd_persistence *persistence, chd_setup *setup, chd_fit **fit) {
     *fit = NULL;
-    chd_outcome outcome = {0};
-    chd_status status = search_decomposable(reporter, settings, persistence, setup, &outcome);
-    status = status ? status : fit_best(reporter, setup, &outcome, fit);
-    chd_outcome_clear(&outcome);
-    status =
-        status ? status : chd_fit_observed(reporter, setup, &(*fit)->outcome.graphs[0].edges, *fit);
+    search_job work = {
+        {.edge_probability = NAN}, chd_searches_all_graphs(settings), .second.fit.score = NAN};
+    chd_status status = search(reporter, settings, persistence, setup, &work);
+    status = status ? status : fit_best(reporter, settings, setup, &work, fit);
+    chd_outcome_clear(&work.outcome);
+    chd_general_outcome_clear(&work.second);
+    status = status ? status : chd_fit_observed(reporter, setup, *fit);
     if (status || !settings->resamples) {
         return status;
     }

@@ -15,9 +15,16 @@ chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *setti
 chd_status chd_learn_replicate(chd_reporter *reporter, const chd_learn_settings *settings,
                                const chd_data *view, chd_fit **fit);
 
-/* Checks and fits a stated graph, whose edges are sorted. One that is not decomposable is refused,
- * or if `triangulates` gains chords. The caller frees `fit`, also on failure. */
-chd_status chd_fit_stated(chd_reporter *reporter, chd_setup *setup, bool triangulates,
+/* What becomes of a stated graph that is not decomposable. */
+typedef enum chd_cycle_policy {
+    CHD_FIT_AS_STATED,
+    CHD_REFUSE_CYCLES,
+    CHD_ADD_CHORDS
+} chd_cycle_policy;
+
+/* Checks and fits a stated graph, whose edges are sorted. The caller frees `fit`, also on failure.
+ */
+chd_status chd_fit_stated(chd_reporter *reporter, chd_setup *setup, chd_cycle_policy policy,
                           chd_edges *edges, chd_fit **fit);
 
 #endif

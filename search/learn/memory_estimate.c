@@ -1,5 +1,6 @@
 #include "search/learn/memory_estimate.h"
 
+#include "search/general/general.h"
 #include "search/sample/footprint.h"
 
 /* The program, its libraries and BLAS's buffers; and for each variable its name, its part of the
@@ -87,6 +88,11 @@ static double search_bytes(const chd_data *data, const chd_learn_settings *setti
     plan.problem.max_clique = stated && stated < data->count ? stated : data->count;
     chd_footprint run = chd_search_footprint(&plan, data->count);
     run.bytes *= copies;
+    if (chd_searches_all_graphs(settings)) {
+        run.bytes =
+            fmax(run.bytes,
+                 chd_general_search_bytes(data->count, shape_of(data).is_gaussian, plan.threads));
+    }
     return fit_bytes(data, run, caches);
 }
 

@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+bool chd_searches_all_graphs(const chd_learn_settings *settings) {
+    return !settings->is_decomposable_only &&
+           !chd_score_named(settings->setup.score.name)->decomposable_only;
+}
+
 chd_problem chd_setup_problem(const chd_setup *setup) {
     return (chd_problem){.scorer = setup->scorer,
                          .max_clique = setup->max_clique,
@@ -35,9 +40,10 @@ chd_learn_settings chd_replicate_settings(const chd_learn_settings *settings, in
     each.setup.start = (chd_edges){0};
     each.setup.cache_bytes /= workers;
     each.plan.keep_start = false;
+    each.is_replicate = true;
     each.plan.threads /= workers;
     if (each.strategy->is_random && !each.plan.steps && each.plan.seconds == 0) {
-        each.plan.steps = chd_short_steps(variables);
+        each.plan.steps = chd_short_steps(variables) * (chd_searches_all_graphs(settings) ? 3 : 1);
     }
     return each;
 }
@@ -45,6 +51,7 @@ chd_learn_settings chd_replicate_settings(const chd_learn_settings *settings, in
 void chd_resamples_free(chd_resample *resamples, int count) {
     for (int b = 0; resamples && b < count; b++) {
         chd_edges_clear(&resamples[b].graph);
+        chd_edges_clear(&resamples[b].decomposable);
         free(resamples[b].strengths);
     }
     free(resamples);

@@ -10,8 +10,14 @@ typedef struct chd_learn_settings {
     chd_setup_settings setup;
     chd_plan plan; /* but for its problem, starts, seed, progress and hooks */
     const chd_strategy_traits *strategy;
-    int resamples; /* of the bootstrap; 0 for none */
+    int resamples;             /* of the bootstrap; 0 for none */
+    bool is_decomposable_only; /* there is no second stage, whatever the score */
+    bool learns_edge_prior;
+    bool is_replicate; /* nobody will ask for the supports of its edges */
 } chd_learn_settings;
+
+/* Whether the search goes on from the decomposable graphs to all of them. */
+bool chd_searches_all_graphs(const chd_learn_settings *settings);
 
 /* Each borrows from its arguments. */
 chd_problem chd_setup_problem(const chd_setup *setup);
@@ -28,9 +34,11 @@ chd_learn_settings chd_replicate_settings(const chd_learn_settings *settings, in
 
 /* What the bootstrap learned from one resample. */
 typedef struct chd_resample {
-    chd_edges graph;   /* sorted */
-    double *strengths; /* of those edges */
-    int rejected;      /* draws that could not be fitted */
+    chd_edges graph;        /* sorted */
+    double *strengths;      /* of those edges */
+    chd_edges decomposable; /* the first stage's best, if that is another graph */
+    bool has_decomposable;
+    int rejected; /* draws that could not be fitted */
     bool is_finished;
 } chd_resample;
 

@@ -1,4 +1,5 @@
-/* A graph that the user states: checked, made decomposable if asked, and fitted. */
+/* A graph that the user states: checked, given chords if asked, and fitted. */
+#include "model/fit/any_graph.h"
 #include "search/learn/learn.h"
 #include "search/learn/warnings.h"
 
@@ -33,16 +34,36 @@ static chd_status triangulate(chd_reporter *reporter, chd_setup *setup, bool is_
     return status;
 }
 
-chd_status chd_fit_stated(chd_reporter *reporter, chd_setup *setup, bool triangulates,
-                          chd_edges *edges, chd_fit **fit) {
-    *fit = NULL;
-    size_t stated = edges->count;
-    chd_status status = chd_check_not_forbidden(reporter, setup, edges, subject);
-    status = status ? status : chd_check_required(reporter, setup, edges, subject);
-    if (status) {
-        return status;
+static chd_status impute_under(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges) {
+    chd_status status = chd_complete_under(reporter, edges, setup);
+    return status == CHD_ERROR_CANCELLED
+               ? CHD_FAIL(reporter, status, "stopped while the missing values were being imputed")
+               : status;
+}
+
+/* Discrete values are imputed under the best completion. */
+static chd_status fit_as_stated(chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
+                                chd_fit **fit) {
+    chd_completions completions = {0};
+    chd_status status = CHD_OK;
+    if (setup->imputation && !setup->imputation->means) {
+        chd_record_failure(reporter,
+                           "--missing em imputes under a decomposable graph, and %s is not one",
+                           subject);
+        status = chd_find_completions(reporter, setup, edges, &completions);
     }
-    status = chd_check_decomposable(reporter, setup, edges, subject);
+    if (!status && setup->imputation) {
+        status = impute_under(reporter, setup, completions.count ? completions.graphs : edges);
+    }
+    chd_completions_clear(&completions);
+    return status ? status
+                  : chd_fit_any_graph(reporter, setup, edges,
+                                      (chd_fit_request){.wants_supports = true}, fit);
+}
+
+static chd_status fit_decomposable(chd_reporter *reporter, chd_setup *setup, bool triangulates,
+                                   chd_edges *edges, chd_fit **fit) {
+    chd_status status = chd_check_decomposable(reporter, setup, edges, subject);
     if (status == CHD_ERROR_GRAPH) {
         status = triangulate(reporter, setup, triangulates, edges);
     } else if (!status && triangulates) {
@@ -50,20 +71,31 @@ chd_status chd_fit_stated(chd_reporter *reporter, chd_setup *setup, bool triangu
     }
     status = status ? status : chd_check_cliques(reporter, setup, edges, subject);
     if (!status && setup->imputation) {
-        status = chd_complete_under(reporter, edges, setup);
-        if (status == CHD_ERROR_CANCELLED) {
-            return CHD_FAIL(reporter, status,
-                            "stopped while the missing values were being imputed");
-        }
+        status = impute_under(reporter, setup, edges);
         status = status ? status : chd_check_cliques(reporter, setup, edges, subject);
+    }
+    return status ? status : chd_fit_graph(setup, edges, fit);
+}
+
+chd_status chd_fit_stated(chd_reporter *reporter, chd_setup *setup, chd_cycle_policy policy,
+                          chd_edges *edges, chd_fit **fit) {
+    *fit = NULL;
+    size_t stated = edges->count;
+    bool is_decomposable = true;
+    chd_status status = chd_check_not_forbidden(reporter, setup, edges, subject);
+    status = status ? status : chd_check_required(reporter, setup, edges, subject);
+    if (!status && policy == CHD_FIT_AS_STATED) {
+        status = chd_is_decomposable(setup, edges, &is_decomposable);
     }
     if (!status) {
         chd_warn_score(reporter, setup);
-        status = chd_fit_graph(setup, edges, fit);
+        status = is_decomposable
+                     ? fit_decomposable(reporter, setup, policy == CHD_ADD_CHORDS, edges, fit)
+                     : fit_as_stated(reporter, setup, edges, fit);
     }
     if (!status) {
         (*fit)->fill_edges = edges->count - stated;
-        status = chd_fit_observed(reporter, setup, edges, *fit);
+        status = policy == CHD_FIT_AS_STATED ? chd_fit_signs(*fit) : CHD_OK;
     }
-    return status;
+    return status ? status : chd_fit_observed(reporter, setup, *fit);
 }

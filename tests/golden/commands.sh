@@ -3,10 +3,10 @@
 # recorded results: a later flag in a case overrides them.
 chordata() { "${CHORDATA:?}" "$@"; }
 
-learn() { chordata learn "$@"; }
-score() { chordata score "$@"; }
+learn() { chordata learn --decomposable "$@"; }
+score() { chordata score --decomposable "$@"; }
 sample() { chordata sample "$@"; }
-validate() { chordata cross-validate "$@"; }
+validate() { chordata cross-validate --decomposable "$@"; }
 predict() { chordata predict "$@"; }
 regress() { chordata regress "$@"; }
 cluster() { chordata cluster "$@"; }
