@@ -5,38 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ssize_t append(void *cookie, const char *bytes, size_t count) {
-    chd_string *string = cookie;
-    size_t size = string->size + count;
-    if (size >= string->capacity) {
-        char *text = realloc(string->text, size + size / 2 + 1);
-        if (!text) {
-            return 0;
-        }
-        string->text = text;
-        string->capacity = size + size / 2 + 1;
-    }
-    memcpy(string->text + string->size, bytes, count);
-    string->text[string->size = size] = '\0';
-    return (ssize_t)count;
-}
-
-/* Not open_memstream: in glibc it drops what it has no memory for, and reports no error. */
-bool chd_string_open(chd_string *string) {
-    *string = (chd_string){0};
-    string->stream = fopencookie(string, "w", (cookie_io_functions_t){.write = append});
-    return string->stream != NULL;
-}
-
-char *chd_string_close(chd_string *string) {
-    bool complete = !ferror(string->stream);
-    if (fclose(string->stream) != 0 || !complete) {
-        free(string->text);
-        return NULL;
-    }
-    return string->text ? string->text : strdup("");
-}
-
 locale_t chd_locale_plain(void) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     return plain ? uselocale(plain) : (locale_t)0;

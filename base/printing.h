@@ -11,17 +11,6 @@ enum {
     CHD_ESCAPE_SIZE = 8
 };
 
-/* A string under construction: print to its stream. It must not move while it is open. */
-typedef struct chd_string {
-    FILE *stream;
-    char *text;
-    size_t size, capacity;
-} chd_string;
-
-/* If memory runs out, opening returns false and closing NULL. The caller frees the text. */
-bool chd_string_open(chd_string *string);
-char *chd_string_close(chd_string *string);
-
 /* Puts the calling thread in the C locale. Give what it returns to chd_locale_restore. */
 locale_t chd_locale_plain(void);
 void chd_locale_restore(locale_t previous);

@@ -209,9 +209,6 @@ static chd_status render_report(chd_context *context, const chd_report *report, 
 
 static chd_status render(chd_context *context, const chd_result *result, const char *output,
                          const char *path, chd_text *out) {
-    if (!result->report) {
-        return chd_render_old(context, result, output, out);
-    }
     for (const chd_special_output *special = result->extras->outputs; special && special->name;
          special++) {
         if (is(special->name, output)) {

@@ -1,61 +1,12 @@
 #include "engine/result.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/characters.h"
-#include "base/printing.h"
 #include "data/data.h"
 #include "engine/context.h"
 #include "engine/options.h"
-#include "report/json.h"
-
-/* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */
-static bool make_printable(json_t *value) {
-    bool done = true;
-    for (size_t i = 0; done && i < json_array_size(value); i++) {
-        done = make_printable(json_array_get(value, i));
-    }
-    if (!json_is_string(value) ||
-        chd_is_utf8(json_string_value(value), json_string_length(value))) {
-        return done;
-    }
-    char *text = strdup(json_string_value(value));
-    for (char *byte = text; byte && *byte; byte++) {
-        *byte = (unsigned char)*byte < 0x80 ? *byte : '?';
-    }
-    done = json_string_set(value, text) == 0;
-    free(text);
-    return done;
-}
-
-static json_t *provenance(const chd_context *context) {
-    json_t *options = chd_options_json(context), *value = NULL;
-    const char *name = NULL;
-    json_object_foreach (options, name, value) {
-        if (!make_printable(value)) {
-            json_decref(options);
-            return NULL;
-        }
-    }
-    return json_pack("{ss so so}", "version", chd_version(), "seed",
-                     chd_json_number(chd_option_number(context, "seed")), "options", options);
-}
-
-chd_status chd_result_new(chd_context *context, const chd_result_kind *kind, void *body,
-                          json_t *json, chd_result **result) {
-    json_t *whole = provenance(context);
-    *result = json_object_update(whole, json) == 0 ? malloc(sizeof **result) : NULL;
-    json_decref(json);
-    if (!*result) {
-        json_decref(whole);
-        kind->free_body(body);
-        return chd_finish(&context->reporter, CHD_ERROR_MEMORY);
-    }
-    **result = (chd_result){.kind = kind, .body = body, .json = whole};
-    return CHD_OK;
-}
 
 /* A path need not be UTF-8, and JSON must be: in such a value each byte past ASCII becomes '?'. */
 static void put_option_values(chd_member *options, const json_t *value) {
@@ -125,7 +76,7 @@ static void add_notes(chd_report *report, const chd_context *context) {
 
 static void free_parts(chd_result *result) {
     chd_report_free(result->report);
-    if (result->extras && result->extras->free_body) {
+    if (result->extras->free_body) {
         result->extras->free_body(result->body);
     }
 }
@@ -146,7 +97,7 @@ chd_status chd_make_result(chd_context *context, chd_report *report, const chd_e
 
 chd_status chd_result_rows(chd_context *context, const chd_result *simulation, chd_result **rows) {
     *rows = NULL;
-    if (!simulation->extras || !simulation->extras->draw_rows) {
+    if (!simulation->extras->draw_rows) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "only a simulation has rows to draw");
     }
     chd_text_close(&context->notes);
@@ -162,61 +113,6 @@ chd_status chd_result_rows(chd_context *context, const chd_result *simulation, c
 void chd_result_free(chd_result *result) {
     if (result) {
         free_parts(result);
-        if (result->kind) {
-            result->kind->free_body(result->body);
-        }
-        json_decref(result->json);
         free(result);
     }
-}
-
-static chd_status find_writer(chd_context *context, const chd_result *result, const char *output,
-                              chd_writer **write, const void **body) {
-    *write = strcmp(output, "json") == 0 ? chd_write_json : NULL;
-    *body = *write ? result->json : result->body;
-    for (size_t i = 0; !*write && i < result->kind->output_count; i++) {
-        if (strcmp(result->kind->outputs[i].name, output) == 0) {
-            *write = result->kind->outputs[i].write;
-        }
-    }
-    return *write ? CHD_OK
-                  : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "this result has no output '%s'",
-                             output);
-}
-
-static chd_status run_writer(chd_context *context, chd_writer *write, const void *body,
-                             const char *path, FILE *stream) {
-    locale_t previous = chd_locale_plain();
-    chd_status status = previous ? write(context, body, path, stream) : CHD_ERROR_MEMORY;
-    chd_locale_restore(previous);
-    return status;
-}
-
-chd_status chd_write_to_memory(chd_context *context, chd_writer *write, const void *body,
-                               char **text) {
-    chd_string string;
-    *text = NULL;
-    if (!chd_string_open(&string)) {
-        return CHD_ERROR_MEMORY;
-    }
-    chd_status status = run_writer(context, write, body, NULL, string.stream);
-    char *written = chd_string_close(&string);
-    if (status) {
-        free(written);
-        return status;
-    }
-    *text = written;
-    return written ? CHD_OK : CHD_ERROR_MEMORY;
-}
-
-chd_status chd_render_old(chd_context *context, const chd_result *result, const char *output,
-                          chd_text *out) {
-    chd_writer *write = NULL;
-    const void *body = NULL;
-    char *text = NULL;
-    chd_status status = find_writer(context, result, output, &write, &body);
-    status = status ? status : chd_write_to_memory(context, write, body, &text);
-    chd_text_add_string(out, text ? text : "");
-    free(text);
-    return status;
 }

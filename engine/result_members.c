@@ -30,37 +30,15 @@ static double finite_at(const chd_array *array, size_t i) {
     return isfinite(chd_number_at(array, i)) ? chd_number_at(array, i) : NAN;
 }
 
-static double as_number(const json_t *value) {
-    if (json_is_boolean(value)) {
-        return json_is_true(value);
-    }
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-static const json_t *item_member(const chd_result *result, const char *list, size_t index,
-                                 const char *key) {
-    const json_t *item = json_array_get(json_object_get(result->json, list), index);
-    return key ? json_object_get(item, key) : item;
-}
-
 double chd_result_number(const chd_result *result, const char *key) {
-    if (result->json) {
-        return as_number(json_object_get(result->json, key));
-    }
     return finite_at(scalar(result, key), 0);
 }
 
 const char *chd_result_string(const chd_result *result, const char *key) {
-    if (result->json) {
-        return json_string_value(json_object_get(result->json, key));
-    }
     return chd_string_at(scalar(result, key), 0);
 }
 
 size_t chd_result_length(const chd_result *result, const char *list) {
-    if (result->json) {
-        return json_array_size(json_object_get(result->json, list));
-    }
     const chd_member *member = json_member(result, list);
     chd_member_kind kind = chd_member_kind_of(member);
     return kind == CHD_MEMBER_LIST || kind == CHD_MEMBER_TABLE ? chd_row_count(member) : 0;
@@ -68,17 +46,11 @@ size_t chd_result_length(const chd_result *result, const char *list) {
 
 double chd_result_item_number(const chd_result *result, const char *list, size_t index,
                               const char *key) {
-    if (result->json) {
-        return as_number(item_member(result, list, index, key));
-    }
     return finite_at(items(result, list, key), index);
 }
 
 const char *chd_result_item_string(const chd_result *result, const char *list, size_t index,
                                    const char *key) {
-    if (result->json) {
-        return json_string_value(item_member(result, list, index, key));
-    }
     return chd_string_at(items(result, list, key), index);
 }
 

@@ -46,6 +46,7 @@ typedef struct chd_strided {
 } chd_strided;
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression): a field is no expression
 #define CHD_STORAGE_OF(value) _Generic(value,                                                      \
     double: CHD_STORED_DOUBLE, bool: CHD_STORED_BOOL, int: CHD_STORED_INT,                         \
     uint16_t: CHD_STORED_UINT16, unsigned: CHD_STORED_UNSIGNED, unsigned long: CHD_STORED_LONG,    \
@@ -57,6 +58,7 @@ typedef struct chd_strided {
 #define CHD_EACH(array, count, field) (chd_strided){(count) != 0 ? &(array)[0]field : NULL,        \
     (size_t)(count), sizeof *(array), CHD_STORAGE_OF((array)[0]field)}
 #define CHD_ITEMS(array, count) CHD_EACH(array, count, )
+// NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 // clang-format on
 
 /* What an index refers to, such as the variables or the levels of one. */

@@ -60,6 +60,34 @@ static void names_come_out_of_graphviz_as_typed(void **state) {
     free_chain(&chain);
 }
 
+/* An & must begin a whole reference, and ]]> may not appear at all. */
+static void assert_well_escaped(const char *svg) {
+    assert_null(strstr(svg, "]]>"));
+    while ((svg = strchr(svg, '&'))) {
+        svg++;
+        size_t length = strncmp(svg, "#x", 2) == 0 ? 2 + strspn(svg + 2, "0123456789abcdefABCDEF")
+                        : *svg == '#'              ? 1 + strspn(svg + 1, "0123456789")
+                                                   : strspn(svg, "ampltgquos");
+        assert_true(length >= 2 && svg[length] == ';' && svg[length - 1] != 'x');
+    }
+}
+
+static void no_name_is_read_as_a_format_or_as_markup(void **state) {
+    (void)state;
+    const char *names[] = {"% female", "%s%n", "a&#xZZ;", "]]>", "&nbsp;"};
+    fitted_chain chain = fit_chain(names, 5, 0);
+    chd_result_free(chain.result);
+    require(!chd_set(chain.context, "graph", NULL));
+    require(!chd_sample(chain.context, chain.data, &chain.result));
+    assert_well_escaped(file_text(chain_output(&chain, "plot", "graph.svg")));
+    const char *svg = file_text(chain_output(&chain, "heat-map", "map.svg"));
+    assert_well_escaped(svg);
+    assert_int_equal(occurrences(svg, ">% female<"), 2);
+    assert_int_equal(occurrences(svg, ">%s%n<"), 2);
+    assert_int_equal(occurrences(svg, ">a&#x26;#xZZ;<"), 2);
+    free_chain(&chain);
+}
+
 static void a_junction_tree_hangs_from_its_centre(void **state) {
     (void)state;
     fitted_chain chain = fit_chain(NULL, 6, 0);
@@ -223,6 +251,7 @@ static void no_layout_lets_labels_overlap(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_come_out_of_graphviz_as_typed),
+        cmocka_unit_test(no_name_is_read_as_a_format_or_as_markup),
         cmocka_unit_test(a_junction_tree_hangs_from_its_centre),
         cmocka_unit_test(the_ending_picks_the_format_and_the_legend_explains_the_marks),
         cmocka_unit_test(edges_show_sign_and_support_and_lone_variables_stay),

@@ -55,8 +55,8 @@ json_t *take_model(void) {
 }
 
 json_t *take_result(void) {
-    json_t *json = held.result ? json_incref(held.result->json) : NULL;
-    if (held.result && held.result->report) {
+    json_t *json = NULL;
+    if (held.result) {
         chd_text text = {0};
         chd_render_json(&text, held.result->report);
         json = json_loads(text.bytes, 0, NULL);
