@@ -41,7 +41,7 @@ CFLAGS ?= -O2 -g
 DEPENDENCY_FLAGS := $(patsubst -I%,-isystem %, \
                     $(shell pkg-config --silence-errors --cflags $(LIBRARIES) $(MPI_LIBRARY)))
 # The library and the command keep to POSIX.1-2008. The tests and the bench may ask for more.
-FEATURES = $(if $(filter tests/% bench/% base/printing.c,$<),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
+FEATURES = $(if $(filter tests/% bench/%,$<),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
 PREPROCESS = -std=c11 $(FEATURES) $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) \
              $(if $(OPENBLAS),,-DCHD_GENERIC_BLAS) -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
              $(DEPENDENCY_FLAGS)
@@ -163,8 +163,8 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 	@$(AR) rcs $@ $^
 
 # The linker sends these calls to tests/support/allocations.c.
-WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup asprintf vasprintf \
-           fopencookie pthread_create json_loads json_loadf json_load_callback
+WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup \
+           pthread_create json_loads json_loadf json_load_callback
 $(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
 $(BUILD)/tests/search/test_search: WRAP := -Wl,--wrap=clock_gettime
 

@@ -8,10 +8,11 @@ const char *chd_version(void) {
 
 chd_context *chd_context_new(void) {
     chd_context *context = calloc(1, sizeof *context);
-    if (context && !(context->options = json_object())) {
+    if (!context || !(context->options = json_object())) {
         free(context);
         return NULL;
     }
+    context->reporter.log = &context->notes;
     return context;
 }
 

@@ -58,7 +58,8 @@ static void every_column_has_a_cell_for_each_row(void **state) {
 
 static void each_result_keeps_the_notes_on_its_data(void **state) {
     job *j = *state;
-    job_read(j, scratch_file("d.csv", "a,b,flat\n1.5,2.1,7\n2.5,0.3,7\n3.1,4.4,7\n0.2,1.9,7\n"), "");
+    job_read(j, scratch_file("d.csv", "a,b,flat\n1.5,2.1,7\n2.5,0.3,7\n3.1,4.4,7\n0.2,1.9,7\n"),
+             "");
     size_t counts[2];
     for (int run = 0; run < 2; run++) {
         require(!job_learn(j, ""));

@@ -20,8 +20,9 @@ static void bracket_names_are_quoted_where_they_must_be(void **state) {
     chd_column columns[] = {
         {.name = (char[]){"x.1"}}, {.name = (char[]){"a b"}}, {.name = (char[]){"5\""}}};
     chd_part clique = {.clique = (uint16_t[]){0, 1, 2}, .clique_size = 3};
-    assert_string_equal(chd_add_brackets(CHD_SHORT_TEXT, &(chd_data){.columns = columns}, &clique, 1),
-                        "[x.1 \"a b\" \"5\"\"\"]");
+    assert_string_equal(
+        chd_add_brackets(CHD_SHORT_TEXT, &(chd_data){.columns = columns}, &clique, 1),
+        "[x.1 \"a b\" \"5\"\"\"]");
 }
 
 static void figures_have_their_thousands_marked(void **state) {

@@ -109,25 +109,6 @@ WRAP(char *, strndup, const char *text, size_t length) {
     return is_due() ? NULL : remember(real_strndup(text, length));
 }
 
-WRAP(int, vasprintf, char **text, const char *format, va_list arguments) {
-    int length = is_due() ? -1 : real_vasprintf(text, format, arguments);
-    remember(length < 0 ? NULL : *text);
-    return length;
-}
-
-int wrap_asprintf(char **text, const char *format, ...) __asm__("__wrap_asprintf");
-int wrap_asprintf(char **text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int length = wrap_vasprintf(text, format, arguments);
-    va_end(arguments);
-    return length;
-}
-
-WRAP(FILE *, fopencookie, void *cookie, const char *mode, cookie_io_functions_t functions) {
-    return is_due() ? NULL : real_fopencookie(cookie, mode, functions);
-}
-
 WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
      void *(*start)(void *), void *argument) {
     return is_due() ? EAGAIN : real_pthread_create(thread, attributes, start, argument);

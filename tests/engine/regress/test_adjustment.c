@@ -2,6 +2,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_psi.h>
 #include <gsl/gsl_statistics_double.h>
+#include <jansson.h>
 #include <stdio.h>
 
 #include "engine/result.h"
