@@ -2,8 +2,8 @@
  *
  * A recipe has a list of data sets: `truths` (see truths.h), `networks` of partial correlations in
  * the folder, or `files` there with their true edges; or it has `simulate`, the rest being options
- * of chd_simulate. Each is drawn at every one of `rows`. `entrant` (default: default) and `peer`
- * are named as for the study `compare`. */
+ * of chd_simulate. Each is drawn with every number of rows in `sizes`. `entrant` (default: default)
+ * and `peer` are named as for the study `compare`. */
 #include <math.h>
 #include <stdio.h>
 
@@ -106,7 +106,7 @@ void measure_general(attempt *one) {
     all.peer = peer ? entrant_named(peer) : all.peer;
     give_threads(value_of(one->options, "threads"));
 
-    words files = listed(all.recipe, "files"), rows = listed(all.recipe, "rows");
+    words files = listed(all.recipe, "files"), rows = listed(all.recipe, "sizes");
     for (size_t i = 0; i < files.count && !one->failure; i++) {
         compete_on(&all, (dataset){.name = files.items[i],
                                    .path = in_folder(one->folder, files.items[i], ""),

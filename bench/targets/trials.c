@@ -7,7 +7,7 @@
 #define BIC "threads=1 score=bic strategy=auto "
 #define GENERAL_BIC "threads=1 score=bic type=gaussian "
 #define SHOWN NAN
-#define WIDE "truths=random variables=1000 rows=1000 peer="
+#define WIDE "truths=random variables=1000 sizes=1000 peer="
 #define WIDE_GOALS                                                                                 \
     {                                                                                              \
         {WALL_SECONDS, 30}, {F1, SHOWN}, {PEER_F1, SHOWN}, {                                       \
@@ -65,25 +65,25 @@ static const trial trials[] = {
     {"general/gain/sp100", measure_search, "large/sp100", GENERAL_BIC "seconds=1",   {{GAIN, 18580}}},
     {"general/gain/sp500", measure_search, "large/sp500", GENERAL_BIC "seconds=20",  {{GAIN, 119440}}},
     {"general/standard", measure_general,
-     "truths=random,cluster,scale-free,lattice variables=100 rows=200,1000 peer=bdgraph-mpl", "threads=1",
+     "truths=random,cluster,scale-free,lattice variables=100 sizes=200,1000 peer=bdgraph-mpl", "threads=1",
      {{F1_LEAD, 0}, {BRIEF_F1_LEAD, 0}, {F1, SHOWN}, {WALL_SECONDS, SHOWN}, {PEER_SECONDS, SHOWN}}},
     {"general/wide/huge",           measure_general, WIDE "huge",           "threads=2", WIDE_GOALS},
     {"general/wide/nodewise-lasso", measure_general, WIDE "nodewise-lasso", "threads=2", WIDE_GOALS},
     {"general/wide/bdgraph-mpl",    measure_general, WIDE "bdgraph-mpl",    "threads=2", WIDE_GOALS},
     {"general/items", measure_general,
-     "networks=general/ptsd,general/dass,general/bfi rows=300,1000,5000 peer=qgraph-modselect", "threads=1",
+     "networks=general/ptsd,general/dass,general/bfi sizes=300,1000,5000 peer=qgraph-modselect", "threads=1",
      {{F1_LEAD, 0}, {MIN_PRECISION, 0.9}, {F1, SHOWN}, {WALL_SECONDS, SHOWN}, {PEER_SECONDS, SHOWN}}},
     {"general/ising", measure_general,
-     "truths=ising-lattice,ising-random variables=36 rows=500,2000,10000 peer=nodewise-lasso", "threads=1",
+     "truths=ising-lattice,ising-random variables=36 sizes=500,2000,10000 peer=nodewise-lasso", "threads=1",
      {{F1_LEAD, 0}, {F1, SHOWN}}},
     /* A stated strategy searches decomposable graphs alone. */
-    {"general/chordal", measure_general, "simulate=true variables=100 rows=200,1000 peer=auto", "threads=1",
+    {"general/chordal", measure_general, "simulate=true variables=100 sizes=200,1000 peer=auto", "threads=1",
      {{F1_LEAD, -0.02}, {F1, SHOWN}}},
-    {"general/noise", measure_general, "truths=noise variables=100 rows=200,1000", "threads=1", {{EDGES, 6}}},
+    {"general/noise", measure_general, "truths=noise variables=100 sizes=200,1000", "threads=1", {{EDGES, 6}}},
     {"general/dream4", measure_general,
      "files=general/dream4_1,general/dream4_2,general/dream4_3,general/dream4_4,general/dream4_5 entrant=sample",
      "threads=1", {{AVERAGE_PRECISION, 0.31}}},
-    {"general/certainty", measure_general, "networks=general/bfi rows=3000 entrant=sample", "threads=1",
+    {"general/certainty", measure_general, "networks=general/bfi sizes=3000 entrant=sample", "threads=1",
      {{FALSE_ABOVE_99, 0.02}}},
     /* The two published runs correlate 0.72. */
     {"general/mice", measure_agreement, "general/mice", "threads=2 seconds=60", {{EDGE_CORRELATION, 0.9}}},
