@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <stdio.h>
 
+#include "engine/context.h"
 #include "engine/result.h"
 #include "report/render.h"
 #include "tests/support/allocations.h"
@@ -94,13 +95,19 @@ static void blame(size_t n, const char *fault) {
     held.faults++;
 }
 
+/* The context keeps the notes of its last call, which are no leak. */
+static size_t blocks_besides_notes(void) {
+    chd_text_close(&held.context->notes);
+    return blocks_in_use();
+}
+
 void sweep(chd_status call(void), taker *take) {
     json_decref(take());
     if (call() != CHD_OK) {
         fail_msg("%s", chd_message(held.context));
     }
     json_t *expected = take();
-    size_t files = files_in_use(), blocks = blocks_in_use(), n = 1;
+    size_t files = files_in_use(), blocks = blocks_besides_notes(), n = 1;
     for (;; n += STRIDE) {
         fail_allocation(n);
         chd_status status = call();
@@ -113,9 +120,9 @@ void sweep(chd_status call(void), taker *take) {
                                      strstr(chd_message(held.context), "out of memory")
                                : made == expected || json_equal(made, expected);
         json_decref(made);
-        if (!is_sound || blocks_in_use() != blocks) {
+        if (!is_sound || blocks_besides_notes() != blocks) {
             blame(n, is_sound ? "leaks" : status ? "gives a wrong error" : "spoils the result");
-            blocks = blocks_in_use();
+            blocks = blocks_besides_notes();
         }
         chd_set(held.context, "no such option", ""); /* so that the message is not a stale one */
     }
