@@ -1,7 +1,8 @@
 # The public libraries and the man pages, and `make install` and `make uninstall`.
 
 VERSION := $(shell sed -n 's/.*define CHD_VERSION "\(.*\)"/\1/p' include/chordata.h)
-SONAME := libchordata.so.$(firstword $(subst ., ,$(VERSION)))
+# The number changes only if programs would have to be rebuilt.
+SONAME := libchordata.so.1
 SHARED := libchordata.so.$(VERSION)
 
 PREFIX ?= /usr/local

@@ -119,14 +119,19 @@ static void find_direction(solver *self) {
     }
 }
 
-/* F at `trial`, which is +∞ outside the positive definite cone. */
-static double evaluate_trial(solver *self) {
+/* tr(R M) */
+static double trace_with(const solver *self, const double *matrix) {
     double trace = 0;
     for (size_t a = 0; a < self->count; a++) {
-        trace += (a < self->p ? 1 : 2) * self->trial[a] * self->problem->correlations[a];
+        trace += (a < self->p ? 1 : 2) * matrix[a] * self->problem->correlations[a];
     }
+    return trace;
+}
+
+/* F at `trial`, which is +∞ outside the positive definite cone. */
+static double evaluate_trial(solver *self) {
     self->problem->work += self->factor.work / 3;
-    return (trace - chd_sparse_factorise(&self->factor, self->trial)) / 2;
+    return (trace_with(self, self->trial) - chd_sparse_factorise(&self->factor, self->trial)) / 2;
 }
 
 /* Moves to `trial`, which was the last to be evaluated, and notes the change in the gradient. */
@@ -220,8 +225,12 @@ static chd_status minimise(solver *self) {
             break;
         }
     }
-    /* At the estimate tr(R K) = p. This form is wrong only to second order short of it. */
-    if (slope <= fmax(problem->tolerance, self->rounding) && !has_diverged(self)) {
+    /* At the estimate tr(R K) = p. That also shows up a slope that is small only because rounding
+     * has spoiled the Hessian. The form of the result is wrong only to second order short of the
+     * estimate. */
+    bool has_converged = slope <= fmax(problem->tolerance, self->rounding) &&
+                         fabs(trace_with(self, problem->precision) - (double)self->p) < 0.01;
+    if (has_converged && !has_diverged(self)) {
         problem->log_determinant = 2 * self->objective - (double)self->p;
     }
     return CHD_OK;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* From experiment: the first stage's part of a stated budget. The second repairs most of what a
  * short first stage leaves undone. */
@@ -40,12 +41,13 @@ static void archive_run(chd_archive *archive, staged_run *run) {
 
 static chd_status copy_snapshot(const chd_snapshot *from, chd_snapshot *to) {
     clear_snapshot(to);
-    chd_archive inner = {0};
-    chd_archive_bytes(&inner, from->inner, from->inner_size);
-    *to = (chd_snapshot){
-        from->steps, from->seconds, from->chains, calloc((size_t)from->chains, sizeof(chd_edges)),
-        NULL,        inner.bytes,   inner.size};
-    chd_status status = to->graphs ? inner.status : CHD_ERROR_MEMORY;
+    *to = *from;
+    to->graphs = calloc((size_t)from->chains, sizeof *to->graphs);
+    to->inner = malloc(from->inner_size);
+    chd_status status = to->graphs && to->inner ? CHD_OK : CHD_ERROR_MEMORY;
+    if (!status) {
+        memcpy(to->inner, from->inner, from->inner_size);
+    }
     for (int c = 0; c < from->chains && !status; c++) {
         status = chd_edges_append(&to->graphs[c], &from->graphs[c]);
     }
