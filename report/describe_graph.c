@@ -1,5 +1,7 @@
 #include "report/describe_graph.h"
 
+#include "graph/clique_cover.h"
+
 #include <string.h>
 
 #include "base/printing.h"
@@ -34,6 +36,10 @@ void chd_put_brackets(chd_member *table, const chd_data *data, const chd_edges *
     chd_decomposition decomposition = {0};
     chd_text model = {0};
     chd_status status = chd_decompose(data->count, edges, &decomposition);
+    if (status == CHD_ERROR_GRAPH) {
+        chd_decomposition_clear(&decomposition);
+        status = chd_cover_by_cliques(data->count, edges, &decomposition);
+    }
     if (!status) {
         chd_put_string(table,
                        chd_add_brackets(&model, data, decomposition.parts, decomposition.count));

@@ -10,7 +10,8 @@
 const char *chd_add_brackets(chd_text *out, const chd_data *data, const chd_part *cliques,
                              int count);
 
-/* Puts a chordal graph in that form as the table's next cell. */
+/* Puts a graph in that form as the table's next cell: if it is not chordal, by enough of its
+ * cliques to hold every edge. */
 void chd_put_brackets(chd_member *table, const chd_data *data, const chd_edges *edges);
 
 /* Adds "model", "cliques", "separators" and "clique_parents". */
@@ -20,7 +21,7 @@ void chd_describe_cliques(chd_report *report, const chd_data *data,
 /* Adds the table "nodes". */
 void chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes);
 
-/* Chordal graphs, best first. Everything is borrowed. */
+/* Graphs, best first. Everything is borrowed. */
 typedef struct chd_top_graphs {
     const chd_data *data;
     const chd_scored_graph *graphs;

@@ -3,6 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* With no budget a run ends once it is well within the bounds of agreement, so that it does not
+ * stop on a lucky look. From experiment: tighter bounds give smaller errors and longer runs. */
+static const double close_disagreement = CHD_MAX_DISAGREEMENT / 2;
+static const double close_r_hat = 1.01;
+static const double close_error = 0.01;
+static const double min_steps = 4e6;
+
 /* The weighted mean and spread of some groups' means, by West's update. */
 typedef struct scatter {
     double groups, draws, mean, squares;
@@ -173,6 +180,15 @@ static chd_diagnosis survey(const chd_tally *tallies, int count, chd_distributio
 
 chd_diagnosis chd_diagnose(const chd_tally *tallies, int count) {
     return survey(tallies, count, NULL);
+}
+
+bool chd_may_stop_sampling(const chd_tally *tallies, int count, double steps) {
+    if (steps < min_steps) {
+        return false;
+    }
+    chd_diagnosis diagnosis = chd_diagnose(tallies, count);
+    return diagnosis.disagreement <= close_disagreement && diagnosis.r_hat <= close_r_hat &&
+           diagnosis.largest_error <= close_error;
 }
 
 static int compare_pairs(const void *left, const void *right) {

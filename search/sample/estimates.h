@@ -12,6 +12,9 @@
 /* A single chain is compared with itself, half against half. */
 chd_diagnosis chd_diagnose(const chd_tally *tallies, int count);
 
+/* Whether a run with no budget may end, after so many steps over all chains. */
+bool chd_may_stop_sampling(const chd_tally *tallies, int count, double steps);
+
 /* Fills in the pairs, the sizes, `graphs_seen` and the diagnosis. Every tally has a draw. */
 chd_status chd_estimate(const chd_tally *tallies, int count, chd_distribution *distribution);
 

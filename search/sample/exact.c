@@ -97,15 +97,16 @@ static void list_pairs(const census *all) {
     }
 }
 
-chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution) {
+chd_status chd_sum_over_graphs(const chd_sampling_plan *plan, chd_graph_enumerator *enumerate,
+ void *graphs, chd_distribution *distribution) {
     *distribution = (chd_distribution){.is_exact = true};
     census all = {.found = distribution, .best.capacity = (size_t)plan->top, .peak = -INFINITY};
     chd_timer timer;
     chd_timer_start(&timer, 0, NULL, NULL);
     chd_status status = prepare(&all, plan);
-    status = status ? status : chd_enumerate_graphs(&plan->problem, add_up, &all);
+    status = status ? status : enumerate(graphs, add_up, &all);
     status = status || distribution->graphs_seen ? status : CHD_ERROR_GRAPH;
-    status = status ? status : chd_enumerate_graphs(&plan->problem, add_probability, &all);
+    status = status ? status : enumerate(graphs, add_probability, &all);
     if (!status) {
         list_pairs(&all);
         status = chd_top_graphs_publish(&all.best, (size_t)plan->top, all.peak + log(all.total),
@@ -115,4 +116,13 @@ chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *d
     chd_top_graphs_clear(&all.best);
     free(all.darts);
     return status;
+}
+
+static chd_status enumerate_chordal(void *problem, chd_graph_visitor *visit, void *user) {
+    return chd_enumerate_graphs(problem, visit, user);
+}
+
+chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution) {
+    chd_problem problem = plan->problem;
+    return chd_sum_over_graphs(plan, enumerate_chordal, &problem, distribution);
 }

@@ -4,22 +4,9 @@
 #include "search/sample/estimates.h"
 #include "search/sample/sampler.h"
 
-/* With no budget a run ends once it is well within the bounds of agreement, so that it does not
- * stop on a lucky look. From experiment: tighter bounds give smaller errors and longer runs. */
-static const double close_disagreement = CHD_MAX_DISAGREEMENT / 2;
-static const double close_r_hat = 1.01;
-static const double close_error = 0.01;
-static const double min_steps = 4e6;
-
 /* The mode tables are revised, and the draws looked at, ever more seldom. Between revisions a chain
  * is a Markov chain that keeps the target. */
 static const double look_growth = 1.05;
-
-static bool is_done(const chd_sampler *sampler) {
-    chd_diagnosis diagnosis = chd_diagnose(sampler->tallies, sampler->chains);
-    return diagnosis.disagreement <= close_disagreement && diagnosis.r_hat <= close_r_hat &&
-           diagnosis.largest_error <= close_error;
-}
 
 static void end(chd_sampler *sampler, chd_ending ending) {
     sampler->schedule.stage = CHD_DONE;
@@ -44,7 +31,8 @@ static chd_status draw(chd_sampler *sampler) {
     schedule->next_look = steps * look_growth;
     status = chd_sampler_meet(sampler);
     if (!status && !sampler->plan->steps && sampler->plan->seconds == 0 &&
-        steps >= fmax(2 * (double)schedule->burn_in, min_steps) && is_done(sampler)) {
+        steps >= 2 * (double)schedule->burn_in &&
+ chd_may_stop_sampling(sampler->tallies, sampler->chains, steps)) {
         end(sampler, CHD_ENDED_FINISHED);
         return CHD_OK;
     }

@@ -3,7 +3,7 @@
 #ifndef CHD_SEARCH_SAMPLE_SAMPLE_H
 #define CHD_SEARCH_SAMPLE_SAMPLE_H
 
-#include "search/search.h"
+#include "search/exact/enumeration.h"
 
 /* Everything is borrowed. A count of zero, for the chains or a budget, leaves the choice open. */
 typedef struct chd_sampling_plan {
@@ -86,6 +86,11 @@ static inline bool chd_is_in_doubt(const chd_distribution *distribution) {
 /* By enumeration, which ignores the chains and the budget. It returns CHD_ERROR_LIMIT for too many
  * variables, and CHD_ERROR_GRAPH if no graph is allowed. */
 chd_status chd_sample_exactly(const chd_sampling_plan *plan, chd_distribution *distribution);
+
+/* The same for any set of graphs on so few variables, which `enumerate` visits in a fixed order. */
+typedef chd_status chd_graph_enumerator(void *graphs, chd_graph_visitor *visit, void *user);
+chd_status chd_sum_over_graphs(const chd_sampling_plan *plan, chd_graph_enumerator *enumerate,
+                               void *graphs, chd_distribution *distribution);
 
 /* By Markov chains. However soon they are stopped, there is a draw from each. */
 chd_status chd_sample_by_chains(const chd_sampling_plan *plan, chd_distribution *distribution);
