@@ -9,7 +9,8 @@ static int grow_clique(const chd_adjacency *graph, int u, int v, uint16_t *cliqu
     int size = chd_insert_vertex(clique, chd_insert_vertex(clique, 0, u), v);
     for (size_t i = graph->first[u]; i < graph->first[u + 1]; i++) {
         int w = graph->neighbours[i], joined = 0;
-        while (joined < size && clique[joined] != w && chd_adjacency_has(graph, w, clique[joined])) {
+        while (joined < size && clique[joined] != w &&
+               chd_adjacency_has(graph, w, clique[joined])) {
             joined++;
         }
         size = joined == size ? chd_insert_vertex(clique, size, w) : size;
@@ -17,7 +18,8 @@ static int grow_clique(const chd_adjacency *graph, int u, int v, uint16_t *cliqu
     return size;
 }
 
-static void mark_edges(const chd_adjacency *graph, const uint16_t *clique, int size, bool *is_held) {
+static void mark_edges(const chd_adjacency *graph, const uint16_t *clique, int size,
+                       bool *is_held) {
     for (int i = 0; i < size; i++) {
         for (int j = i + 1; j < size; j++) {
             is_held[chd_edges_find(&graph->edges, clique[i], clique[j])] = true;

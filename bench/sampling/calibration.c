@@ -6,17 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/kit/gnuplot.h"
 #include "bench/kit/library.h"
 #include "bench/kit/process.h"
-#include "bench/kit/table.h"
-#include "bench/studies/outputs.h"
+#include "bench/sampling/bins.h"
 
 enum {
     VARIABLES = 5,
     ROWS = 12,
-    DELTA = 3,
-    BINS = 10
+    DELTA = 3
 };
 
 static const flag flags[] = {
@@ -28,12 +25,6 @@ typedef struct graph {
     unsigned neighbours[VARIABLES];
     int order[VARIABLES]; /* perfect */
 } graph;
-
-/* Pairs of one data set are not independent, so errors come from each data set's total. */
-typedef struct bin {
-    double pairs, probability, present;
-    double squares; /* of each data set's present less probability */
-} bin;
 
 static bool is_complete(const graph *g, unsigned set) {
     for (int v = 0; v < VARIABLES; v++) {
@@ -123,7 +114,6 @@ static void find_probabilities(chd_context *context, double columns[VARIABLES][R
 static void replicate(chd_context *context, gsl_rng *random, bin *bins) {
     graph truth = draw_graph(random);
     double columns[VARIABLES][ROWS], probabilities[VARIABLES][VARIABLES] = {{0}};
-    double residuals[BINS] = {0};
     char seed[24];
     draw_rows(random, &truth, columns);
     snprintf(seed, sizeof seed, "%lu", gsl_rng_get(random));
@@ -131,48 +121,10 @@ static void replicate(chd_context *context, gsl_rng *random, bin *bins) {
     find_probabilities(context, columns, probabilities);
     for (int u = 0; u < VARIABLES; u++) {
         for (int v = u + 1; v < VARIABLES; v++) {
-            double q = probabilities[u][v], present = truth.neighbours[u] >> v & 1;
-            int b = (int)fmin(q * BINS, BINS - 1);
-            bins[b].pairs++;
-            bins[b].probability += q;
-            bins[b].present += present;
-            residuals[b] += present - q;
+            count_pair(bins, probabilities[u][v], truth.neighbours[u] >> v & 1);
         }
     }
-    for (int b = 0; b < BINS; b++) {
-        bins[b].squares += residuals[b] * residuals[b];
-    }
-}
-
-static table *tabulate(const bin *bins) {
-    table *cells = table_new("pairs,mean probability,share present,standard error");
-    for (const bin *b = bins; b < bins + BINS; b++) {
-        const double sums[] = {b->probability, b->present, sqrt(b->squares)};
-        table_number(cells, b->pairs, with_decimals(b->pairs, 0));
-        for (size_t i = 0; i < COUNT_OF(sums); i++) {
-            table_number(cells, sums[i] / b->pairs, with_decimals(sums[i] / b->pairs, 4));
-        }
-    }
-    return cells;
-}
-
-static void draw_plot(const bin *bins, const char *path) {
-    FILE *script = plot_start(path, 1);
-    fprintf(script,
-            "set xrange [0:1]\nset yrange [0:1]\nset key top left Left reverse\n"
-            "set xlabel 'probability given by the chains'\n"
-            "set ylabel 'proportion of pairs that were edges'\n"
-            "plot x linecolor '#888888' dashtype 2 title 'perfect calibration', "
-            "'-' with yerrorbars %s %s pointsize 0.6 title 'observed, ± 2 standard errors'\n",
-            plot_colour(0), plot_point(0));
-    for (const bin *b = bins; b < bins + BINS; b++) {
-        if (b->pairs > 0) {
-            fprintf(script, "%g %g %g\n", b->probability / b->pairs, b->present / b->pairs,
-                    2 * sqrt(b->squares) / b->pairs);
-        }
-    }
-    fputs("e\n", script);
-    plot_finish(script, path);
+    end_data_set(bins);
 }
 
 static int calibration(const arguments *given) {
@@ -188,14 +140,7 @@ static int calibration(const arguments *given) {
     }
     chd_context_free(context);
     gsl_rng_free(random);
-    table *cells = tabulate(bins);
-    table_print(cells, outputs.report);
-    if (outputs.csv) {
-        table_write_csv(cells, outputs.csv);
-    }
-    if (outputs.plot) {
-        draw_plot(bins, outputs.plot);
-    }
+    report_bins(bins, outputs);
     return EXIT_SUCCESS;
 }
 

@@ -86,8 +86,9 @@ static chd_status check_graph(const chd_checkpoint *checkpoint, const chd_edges 
     chd_status status =
         is_general ? CHD_OK : chd_check_decomposable(&context->reporter, setup, graph, subject);
     status = status ? status : chd_check_not_forbidden(&context->reporter, setup, graph, subject);
-    status = status || is_resample ? status
-                                   : chd_check_cliques(&context->reporter, setup, graph, subject);
+    status = status || is_resample || is_general
+                 ? status
+                 : chd_check_cliques(&context->reporter, setup, graph, subject);
     status = status ? status : chd_check_required(&context->reporter, setup, graph, subject);
     return status != CHD_ERROR_GRAPH
                ? status
@@ -131,7 +132,8 @@ static chd_status resume(void *user, chd_resumable *run, void *job) {
     }
     status = CHD_OK;
     for (int c = 0; c < resumed->chains && !status; c++) {
-        status = check_graph(checkpoint, &resumed->graphs[c], false, false);
+        status =
+            check_graph(checkpoint, &resumed->graphs[c], false, checkpoint->has_general_chains);
     }
     if (status) {
         return status;

@@ -25,6 +25,7 @@ typedef struct chd_checkpoint {
     chd_snapshot resumed; /* no chains if there was no file */
     int resample_count;
     bool is_decomposable_only; /* by the options, or because the resumed run was */
+    bool has_general_chains;   /* the job sets it if their graphs need not be decomposable */
 
     chd_text run; /* the end of the file, as last saved: the snapshot */
     chd_timer clock;

@@ -20,12 +20,20 @@ static const chd_edge_scale doubtful = {"probability, from chains that do not ag
 
 chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    return (chd_top_graphs){sample->data,
-                            found->graphs,
-                            found->probabilities,
-                            found->graph_count,
-                            .are_bounds = found->probabilities_are_bounds,
-                            .is_posterior = sample->best->score_traits->is_posterior};
+    return (chd_top_graphs){
+        sample->data,
+        found->graphs,
+        found->probabilities,
+        found->graph_count,
+        .are_bounds = found->probabilities_are_bounds,
+        .is_posterior = sample->score->is_posterior ||
+                        (sample->allows_any_graph && sample->target.form == CHD_NODEWISE_MARGINAL)};
+}
+
+const char *chd_sampled_surrogate(const chd_sample_report *sample) {
+    return !sample->allows_any_graph                      ? NULL
+           : sample->target.form == CHD_NODEWISE_MARGINAL ? "marginal pseudo-likelihood"
+                                                          : "pseudo-likelihood";
 }
 
 static void add_pairs(chd_member *table, const chd_names *names, const chd_edge *pairs,
@@ -64,7 +72,17 @@ static void add_chains(chd_report *report, const chd_distribution *found) {
     CHD_COLUMN(trace, "score", CHD_EACH(found->trace, found->trace_count, .score));
 }
 
-static void add_edges(chd_report *report, const chd_distribution *found) {
+static bool has_discrete(const chd_data *data) {
+    for (int v = 0; v < data->count; v++) {
+        if (data->columns[v].levels) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_edges(chd_report *report, const chd_sample_report *sample) {
+    const chd_distribution *found = &sample->distribution;
     const chd_pair_estimate *pairs = found->pairs;
     size_t count = found->pair_count;
     chd_member *table = CHD_TABLE(report, "edges");
@@ -72,6 +90,13 @@ static void add_edges(chd_report *report, const chd_distribution *found) {
     CHD_COLUMN(table, "to", CHD_EACH(pairs, count, .pair.v), .names = chd_variables(report));
     CHD_COLUMN(table, "probability", CHD_EACH(pairs, count, .probability), .in_graphml = true);
     CHD_COLUMN(table, "standard_error", CHD_EACH(pairs, count, .error));
+    if (sample->allows_any_graph) {
+        CHD_COLUMN(table, "strength", CHD_EACH(sample->strengths, count, .strength),
+                   .in_graphml = true);
+    }
+    if (sample->allows_any_graph && has_discrete(sample->data)) {
+        CHD_COLUMN(table, "sign", CHD_EACH(sample->strengths, count, .sign), .in_graphml = true);
+    }
     chd_add_symmetric(report, "adjacency", table, CHD_EACH(pairs, count, .probability),
                       CHD_CONSTANT(0));
 }
@@ -124,7 +149,11 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     chd_top_graphs top = chd_sampled_top_graphs(sample);
     chd_warn_of_disagreement(report, sample);
     chd_describe_data(report, sample->data);
-    chd_add_string(report, "score_name", sample->best->score_traits->name);
+    chd_add_string(report, "score_name", sample->score->name);
+    if (sample->allows_any_graph) {
+        chd_add_string(report, "surrogate_score", chd_sampled_surrogate(sample));
+        chd_add_number(report, "expected_false_edges", sample->false_edges);
+    }
     chd_add_string(report, "method", found->is_exact ? "exact" : "chain");
     chd_add_number(report, "search_seconds", found->seconds);
     chd_add_truth(report, "converged", !chd_is_in_doubt(found));
@@ -133,10 +162,10 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     } else {
         add_chains(report, found);
     }
-    chd_add_number(report, "score", sample->best->score);
-    chd_add_truth(report, "clique_limit_binds", sample->best->limit_binds);
-    chd_describe_cliques(report, sample->data, &sample->best->decomposition);
-    add_edges(report, found);
+    chd_add_number(report, "score", found->graphs->score);
+    chd_add_truth(report, "clique_limit_binds", sample->limit_binds);
+    chd_describe_cliques(report, sample->data, &sample->decomposition);
+    add_edges(report, sample);
     add_pairs(CHD_TABLE(report, "median_edges"), chd_variables(report), sample->median.items,
               sample->median.count);
     chd_add_truth(report, "median_is_chordal", sample->median_is_chordal);
@@ -206,21 +235,36 @@ static chd_status render_trace_plot(chd_context *context, const chd_result *resu
 }
 
 /* The kept draws, equally weighted, stand for the whole distribution. */
-static chd_status render_model(chd_context *context, const chd_result *result, const char *path,
-                               chd_text *out) {
-    (void)path;
-    const chd_sample_report *sample = result->body;
-    size_t count = sample->distribution.draw_count;
+static chd_status render_average(chd_context *context, const chd_data *data,
+                                 const chd_distribution *found, chd_text *out) {
+    size_t count = found->draw_count;
     chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
     if (!graphs) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        graphs[i] = (chd_weighted_graph){&sample->distribution.draws[i].edges, 1};
+        graphs[i] = (chd_weighted_graph){&found->draws[i].edges, 1};
     }
-    chd_model_source source = {.data = sample->data, .graphs = graphs, .graph_count = count};
+    chd_model_source source = {.data = data, .graphs = graphs, .graph_count = count};
     chd_status status = chd_render_model_of(context, source, out);
     free(graphs);
+    return status;
+}
+
+/* Inference in an average of models needs decomposable graphs. */
+static chd_status render_model(chd_context *context, const chd_result *result, const char *path,
+                               chd_text *out) {
+    (void)path;
+    const chd_sample_report *sample = result->body;
+    if (!sample->allows_any_graph) {
+        return render_average(context, sample->data, &sample->distribution, out);
+    }
+    chd_note(&context->reporter, "The saved model averages decomposable graphs, which are sampled "
+                                 "for it in a second run; --decomposable needs only the one.");
+    chd_distribution found;
+    chd_status status = chd_sample_decomposable(context, sample->data, &found);
+    status = status ? status : render_average(context, sample->data, &found, out);
+    chd_distribution_clear(&found);
     return status;
 }
 
@@ -228,7 +272,8 @@ void chd_sample_report_free(void *body) {
     chd_sample_report *sample = body;
     if (sample) {
         chd_distribution_clear(&sample->distribution);
-        chd_fit_free(sample->best);
+        chd_decomposition_clear(&sample->decomposition);
+        free(sample->strengths);
         chd_edges_clear(&sample->median);
         free(sample->nodes);
         free(sample);

@@ -13,8 +13,8 @@ static void advise(chd_report *report, const chd_distribution *found) {
     double unit = pow(10, floor(log10(seconds)));
     chd_remark_on(report, "", "Run longer, as with --seconds~%.0f.", ceil(seconds / unit) * unit);
     if (found->diagnosis.disagreement > 0.5) {
-        chd_remark_more(report, "If they still disagree, choose fewer --columns or a smaller "
-                                "--max-clique, or assess edges by learn~--bootstrap.");
+        chd_remark_more(report, "If they still disagree, choose fewer --columns, or assess edges "
+                                "by learn~--bootstrap.");
     }
 }
 
@@ -95,7 +95,11 @@ static void remark_on_sizes(chd_report *report, const chd_sample_report *sample)
         "%s edge%s probability above 0.5, %s of them above 0.95. That graph is %schordal.",
         CHD_FIGURE(sample->median.count, 0), sample->median.count == 1 ? " has" : "s have",
         CHD_FIGURE(sure, 0), sample->median_is_chordal ? "" : "not ");
-    if (sample->best->limit_binds) {
+    if (sample->allows_any_graph && sample->median.count) {
+        chd_remark_more(report, "Expect %s of its edges to be false.",
+                        CHD_FIGURE(sample->false_edges, 1));
+    }
+    if (sample->limit_binds) {
         chd_remark_on(report, "Limit", "The limit on cliques binds.");
     }
 }
@@ -119,11 +123,14 @@ static double doubt_at(const void *pairs, size_t i) {
 }
 
 /* A short list is shown from the most probable. Of a long one, the doubtful edges say most. */
-static void show_pairs(chd_report *report, const chd_distribution *found) {
+static void show_pairs(chd_report *report, const chd_sample_report *sample) {
+    const chd_distribution *found = &sample->distribution;
     bool is_short = found->pair_count <= 2 * (size_t)SHOWN_EDGES;
     chd_member *table = CHD_TABLE(report, NULL);
     CHD_COLUMN(table, NULL, .heading = "probability", .decimals = 3);
     CHD_COLUMN(table, NULL, .heading = found->is_exact ? NULL : "error", .decimals = 3,
+               .if_missing = "?");
+    CHD_COLUMN(table, NULL, .heading = sample->strengths ? "strength" : NULL, .decimals = 3,
                .if_missing = "?");
     CHD_COLUMN(table, NULL, .heading = "edge", .names = chd_variables(report));
     CHD_COLUMN(table, NULL, .joint = " -- ", .names = chd_variables(report));
@@ -134,6 +141,7 @@ static void show_pairs(chd_report *report, const chd_distribution *found) {
         const chd_pair_estimate *estimate = &found->pairs[top[i]];
         chd_put(table, estimate->probability);
         chd_put(table, estimate->error);
+        chd_put(table, sample->strengths ? sample->strengths[top[i]].strength : NAN);
         chd_put(table, estimate->pair.u);
         chd_put(table, estimate->pair.v);
     }
@@ -141,20 +149,41 @@ static void show_pairs(chd_report *report, const chd_distribution *found) {
              .superlative = is_short ? "most probable" : "most doubtful", .output = "edges");
 }
 
+static void remark_on_score(chd_report *report, const chd_sample_report *sample) {
+    const chd_score_traits *score = sample->score;
+    if (!sample->allows_any_graph) {
+        chd_remark_on(report, "Score", "%s: each graph counts by its %s.", score->name,
+                      score->is_posterior ? "posterior probability"
+                                          : "relative utility, exp(score)");
+        chd_remark_more(report, "Only decomposable graphs count, so edges may be chords.");
+    } else if (sample->target.form == CHD_NODEWISE_CRITERION) {
+        chd_remark_on(report, "Score",
+                      "%s, on the pseudo-likelihood: each graph, chordal or not, counts by its "
+                      "relative utility, exp(score).",
+                      score->name);
+    } else {
+        chd_remark_on(report, "Score", "marginal pseudo-likelihood, over all graphs, with %s.",
+                      sample->target.learns_prior ? "a prior that learns their density"
+                                                  : "the stated --edge-prior");
+    }
+    if (sample->allows_any_graph && sample->data->n <= sample->data->count) {
+        chd_remark_more(report, "With no more rows than variables, --decomposable often ranks the "
+                                "pairs a little better.");
+    }
+}
+
 void chd_remark_on_sample(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    const chd_score_traits *score = sample->best->score_traits;
     if (found->is_exact) {
         chd_remark_on(report, "Method", "exact, over all %s allowed graph%s",
                       CHD_FIGURE(found->graphs_seen, 0), chd_plural(found->graphs_seen));
     } else {
         remark_on_chains(report, sample);
     }
-    chd_remark_on(report, "Score", "%s: each graph counts by its %s", score->name,
-                  score->is_posterior ? "posterior probability" : "relative utility, exp(score)");
+    remark_on_score(report, sample);
     remark_on_sizes(report, sample);
     remark_on_graphs(report, sample);
     if (found->pair_count) {
-        show_pairs(report, found);
+        show_pairs(report, sample);
     }
 }

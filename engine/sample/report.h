@@ -4,21 +4,39 @@
 
 #include "report/describe_graph.h"
 #include "search/learn/fit.h"
-#include "search/sample/sample.h"
+#include "search/posterior/posterior.h"
+#include "search/posterior/strengths.h"
 
 /* Owns everything it points to, but for `data`. */
 typedef struct chd_sample_report {
     const chd_data *data;
     chd_distribution distribution;
-    chd_fit *best;   /* of the first of the distribution's graphs */
+    const chd_score_traits *score;
     bool has_budget; /* the user gave one */
+
+    bool allows_any_graph;            /* and not only decomposable ones */
+    chd_target_settings target;       /* this and the next only if so */
+    chd_averaged_strength *strengths; /* of the distribution's pairs */
+
+    /* Of the first of the distribution's graphs, or of a chordal cover of it. */
+    chd_decomposition decomposition;
+    bool limit_binds;
 
     chd_edges median; /* the pairs more probable than not, sorted */
     bool median_is_chordal;
-    chd_node *nodes; /* in that graph, weighted by probability */
+    double false_edges; /* how many of them are expected to be */
+    chd_node *nodes;    /* in that graph, weighted by probability */
 } chd_sample_report;
 
 void chd_sample_report_free(void *body);
+
+/* Samples decomposable graphs under the context's options, in this process alone and with no
+ * checkpoint. The caller clears the distribution, also on failure. */
+chd_status chd_sample_decomposable(chd_context *context, const chd_data *data,
+                                   chd_distribution *distribution);
+
+/* The name of what stands in for the likelihood, or NULL for decomposable graphs. */
+const char *chd_sampled_surrogate(const chd_sample_report *sample);
 
 /* Takes over `sample`, also on failure. */
 chd_status chd_sample_result(chd_context *context, chd_sample_report *sample, chd_result **result);

@@ -11,7 +11,7 @@
 #include "engine/memory.h"
 #include "engine/outputs.h"
 #include "engine/sample/report.h"
-#include "search/exact/enumeration.h"
+#include "model/fit/any_graph.h"
 #include "search/learn/memory_estimate.h"
 #include "search/learn/warnings.h"
 
@@ -82,17 +82,6 @@ static chd_status check_required(chd_context *context, chd_setup *setup) {
     return status;
 }
 
-typedef struct sampling_job {
-    chd_sampling_plan *plan;
-    chd_distribution *distribution;
-} sampling_job;
-
-static chd_status run_chains(void *job, const chd_hooks *hooks) {
-    const sampling_job *work = job;
-    work->plan->hooks = *hooks;
-    return chd_sample_by_chains(work->plan, work->distribution);
-}
-
 /* All but its problem. */
 static chd_sampling_plan plan_of(const chd_context *context) {
     return (chd_sampling_plan){
@@ -108,27 +97,92 @@ static chd_sampling_plan plan_of(const chd_context *context) {
     };
 }
 
-static chd_status find_distribution(chd_context *context, chd_setup *setup,
-                                    chd_sample_report *report) {
-    chd_sampling_plan plan = plan_of(context);
-    plan.problem = chd_setup_problem(setup);
-    plan.problem.cache_bytes /= 2; /* the searches for modes have caches of their own */
-    report->has_budget = plan.steps || plan.seconds > 0;
-    chd_warn_score(&context->reporter, setup);
-    chd_checkpoint checkpoint;
-    chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
-    if (!status && chd_enumerates(context, setup->data)) {
-        status = chd_sample_exactly(&plan, &report->distribution);
-    } else if (!status) {
-        status = checkpoint.persistence.resume(&checkpoint, run_chains,
-                                               &(sampling_job){&plan, &report->distribution});
-        status = chd_explain_ranks(context, status);
-        chd_note_idle_ranks(context, status ? context->ranks.count : report->distribution.chains);
-    }
-    chd_checkpoint_clear(&checkpoint);
+/* A stated score keeps its own cost and prior. */
+static chd_target_settings target_of(const chd_context *context) {
+    bool is_stated = chd_option_given(context, "score") || chd_option_given(context, "cost");
+    return (chd_target_settings){is_stated ? CHD_NODEWISE_CRITERION : CHD_NODEWISE_MARGINAL,
+                                 !is_stated && !chd_option_given(context, "edge-prior")};
+}
+
+typedef struct sampling_job {
+    chd_sampling_plan plan;
+    const chd_target_settings *target; /* NULL for decomposable graphs */
+    chd_distribution *distribution;
+} sampling_job;
+
+static sampling_job job_of(const chd_context *context, const chd_setup *setup,
+                           const chd_target_settings *target, chd_distribution *distribution) {
+    sampling_job job = {plan_of(context), target, distribution};
+    job.plan.problem = chd_setup_problem(setup);
+    job.plan.problem.cache_bytes /= 2; /* the searches for modes have caches of their own */
+    return job;
+}
+
+static chd_status enumerate(const sampling_job *job) {
+    return job->target ? chd_posterior_exactly(&job->plan, *job->target, job->distribution)
+                       : chd_sample_exactly(&job->plan, job->distribution);
+}
+
+static chd_status run_chains(void *argument, const chd_hooks *hooks) {
+    sampling_job *job = argument;
+    job->plan.hooks = *hooks;
+    return job->target ? chd_posterior_by_chains(&job->plan, *job->target, job->distribution)
+                       : chd_sample_by_chains(&job->plan, job->distribution);
+}
+
+static chd_status explain_failure(chd_context *context, chd_status status) {
     return status == CHD_ERROR_GRAPH
                ? CHD_FAIL(&context->reporter, status, "no graph is allowed; relax the constraints")
                : status;
+}
+
+/* A checkpoint of a run over decomposable graphs goes on as one. */
+static chd_status find_distribution(chd_context *context, chd_setup *setup,
+                                    chd_sample_report *report) {
+    chd_checkpoint checkpoint;
+    chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
+    report->allows_any_graph = checkpoint.has_general_chains = !checkpoint.is_decomposable_only;
+    report->target = target_of(context);
+    status = status || report->allows_any_graph ? status : check_required(context, setup);
+    sampling_job job = job_of(context, setup, report->allows_any_graph ? &report->target : NULL,
+                              &report->distribution);
+    report->has_budget = job.plan.steps || job.plan.seconds > 0;
+    if (!status) {
+        chd_warn_score(&context->reporter, setup);
+    }
+    if (!status && chd_enumerates(context, setup->data)) {
+        status = explain_failure(context, enumerate(&job));
+    } else if (!status) {
+        status = checkpoint.persistence.resume(&checkpoint, run_chains, &job);
+        status = explain_failure(context, chd_explain_ranks(context, status));
+        chd_note_idle_ranks(context, status ? context->ranks.count : report->distribution.chains);
+    }
+    chd_checkpoint_clear(&checkpoint);
+    if (!status && chd_is_in_doubt(&report->distribution)) {
+        chd_warn(&context->reporter,
+                 "the chains do not agree yet, so the probabilities are not to be "
+                 "trusted; run longer, with --seconds or --steps");
+    }
+    return status;
+}
+
+chd_status chd_sample_decomposable(chd_context *context, const chd_data *data,
+                                   chd_distribution *distribution) {
+    chd_setup setup = {0};
+    chd_setup_settings settings = {0};
+    *distribution = (chd_distribution){0};
+    chd_status status = chd_read_setup_settings(context, data, true, &settings);
+    status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
+    status = status ? status : check_required(context, &setup);
+    if (!status) {
+        sampling_job job = job_of(context, &setup, NULL, distribution);
+        status = explain_failure(context, chd_enumerates(context, data)
+                                              ? enumerate(&job)
+                                              : run_chains(&job, &(chd_hooks){0}));
+    }
+    chd_setup_clear(&setup);
+    chd_setup_settings_clear(&settings);
+    return status;
 }
 
 static chd_status describe_median(const chd_context *context, chd_setup *setup,
@@ -140,6 +194,7 @@ static chd_status describe_median(const chd_context *context, chd_setup *setup,
         const chd_pair_estimate *estimate = &distribution->pairs[i];
         if (estimate->probability > 0.5) {
             weights[report->median.count] = estimate->probability;
+            report->false_edges += 1 - estimate->probability;
             status = chd_edges_add(&report->median, estimate->pair.u, estimate->pair.v);
         }
     }
@@ -154,20 +209,40 @@ static chd_status describe_median(const chd_context *context, chd_setup *setup,
     return status == CHD_ERROR_GRAPH ? CHD_OK : status;
 }
 
-static chd_status fit_best(chd_context *context, chd_setup *setup, chd_sample_report *report) {
-    const chd_distribution *distribution = &report->distribution;
-    chd_status status = chd_fit_graph(setup, &distribution->graphs->edges, &report->best);
-    if (status) {
-        return status;
+static chd_status check_best(chd_context *context, chd_setup *setup, chd_sample_report *report) {
+    chd_fit *best = NULL;
+    chd_status status = chd_fit_graph(setup, &report->distribution.graphs->edges, &best);
+    if (!status) {
+        best->outcome.ending = report->distribution.ending;
+        chd_warn_rounding(&context->reporter, best);
+        status = chd_warn_limits(&context->reporter, setup, best);
+        report->limit_binds = best->limit_binds;
+        report->decomposition = best->decomposition;
+        best->decomposition = (chd_decomposition){0};
     }
-    if (chd_is_in_doubt(distribution)) {
-        chd_warn(&context->reporter,
-                 "the chains do not agree yet, so the probabilities are not to be "
-                 "trusted; run longer, with --seconds or --steps");
+    chd_fit_free(best);
+    return status;
+}
+
+/* A run that is stopped here keeps its probabilities, and lacks only the strengths. */
+static chd_status measure_strengths(const chd_context *context, const chd_setup *setup,
+                                    chd_sample_report *report) {
+    const chd_distribution *found = &report->distribution;
+    report->strengths = calloc(found->pair_count + 1, sizeof *report->strengths);
+    if (!report->strengths) {
+        return CHD_ERROR_MEMORY;
     }
-    report->best->outcome.ending = distribution->ending;
-    chd_warn_rounding(&context->reporter, report->best);
-    return chd_warn_limits(&context->reporter, setup, report->best);
+    chd_reporter quiet = {.on_progress = context->reporter.on_progress,
+                          .progress_user = context->reporter.progress_user};
+    chd_meter meter = {&quiet, "measuring strengths", 0};
+    chd_status status = chd_average_strengths(setup->statistics, found, &meter, report->strengths);
+    for (size_t i = 0; status == CHD_ERROR_CANCELLED && i < found->pair_count; i++) {
+        report->strengths[i] = (chd_averaged_strength){NAN, 0};
+    }
+    return status && status != CHD_ERROR_CANCELLED
+               ? status
+               : chd_decompose_cover(setup->data->count, &found->graphs->edges,
+                                     &report->decomposition);
 }
 
 chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result) {
@@ -189,10 +264,13 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     }
     status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
     report->data = setup.data;
-    status = status ? status : check_required(context, &setup);
+    report->score = setup.traits;
     status = status ? status : find_distribution(context, &setup, report);
     status = status ? status : describe_median(context, &setup, report);
-    status = status ? status : fit_best(context, &setup, report);
+    if (!status) {
+        status = report->allows_any_graph ? measure_strengths(context, &setup, report)
+                                          : check_best(context, &setup, report);
+    }
     chd_setup_clear(&setup);
     chd_setup_settings_clear(&settings);
     if (status) {

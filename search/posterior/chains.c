@@ -58,7 +58,8 @@ static double burn_in_progress(const sampler *self, double steps, double spent) 
 static void take_draw(sampler *self, int index) {
     walker *here = &self->walkers[index];
     chd_general_chain *chain = &here->chain;
-    chd_status status = chain->status ? chain->status : chd_plain_edges(&chain->graph, &here->edges);
+    chd_status status =
+        chain->status ? chain->status : chd_plain_edges(&chain->graph, &here->edges);
     status = status ? status : chd_tally_add(&self->tallies[index], &here->edges, chain->score);
     if (!status && self->schedule.is_drawing) {
         chd_trace_mark mark = {index, (int)here->edges.count, chain->steps, chain->score};
@@ -76,11 +77,11 @@ static void advance(void *state, int index, chd_turn *turn) {
     }
     while (!chain->status && chd_turn_continues(turn)) {
         double cooled = burn_in_progress(self, (double)chain->steps, chd_turn_progress(turn));
-        double coldness = self->schedule.is_drawing
-                              ? 1
-                              : pow(first_coldness, fmax(0, 1 - cooled / cooling_part));
-        uint64_t steps = (uint64_t)fmin(fmin(STEPS_BETWEEN_LOOKS, (double)(turn->steps - turn->used)),
-                                        (double)(stride - chain->steps % stride));
+        double coldness =
+            self->schedule.is_drawing ? 1 : pow(first_coldness, fmax(0, 1 - cooled / cooling_part));
+        uint64_t steps =
+            (uint64_t)fmin(fmin(STEPS_BETWEEN_LOOKS, (double)(turn->steps - turn->used)),
+                           (double)(stride - chain->steps % stride));
         chd_general_chain_run(chain, coldness, steps);
         turn->used += steps;
         if (chain->steps % stride == 0) {
@@ -91,15 +92,15 @@ static void advance(void *state, int index, chd_turn *turn) {
 
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. */
 static void choose_stride(sampler *self) {
-    self->schedule.stride = (uint64_t)self->target.variables + self->walkers->chain.graph.edge_count;
+    self->schedule.stride =
+        (uint64_t)self->target.variables + self->walkers->chain.graph.edge_count;
 }
 
 static chd_status revise_urn(sampler *self) {
     chd_distribution seen = {0};
     chd_status status = chd_estimate(self->tallies, self->driver.chains, &seen);
-    status = status ? status
-                    : chd_urn_revise(&self->urn, &self->space, seen.pairs,
-                                            seen.pair_count);
+    status =
+        status ? status : chd_urn_revise(&self->urn, &self->space, seen.pairs, seen.pair_count);
     chd_distribution_clear(&seen);
     for (int c = 0; c < self->driver.chains; c++) {
         chd_tally_clear(&self->tallies[c]);
@@ -167,6 +168,7 @@ static void archive_chain(void *state, int index, chd_archive *archive) {
 static void archive_common(void *state, chd_archive *archive) {
     sampler *self = state;
     CHD_ARCHIVE(archive, self->driver.budget);
+    CHD_ARCHIVE(archive, self->driver.finished);
     CHD_ARCHIVE(archive, self->schedule);
     chd_urn_archive(&self->urn, archive);
 }
@@ -256,7 +258,8 @@ static chd_status start(sampler *self, chd_target_settings target) {
 }
 
 static void clear(sampler *self) {
-    for (int c = 0; self->walkers && self->tallies && self->stores && c < self->driver.chains; c++) {
+    for (int c = 0; self->walkers && self->tallies && self->stores && c < self->driver.chains;
+         c++) {
         chd_plain_clear(&self->walkers[c].chain.graph);
         chd_edges_clear(&self->walkers[c].edges);
         chd_tally_clear(&self->tallies[c]);
@@ -295,8 +298,9 @@ static chd_status conclude(sampler *self, chd_distribution *distribution) {
     distribution->ending = driver->ending;
     distribution->seconds = chd_timer_seconds(&driver->timer);
     status = status ? status : chd_estimate(self->tallies, driver->chains, distribution);
-    return status ? status
-                  : chd_sample_stores_publish(self->stores, driver->chains, self->plan, distribution);
+    return status
+               ? status
+               : chd_sample_stores_publish(self->stores, driver->chains, self->plan, distribution);
 }
 
 chd_status chd_posterior_by_chains(const chd_sampling_plan *plan, chd_target_settings settings,

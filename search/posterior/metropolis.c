@@ -53,7 +53,8 @@ static bool accept(chd_general_chain *chain, double coldness, const change *chan
         return false;
     }
     for (int i = 0; i < count && !chain->status; i++) {
-        chain->status = methods->change(nodewise, changes[i].variable, changes[i].out, changes[i].in);
+        chain->status =
+            methods->change(nodewise, changes[i].variable, changes[i].out, changes[i].in);
     }
     chain->score += weight * gain + prior;
     chain->accepted++;
@@ -118,7 +119,8 @@ static void swap_neighbour(chd_general_chain *chain, double coldness) {
     }
     double prior = degree_prior_change(chain, out, -1) + degree_prior_change(chain, in, 1);
     change changes[] = {{v, out, in}, {out, v, none}, {in, none, v}};
-    if (accept(chain, coldness, changes, 3, prior, degree(chain, out) / (degree(chain, in) + 1.0))) {
+    if (accept(chain, coldness, changes, 3, prior,
+               degree(chain, out) / (degree(chain, in) + 1.0))) {
         flip_edge(chain, v, out);
         flip_edge(chain, v, in);
     }
@@ -128,7 +130,8 @@ void chd_general_chain_run(chd_general_chain *chain, double coldness, uint64_t s
     static void (*const proposals[])(chd_general_chain *, double) = {
         flip_from_urn, swap_neighbour, flip_from_urn, add_or_delete,
         flip_from_urn, swap_neighbour, flip_from_urn, flip_between_neighbours};
-    for (uint64_t end = chain->steps + steps; chain->steps < end && !chain->status; chain->steps++) {
+    for (uint64_t end = chain->steps + steps; chain->steps < end && !chain->status;
+         chain->steps++) {
         proposals[chain->steps % (sizeof proposals / sizeof *proposals)](chain, coldness);
     }
 }
@@ -136,8 +139,8 @@ void chd_general_chain_run(chd_general_chain *chain, double coldness, uint64_t s
 static double assign(chd_general_chain *chain, int v) {
     const chd_neighbours *list = &chain->graph.neighbours[v];
     const chd_nodewise_methods *methods = chain->nodewise->methods;
-    chain->status =
-        chain->status ? chain->status : methods->assign(chain->nodewise, v, list->items, list->count);
+    chain->status = chain->status ? chain->status
+                                  : methods->assign(chain->nodewise, v, list->items, list->count);
     return chain->status ? 0 : methods->score(chain->nodewise, v);
 }
 

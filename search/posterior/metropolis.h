@@ -3,8 +3,8 @@
 #define CHD_SEARCH_POSTERIOR_METROPOLIS_H
 
 #include "graph/plain.h"
-#include "search/posterior/urn.h"
 #include "search/posterior/target.h"
+#include "search/posterior/urn.h"
 
 /* Owns its graph, and borrows the rest. */
 typedef struct chd_general_chain {

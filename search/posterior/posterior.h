@@ -1,6 +1,6 @@
 /* The distribution over all graphs, chordal or not, that is proportional to a power of
- * the pseudo-likelihood times a prior. A graph's score here is the log of that product, less that of
- * the empty graph. */
+ * the pseudo-likelihood times a prior. A graph's score here is the log of that product, less that
+ * of the empty graph. */
 #ifndef CHD_SEARCH_POSTERIOR_POSTERIOR_H
 #define CHD_SEARCH_POSTERIOR_POSTERIOR_H
 

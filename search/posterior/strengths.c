@@ -32,14 +32,16 @@ static chd_neighbourhood joined_to(const chd_adjacency *graph, int v, int u, uin
 /* Measures the graph's own pairs, or else those not measured yet. */
 static chd_status measure(averaging *self, const chd_edges *edges, bool is_last, double done) {
     chd_adjacency graph;
-    chd_status status = chd_adjacency_init(&graph, chd_statistics_variables(self->statistics), edges);
+    chd_status status =
+        chd_adjacency_init(&graph, chd_statistics_variables(self->statistics), edges);
     bool is_gaussian = chd_statistics_kind(self->statistics) == CHD_GAUSSIAN;
     for (size_t i = 0; i < self->found->pair_count && !status; i++) {
         chd_edge pair = self->found->pairs[i].pair;
         if (is_last ? !self->counts[i] : chd_adjacency_has(&graph, pair.u, pair.v)) {
             chd_neighbourhood a = joined_to(&graph, pair.u, pair.v, self->room);
             chd_neighbourhood b = joined_to(&graph, pair.v, pair.u, self->room + graph.vertices);
-            self->sums[i].strength += chd_nodewise_strength(self->conditionals, self->statistics, a, b);
+            self->sums[i].strength +=
+                chd_nodewise_strength(self->conditionals, self->statistics, a, b);
             self->sums[i].sign += is_gaussian ? 0 : chd_nodewise_sign(self->conditionals, a, b);
             self->counts[i]++;
             double rows = is_gaussian ? 0 : chd_statistics_n(self->statistics);

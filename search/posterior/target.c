@@ -57,6 +57,7 @@ double chd_size_prior(const chd_target *target, size_t edges) {
     }
     double chosen = (double)(edges - target->problem->required.count), pairs = target->free_pairs;
     double ends = 2 * (double)edges, mass = evenness * target->variables;
-    return chd_log_gamma(chosen + 1) + chd_log_gamma(pairs - chosen + 1) - chd_log_gamma(pairs + 1) +
-           chd_log_gamma(mass) - chd_log_gamma(mass + ends) + ends * log(mass);
+    return chd_log_gamma(chosen + 1) + chd_log_gamma(pairs - chosen + 1) -
+           chd_log_gamma(pairs + 1) + chd_log_gamma(mass) - chd_log_gamma(mass + ends) +
+           ends * log(mass);
 }

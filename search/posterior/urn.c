@@ -53,8 +53,8 @@ static void merge(chd_urn *urn, size_t count) {
     }
 }
 
-chd_status chd_urn_revise(chd_urn *urn, const chd_space *space,
-                                 const chd_pair_estimate *seen, size_t count) {
+chd_status chd_urn_revise(chd_urn *urn, const chd_space *space, const chd_pair_estimate *seen,
+                          size_t count) {
     int partners = space->partner_count < PARTNERS ? space->partner_count : PARTNERS;
     size_t total = urn->count, room = total + count + (size_t)space->variables * partners;
     chd_weighted_pair *items = realloc(urn->items, (room + 1) * sizeof *items);
@@ -82,8 +82,7 @@ chd_status chd_urn_revise(chd_urn *urn, const chd_space *space,
 }
 
 void chd_urn_archive(chd_urn *urn, chd_archive *archive) {
-    urn->items = chd_archive_array(archive, urn->items, sizeof *urn->items,
-                                          &urn->count, NULL);
+    urn->items = chd_archive_array(archive, urn->items, sizeof *urn->items, &urn->count, NULL);
     if (archive->is_loading && !archive->status) {
         chd_archive_note(archive, fill_urn(urn));
     }

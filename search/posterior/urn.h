@@ -22,8 +22,8 @@ typedef struct chd_urn {
 
 /* Halves the old weights, and adds the space's partners and the pairs that were lately seen. Those
  * that were in some draws but not in all weigh the most. */
-chd_status chd_urn_revise(chd_urn *urn, const chd_space *space,
-                                 const chd_pair_estimate *seen, size_t count);
+chd_status chd_urn_revise(chd_urn *urn, const chd_space *space, const chd_pair_estimate *seen,
+                          size_t count);
 void chd_urn_archive(chd_urn *urn, chd_archive *archive);
 void chd_urn_clear(chd_urn *urn);
 

@@ -98,7 +98,7 @@ static void list_pairs(const census *all) {
 }
 
 chd_status chd_sum_over_graphs(const chd_sampling_plan *plan, chd_graph_enumerator *enumerate,
- void *graphs, chd_distribution *distribution) {
+                               void *graphs, chd_distribution *distribution) {
     *distribution = (chd_distribution){.is_exact = true};
     census all = {.found = distribution, .best.capacity = (size_t)plan->top, .peak = -INFINITY};
     chd_timer timer;

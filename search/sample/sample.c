@@ -32,7 +32,7 @@ static chd_status draw(chd_sampler *sampler) {
     status = chd_sampler_meet(sampler);
     if (!status && !sampler->plan->steps && sampler->plan->seconds == 0 &&
         steps >= 2 * (double)schedule->burn_in &&
- chd_may_stop_sampling(sampler->tallies, sampler->chains, steps)) {
+        chd_may_stop_sampling(sampler->tallies, sampler->chains, steps)) {
         end(sampler, CHD_ENDED_FINISHED);
         return CHD_OK;
     }

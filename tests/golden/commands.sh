@@ -5,7 +5,7 @@ chordata() { "${CHORDATA:?}" "$@"; }
 
 learn() { chordata learn --decomposable "$@"; }
 score() { chordata score --decomposable "$@"; }
-sample() { chordata sample "$@"; }
+sample() { chordata sample --decomposable "$@"; }
 validate() { chordata cross-validate --decomposable "$@"; }
 predict() { chordata predict "$@"; }
 regress() { chordata regress "$@"; }

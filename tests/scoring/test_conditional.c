@@ -14,11 +14,14 @@ static void logistic_gains_are_those_of_r(void **state) {
     synthetic *sample = formula_table(6, "bic");
     chd_coding coding = {0};
     chd_logistic logistic = {0};
-    require(!chd_coding_init(&coding, sample->statistics) && !chd_logistic_init(&logistic, &coding));
-    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 1, 2, 4), 0), 6.78009, 0.005); /* d ~ a+b+c+e */
-    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 5), 0), 3.28651, 0.005);       /* d ~ a+x */
-    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 2, 5), 2), 6.67348, 0.005);    /* d ~ a*c+x */
-    assert_near(chd_logistic_gain(&logistic, 2, SET(0, 1, 3, 5), 0), 6.43726, 0.005); /* c ~ a+b+d+x */
+    require(!chd_coding_init(&coding, sample->statistics) &&
+            !chd_logistic_init(&logistic, &coding));
+    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 1, 2, 4), 0), 6.78009,
+                0.005);                                                            /* d ~ a+b+c+e */
+    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 5), 0), 3.28651, 0.005);    /* d ~ a+x */
+    assert_near(chd_logistic_gain(&logistic, 3, SET(0, 2, 5), 2), 6.67348, 0.005); /* d ~ a*c+x */
+    assert_near(chd_logistic_gain(&logistic, 2, SET(0, 1, 3, 5), 0), 6.43726,
+                0.005); /* c ~ a+b+d+x */
     chd_logistic_release(&logistic);
     chd_coding_release(&coding);
     synthetic_free(sample);
@@ -31,7 +34,8 @@ static void without_a_cost_the_saturated_model_wins(void **state) {
     chd_conditionals *conditionals = NULL;
     require(!chd_conditionals_new(sample->statistics, 0, &conditionals));
     double expected = brute_force_score(sample, SET(0, 1, 2, 4)) -
-                      brute_force_score(sample, SET(0, 2, 4)) - brute_force_score(sample, SET(1)) + 23;
+                      brute_force_score(sample, SET(0, 2, 4)) - brute_force_score(sample, SET(1)) +
+                      23;
     assert_near(chd_conditional_score(conditionals, FAMILY(1, 0, 2, 4)), expected, 1e-8);
     chd_conditionals_free(conditionals);
     synthetic_free(sample);
@@ -61,7 +65,8 @@ static void a_high_cost_leaves_a_continuous_variable_its_least_squares(void **st
                   sum_of_squares(columns, 0, sample->values[0]);
     chd_conditionals *conditionals = NULL;
     require(!chd_conditionals_new(sample->statistics, 100, &conditionals));
-    assert_near(chd_conditional_score(conditionals, FAMILY(0, 1, 2, 3)), -150 * log(left) - 400, 1e-6);
+    assert_near(chd_conditional_score(conditionals, FAMILY(0, 1, 2, 3)), -150 * log(left) - 400,
+                1e-6);
     chd_conditionals_free(conditionals);
     synthetic_free(sample);
 }

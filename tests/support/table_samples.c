@@ -4,7 +4,8 @@
 #include "tests/support/testing.h"
 
 synthetic *formula_table(int count, const char *score) {
-    synthetic *sample = synthetic_new(count, 288, (const int[]){3, 4, 3, 2, 4, 0}, 6, WHOLE_WEIGHTS);
+    synthetic *sample =
+        synthetic_new(count, 288, (const int[]){3, 4, 3, 2, 4, 0}, 6, WHOLE_WEIGHTS);
     for (int row = 0; row < 288; row++) {
         int a = row / 96, b = row / 24 % 4, c = row / 8 % 3, d = row / 4 % 2, e = row % 4;
         for (int v = 0; v < 5; v++) {

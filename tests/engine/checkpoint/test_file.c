@@ -73,7 +73,8 @@ static void a_killed_command_ends_as_an_unbroken_one(void **state) {
     (void)state;
     check_survives("learn", "--chains", "3", 3);
     check_survives("learn", "--bootstrap", "8", 22);
-    check_survives("sample", "--chains", "3", 40);
+    check_survives("sample", "--chains", "3", 10);
+    check_survives("sample", "--max-clique", "4", 40);
 }
 
 /* A copy of a stored checkpoint, with `from` replaced by `to` of the same length. */

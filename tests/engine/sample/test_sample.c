@@ -62,7 +62,7 @@ static void reinis_has_its_published_probabilities(void **state) {
 static void enumeration_equals_brute_force(void **state) {
     job *j = *state;
     load(j, 5, 0);
-    assert_int_equal(sample(j, "score=bic;keep=4000"), CHD_OK);
+    assert_int_equal(sample(j, "decomposable=true;score=bic;keep=4000"), CHD_OK);
     small_problem *small = small_problem_new(5, 0, "bic", 5);
     size_t count = 0;
     double best = 0, total = 0, size = 0, pairs[5][5] = {{0}};
@@ -232,8 +232,49 @@ static void a_required_cycle_is_enumerated_or_refused(void **state) {
     assert_int_equal(sample(j, "max-clique=3;require=[x0 x1][x1 x2][x2 x3][x3 x0]"), CHD_OK);
     assert_near(job_number(j, "allowed_graphs"), 2, 0);
     assert_near(of_pair(j, 0, 2, "probability") + of_pair(j, 1, 3, "probability"), 1, 0.001);
-    assert_refused(j, sample(j, "method=chain;forbid=[x0 x2];require=[x0 x1][x1 x2][x2 x3][x3 x0]"),
-                   CHD_ERROR_GRAPH, "also require chords, such as x1 -- x3");
+    assert_refused(
+        j,
+        sample(
+            j,
+            "decomposable=true;method=chain;forbid=[x0 x2];require=[x0 x1][x1 x2][x2 x3][x3 x0]"),
+        CHD_ERROR_GRAPH, "also require chords, such as x1 -- x3");
+}
+
+/* The matrix is that of a four-cycle whose partial correlations are 0.4. */
+static void a_four_cycle_gets_no_chord(void **state) {
+    job *j = *state;
+    const char *matrix = "a,b,c,d\n1,0.588235294118,0.470588235294,0.588235294118\n"
+                         "0.588235294118,1,0.588235294118,0.470588235294\n"
+                         "0.470588235294,0.588235294118,1,0.588235294118\n"
+                         "0.588235294118,0.470588235294,0.588235294118,1\n";
+    job_read(j, scratch_file("cycle.csv", matrix), "matrix=1000");
+    const char *const methods[] = {"", "method=chain;steps=200000"};
+    for (int m = 0; m < 2; m++) {
+        assert_int_equal(sample(j, methods[m]), CHD_OK);
+        assert_int_equal(chd_result_length(j->result, "median_edges"), 4);
+        assert_near(of_pair(j, 0, 2, "probability") + of_pair(j, 1, 3, "probability"), 0, 0.1);
+        assert_near(of_pair(j, 0, 1, "strength"), 0.4, 0.001);
+        assert_near(job_number(j, "expected_false_edges"), 0, 0.001);
+        assert_string_equal(chd_result_item_string(j->result, "graphs", 0, "model"),
+                            "[a b][a d][b c][c d]");
+        check_output(j, "model", "chordata-model");
+    }
+    assert_int_equal(sample(j, "decomposable=true"), CHD_OK);
+    assert_near(of_pair(j, 0, 2, "probability") + of_pair(j, 1, 3, "probability"), 1, 0.1);
+}
+
+static void false_edges_are_expected_of_the_doubtful(void **state) {
+    job *j = *state;
+    load(j, 6, 7);
+    assert_int_equal(sample(j, ""), CHD_OK);
+    double expected = 0;
+    for (size_t i = 0; i < chd_result_length(j->result, "edges"); i++) {
+        double probability = chd_result_item_number(j->result, "edges", i, "probability");
+        expected += probability > 0.5 ? 1 - probability : 0;
+    }
+    assert_true(expected > 0);
+    assert_near(job_number(j, "expected_false_edges"), expected, 1e-12);
+    check_output(j, "edges", "standard_error,strength,sign\n");
 }
 
 static void options_that_do_not_apply_are_refused(void **state) {
@@ -261,10 +302,10 @@ static void every_output_is_written(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
     assert_int_equal(sample(j, "method=chain;steps=50000;keep=7"), CHD_OK);
-    check_output(j, "edges", "from,to,probability,standard_error\nmechanics,vectors,0.");
+    check_output(j, "edges", "from,to,probability,standard_error,strength\nmechanics,vectors,0.");
     check_output(j, "nodes", "\nalgebra,4,");
     check_output(j, "adjacency", "\nmechanics,0,0.");
-    check_output(j, "graphs", "\n4,-17");
+    check_output(j, "graphs", "chain,score,edges,model\n1,");
     check_output(j, "trace", "chain,steps,edges,score\n1,");
     check_output(j, "dot", "probability");
     check_output(j, "heat-map", "statistics");
@@ -305,6 +346,8 @@ int main(void) {
         job_test(disagreement_comes_first),
         job_test(an_interrupted_run_has_a_result),
         job_test(a_required_cycle_is_enumerated_or_refused),
+        job_test(a_four_cycle_gets_no_chord),
+        job_test(false_edges_are_expected_of_the_doubtful),
         job_test(options_that_do_not_apply_are_refused),
         job_test(a_fixed_phi_gives_its_bayes_factor),
         job_test(every_output_is_written),

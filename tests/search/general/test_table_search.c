@@ -8,7 +8,8 @@ static chd_general_outcome search(const chd_scorer *scorer) {
     chd_plan plan = {{scorer, .max_clique = 8}, "anneal", .seed = 1, .threads = 1, .steps = 200000};
     chd_outcome first;
     require(!chd_search(&plan, &first));
-    chd_general_plan second = {&plan.problem, &first.graphs->edges, .run = {.seed = 1, .threads = 1}};
+    chd_general_plan second = {&plan.problem, &first.graphs->edges,
+                               .run = {.seed = 1, .threads = 1}};
     chd_general_outcome outcome;
     require(!chd_search_general(&second, &outcome));
     chd_outcome_clear(&first);
@@ -34,7 +35,8 @@ static void cycles_and_grids_come_back_without_chords(void **state) {
     (void)state;
     for (int side = 2; side <= 4; side += 2) {
         for (int period = 1; period <= 3; period++) {
-            synthetic *sample = synthetic_new(side * side, 2500, (const int[]){2, 0, 0}, period, NO_WEIGHTS);
+            synthetic *sample =
+                synthetic_new(side * side, 2500, (const int[]){2, 0, 0}, period, NO_WEIGHTS);
             chd_edges truth = grid_edges(side, side);
             draw_network(sample, &truth, 0.24);
             assert_recovered(sample, &truth);
@@ -46,14 +48,16 @@ static void cycles_and_grids_come_back_without_chords(void **state) {
 static void an_interaction_with_no_pairwise_trace_survives(void **state) {
     (void)state;
     for (int levels = 0; levels <= 2; levels += 2) {
-        synthetic *sample = synthetic_new(6, 2500, (const int[]){2, levels, 2, 2, 2, 2}, 6, NO_WEIGHTS);
+        synthetic *sample =
+            synthetic_new(6, 2500, (const int[]){2, levels, 2, 2, 2, 2}, 6, NO_WEIGHTS);
         chd_edges truth = grid_edges(2, 2);
         draw_network(sample, &truth, 0.4);
         for (size_t row = 0; row < sample->rows; row++) {
             sample->codes[5][row] = (sample->codes[3][row] ^ sample->codes[4][row]) ^
                                     (chd_random_unit(&sample->random) < 0.2);
         }
-        require(!chd_edges_add(&truth, 3, 4) && !chd_edges_add(&truth, 3, 5) && !chd_edges_add(&truth, 4, 5));
+        require(!chd_edges_add(&truth, 3, 4) && !chd_edges_add(&truth, 3, 5) &&
+                !chd_edges_add(&truth, 4, 5));
         assert_recovered(sample, &truth);
     }
 }
@@ -66,7 +70,8 @@ static void a_hub_with_a_hundred_leaves_survives(void **state) {
     draw_network(sample, &truth, 0.5);
     for (int leaf = 4; leaf < 104; leaf++) {
         for (size_t row = 0; row < sample->rows; row++) {
-            sample->codes[leaf][row] = sample->codes[0][row] ^ (chd_random_unit(&sample->random) < 0.3);
+            sample->codes[leaf][row] =
+                sample->codes[0][row] ^ (chd_random_unit(&sample->random) < 0.3);
         }
         require(!chd_edges_add(&truth, 0, leaf));
     }

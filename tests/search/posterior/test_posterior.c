@@ -9,7 +9,8 @@
 static const chd_target_settings learning = {CHD_NODEWISE_MARGINAL, .learns_prior = true};
 
 static chd_sampling_plan plan_for(chd_problem problem, uint64_t steps) {
-    return (chd_sampling_plan){problem, .seed = 1, .threads = 1, .steps = steps, .top = 1, .draws = 16};
+    return (chd_sampling_plan){problem,        .seed = 1, .threads = 1,
+                               .steps = steps, .top = 1,  .draws = 16};
 }
 
 /* Leppä-aho and others 2017, by least squares. */
@@ -34,10 +35,12 @@ static void enumeration_follows_the_formula(void **state) {
     double weights[64], total = 0;
     for (small_graph graph = 0; graph < 64; graph++) {
         int edges = __builtin_popcount(graph);
-        double score = lgamma(edges + 1) + lgamma(6 - edges + 1) + 2 * edges * log(4) - lgamma(8 + 2 * edges);
+        double score =
+            lgamma(edges + 1) + lgamma(6 - edges + 1) + 2 * edges * log(4) - lgamma(8 + 2 * edges);
         for (int v = 0; v < 4; v++) {
             int degree = __builtin_popcount(graph & ~small_clique(15U ^ 1U << v));
-            score += lgamma(2 + degree) + 0.75 * (marginal_term(small, v, graph) - marginal_term(small, v, 0));
+            score += lgamma(2 + degree) +
+                     0.75 * (marginal_term(small, v, graph) - marginal_term(small, v, 0));
         }
         total += weights[graph] = exp(score);
     }
@@ -51,7 +54,8 @@ static void enumeration_follows_the_formula(void **state) {
             for (small_graph graph = 0; graph < 64; graph++) {
                 expected += graph & small_edge(u, v) ? weights[graph] / total : 0;
             }
-            assert_near(chd_pair_probability(&found, u, v), expected < CHD_MIN_PROBABILITY ? 0 : expected, 1e-8);
+            assert_near(chd_pair_probability(&found, u, v),
+                        expected < CHD_MIN_PROBABILITY ? 0 : expected, 1e-8);
         }
     }
     chd_distribution_clear(&found);
@@ -86,7 +90,8 @@ static void chains_match_enumeration(void **state) {
             plan.problem.required = edges_from_text("01 12 23 03");
             plan.problem.forbidden = edges_from_text("02 45");
         }
-        assert_chains_match(&plan, run / 3 == 1 ? (chd_target_settings){CHD_NODEWISE_CRITERION, false} : learning);
+        assert_chains_match(
+            &plan, run / 3 == 1 ? (chd_target_settings){CHD_NODEWISE_CRITERION, false} : learning);
         chd_edges_clear(&plan.problem.required);
         chd_edges_clear(&plan.problem.forbidden);
         small_problem_free(small);
