@@ -143,7 +143,6 @@ static void shrink_cells(const chd_predictive *predictive, chd_margin *cells, do
 /* Adds (Φ + total sums)/n to the matrix, standardised, and inverts it. */
 static chd_status invert_covariance(const chd_predictive *predictive, const uint16_t *set, int k,
                                     double *matrix, double *inverse) {
-    const chd_model *model = predictive->model;
     uint16_t *identity = malloc((size_t)k * sizeof *identity);
     if (!identity) {
         return CHD_ERROR_MEMORY;
@@ -151,10 +150,9 @@ static chd_status invert_covariance(const chd_predictive *predictive, const uint
     for (int u = 0; u < k; u++) {
         double *row = matrix + (size_t)u * k;
         for (int v = 0; v <= u; v++) {
-            row[v] += chd_model_product(model, set[u], set[v]) / predictive->scales[set[u]] /
-                      predictive->scales[set[v]] / model->n;
+            row[v] += chd_standard_product(predictive, set[u], set[v]);
         }
-        row[u] += predictive->rule == CHD_MAP ? 0 : 1 / model->degrees_of_freedom;
+        row[u] += chd_ridge(predictive);
         identity[u] = (uint16_t)u;
     }
     chd_block block = {matrix, (size_t)k, identity, k};

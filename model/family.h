@@ -55,12 +55,28 @@ chd_status chd_fit_table(const chd_predictive *predictive, const chd_margin *cli
                          chd_family *family);
 chd_status chd_fit_regression(const chd_predictive *predictive, const chd_margin *clique,
                               chd_family *family);
+
+/* Fits a general graph's family of each variable; they start as all zeros. It fails as limits.h
+ * says, or with CHD_ERROR_DATA if the likelihood has no maximum. */
+chd_status chd_fit_general_families(const chd_predictive *predictive, const chd_model_graph *graph,
+                                    chd_limits *limits, chd_family *families);
+
 void chd_family_clear(chd_family *family);
 double chd_family_bytes(const chd_predictive *predictive, const chd_family *family);
 
 /* The log density of a continuous family under `evidence`. */
 double chd_family_evidence(const chd_predictive *predictive, const chd_family *family,
                            const double *z);
+
+/* The standardised covariance is that of the sample, with this added to its diagonal: Φ/n. */
+static inline double chd_ridge(const chd_predictive *predictive) {
+    return predictive->rule == CHD_MAP ? 0 : 1 / predictive->model->degrees_of_freedom;
+}
+
+static inline double chd_standard_product(const chd_predictive *predictive, int u, int v) {
+    return chd_model_product(predictive->model, u, v) / predictive->scales[u] /
+           predictive->scales[v] / predictive->model->n;
+}
 
 static inline double chd_look_up(const chd_lookup *lookup, const int *levels, const int *codes) {
     if (!lookup->is_dense) {

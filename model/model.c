@@ -27,6 +27,8 @@ void chd_model_free(chd_model *model) {
         free(model->graphs[g].order);
         free(model->graphs[g].positions);
         free(model->graphs[g].homes);
+        chd_edges_clear(&model->graphs[g].edges);
+        chd_elimination_clear(&model->graphs[g].cover);
     }
     chd_adjustment_clear(&model->adjustment);
     chd_edges_clear(&model->pairs);
@@ -49,6 +51,15 @@ chd_status chd_model_add_missing_code(chd_model *model, const char *code) {
     }
     model->missing_code_count++;
     return CHD_OK;
+}
+
+bool chd_has_general_graph(const chd_model *model) {
+    for (int g = 0; g < model->graph_count; g++) {
+        if (chd_is_general(&model->graphs[g])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 double chd_model_bytes(const chd_model *model) {

@@ -6,11 +6,12 @@
 
 #include "base/reporter.h"
 #include "data/data.h"
-#include "graph/edges.h"
+#include "graph/elimination.h"
 #include "model/margin.h"
 #include "model/regression/adjustment.h"
 
-/* A chordal graph as a DAG: the parents of v are the earlier members of its clique homes[v]. */
+/* A graph as a DAG. In a chordal one the parents of v are the earlier members of its clique
+ * homes[v]. A general one is Gaussian and has no cliques: the parents are those of its cover. */
 typedef struct chd_model_graph {
     double weight; /* positive; those of a model add up to 1 */
     int *cliques;  /* indices of the model's */
@@ -18,7 +19,14 @@ typedef struct chd_model_graph {
     uint16_t *order; /* perfect, and no discrete variable has a continuous parent */
     int *positions;  /* of each variable in the order */
     int *homes;
+
+    chd_edges edges;       /* of a general graph, sorted; otherwise empty */
+    chd_elimination cover; /* which eliminates against the order */
 } chd_model_graph;
+
+static inline bool chd_is_general(const chd_model_graph *graph) {
+    return graph->edges.count > 0;
+}
 
 /* Owns everything it points to. */
 struct chd_model {
@@ -62,12 +70,14 @@ typedef struct chd_model_source {
     const char *class_name; /* of a variable to begin each ordering, as for naive Bayes; or NULL */
 } chd_model_source;
 
-/* Equal graphs are merged, and those of no weight dropped. CHD_ERROR_GRAPH is for a graph that is
- * not decomposable. O(rows · total size of the distinct cliques). */
+/* Equal graphs are merged, and those of no weight dropped. Gaussian data may have any graphs; for
+ * others CHD_ERROR_GRAPH is for one that is not decomposable. O(rows · total size of the distinct cliques). */
 chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source, chd_model **model);
 
 /* Copies one more of the codes that stand for a missing value in new rows. */
 chd_status chd_model_add_missing_code(chd_model *model, const char *code);
+
+bool chd_has_general_graph(const chd_model *model);
 
 /* About how much memory it holds. */
 double chd_model_bytes(const chd_model *model);
@@ -76,7 +86,7 @@ double chd_model_bytes(const chd_model *model);
 chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariates);
 void chd_model_set_kind(chd_model *model);
 
-/* The centred sum of products of two continuous variables that are equal or share a clique. */
+/* The centred sum of products of two continuous variables that are equal or that a graph joins. */
 double chd_model_product(const chd_model *model, int u, int v);
 
 #endif

@@ -131,8 +131,42 @@ chd_status chd_direct_graph(const chd_model *model, chd_model_graph *graph, int 
     return CHD_OK;
 }
 
+chd_status chd_direct_general_graph(const chd_model *model, chd_model_graph *graph) {
+    graph->order = calloc((size_t)model->count, sizeof *graph->order);
+    graph->positions = calloc((size_t)model->count, sizeof *graph->positions);
+    chd_status status = graph->order && graph->positions
+                            ? chd_eliminate(model->count, &graph->edges, 1, &graph->cover)
+                            : CHD_ERROR_MEMORY;
+    for (int v = 0; !status && v < model->count; v++) {
+        graph->positions[v] = model->count - 1 - graph->cover.positions[v];
+        graph->order[graph->positions[v]] = (uint16_t)v;
+    }
+    return status;
+}
+
+int chd_count_cover_parents(const chd_model *model, const chd_model_graph *graph, int v) {
+    const chd_elimination *cover = &graph->cover;
+    int j = cover->positions[v];
+    return j < cover->eliminated ? (int)(cover->first[j + 1] - cover->first[j])
+                                 : model->count - 1 - j;
+}
+
+static int list_cover_parents(const chd_model *model, const chd_model_graph *graph, int v,
+                              uint16_t *parents) {
+    const chd_elimination *cover = &graph->cover;
+    int j = cover->positions[v], count = chd_count_cover_parents(model, graph, v);
+    for (int i = 0; i < count; i++) {
+        int later = j < cover->eliminated ? cover->later[cover->first[j] + i] : j + 1 + i;
+        parents[i] = graph->order[model->count - 1 - later];
+    }
+    return count;
+}
+
 int chd_list_parents(const chd_model *model, const chd_model_graph *graph, int v,
                      uint16_t *parents) {
+    if (chd_is_general(graph)) {
+        return list_cover_parents(model, graph, v, parents);
+    }
     const chd_margin *home = &model->cliques[graph->homes[v]];
     int count = 0;
     for (int j = 0; j < home->size; j++) {

@@ -1,4 +1,4 @@
-/* From a chordal graph to a DAG with the same distributions. */
+/* From a graph to a DAG with the same distributions. */
 #ifndef CHD_MODEL_ORDERING_H
 #define CHD_MODEL_ORDERING_H
 
@@ -13,7 +13,12 @@ chd_status chd_order_variables(const chd_model *model, const chd_edges *edges, i
  * repeats a variable, leaves one in no clique or is not as above; `culprit` is then that one. */
 chd_status chd_direct_graph(const chd_model *model, chd_model_graph *graph, int *culprit);
 
-/* Writes the parents of v, the discrete ones first, and returns how many there are. */
+/* Makes a general graph's cover, order and positions from its edges. */
+chd_status chd_direct_general_graph(const chd_model *model, chd_model_graph *graph);
+int chd_count_cover_parents(const chd_model *model, const chd_model_graph *graph, int v);
+
+/* Writes the parents of v and returns how many there are. The discrete ones come first; those of a
+ * general graph go against the order. */
 int chd_list_parents(const chd_model *model, const chd_model_graph *graph, int v,
                      uint16_t *parents);
 

@@ -20,7 +20,7 @@ typedef struct building {
     chd_reporter *reporter;
     chd_limits *limits;
     chd_predictive *predictive;
-    chd_dictionary known; /* numbered as the families are */
+    chd_dictionary known; /* numbered as the families are, which general graphs' follow */
     size_t room;
     uint16_t *set;
     char *word;
@@ -91,18 +91,29 @@ static double prior_count(const building *work, int size) {
     }
 }
 
-/* Adds the family in the set, whose variable is last. */
-static chd_status add_family(building *work, const chd_margin *clique, int size, double prior) {
+/* The first of so many new families, which are all zeros; NULL if memory ran out. */
+static chd_family *more_families(building *work, int count) {
     chd_predictive *predictive = work->predictive;
-    if ((size_t)predictive->family_count == work->room) {
-        work->room = 2 * work->room + 16;
+    if ((size_t)predictive->family_count + count > work->room) {
+        work->room = 2 * work->room + 16 + count;
         chd_family *more = realloc(predictive->families, work->room * sizeof *more);
         if (!more) {
-            return CHD_ERROR_MEMORY;
+            return NULL;
         }
         predictive->families = more;
     }
-    chd_family *family = &predictive->families[predictive->family_count++];
+    chd_family *first = predictive->families + predictive->family_count;
+    predictive->family_count += count;
+    return memset(first, 0, count * sizeof *first);
+}
+
+/* Adds the family in the set, whose variable is last. */
+static chd_status add_family(building *work, const chd_margin *clique, int size, double prior) {
+    chd_predictive *predictive = work->predictive;
+    chd_family *family = more_families(work, 1);
+    if (!family) {
+        return CHD_ERROR_MEMORY;
+    }
     *family = (chd_family){.variable = work->set[size - 1],
                            .members = malloc((size_t)size * sizeof *family->members),
                            .parents = size - 1};
@@ -151,7 +162,29 @@ static chd_status add_graph(building *work, const chd_model_graph *graph, int *f
     return status;
 }
 
-/* A family is known by its members and the four 16-bit parts of its prior count. */
+/* Each of its families depends on the whole graph, so no other graph shares them. */
+static chd_status add_general_graph(building *work, const chd_model_graph *graph, int *family_of) {
+    chd_predictive *predictive = work->predictive;
+    const chd_model *model = predictive->model;
+    for (int v = 0; v < model->count; v++) {
+        family_of[v] = predictive->family_count + v;
+    }
+    chd_family *families = more_families(work, model->count);
+    chd_status status = families
+                            ? chd_fit_general_families(predictive, graph, work->limits, families)
+                            : CHD_ERROR_MEMORY;
+    return status == CHD_ERROR_DATA
+               ? CHD_FAIL(work->reporter, status,
+                          "in %s no positive definite covariance has the products of a graph's "
+                          "edges; %s",
+                          model->source,
+                          predictive->rule == CHD_MAP
+                              ? CHD_SPELL(work->reporter, "use --predictive half")
+                              : "fit the model again")
+               : status;
+}
+
+/* A chordal graph's family is known by its members and the four 16-bit parts of its prior count. */
 static chd_status add_graphs(chd_reporter *reporter, chd_limits *limits,
                              chd_predictive *predictive) {
     const chd_model *model = predictive->model;
@@ -164,7 +197,14 @@ static chd_status add_graphs(chd_reporter *reporter, chd_limits *limits,
                      .jeffreys = calloc(count, sizeof *work.jeffreys)};
     chd_status status = work.set && work.word && work.jeffreys ? CHD_OK : CHD_ERROR_MEMORY;
     for (int g = 0; !status && g < model->graph_count; g++) {
-        status = add_graph(&work, &model->graphs[g], predictive->family_of + g * count);
+        if (!chd_is_general(&model->graphs[g])) {
+            status = add_graph(&work, &model->graphs[g], predictive->family_of + g * count);
+        }
+    }
+    for (int g = 0; !status && g < model->graph_count; g++) {
+        if (chd_is_general(&model->graphs[g])) {
+            status = add_general_graph(&work, &model->graphs[g], predictive->family_of + g * count);
+        }
     }
     chd_dictionary_clear(&work.known);
     free(work.set);
@@ -210,6 +250,11 @@ chd_status chd_predictive_new(chd_reporter *reporter, const chd_model *model,
             CHD_FAIL(reporter, CHD_ERROR_OPTION,
                      "--predictive evidence does not apply to a model with covariates or lags, as "
                      "it would ignore the errors of their slopes; use --predictive half");
+    }
+    if (!status && made->rule == CHD_EVIDENCE && chd_has_general_graph(model)) {
+        status = CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                          "--predictive evidence has no closed form on a graph that is not "
+                          "decomposable; use --predictive half, or learn with --decomposable");
     }
     status = status || model->kind == CHD_DISCRETE ? status : chd_reserve_blas();
     status = status ? status : standardise(reporter, made);

@@ -103,6 +103,9 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
             }
         }
     }
+    for (int g = 0; !status && g < model->graph_count; g++) {
+        status = chd_edges_append(&model->pairs, &model->graphs[g].edges);
+    }
     chd_edges_sort(&model->pairs);
     model->products = calloc(model->pairs.count + 1, sizeof *model->products);
     if (status || !model->products) {
@@ -177,11 +180,41 @@ static chd_status list_cliques(fitting *work, const chd_edges *edges, chd_model_
     return status;
 }
 
+/* Its word lists its edges, after a mark that no list of cliques has. */
+static chd_status add_general_graph(fitting *work, const chd_edges *edges, chd_model_graph *graph) {
+    chd_status status = chd_edges_append(&graph->edges, edges);
+    char *word = status ? NULL : malloc(6 * edges->count + 2);
+    if (!word) {
+        return CHD_ERROR_MEMORY;
+    }
+    chd_edges_sort(&graph->edges);
+    word[0] = '!';
+    for (size_t e = 0; e < graph->edges.count; e++) {
+        chd_edge edge = graph->edges.items[e];
+        chd_set_word((uint16_t[]){edge.u, edge.v}, 2, word + 1 + 6 * e);
+    }
+    int equal = chd_dictionary_index(&work->graphs, word);
+    if (equal >= 0) {
+        work->model->graphs[equal].weight += graph->weight;
+        work->model->graph_count--;
+        chd_edges_clear(&graph->edges);
+    } else if (!(status = chd_dictionary_add(&work->graphs, word))) {
+        status = chd_direct_general_graph(work->model, graph);
+    }
+    free(word);
+    return status;
+}
+
 static chd_status add_graph(fitting *work, const chd_edges *edges, double weight) {
     chd_model *model = work->model;
     chd_model_graph *graph = &model->graphs[model->graph_count++];
     *graph = (chd_model_graph){.weight = weight};
     chd_status status = list_cliques(work, edges, graph);
+    if (status == CHD_ERROR_GRAPH && model->kind == CHD_GAUSSIAN) {
+        free(graph->cliques);
+        *graph = (chd_model_graph){.weight = weight};
+        return add_general_graph(work, edges, graph);
+    }
     int equal = status ? -1 : chd_dictionary_index(&work->graphs, work->word), culprit = 0;
     if (equal >= 0) {
         model->graphs[equal].weight += weight;
@@ -242,6 +275,7 @@ chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
     }
     *model = status ? NULL : made;
     return status == CHD_ERROR_GRAPH
-               ? CHD_FAIL(reporter, status, "a model needs decomposable graphs of positive weight")
+               ? CHD_FAIL(reporter, status, "a model needs graphs of positive weight, which must be decomposable "
+ "if any variable is discrete")
                : status;
 }

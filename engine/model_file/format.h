@@ -5,7 +5,7 @@
 #define CHD_MODEL_FORMAT "chordata-model"
 
 enum {
-    CHD_MODEL_VERSION = 1
+    CHD_MODEL_VERSION = 2 /* a file has the lowest version that holds its model */
 };
 
 #endif

@@ -38,6 +38,12 @@ chd_status chd_render_model_of(chd_context *context, chd_model_source source, ch
 chd_status chd_render_fit_model(chd_context *context, const chd_fit *fit, chd_text *out) {
     chd_model *model = NULL;
     chd_status status = chd_model_of_fit(context, fit, &model);
+    if (!status && chd_model_is_stand_in(fit)) {
+        chd_note(&context->reporter,
+                 "With discrete variables a saved model needs decomposable graphs, so it has the "
+                 "best such graph%s, and not the one reported.",
+                 fit->bootstrap ? " of each resample" : "");
+    }
     return render_and_free(status, model, out);
 }
 

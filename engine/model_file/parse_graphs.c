@@ -17,6 +17,22 @@ static void check_graph(chd_parser *parser, chd_model_graph *graph) {
     parser->status = parser->status ? parser->status : status;
 }
 
+static void parse_general_graph(chd_parser *parser, chd_json edges, chd_model_graph *graph) {
+    const chd_model *model = parser->model;
+    chd_expect(parser, model->kind == CHD_GAUSSIAN, "only a Gaussian model's graphs have 'edges'");
+    chd_expect(parser, chd_json_length(edges) > 0, "'edges' needs a list of one or more");
+    int previous = -1;
+    for (chd_json item = chd_json_first(edges); item && !parser->status;) {
+        int e = chd_parse_index(parser, chd_json_step(&item), "edges", (int)model->pairs.count);
+        if (chd_expect(parser, e > previous, "'edges' must rise")) {
+            chd_edge pair = model->pairs.items[previous = e];
+            parser->status = chd_edges_add(&graph->edges, pair.u, pair.v);
+        }
+    }
+    parser->status = parser->status ? parser->status : chd_direct_general_graph(model, graph);
+    chd_count_work(&parser->limits, (size_t)model->count * model->count / 64);
+}
+
 static void parse_graph(chd_parser *parser, chd_json item) {
     chd_model *model = parser->model;
     model->graphs = chd_parser_grow(parser, model->graphs, parser->item, sizeof *model->graphs);
@@ -28,6 +44,10 @@ static void parse_graph(chd_parser *parser, chd_json item) {
     size_t count = chd_json_length(cliques);
     graph->weight =
         chd_parse_number(parser, chd_json_member(item, "weight"), "weight", 0x1p-1074, 2);
+    if (chd_json_member(item, "edges")) {
+        parse_general_graph(parser, chd_json_member(item, "edges"), graph);
+        return;
+    }
     chd_expect(parser, count <= (size_t)model->count, "there are more cliques than variables");
     chd_json order =
         chd_parse_list(parser, chd_json_member(item, "order"), "order", (size_t)model->count);

@@ -115,6 +115,15 @@ static void print_clique(chd_text *out, const chd_model *model, size_t c) {
 static void print_graph(chd_text *out, const chd_model *model, size_t g) {
     const chd_model_graph *graph = &model->graphs[g];
     print_number(out, "{\"weight\": ", graph->weight);
+    if (chd_is_general(graph)) {
+        for (size_t e = 0; e < graph->edges.count; e++) {
+            chd_edge edge = graph->edges.items[e];
+            chd_text_add(out, e ? ",%td" : ", \"edges\": [%td",
+                         chd_edges_find(&model->pairs, edge.u, edge.v));
+        }
+        chd_text_add_string(out, "]}");
+        return;
+    }
     for (int c = 0; c < graph->clique_count; c++) {
         chd_text_add(out, c ? ",%d" : ", \"cliques\": [%d", graph->cliques[c]);
     }
@@ -149,9 +158,14 @@ static void print_regression(chd_text *out, const chd_model *model) {
     print_list(out, model, "slopes", (size_t)model->count, print_slopes);
 }
 
+/* The lowest that holds the model, so that older releases read all that they can. */
+static int version_of(const chd_model *model) {
+    return chd_has_general_graph(model) ? 2 : 1;
+}
+
 void chd_render_model(chd_text *out, const chd_model *model) {
     chd_text_add(out, "{\n  \"format\": \"%s\",\n  \"version\": %d", CHD_MODEL_FORMAT,
-                 CHD_MODEL_VERSION);
+                 version_of(model));
     print_number(out, ",\n  \"n\": ", model->n);
     print_texts(out, ",\n  \"na\": ", model->missing_codes, model->missing_code_count);
     print_list(out, model, "variables", (size_t)model->count, print_variable);

@@ -83,6 +83,15 @@ static const chd_member *add_comparison(chd_report *report, const chd_validation
     return table;
 }
 
+static bool has_stand_in(const chd_validation *all) {
+    for (int i = 0; i < all->finished * all->scores.count; i++) {
+        if (all->folds[i].is_stand_in) {
+            return true;
+        }
+    }
+    return false;
+}
+
 chd_status chd_validation_result(chd_context *context, const chd_validation *validation,
                                  chd_result **result) {
     entry entries[CHD_MAX_CHOICES * CHD_MAX_CHOICES] = {0};
@@ -109,6 +118,10 @@ chd_status chd_validation_result(chd_context *context, const chd_validation *val
                   "of less than twice its standard error means little.");
     if (count && isinf(entries[count - 1].mean)) {
         chd_remark_more(report, "Those at -inf gave a held-out row probability~0.");
+    }
+    if (has_stand_in(validation)) {
+        chd_remark_more(report, "As in a saved model with discrete variables, the best "
+                                "decomposable graph of each fold predicts it.");
     }
     return chd_make_result(context, report, NULL, NULL, result);
 }

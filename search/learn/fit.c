@@ -187,26 +187,39 @@ chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *f
     return status;
 }
 
+bool chd_model_is_stand_in(const chd_fit *fit) {
+    return fit->is_general && chd_statistics_kind(fit->statistics) != CHD_GAUSSIAN;
+}
+
+static chd_weighted_graph graph_to_save(const chd_fit *fit, const chd_edges *own, size_t g) {
+    bool is_gaussian = chd_statistics_kind(fit->statistics) == CHD_GAUSSIAN;
+    if (fit->bootstrap) {
+        return (chd_weighted_graph){
+            is_gaussian ? &fit->bootstrap->graphs[g] : &fit->bootstrap->decomposable[g], 1};
+    }
+    if (!fit->searched || (fit->is_general && is_gaussian)) {
+        return (chd_weighted_graph){own, 1};
+    }
+    return (chd_weighted_graph){&fit->outcome.graphs[g].edges,
+                                fit->outcome.graph_count == 1 ? 1 : fit->probabilities[g]};
+}
+
 chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char *class_name,
                          chd_model **model) {
     *model = NULL;
-    if (fit->is_general && !fit->searched) {
+    if (chd_model_is_stand_in(fit) && !fit->searched) {
         return CHD_FAIL(reporter, CHD_ERROR_GRAPH,
-                        "a saved model needs a decomposable graph, and the stated one is not; give "
-                        "--triangulate to add the chords");
+                        "with discrete variables a saved model needs a decomposable graph, and the "
+                        "stated one is not; give --triangulate to add the chords");
     }
-    const chd_bootstrap *bootstrap = fit->bootstrap;
-    size_t count = bootstrap       ? (size_t)bootstrap->count
-                   : fit->searched ? fit->outcome.graph_count
-                                   : 1;
+    size_t count = fit->bootstrap                      ? (size_t)fit->bootstrap->count
+                   : fit->searched && !fit->is_general ? fit->outcome.graph_count
+                                                       : 1;
     chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
-    chd_edges stated = {0};
-    chd_status status = graphs ? chd_fit_edges(fit, &stated) : CHD_ERROR_MEMORY;
+    chd_edges own = {0};
+    chd_status status = graphs ? chd_fit_edges(fit, &own) : CHD_ERROR_MEMORY;
     for (size_t g = 0; !status && g < count; g++) {
-        graphs[g].edges = bootstrap       ? &bootstrap->decomposable[g]
-                          : fit->searched ? &fit->outcome.graphs[g].edges
-                                          : &stated;
-        graphs[g].weight = bootstrap || count == 1 ? 1 : fit->probabilities[g];
+        graphs[g] = graph_to_save(fit, &own, g);
     }
     chd_model_source source = {.data = fit->imputation ? &fit->imputation->completed : fit->data,
                                .means = fit->imputation ? fit->imputation->means : NULL,
@@ -214,7 +227,7 @@ chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char 
                                .graph_count = count,
                                .class_name = class_name};
     status = status ? status : chd_model_fit(reporter, &source, model);
-    chd_edges_clear(&stated);
+    chd_edges_clear(&own);
     free(graphs);
     return status;
 }

@@ -19,6 +19,7 @@ typedef struct chd_choices {
 typedef struct chd_fold {
     double n;                                /* held out */
     double edges;                            /* of the best graph on the rest */
+    bool is_stand_in;                        /* the best decomposable graph predicted for it */
     double log_likelihoods[CHD_MAX_CHOICES]; /* by predictive; NaN if it does not suit the model */
 } chd_fold;
 

@@ -124,7 +124,7 @@ static void test_every_truncation_is_refused(void **state) {
 
 static void test_damage_is_named(void **state) {
     static const char *const cases[][3] = {
-        {"\"version\": 1", "\"version\": 2", "newer chordata"},
+        {"\"version\": 1", "\"version\": 3", "newer chordata"},
         {"chordata-model", "other", "not a model"},
         {"\"n\": 8", "\"n\": 9", "do not add up to 'n'"},
         {"\"rain\"", "\"soil\"", "variables[1], 'soil' is repeated"},
