@@ -22,7 +22,7 @@ typedef struct chd_family {
      * Continuous: `table` has the intercept for each cell of the discrete parents. */
     chd_lookup table, unseen;
 
-    double *slopes;   /* on the continuous parents */
+    double *slopes;   /* on the continuous parents, and then −1 for the variable */
     double precision; /* of the residual */
     double constant;  /* of the log density */
     double *inverse;  /* under `evidence`: of the family's covariance, in its upper triangle */

@@ -5,8 +5,8 @@
  *
  *     z_v = −Σ (K_uv / K_vv) z_u + noise of precision K_vv,    and then K_uw −= K_uv K_vw / K_vv,
  *
- * and only its neighbours in the chordal cover have a slope. So the families are those of the cover,
- * and their product is exactly the graph's own density. */
+ * and only its neighbours in the chordal cover have a slope. So the families are those of the
+ * cover, and their product is exactly the graph's own density. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,8 +36,8 @@ static chd_status select_covariance(const chd_predictive *predictive, const chd_
     chd_timer_start(&timer, 0, reporter ? reporter->on_progress : NULL,
                     reporter ? reporter->progress_user : NULL);
     timer.stage = "fitting the model";
-    chd_selection selection = {model->count, edges,           moments, precision,
-                               tolerance,    CHD_MIN_RESIDUAL, .timer = &timer};
+    chd_selection selection = {model->count,     edges,          moments, precision, tolerance,
+                               CHD_MIN_RESIDUAL, .timer = &timer};
     chd_status status = chd_select_covariance(&selection);
     if (status == CHD_ERROR_CANCELLED && limits) {
         limits->is_cancelled = true;
@@ -91,6 +91,7 @@ static void eliminate(chd_family *families, chd_family *family) {
         }
         family->slopes[i] = slope;
     }
+    family->slopes[family->parents] = -1;
     family->constant = log(family->precision / (2 * M_PI)) / 2;
 }
 

@@ -71,7 +71,8 @@ typedef struct chd_model_source {
 } chd_model_source;
 
 /* Equal graphs are merged, and those of no weight dropped. Gaussian data may have any graphs; for
- * others CHD_ERROR_GRAPH is for one that is not decomposable. O(rows · total size of the distinct cliques). */
+ * others CHD_ERROR_GRAPH is for one that is not decomposable. O(rows · total size of the distinct
+ * cliques). */
 chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source, chd_model **model);
 
 /* Copies one more of the codes that stand for a missing value in new rows. */

@@ -275,7 +275,8 @@ chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
     }
     *model = status ? NULL : made;
     return status == CHD_ERROR_GRAPH
-               ? CHD_FAIL(reporter, status, "a model needs graphs of positive weight, which must be decomposable "
- "if any variable is discrete")
+               ? CHD_FAIL(reporter, status,
+                          "a model needs graphs of positive weight, which must be decomposable "
+                          "if any variable is discrete")
                : status;
 }

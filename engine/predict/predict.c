@@ -1,5 +1,4 @@
 /* The job `predict`: rows are matched to the model's columns, and scored as they come. */
-#include <errno.h>
 #include <stdlib.h>
 
 #include "engine/context.h"
@@ -74,12 +73,12 @@ static chd_status predict_row(work *job) {
                   : CHD_OK;
 }
 
-/* Whether every stream's reader has gone, as `head` does. The rows may never end. */
+/* Whether every stream has failed, as when `head` stops reading. The rows may never end. */
 static bool is_abandoned(const chd_answers *answers) {
     int open = 0, broken = 0;
     for (int k = 0; k < CHD_ANSWER_KINDS; k++) {
         open += answers->kinds[k].is_open;
-        broken += answers->kinds[k].out.error == EPIPE;
+        broken += answers->kinds[k].out.error != 0;
     }
     return open > 0 && broken == open;
 }

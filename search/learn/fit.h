@@ -70,7 +70,8 @@ chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit
 chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
 
 /* The model that averages the bootstrap's graphs equally if there are any, or else the best graphs
- * by their probabilities. With a discrete variable each is a decomposable one. `class_name` is as in chd_model_source. */
+ * by their probabilities. With a discrete variable each is a decomposable one. `class_name` is as
+ * in chd_model_source. */
 chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char *class_name,
                          chd_model **model);
 

@@ -47,7 +47,9 @@ static chd_status learn_and_predict(chd_reporter *reporter, const chd_learn_sett
     training.columns = held_out.columns = columns;
     status = status ? status : chd_learn_replicate(reporter, settings, &training, &fit);
     if (!status) {
-        *fold = (chd_fold){.n = held_out.n, .edges = (double)fit->edge_count, .is_stand_in = chd_model_is_stand_in(fit)};
+        *fold = (chd_fold){.n = held_out.n,
+                           .edges = (double)fit->edge_count,
+                           .is_stand_in = chd_model_is_stand_in(fit)};
         status = predict_fold(reporter, settings->setup.score.ess, all, fit, &held_out, fold);
     }
     chd_fit_free(fit);

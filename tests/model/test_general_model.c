@@ -72,29 +72,47 @@ static void clear(subject *s) {
     chd_edges_clear(&s->graphs[1]);
 }
 
-/* Wermuth and Scheidt's method: each pair off the graph in turn gets a precision of zero. */
-static normal fit_densely(const subject *s, const chd_edges *edges, double ridge) {
-    normal fit = {0};
+static normal sample_moments(const subject *s, double ridge) {
+    normal sample = {0};
     for (int i = 0; i < P * ROWS; i++) {
-        fit.means[i / ROWS] += s->columns[i / ROWS][i % ROWS] / ROWS;
+        sample.means[i / ROWS] += s->columns[i / ROWS][i % ROWS] / ROWS;
     }
     for (int u = 0; u < P; u++) {
         for (int i = 0; i < P * ROWS; i++) {
             int v = i / ROWS;
-            fit.covariance[u][v] += (s->columns[u][i % ROWS] - fit.means[u]) *
-                                    (s->columns[v][i % ROWS] - fit.means[v]) / ROWS *
-                                    (u == v ? 1 + ridge : 1);
+            sample.covariance[u][v] += (s->columns[u][i % ROWS] - sample.means[u]) *
+                                       (s->columns[v][i % ROWS] - sample.means[v]) / ROWS *
+                                       (u == v ? 1 + ridge : 1);
         }
     }
-    for (int step = 0; step < 300 * P * P; step++) {
-        int u = step / P % P, v = step % P;
-        double k[P][P];
-        if (u < v && chd_edges_find(edges, u, v) < 0) {
-            memcpy(k, fit.covariance, sizeof k);
-            require(LAPACKE_dpotrf(LAPACK_ROW_MAJOR, 'U', P, *k, P) == 0);
-            require(LAPACKE_dpotri(LAPACK_ROW_MAJOR, 'U', P, *k, P) == 0);
-            fit.covariance[v][u] = fit.covariance[u][v] +=
-                k[u][v] / (k[u][u] * k[v][v] - k[u][v] * k[u][v]);
+    return sample;
+}
+
+/* Adds sign times the inverse of an edge's block of a covariance to the precision matrix. */
+static void add_inverse(const normal *n, chd_edge e, double sign, double precision[P][P]) {
+    double a = n->covariance[e.u][e.u], b = n->covariance[e.u][e.v], c = n->covariance[e.v][e.v];
+    precision[e.u][e.u] += sign * c / (a * c - b * b);
+    precision[e.v][e.v] += sign * a / (a * c - b * b);
+    precision[e.v][e.u] = precision[e.u][e.v] -= sign * b / (a * c - b * b);
+}
+
+/* Iterative proportional scaling (Speed and Kiiveri 1986), with a dense inverse at each step. */
+static normal fit_densely(const subject *s, const chd_edges *edges, double ridge) {
+    normal sample = sample_moments(s, ridge), fit = sample;
+    double precision[P][P] = {{0}};
+    for (int v = 0; v < P; v++) {
+        precision[v][v] = 1 / sample.covariance[v][v];
+    }
+    for (size_t step = 0; step < 200 * edges->count; step++) {
+        memcpy(fit.covariance, precision, sizeof precision);
+        require(LAPACKE_dpotrf(LAPACK_ROW_MAJOR, 'U', P, *fit.covariance, P) == 0);
+        require(LAPACKE_dpotri(LAPACK_ROW_MAJOR, 'U', P, *fit.covariance, P) == 0);
+        add_inverse(&sample, edges->items[step % edges->count], 1, precision);
+        add_inverse(&fit, edges->items[step % edges->count], -1, precision);
+    }
+    for (int u = 0; u < P; u++) {
+        for (int v = 0; v < u; v++) {
+            fit.covariance[u][v] = fit.covariance[v][u];
         }
     }
     return fit;

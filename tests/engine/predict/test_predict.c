@@ -31,20 +31,20 @@ static const char *weather_model(void) {
 
 static void test_map_gives_the_fitted_log_likelihood(void **state) {
     (void)state;
-    static const char *const cases[][3] = {
+    static const char *const cases[][4] = {
         {marks, "--score=bic", "--seed=1"},
         {marks, "--covariates=algebra", "--seed=1"},
         {marks, "--lags=2", "--seed=1"},
         {marks, "--normal-scores", "--seed=1"},
-        {marks, "--bins=3", "--seed=1"},
-        {"examples/house_votes84.csv", "--missing=level", "--seed=1"},
-        {"examples/reinis_counts.csv", "--counts=Freq", "--counts=Freq"},
-        {"examples/rochdale_counts.csv", "--counts=Freq", "--counts=Freq"},
+        {marks, "--bins=3", "--seed=1", "--decomposable"},
+        {"examples/house_votes84.csv", "--missing=level", "--seed=1", "--decomposable"},
+        {"examples/reinis_counts.csv", "--counts=Freq", "--counts=Freq", "--decomposable"},
+        {"examples/rochdale_counts.csv", "--counts=Freq", "--counts=Freq", "--decomposable"},
     };
     const char *model = scratch_path("m.json");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         command_run fit = run_chordata("learn", cases[i][0], cases[i][1], "--steps=3000", "--model",
-                                       model, "--json");
+                                       model, "--json", cases[i][3]);
         command_run run =
             run_chordata("predict", model, cases[i][0], cases[i][2], "--predictive=map", "--json");
         assert_near(number_in(run, "mean_log_likelihood") * number_in(run, "n"),

@@ -60,11 +60,11 @@ static void every_score_that_applies_is_compared_alike_on_any_threads(void **sta
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
     assert_int_equal(job_run(j, chd_cross_validate, "threads=1;bootstrap=3"), CHD_OK);
-    double mean = figure(j, "aic", "evidence", "mean_log_likelihood");
+    double mean = figure(j, "aic", "half", "mean_log_likelihood");
     assert_near(mean, -1695.5 / 88 - 0.25, 0.25); /* a little below the fit to all the rows */
     assert_true(isnan(figure(j, "qnml", "half", "mean_edges")));
     assert_int_equal(job_run(j, chd_cross_validate, "threads=3;bootstrap=3"), CHD_OK);
-    assert_near(figure(j, "aic", "evidence", "mean_log_likelihood"), mean, 0);
+    assert_near(figure(j, "aic", "half", "mean_log_likelihood"), mean, 0);
     assert_int_equal(job_run(j, chd_cross_validate, "scores=bic,aic;max-clique=1"), CHD_OK);
     assert_true(job_number(j, "mean_log_likelihood") < mean - 0.5);
     assert_near(figure(j, "aic", "half", "mean_log_likelihood"),
