@@ -9,39 +9,15 @@ static chd_column_names names_of(const chd_preparation *work, const char *option
     return (chd_column_names){work->reporter, option, work->table->source, &work->table->names};
 }
 
-static chd_status assign(chd_preparation *work, int column, chd_role role) {
-    chd_role before = work->roles[column];
-    bool is_type = role == CHD_ROLE_GAUSSIAN || role == CHD_ROLE_DISCRETE;
-    if (is_type && before != CHD_ROLE_UNTYPED && before != role) {
-        return CHD_FAIL(work->reporter, CHD_ERROR_OPTION, "--type does not apply to %s, which %s",
-                        CHD_QUOTE(chd_table_name(work->table, column)),
-                        chd_is_variable(before) ? "already has the other type"
-                        : before == CHD_ROLE_WEIGHTS
-                            ? "holds the counts or weights"
-                            : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
-    }
-    work->roles[column] = role;
-    return CHD_OK;
-}
-
-static chd_status assign_list(chd_preparation *work, const char *option, const char *list,
-                              size_t length, chd_role role) {
-    bool *marks = calloc((size_t)work->table->count, sizeof *marks);
-    chd_status status =
-        marks ? chd_mark_list(names_of(work, option), list, length, marks) : CHD_ERROR_MEMORY;
-    for (int j = 0; j < work->table->count && !status; j++) {
-        status = marks[j] ? assign(work, j, role) : CHD_OK;
-    }
-    free(marks);
-    return status;
-}
-
 static chd_status assign_all(chd_preparation *work, const char *option, chd_strings lists,
                              chd_role role) {
-    chd_status status = CHD_OK;
-    for (; lists && *lists && !status; lists++) {
-        status = assign_list(work, option, *lists, strlen(*lists), role);
+    bool *marks = calloc((size_t)work->table->count, sizeof *marks);
+    chd_status status =
+        marks ? chd_mark_lists(names_of(work, option), lists, marks) : CHD_ERROR_MEMORY;
+    for (int j = 0; j < work->table->count && !status; j++) {
+        work->roles[j] = marks[j] ? role : work->roles[j];
     }
+    free(marks);
     return status;
 }
 
@@ -80,32 +56,78 @@ static chd_status choose_weights(chd_preparation *work) {
     return status;
 }
 
+static chd_type type_named(const char *name) {
+    static const char *const names[] = {[CHD_TYPE_GAUSSIAN] = "gaussian",
+                                        [CHD_TYPE_DISCRETE] = "discrete",
+                                        [CHD_TYPE_BINARY] = "binary",
+                                        [CHD_TYPE_ORDINAL] = "ordinal"};
+    chd_type type = CHD_TYPE_ORDINAL;
+    while (type != CHD_TYPE_UNSTATED && strcmp(name, names[type]) != 0) {
+        type--;
+    }
+    return type;
+}
+
+static chd_status state_type(chd_preparation *work, const char *list, size_t length,
+                             chd_type type) {
+    bool *marks = calloc((size_t)work->table->count, sizeof *marks);
+    chd_status status =
+        marks ? chd_mark_list(names_of(work, "type"), list, length, marks) : CHD_ERROR_MEMORY;
+    for (int j = 0; j < work->table->count && !status; j++) {
+        chd_role role = work->roles[j];
+        if (marks[j] && (!chd_is_variable(role) || (work->stated[j] && work->stated[j] != type))) {
+            status =
+                CHD_FAIL(work->reporter, CHD_ERROR_OPTION, "--type does not apply to %s, which %s",
+                         CHD_QUOTE(chd_table_name(work->table, j)),
+                         chd_is_variable(role) ? "already has the other type"
+                         : role == CHD_ROLE_WEIGHTS
+                             ? "holds the counts or weights"
+                             : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
+        }
+        work->stated[j] = marks[j] ? type : work->stated[j];
+    }
+    free(marks);
+    return status;
+}
+
+/* A covariate has no latent scale, so a type that asks for one everywhere passes it over. */
+static void give_roles(chd_preparation *work, chd_type common) {
+    for (int j = 0; j < work->table->count; j++) {
+        if (!chd_is_variable(work->roles[j])) {
+            continue;
+        }
+        if (!work->stated[j] && !(work->is_covariate[j] && common >= CHD_TYPE_BINARY)) {
+            work->stated[j] = common;
+        }
+        work->roles[j] = !work->stated[j]                       ? CHD_ROLE_UNTYPED
+                         : work->stated[j] == CHD_TYPE_GAUSSIAN ? CHD_ROLE_GAUSSIAN
+                                                                : CHD_ROLE_DISCRETE;
+    }
+}
+
 /* A type stated by name holds over one stated for all columns, in whichever order they come. */
 static chd_status choose_types(chd_preparation *work) {
-    chd_role common = CHD_ROLE_UNTYPED;
+    chd_type common = CHD_TYPE_UNSTATED;
     chd_status status = CHD_OK;
-    for (chd_strings type = work->settings->type; type && *type && !status; type++) {
-        const char *value = *type, *equals = strrchr(value, '='),
-                   *kind = equals ? equals + 1 : value;
-        chd_role role = strcmp(kind, "gaussian") == 0   ? CHD_ROLE_GAUSSIAN
-                        : strcmp(kind, "discrete") == 0 ? CHD_ROLE_DISCRETE
-                                                        : CHD_ROLE_UNTYPED;
-        if (role == CHD_ROLE_UNTYPED) {
+    for (chd_strings stated = work->settings->type; stated && *stated && !status; stated++) {
+        const char *value = *stated, *equals = strrchr(value, '=');
+        chd_type type = type_named(equals ? equals + 1 : value);
+        if (!type) {
             status = CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
-                              "--type takes gaussian or discrete, alone or after names as in "
-                              "A,B=discrete, not %s",
+                              "--type takes gaussian or discrete, or binary or ordinal, alone or "
+                              "after names as in A,B=discrete, not %s",
                               CHD_QUOTE(value));
         } else if (equals) {
-            status = assign_list(work, "type", value, (size_t)(equals - value), role);
-        } else if (common != CHD_ROLE_UNTYPED && common != role) {
+            status = state_type(work, value, (size_t)(equals - value), type);
+        } else if (common && common != type) {
             status = CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
                               "--type gives every column both types; name the exceptions, as in "
                               "A,B=discrete");
         } else {
-            common = role;
+            common = type;
         }
     }
-    replace_roles(work, CHD_ROLE_UNTYPED, common);
+    give_roles(work, common);
     return status;
 }
 

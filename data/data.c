@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
+
 chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, const char *what) {
     if (data->layout != CHD_LAYOUT_STREAMED) {
         return CHD_OK;
@@ -10,6 +12,16 @@ chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, con
                     "%s needs the rows, and those of %s were summed and not kept; read it with "
                     "--streaming off",
                     what, data->source);
+}
+
+bool chd_is_ordinal_in_words(const chd_column *column) {
+    const chd_transform *margin = &column->transform;
+    for (size_t k = 0; margin->labels && k < margin->count; k++) {
+        if (chd_read_number(margin->labels[k], CHD_PLAIN_NOTATION) != margin->values[k]) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void chd_transform_clear(chd_transform *transform) {

@@ -27,7 +27,7 @@ typedef struct chd_transform {
     double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
     double *scores; /* the normal score of each value; NULL for bins */
     double *thresholds; /* count − 1, between the levels of an ordinal column; otherwise NULL */
-    char **labels;      /* of those levels if they are words, numbered from 1; otherwise NULL */
+    char **labels;      /* of those levels; words have the values 1, 2 and so on */
 } chd_transform;
 
 typedef struct chd_column {
@@ -128,6 +128,18 @@ static inline double chd_weight_of(const chd_data *data, size_t row) {
 static inline bool chd_is_ordinal(const chd_column *column) {
     return column->transform.thresholds != NULL;
 }
+
+/* Of a discrete or an ordinal column; 0 and NULL for a continuous one. */
+static inline int chd_level_count(const chd_column *column) {
+    return chd_is_ordinal(column) ? (int)column->transform.count : column->levels;
+}
+
+static inline char **chd_level_labels(const chd_column *column) {
+    return chd_is_ordinal(column) ? column->transform.labels : column->labels;
+}
+
+/* Whether an ordinal column's labels are other than its values. */
+bool chd_is_ordinal_in_words(const chd_column *column);
 
 void chd_transform_clear(chd_transform *transform);
 void chd_column_clear(chd_column *column);

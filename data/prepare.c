@@ -123,7 +123,8 @@ chd_status chd_take_rows(chd_preparation *work) {
         chd_check_for_countdown(work);
     }
     if (status || (status = chd_keep_rows(work)) || (status = chd_name_columns(work)) ||
-        (status = move_values(work)) || (status = chd_make_levels(work))) {
+        (status = move_values(work)) || (status = chd_make_levels(work)) ||
+        (status = chd_find_ordinal(work))) {
         return status;
     }
     if (work->settings->missing == CHD_MISSING_KEEP) {
@@ -158,18 +159,20 @@ chd_status chd_preparation_begin(chd_preparation *work, chd_reporter *reporter,
                               .table = table,
                               .bytes = chd_table_bytes(table, table->columns, count),
                               .roles = calloc(count, sizeof *work->roles),
+                              .stated = calloc(count, sizeof *work->stated),
                               .is_covariate = calloc(count, sizeof(bool)),
                               .is_response = calloc(count, sizeof(bool)),
                               .weights = -1,
                               .is_kept = malloc((table->rows + 1) * sizeof *work->is_kept),
                               .data = calloc(1, sizeof *work->data)};
-    bool is_whole = work->roles && work->is_covariate && work->is_response && work->is_kept &&
-                    work->data && (work->data->source = strdup(table->source));
+    bool is_whole = work->roles && work->stated && work->is_covariate && work->is_response &&
+                    work->is_kept && work->data && (work->data->source = strdup(table->source));
     return is_whole ? chd_choose_columns(work) : CHD_ERROR_MEMORY;
 }
 
 void chd_preparation_clear(chd_preparation *work) {
     free(work->roles);
+    free(work->stated);
     free(work->is_covariate);
     free(work->is_response);
     free(work->is_kept);

@@ -18,11 +18,21 @@ typedef enum chd_role {
     CHD_ROLE_DATE
 } chd_role;
 
+/* What --type says of a column. */
+typedef enum chd_type {
+    CHD_TYPE_UNSTATED,
+    CHD_TYPE_GAUSSIAN,
+    CHD_TYPE_DISCRETE,
+    CHD_TYPE_BINARY,
+    CHD_TYPE_ORDINAL
+} chd_type;
+
 typedef struct chd_preparation {
     chd_reporter *reporter;
     const chd_data_settings *settings;
     chd_table *table;
-    chd_role *roles;                   /* one per column of the table */
+    chd_role *roles;  /* one per column of the table */
+    chd_type *stated; /* likewise; a binary or ordinal column is first read as a discrete one */
     bool *is_covariate, *is_response;  /* likewise */
     int weights;                       /* the column with that role, or -1 */
     bool *is_kept;                     /* one per row of the table */
@@ -91,6 +101,12 @@ chd_status chd_check_range(const chd_preparation *work, int column, double min, 
 
 /* Makes the levels and codes of the data's discrete columns. */
 chd_status chd_make_levels(chd_preparation *work);
+
+/* Makes ordinal the columns that are stated or seen to be binary or ordinal, or else categories. */
+chd_status chd_find_ordinal(chd_preparation *work);
+
+/* Its first part: orders the columns that --levels names or fits, and marks them as stated. */
+chd_status chd_apply_levels(chd_preparation *work);
 
 /* Replaces the continuous columns by normal scores or bins, if the settings ask for that. */
 chd_status chd_transform_columns(chd_preparation *work);

@@ -37,13 +37,14 @@ typedef struct chd_data_settings {
     chd_memory_budget memory;
 
     /* As the options of these names spell them. */
-    chd_strings na, type, columns, exclude, covariates, response;
+    chd_strings na, type, levels, columns, exclude, covariates, response;
 
     const char *weights; /* a column, or NULL */
     bool weights_are_counts;
     double matrix_n; /* the table is a covariance matrix of so many observations; or 0 */
 
     chd_missing_policy missing;
+    bool needs_tables; /* the job does, so columns with few values are categories */
     bool uses_normal_scores;
     int bins;
 

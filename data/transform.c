@@ -273,7 +273,7 @@ chd_status chd_transform_columns(chd_preparation *work) {
                            "take fewer rows or columns");
     chd_text *changed = CHD_SHORT_TEXT, *tied = CHD_SHORT_TEXT;
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
-        if (status || !column->values) {
+        if (status || !column->values || chd_is_ordinal(column)) {
             continue;
         }
         column->originals = column->values;

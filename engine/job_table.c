@@ -31,6 +31,10 @@ static const chd_rewording cluster_words[] = {
      "the budget, in comparisons of a row with a group (default: until no chain improves)"},
     {0}};
 
+static const chd_rewording simulate_words[] = {
+    {"levels", "N", NULL, "make the variables discrete, with N levels each (default: Gaussian)"},
+    {0}};
+
 static const chd_job jobs[] = {
     {.name = "learn",
      .usage = "DATA",
@@ -113,7 +117,8 @@ static const chd_job jobs[] = {
      .usage = "[MODEL]",
      .help = "draw rows from a saved model, or from a random one",
      .example = "--variables 50 --data rows.csv --edges truth.csv",
-     .options = "simulate memory run",
+     .options = "simulate levels memory run",
+     .rewordings = simulate_words,
      .idle = "threads",
      .carried = "*",
      .outputs = "data summary edges",
@@ -123,7 +128,7 @@ static const chd_job jobs[] = {
      .help = "draw rows from a saved model",
      .options = "rows predictive ess memory run",
      .idle = "threads",
-     .carried = "* !simulate",
+     .carried = "* !simulate !levels",
      .outputs = "data summary",
      .on_model = chd_simulate_model},
     {.name = "monte-carlo", .options = "monte-carlo cost", .outputs = "summary"},

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "data/transform.h"
+
 chd_status chd_prediction_init(chd_prediction *prediction, chd_predictor *predictor, int target) {
     bool *is_target = calloc((size_t)predictor->model->count, sizeof *is_target);
     *prediction =
@@ -27,7 +29,14 @@ static void compare_target(chd_prediction *sums, chd_row_facts facts) {
         return;
     }
     chd_estimate estimate = chd_estimate_missing(predictor, &sums->posterior, sums->target);
-    bool is_discrete = predictor->model->columns[sums->target].levels > 0;
+    const chd_column *column = &predictor->model->columns[sums->target];
+    const chd_transform *margin = &column->transform;
+    bool is_discrete = chd_level_count(column) > 0;
+    if (margin->thresholds && !isnan(actual)) {
+        actual = (double)chd_count_below(margin->thresholds, margin->count - 1,
+                                         actual + predictor->shifts[sums->target]);
+        sums->level_errors += weight * pow(margin->values[(int)actual] - estimate.mean, 2);
+    }
     sums->compared += weight;
     sums->errors += weight * (is_discrete ? estimate.level != actual
                                           : pow(facts.target_number - estimate.mean, 2));
@@ -35,6 +44,9 @@ static void compare_target(chd_prediction *sums, chd_row_facts facts) {
         sums->unseen += weight;
     } else if (isinf(sums->log_likelihood)) {
         sums->losses = INFINITY;
+    } else if (margin->thresholds) {
+        sums->losses -= weight * log(chd_level_probability(predictor, &sums->posterior,
+                                                           sums->target, (int)actual));
     } else {
         sums->losses += weight * (sums->posterior.log_likelihood - sums->log_likelihood);
     }

@@ -26,6 +26,7 @@ typedef struct chd_prediction {
     size_t incomplete_rows;
     double possible, impossible, log_likelihoods; /* the last is over the possible rows */
     double compared, errors; /* over the rows with a target; squared errors, or misses */
+    double level_errors;     /* of an ordinal target: the squared errors of its expected level */
     double unseen, losses;   /* those of an unseen class; the log loss of the others */
 } chd_prediction;
 

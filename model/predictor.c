@@ -107,6 +107,35 @@ static void undo_normal_scores(const chd_column *column, chd_estimate *estimate)
     estimate->sd = sqrt(fmax(0, squares / total - pow(sum / total, 2)));
 }
 
+double chd_level_probability(const chd_predictor *predictor, const chd_posterior *posterior, int v,
+                             int level) {
+    const chd_transform *margin = &predictor->model->columns[v].transform;
+    if (!margin->thresholds) {
+        return posterior->probabilities[v][level];
+    }
+    double mean = posterior->means[v] + predictor->shifts[v];
+    double scale = sqrt(2 * posterior->variances[v]);
+    double low = level > 0 ? (margin->thresholds[level - 1] - mean) / scale : -INFINITY;
+    double high =
+        (size_t)level + 1 < margin->count ? (margin->thresholds[level] - mean) / scale : INFINITY;
+    return (low > 0 ? erfc(low) - erfc(high) : erfc(-high) - erfc(-low)) / 2;
+}
+
+/* The mean and deviation of the levels' own values. */
+static void average_levels(const chd_predictor *predictor, const chd_posterior *posterior, int v,
+                           chd_estimate *estimate) {
+    const chd_transform *margin = &predictor->model->columns[v].transform;
+    double sum = 0, squares = 0;
+    for (size_t k = 0; k < margin->count; k++) {
+        double probability = chd_level_probability(predictor, posterior, v, (int)k);
+        double offset = margin->values[k] - margin->values[0];
+        sum += probability * offset;
+        squares += probability * offset * offset;
+    }
+    estimate->mean = margin->values[0] + sum;
+    estimate->sd = sqrt(fmax(0, squares - sum * sum));
+}
+
 chd_estimate chd_estimate_missing(const chd_predictor *predictor, const chd_posterior *posterior,
                                   int v) {
     const chd_column *column = &predictor->model->columns[v];
@@ -114,17 +143,20 @@ chd_estimate chd_estimate_missing(const chd_predictor *predictor, const chd_post
     if (!isfinite(posterior->log_likelihood)) {
         return estimate;
     }
-    for (int level = 0; level < column->levels; level++) {
-        if (!(posterior->probabilities[v][level] <= estimate.probability)) {
+    for (int level = 0; level < chd_level_count(column); level++) {
+        double probability = chd_level_probability(predictor, posterior, v, level);
+        if (!(probability <= estimate.probability)) {
             estimate.level = level;
-            estimate.probability = posterior->probabilities[v][level];
+            estimate.probability = probability;
         }
     }
     if (column->levels == 0) {
         estimate.mean = posterior->means[v] + predictor->shifts[v];
         estimate.sd = sqrt(posterior->variances[v]);
     }
-    if (column->transform.scores) {
+    if (chd_is_ordinal(column)) {
+        average_levels(predictor, posterior, v, &estimate);
+    } else if (column->transform.scores) {
         undo_normal_scores(column, &estimate);
     }
     return estimate;

@@ -47,6 +47,10 @@ typedef struct chd_estimate {
     double probability, mean, sd;
 } chd_estimate;
 
+/* Of a discrete or ordinal value that was wanted. */
+double chd_level_probability(const chd_predictor *predictor, const chd_posterior *posterior, int v,
+                             int level);
+
 /* Of a value that was wanted; it is all NaN and -1 if the row is impossible. */
 chd_estimate chd_estimate_missing(const chd_predictor *predictor, const chd_posterior *posterior,
                                   int v);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
+#include "data/latent.h"
 #include "graph/decomposition.h"
 #include "model/ordering.h"
 
@@ -23,14 +24,26 @@ static bool copy_numbers(const double *numbers, size_t count, double **copy) {
     return *copy || !numbers;
 }
 
+static bool copy_labels(char *const *labels, size_t count, char ***copy) {
+    *copy = labels ? calloc(count + 1, sizeof **copy) : NULL;
+    bool done = *copy || !labels;
+    for (size_t k = 0; labels && done && k < count; k++) {
+        done = ((*copy)[k] = strdup(labels[k])) != NULL;
+    }
+    return done;
+}
+
 static chd_status describe_column(const chd_column *column, chd_column *copy) {
     const chd_transform *transform = &column->transform;
     copy->name = strdup(column->name);
     copy->labels = calloc((size_t)column->levels + 1, sizeof *copy->labels);
     copy->transform.count = transform->count;
-    bool done = copy->name && copy->labels &&
-                copy_numbers(transform->values, transform->count, &copy->transform.values) &&
-                copy_numbers(transform->scores, transform->count, &copy->transform.scores);
+    bool done =
+        copy->name && copy->labels &&
+        copy_numbers(transform->values, transform->count, &copy->transform.values) &&
+        copy_numbers(transform->scores, transform->count, &copy->transform.scores) &&
+        copy_numbers(transform->thresholds, transform->count - 1, &copy->transform.thresholds) &&
+        copy_labels(transform->labels, transform->count, &copy->transform.labels);
     for (; done && copy->levels < column->levels; copy->levels++) {
         done = (copy->labels[copy->levels] = strdup(column->labels[copy->levels])) != NULL;
     }
@@ -256,10 +269,11 @@ static chd_status add_graphs(const chd_model_source *source, int first, chd_mode
     return status || model->graph_count > 0 ? status : CHD_ERROR_GRAPH;
 }
 
-chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
-                         chd_model **model) {
+/* `described` has the columns that new rows are to be read as. */
+static chd_status fit_model(chd_reporter *reporter, const chd_model_source *source,
+                            const chd_data *described, chd_model **model) {
     chd_model *made = calloc(1, sizeof *made);
-    chd_status status = made ? describe_data(source->data, made) : CHD_ERROR_MEMORY;
+    chd_status status = made ? describe_data(described, made) : CHD_ERROR_MEMORY;
     if (!status) {
         take_moments(source, made);
         const char *class_name = source->class_name;
@@ -279,4 +293,25 @@ chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
                           "a model needs graphs of positive weight, which must be decomposable "
                           "if any variable is discrete")
                : status;
+}
+
+chd_status chd_model_fit(chd_reporter *reporter, const chd_model_source *source,
+                         chd_model **model) {
+    if (!chd_is_latent(source->data)) {
+        return fit_model(reporter, source, source->data, model);
+    }
+    *model = NULL;
+    chd_latent *latent = NULL;
+    /* It cannot be cancelled, or a search that was stopped could not save its model. */
+    chd_status status = chd_latent_new(&(chd_reporter){0}, source->data, &latent);
+    if (!status) {
+        chd_model_source of_view = *source;
+        chd_data described = latent->view;
+        of_view.data = &latent->view;
+        described.regressors = source->data->regressors;
+        described.covariate_count = source->data->covariate_count;
+        status = fit_model(reporter, &of_view, &described, model);
+    }
+    chd_latent_free(latent);
+    return status;
 }

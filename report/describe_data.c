@@ -2,9 +2,20 @@
 
 #include <string.h>
 
+#include "data/latent.h"
+
 enum {
     LONG_PATH = 28 /* bytes, past which only the file's own name is shown */
 };
+
+static const char *type_of(const chd_column *column) {
+    if (chd_is_ordinal(column)) {
+        return column->transform.count == 2 ? "binary" : "ordinal";
+    }
+    return !column->levels                             ? "gaussian"
+           : column->levels == 2 && column->is_ordered ? "binary"
+                                                       : "discrete";
+}
 
 static void add_members(chd_report *report, const chd_data *data) {
     chd_add_string(report, "data", data->source);
@@ -13,7 +24,7 @@ static void add_members(chd_report *report, const chd_data *data) {
     CHD_LIST(report, "variables", CHD_EACH(data->columns, data->count, .name));
     chd_member *types = CHD_LIST(report, "types", .type = CHD_ARRAY_STRING);
     for (int v = 0; v < data->count; v++) {
-        chd_put_string(types, data->columns[v].levels ? "discrete" : "gaussian");
+        chd_put_string(types, type_of(&data->columns[v]));
     }
     chd_member *left_out = CHD_TABLE(report, "left_out");
     CHD_COLUMN(left_out, "name", CHD_EACH(data->left_out, data->left_out_count, .name));
@@ -64,21 +75,39 @@ static void remark_on_dropped_rows(chd_report *report, const chd_data *data) {
                                      : "To keep them, use --missing~em.");
 }
 
-/* Lists those of the columns that are of a wanted type. */
+/* Lists those of the columns that are of a type, or all if that is NULL. */
 static void list_columns(chd_report *report, const char *heading, const chd_column *columns,
-                         int count, bool continuous, bool discrete) {
+                         int count, const char *type) {
     for (int v = 0, listed = 0; v < count; v++) {
         const chd_column *column = &columns[v];
-        if (!(column->levels ? discrete : continuous)) {
+        if (type && strcmp(type, type_of(column)) != 0) {
             continue;
         }
         if (!listed++) {
             chd_remark_on(report, heading, "%s", "");
             chd_remark_list(report, ", ", 2);
         }
+        bool has_count = chd_level_count(column) && strcmp(type_of(column), "binary") != 0;
         chd_remark_item(report, "%s%s", column->name,
-                        column->levels ? CHD_FORMAT(" (%d levels)", column->levels) : "");
+                        has_count ? CHD_FORMAT(" (%d levels)", chd_level_count(column)) : "");
     }
+}
+
+void chd_describe_latent(chd_report *report, const chd_data *data, double effective_n) {
+    if (!chd_is_latent(data)) {
+        return;
+    }
+    chd_add_number(report, "effective_n", effective_n);
+    chd_remark_on(report, "Latent",
+                  "binary and ordinal columns stand for normal variables, with polychoric and "
+                  "polyserial correlations; effective sample size %s",
+                  CHD_FIGURE(effective_n, 0));
+    if (data->missing_cells) {
+        chd_add_integer(report, "gaps", (double)data->missing_cells);
+        chd_remark_more(report, "; each pair uses all its rows, despite %s missing value%s",
+                        CHD_FIGURE(data->missing_cells, 0), chd_plural(data->missing_cells));
+    }
+    chd_end_preamble(report);
 }
 
 static void describe_lags(chd_report *report, const chd_data *data) {
@@ -126,9 +155,11 @@ void chd_describe_data(chd_report *report, const chd_data *data) {
     if (data->rows_dropped) {
         remark_on_dropped_rows(report, data);
     }
-    list_columns(report, "Gaussian", data->columns, data->count, true, false);
-    list_columns(report, "Discrete", data->columns, data->count, false, true);
-    list_columns(report, "Given", data->regressors, data->covariate_count, true, true);
+    list_columns(report, "Gaussian", data->columns, data->count, "gaussian");
+    list_columns(report, "Ordinal", data->columns, data->count, "ordinal");
+    list_columns(report, "Binary", data->columns, data->count, "binary");
+    list_columns(report, "Discrete", data->columns, data->count, "discrete");
+    list_columns(report, "Given", data->regressors, data->covariate_count, NULL);
     if (data->left_out_count) {
         chd_remark_on(report, "Left out", "%s", "");
         chd_remark_list(report, ", ", 1);

@@ -9,6 +9,9 @@
 /* Adds the members from "data" to "orders_n" and the remarks on them, and sets chd_variables. */
 void chd_describe_data(chd_report *report, const chd_data *data);
 
+/* Follows that in a job on graphs. It says nothing unless the data are modelled as latent. */
+void chd_describe_latent(chd_report *report, const chd_data *data, double effective_n);
+
 /* As the member "ending" spells it. */
 const char *chd_ending_name(chd_ending ending);
 

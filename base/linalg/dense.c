@@ -2,7 +2,9 @@
  * each matrix transposed, and it takes the length of each string after the other arguments. */
 #include "base/linalg/dense.h"
 
-#include <stddef.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef const char *flag;
 typedef const int *count_at;
@@ -25,6 +27,9 @@ void dpotrs_(flag triangle, count_at n, count_at count, const double *a, count_a
              count_at ldb, int *info, size_t);
 void dpstrf_(flag triangle, count_at n, double *a, count_at lda, int *pivots, int *rank,
              const double *tolerance, double *work, int *info, size_t);
+void dsyevd_(flag job, flag triangle, count_at n, double *a, count_at lda, double *values,
+             double *work, count_at work_size, int *indices, count_at index_count, int *info,
+             size_t, size_t);
 
 static const int unit_step = 1;
 static const double one = 1, zero = 0;
@@ -109,4 +114,35 @@ void chd_multiply_transposed(int rows, int columns, int length, const double *x,
     dgemm_("T", "N", &columns, &rows, &length, &one, y, STRIDE(length), x, STRIDE(length), &zero,
            product, STRIDE(stride), 1, 1);
     chd_serial_blas_end();
+}
+
+chd_status chd_drop_negative_eigenvalues(int size, double *matrix) {
+    size_t n = (size_t)size;
+    int work_size = 1 + 6 * size + 2 * size * size, index_count = 3 + 5 * size, info = 0;
+    double *vectors = malloc((n * n + n + (size_t)work_size) * sizeof *vectors);
+    int *indices = malloc((size_t)index_count * sizeof *indices), negative = 0;
+    chd_status status = vectors && indices ? CHD_OK : CHD_ERROR_MEMORY;
+    if (!status) {
+        double *values = vectors + n * n;
+        memcpy(vectors, matrix, n * n * sizeof *vectors);
+        chd_serial_blas_begin();
+        dsyevd_("V", "L", &size, vectors, STRIDE(size), values, values + n, &work_size, indices,
+                &index_count, &info, 1, 1);
+        chd_serial_blas_end();
+        for (; info == 0 && negative < size && values[negative] < 0; negative++) {
+            for (size_t j = 0; j < n; j++) {
+                vectors[negative * n + j] *= sqrt(-values[negative]);
+            }
+        }
+        chd_add_column_products(size, negative, vectors, matrix);
+        status = info == 0 ? CHD_OK : CHD_ERROR_DATA;
+    }
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < i; j++) {
+            matrix[j * n + i] = matrix[i * n + j];
+        }
+    }
+    free(vectors);
+    free(indices);
+    return status;
 }

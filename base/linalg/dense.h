@@ -25,6 +25,10 @@ void chd_cholesky_solve(int size, const double *factor, int count, double *vecto
  * returns the rank. Row i of L is variable pivots[i] − 1. `work` holds 2 · size numbers. */
 int chd_pivoted_cholesky(int size, double *matrix, double tolerance, int *pivots, double *work);
 
+/* Replaces a symmetric matrix, of which both triangles are stored, by the nearest one that is
+ * positive semidefinite. CHD_ERROR_DATA if its eigenvalues cannot be found. */
+chd_status chd_drop_negative_eigenvalues(int size, double *matrix);
+
 /* Solves Lᵀ x = b in place, for the first `size` rows of a lower triangle. */
 void chd_back_substitute(int size, const double *lower, int stride, double *vector);
 

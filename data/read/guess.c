@@ -145,26 +145,6 @@ static chd_status find_row_numbers(chd_preparation *work) {
     return CHD_OK;
 }
 
-static bool has_few_whole_values(const chd_cells *cells) {
-    double seen[FEW_VALUES];
-    size_t count = 0;
-    /* Labels hold each value once, and are whole numbers or they would not be labels still. */
-    for (size_t i = 0; i < (cells->values ? cells->rows : (size_t)cells->labels.count); i++) {
-        double value = cells->values ? cells->values[i] : cells->label_values[i];
-        size_t k = 0;
-        while (k < count && seen[k] != value) {
-            k++;
-        }
-        if (k == count && !isnan(value)) {
-            if (count == FEW_VALUES || value != floor(value)) {
-                return false;
-            }
-            seen[count++] = value;
-        }
-    }
-    return count >= 2 && 2 * count <= cells->rows - cells->missing_cells;
-}
-
 static bool holds_compact_dates(const chd_cells *cells) {
     for (size_t i = 0; i < cells->rows; i++) {
         if (!chd_cell_is_missing(cells, i) && !chd_is_compact_date(chd_cell_number(cells, i))) {
@@ -208,7 +188,7 @@ chd_status chd_guess_types(chd_preparation *work) {
             *role = CHD_ROLE_DATE;
         } else if (*role == CHD_ROLE_UNTYPED) {
             *role = is_counts ? CHD_ROLE_DISCRETE : CHD_ROLE_GAUSSIAN;
-            if (is_counts || has_few_whole_values(cells)) {
+            if (is_counts) {
                 chd_text_add_quoted_item(noted, chd_table_name(work->table, j));
             }
             if (may_be_serial_numbers(cells) && !work->is_covariate[j]) {
@@ -226,10 +206,8 @@ chd_status chd_guess_types(chd_preparation *work) {
     }
     if (!status && noted->items > 0) {
         chd_note(work->reporter,
-                 is_counts ? "Read the numbers in %s as categories of the contingency table. For a "
-                             "measurement, use --type COLUMN=gaussian."
-                           : "Read %s as Gaussian, though the values are a few whole numbers. For "
-                             "categories, use --type discrete or --type COLUMN=discrete.",
+                 "Read the numbers in %s as categories of the contingency table. For a "
+                 "measurement, use --type COLUMN=gaussian.",
                  chd_text_end_items(noted));
     }
     return status;

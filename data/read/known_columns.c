@@ -6,14 +6,16 @@
 #include "data/transform.h"
 
 static chd_status index_labels(const chd_column *column, chd_known_labels *labels) {
+    int count = chd_level_count(column);
+    char **words = chd_level_labels(column);
     labels->missing = NAN;
-    labels->numbers = calloc((size_t)column->levels + 1, sizeof *labels->numbers);
+    labels->are_words = column->levels > 0 || chd_is_ordinal_in_words(column);
+    labels->numbers = calloc((size_t)count + 1, sizeof *labels->numbers);
     chd_status status = labels->numbers ? CHD_OK : CHD_ERROR_MEMORY;
-    for (int level = 0; !status && level < column->levels; level++) {
-        labels->numbers[level] = chd_read_number(column->labels[level], CHD_PLAIN_NOTATION);
-        labels->missing =
-            strcmp(column->labels[level], CHD_MISSING_LABEL) == 0 ? level : labels->missing;
-        status = chd_dictionary_add(&labels->words, column->labels[level]);
+    for (int level = 0; !status && level < count; level++) {
+        labels->numbers[level] = chd_read_number(words[level], CHD_PLAIN_NOTATION);
+        labels->missing = strcmp(words[level], CHD_MISSING_LABEL) == 0 ? level : labels->missing;
+        status = chd_dictionary_add(&labels->words, words[level]);
     }
     return status;
 }
@@ -44,9 +46,9 @@ chd_status chd_adopt_missing_codes(chd_known_columns *known, chd_spelling *spell
         status = chd_spelling_add_missing(spelling, known->missing_codes[i]);
     }
     for (int j = 0; j < known->count; j++) {
-        for (int level = 0; level < known->columns[j].levels; level++) {
-            known->has_missing_labels |= chd_is_missing_text(spelling, known->columns[j].name,
-                                                             known->columns[j].labels[level]);
+        for (int level = 0; level < chd_level_count(&known->columns[j]); level++) {
+            known->has_missing_labels |= chd_is_missing_text(
+                spelling, known->columns[j].name, chd_level_labels(&known->columns[j])[level]);
         }
     }
     return status;
@@ -69,15 +71,21 @@ chd_reading chd_take_cell(const chd_known_columns *known, const chd_spelling *sp
                         ? NAN
                         : chd_cell_value(spelling, known->names.words[column], *cell, &is_missing);
     *value = is_missing ? labels->missing : level >= 0 ? (double)level : NAN;
-    if (is_missing || level >= 0) {
-        return CHD_READ;
-    }
     const chd_transform *transform = &known->columns[column].transform;
-    if (labels->words.count > 0 && !transform->values) { /* 1.0 is the level 1 */
+    bool is_binned = transform->values && !transform->scores;
+    if (!is_missing && level < 0 && labels->are_words && !is_binned) { /* 1.0 is the level 1 */
         for (level = 0; level < labels->words.count && isnan(*value); level++) {
             *value = labels->numbers[level] == number ? (double)level : NAN;
         }
-        return isnan(*value) ? CHD_UNSEEN_LEVEL : CHD_READ;
+        if (isnan(*value)) {
+            return CHD_UNSEEN_LEVEL;
+        }
+    }
+    if (transform->thresholds && !isnan(*value)) {
+        *value = transform->scores[(size_t)*value];
+    }
+    if (is_missing || level >= 0) {
+        return CHD_READ;
     }
     if (!(fabs(number) <= CHD_LARGEST_VALUE)) {
         return CHD_NOT_A_NUMBER;

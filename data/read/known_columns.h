@@ -10,6 +10,7 @@ typedef struct chd_known_labels {
     chd_dictionary words;
     double *numbers; /* that each spells, or NaN */
     double missing;  /* the level that a missing value is, or NaN */
+    bool are_words;  /* so that a number which is none of them is an unseen level */
 } chd_known_labels;
 
 /* The caller sets the first part, which is borrowed. */

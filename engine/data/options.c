@@ -24,7 +24,10 @@ static const chd_option file_options[] = {
 
 static const chd_option column_options[] = {
     {"type", CHD_OPTION_REPEATED, "[COLUMNS=]KIND", NULL,
-     "gaussian or discrete, for every column or those named (default: infer it)", 0, 0},
+     "gaussian, binary, ordinal or discrete, for every column or those named (default: infer it)",
+     0, 0},
+    {"levels", CHD_OPTION_REPEATED, "[COLUMNS=]LABELS", NULL,
+     "the labels of ratings from lowest to highest, such as low,medium,high", 0, 0},
     {"columns", CHD_OPTION_REPEATED, "A,B", NULL, "use only these columns", 0, 0},
     {"exclude", CHD_OPTION_REPEATED, "A,B", NULL, "leave these columns out", 0, 0},
     {"missing", CHD_OPTION_CHOICE, "drop|level|em", "drop",

@@ -25,7 +25,12 @@ static const char *option_needing_rows(const chd_context *context) {
            : chd_option_is(context, "missing", "level")
                ? "missing level"
                : FIRST_GIVEN(context, "bootstrap", "bins", "normal-scores", "lags", "counts",
-                             "weights", "transpose");
+                             "weights", "transpose", "levels");
+}
+
+static bool needs_tables(const chd_context *context) {
+    return chd_option_is(context, "score", "qnml") ||
+           FIRST_GIVEN(context, "naive-bayes", "ess", "jeffreys");
 }
 
 static chd_status check_regression(chd_context *context) {
@@ -67,7 +72,7 @@ static chd_status check_options(chd_context *context, chd_data_source source) {
                         name);
     }
     name = FIRST_GIVEN(context, "counts", "weights", "transpose", "missing", "bins",
-                       "normal-scores", "lags", "streaming");
+                       "normal-scores", "lags", "streaming", "levels");
     if (source == CHD_SOURCE_COVARIANCE && chd_option_given(context, "matrix")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "--matrix does not apply to a matrix that comes with its sample size");
@@ -110,10 +115,10 @@ static chd_status read_lags(chd_context *context, chd_data_settings *settings) {
 }
 
 static chd_status read_lists(const chd_context *context, chd_data_options *options) {
-    static const char *const names[] = {"na",      "type",       "columns",
+    static const char *const names[] = {"na",      "type",       "levels",  "columns",
                                         "exclude", "covariates", "response"};
     chd_data_settings *to = &options->settings;
-    chd_strings *lists[] = {&to->na,      &to->type,       &to->columns,
+    chd_strings *lists[] = {&to->na,      &to->type,       &to->levels,  &to->columns,
                             &to->exclude, &to->covariates, &to->response};
     size_t count = CHD_COUNT_OF(names);
     for (size_t k = 0; k < CHD_COUNT_OF(names); k++) {
@@ -154,6 +159,7 @@ chd_status chd_read_data_options(chd_context *context, chd_data_source source,
         .missing = chd_option_is(context, "missing", "em")      ? CHD_MISSING_KEEP
                    : chd_option_is(context, "missing", "level") ? CHD_MISSING_LEVEL
                                                                 : CHD_MISSING_DROP,
+        .needs_tables = needs_tables(context),
         .uses_normal_scores = chd_option_given(context, "normal-scores"),
         .bins = (int)chd_option_or(context, "bins", 0)};
     chd_status status = check_options(context, source);

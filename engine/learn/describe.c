@@ -194,6 +194,7 @@ static void draw_frequencies(chd_report *report, const chd_fit *fit) {
 
 void chd_describe_fit(chd_report *report, const chd_fit *fit) {
     chd_describe_data(report, fit->data);
+    chd_describe_latent(report, fit->data, chd_statistics_n(fit->statistics));
     chd_add_string(report, "score_name", fit->score_traits->name);
     chd_add_number(report, "score", fit->score);
     chd_add_number(report, "gain", fit->score - fit->empty_score);

@@ -43,6 +43,25 @@ static void parse_discrete(chd_parser *parser, chd_json item, chd_column *column
     }
 }
 
+static void parse_ordinal(chd_parser *parser, chd_json item, chd_transform *transform) {
+    chd_json thresholds = chd_json_member(item, "thresholds");
+    chd_json labels = chd_json_member(item, "labels");
+    size_t count = transform->count, k = 0;
+    if (!thresholds ||
+        !chd_expect(parser,
+                    count >= 2 && count <= CHD_MAX_LEVELS && chd_json_length(labels) == count,
+                    "'labels' do not match 'values'")) {
+        return;
+    }
+    transform->thresholds = parse_rising(parser, thresholds, "thresholds", count - 1);
+    transform->labels = chd_parser_room(parser, count, sizeof *transform->labels);
+    chd_dictionary seen = {0};
+    for (chd_json label = chd_json_first(labels); label && !parser->status;) {
+        transform->labels[k++] = parse_text(parser, chd_json_step(&label), &seen);
+    }
+    chd_dictionary_clear(&seen);
+}
+
 static void parse_continuous(chd_parser *parser, chd_json item, int v) {
     chd_model *model = parser->model;
     chd_json values = chd_json_member(item, "values"), mean = chd_json_member(item, "mean");
@@ -53,6 +72,7 @@ static void parse_continuous(chd_parser *parser, chd_json item, int v) {
         transform->count = count;
         transform->values = parse_rising(parser, values, "values", count);
         transform->scores = parse_rising(parser, scores, "normal_scores", count);
+        parse_ordinal(parser, item, transform);
     }
     if (v < model->count) {
         model->lacks_means |= !mean;

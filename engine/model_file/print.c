@@ -57,6 +57,10 @@ static void print_variable(chd_text *out, const chd_model *model, size_t v) {
         }
         print_number(out, ", \"squares\": ", model->squares[v]);
     }
+    if (transform->thresholds) {
+        print_texts(out, ", \"labels\": ", transform->labels, transform->count);
+        print_numbers(out, ", \"thresholds\": ", transform->thresholds, transform->count - 1);
+    }
     if (transform->scores) {
         print_numbers(out, ", \"values\": ", transform->values, transform->count);
         print_numbers(out, ", \"normal_scores\": ", transform->scores, transform->count);

@@ -27,16 +27,17 @@ static void head_predictions(const chd_answers *answers, chd_member *table) {
         return;
     }
     const chd_column *column = &model_of(answers)->columns[target];
+    int count = chd_level_count(column);
+    char **labels = chd_level_labels(column);
     const chd_names *levels =
-        column->levels ? chd_add_names(answers->report, CHD_ITEMS(column->labels, column->levels))
-                       : NULL;
+        count ? chd_add_names(answers->report, CHD_ITEMS(labels, count)) : NULL;
     CHD_COLUMN(table, "variable", .names = chd_variables(answers->report), .not_in_csv = true);
     CHD_COLUMN(table, "prediction", .names = levels, .is_label = true, .not_in_json = true);
     CHD_COLUMN(table, levels ? "level" : "mean", .names = levels, .not_in_csv = true);
     CHD_COLUMN(table, levels ? "probability" : "sd", .not_in_csv = levels != NULL);
-    for (int level = 0; level < column->levels; level++) {
+    for (int level = 0; level < count; level++) {
         chd_text name = {0};
-        CHD_COLUMN(table, chd_text_add(&name, "p_%s", column->labels[level]), .not_in_json = true);
+        CHD_COLUMN(table, chd_text_add(&name, "p_%s", labels[level]), .not_in_json = true);
         if (chd_text_close(&name)) {
             chd_report_fail(answers->report);
         }
@@ -51,15 +52,17 @@ static void put_prediction(const chd_answers *answers, chd_member *table) {
     if (target < 0) {
         return;
     }
-    int levels = model_of(answers)->columns[target].levels;
+    int levels = chd_level_count(&model_of(answers)->columns[target]);
     chd_estimate estimate = estimate_of(answers, target);
     chd_put(table, target);
     chd_put(table, levels ? estimate.level : estimate.mean);
     chd_put(table, levels ? estimate.level : estimate.mean);
     chd_put(table, levels ? estimate.probability : estimate.sd);
     for (int level = 0; level < levels; level++) {
-        chd_put(table,
-                estimate.level < 0 ? NAN : prediction->posterior.probabilities[target][level]);
+        chd_put(table, estimate.level < 0
+                           ? NAN
+                           : chd_level_probability(prediction->predictor, &prediction->posterior,
+                                                   target, level));
     }
 }
 
@@ -75,7 +78,10 @@ static void head_filled(const chd_answers *answers, chd_member *table) {
     for (int v = 0; v < model->count; v++) {
         if (rows->fields[v] < 0) {
             CHD_COLUMN(table, model->columns[v].name, .is_label = true,
-                       .type = model->columns[v].levels ? CHD_ARRAY_STRING : CHD_ARRAY_NUMBER);
+                       .type =
+                           model->columns[v].levels || chd_is_ordinal_in_words(&model->columns[v])
+                               ? CHD_ARRAY_STRING
+                               : CHD_ARRAY_NUMBER);
         }
     }
 }
@@ -95,7 +101,8 @@ static void put_cell(chd_member *table, const char *text, double number) {
 static void put_estimate(const chd_answers *answers, chd_member *table, int v) {
     chd_estimate estimate = estimate_of(answers, v);
     put_cell(table,
-             estimate.level < 0 ? NULL : model_of(answers)->columns[v].labels[estimate.level],
+             estimate.level < 0 ? NULL
+                                : chd_level_labels(&model_of(answers)->columns[v])[estimate.level],
              estimate.mean);
 }
 
@@ -138,8 +145,9 @@ static void put_missing_values(const chd_answers *answers, chd_member *table) {
             chd_put(table, (double)answers->rows->row);
             chd_put(table, v);
             put_estimate(answers, table, v);
-            chd_put_string(table,
-                           estimate.level < 0 ? NULL : model->columns[v].labels[estimate.level]);
+            chd_put_string(table, estimate.level < 0
+                                      ? NULL
+                                      : chd_level_labels(&model->columns[v])[estimate.level]);
             chd_put(table, estimate.probability);
             chd_put(table, estimate.mean);
             chd_put(table, estimate.sd);

@@ -165,19 +165,23 @@ static void report_target(chd_report *report, const chd_prediction *sums) {
     const chd_column *target = &sums->predictor->model->columns[sums->target];
     double seen = sums->compared - sums->unseen, loss = sums->losses / seen,
            error = sums->errors / sums->compared;
-    double figure = target->levels ? 1 - error : sqrt(error);
+    bool has_levels = chd_level_count(target) > 0;
+    double figure = has_levels ? 1 - error : sqrt(error);
     chd_add_string(report, "target", target->name);
     chd_add_number(report, "target_n", sums->compared);
     chd_add_number(report, "log_loss", isinf(loss) ? NAN : loss);
     chd_add_number(report, "log_loss_n", seen);
-    chd_add_number(report, target->levels ? "accuracy" : "rmse", figure);
+    chd_add_number(report, has_levels ? "accuracy" : "rmse", figure);
+    if (chd_is_ordinal(target)) {
+        chd_add_number(report, "rmse", sqrt(sums->level_errors / seen));
+    }
     chd_remark_on(report, "Target", "%s:", CHD_NAME(target->name));
     if (sums->compared == 0) {
         chd_remark_more(
             report, "no row has its value to compare; --predictions~FILE writes what is predicted");
         return;
     }
-    chd_remark_more(report, target->levels ? "accuracy %.4f," : "RMSE %.6g,", figure);
+    chd_remark_more(report, has_levels ? "accuracy %.4f," : "RMSE %.6g,", figure);
     if (sums->unseen > 0) {
         chd_remark_more(
             report,

@@ -76,22 +76,25 @@ static void add_margins(const query *work) {
     CHD_COLUMN(table, "sd", .omits_missing = true);
     for (int v = 0; v < model->count; v++) {
         const chd_column *column = &model->columns[v];
-        for (int level = 0; work->is_asked[v] && level < (column->levels ? column->levels : 1);
-             level++) {
+        int levels = chd_level_count(column);
+        char **labels = chd_level_labels(column);
+        for (int level = 0; work->is_asked[v] && level < (levels ? levels : 1); level++) {
             chd_estimate estimate =
-                column->levels ? (chd_estimate){level, posterior->probabilities[v][level], NAN, NAN}
-                               : chd_estimate_missing(&work->predictor, posterior, v);
+                levels
+                    ? (chd_estimate){level,
+                                     chd_level_probability(&work->predictor, posterior, v, level),
+                                     NAN, NAN}
+                    : chd_estimate_missing(&work->predictor, posterior, v);
             chd_put(table, v);
-            chd_put_string(table, column->levels ? column->labels[level] : NULL);
+            chd_put_string(table, levels ? labels[level] : NULL);
             chd_put(table, estimate.probability);
             chd_put(table, estimate.mean);
             chd_put(table, estimate.sd);
             add_line(table, "Margins",
-                     column->levels
-                         ? CHD_FORMAT("%s = %s: %.4g", CHD_NAME(column->name),
-                                      CHD_NAME(column->labels[level]), estimate.probability)
-                         : CHD_FORMAT("%s: mean %.6g, sd %.6g", CHD_NAME(column->name),
-                                      estimate.mean, estimate.sd));
+                     levels ? CHD_FORMAT("%s = %s: %.4g", CHD_NAME(column->name),
+                                         CHD_NAME(labels[level]), estimate.probability)
+                            : CHD_FORMAT("%s: mean %.6g, sd %.6g", CHD_NAME(column->name),
+                                         estimate.mean, estimate.sd));
         }
     }
 }

@@ -149,6 +149,7 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     chd_top_graphs top = chd_sampled_top_graphs(sample);
     chd_warn_of_disagreement(report, sample);
     chd_describe_data(report, sample->data);
+    chd_describe_latent(report, sample->data, sample->effective_n);
     chd_add_string(report, "score_name", sample->score->name);
     if (sample->allows_any_graph) {
         chd_add_string(report, "surrogate_score", chd_sampled_surrogate(sample));

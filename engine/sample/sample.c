@@ -48,7 +48,7 @@ static chd_status check_method(chd_context *context, const chd_data *data) {
                  "chain to run chains",
                  for_chains);
     }
-    return chd_refuse_missing(context, data);
+    return chd_is_latent(data) ? CHD_OK : chd_refuse_missing(context, data);
 }
 
 static chd_status suggest_chords(chd_reporter *reporter, const chd_setup *setup,
@@ -263,7 +263,8 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
                                          chd_state_copies(context));
     }
     status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
-    report->data = setup.data;
+    report->data = setup.latent ? setup.latent->observed : setup.data;
+    report->effective_n = setup.latent ? setup.data->n : NAN;
     report->score = setup.traits;
     status = status ? status : find_distribution(context, &setup, report);
     status = status ? status : describe_median(context, &setup, report);

@@ -11,9 +11,6 @@ static const chd_option simulate_options[] = {
      "the mean number of neighbours (default: the clique size)", 0, 65534},
     {"effect", CHD_OPTION_NUMBER, "R", "0.4", "the strength of a typical edge, as a correlation",
      0.01, 0.99},
-    {"levels", CHD_OPTION_WHOLE, "N", NULL,
-     "make the variables discrete, with N levels each (default: Gaussian)", 2,
-     CHD_SIMULATE_MAX_LEVELS},
 };
 
 const chd_option_group chd_simulate_options = {"simulate", simulate_options,

@@ -20,8 +20,9 @@ static chd_member *add_table(const chd_drawing *drawing, chd_report *report) {
     for (int v = 0; v < width_of(drawing); v++) {
         const chd_column *column = drawing->model ? &drawing->model->columns[v] : NULL;
         if (column) {
-            names = column->levels
-                        ? chd_add_names(report, CHD_ITEMS(column->labels, column->levels))
+            names = column->levels || chd_is_ordinal_in_words(column)
+                        ? chd_add_names(
+                              report, CHD_ITEMS(chd_level_labels(column), chd_level_count(column)))
                         : NULL;
             CHD_COLUMN(table, column->name, .names = names, .is_label = true);
         } else {
@@ -62,7 +63,9 @@ static chd_status draw(chd_context *context, const chd_drawing *drawing, chd_rep
             status = chd_count_work(&limits, width + arcs / 16);
         }
         for (size_t v = 0; !status && v < width; v++) {
-            chd_put(table, row[v]);
+            /* Words are put by their index, and an ordinal column numbers them from 1. */
+            chd_put(table,
+                    row[v] - (inference && chd_is_ordinal_in_words(&drawing->model->columns[v])));
         }
         status = status ? status : chd_report_status(report);
         if (!status && out) {

@@ -67,8 +67,16 @@ static chd_status read_recipe(chd_context *context, chd_recipe *recipe) {
         .clique_size = (int)fmin(chd_option_number(context, "clique-size"), vertices),
         .effect = chd_option_number(context, "effect"),
     };
-    if (chd_option_given(context, "levels")) {
-        recipe->levels = (int)chd_option_number(context, "levels");
+    const char *text = NULL;
+    for (size_t i = 0; (text = chd_option_item(context, "levels", i)); i++) {
+        double levels = 0;
+        if (!chd_parse_option_number(text, &levels) || levels < 2 ||
+            levels > CHD_SIMULATE_MAX_LEVELS || levels != floor(levels)) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                            "--levels takes a whole number from 2 to %d, not %s",
+                            CHD_SIMULATE_MAX_LEVELS, CHD_QUOTE(text));
+        }
+        recipe->levels = (int)levels;
     }
     for (size_t shape = 0; shape < CHD_COUNT_OF(shapes); shape++) {
         if (chd_option_is(context, "shape", shapes[shape].name)) {

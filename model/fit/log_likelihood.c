@@ -3,9 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "data/transform.h"
+
 chd_status chd_row_inference_init(chd_reporter *reporter, const chd_model *model,
                                   const char *predictive, double ess, chd_row_inference *work) {
-    *work = (chd_row_inference){.row = calloc(model->count, sizeof *work->row)};
+    *work = (chd_row_inference){.model = model, .row = calloc(model->count, sizeof *work->row)};
     chd_status status =
         work->row
             ? chd_predictive_new(reporter, model,
@@ -25,6 +27,9 @@ void chd_row_inference_clear(chd_row_inference *work) {
 void chd_take_row(chd_row_inference *work, const chd_data *data, size_t row) {
     for (int v = 0; v < data->count; v++) {
         work->row[v] = chd_cell_of(&data->columns[v], row);
+        if (chd_is_ordinal(&data->columns[v])) {
+            work->row[v] = chd_transformed(&work->model->columns[v].transform, work->row[v]);
+        }
     }
 }
 

@@ -4,8 +4,9 @@
 
 #include "model/inference.h"
 
-/* Owns all three, and borrows the model. */
+/* Borrows the model, and owns the rest. */
 typedef struct chd_row_inference {
+    const chd_model *model;
     chd_predictive *predictive;
     chd_inference *inference;
     double *row; /* the one in hand */

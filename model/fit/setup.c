@@ -145,7 +145,6 @@ chd_status chd_setup_init(chd_reporter *reporter, const chd_data *data,
                          .settings = settings->score,
                          .stated_max_clique = stated,
                          .max_clique = held && held < stated ? held : stated};
-    setup->settings.cost = chd_cost_for(settings->cost, data->n, settings->score.cost);
     setup->settings.limit_sets = held && !settings->max_clique;
     if (!setup->is_discrete) {
         return CHD_ERROR_MEMORY;
@@ -153,6 +152,14 @@ chd_status chd_setup_init(chd_reporter *reporter, const chd_data *data,
     for (int v = 0; v < data->count; v++) {
         setup->is_discrete[v] = data->columns[v].levels > 0;
     }
+    if (chd_is_latent(data)) {
+        chd_status status = chd_latent_new(reporter, data, &setup->latent);
+        if (status) {
+            return status;
+        }
+        setup->data = data = &setup->latent->view;
+    }
+    setup->settings.cost = chd_cost_for(settings->cost, data->n, settings->score.cost);
     if (data->missing_cells) {
         chd_imputation_settings imputing = {settings->seed, settings->score.ess,
                                             settings->class_name};
@@ -171,6 +178,7 @@ void chd_setup_clear(chd_setup *setup) {
     chd_statistics_free(setup->statistics);
     chd_adjustment_clear(&setup->adjustment);
     chd_imputation_free(setup->imputation);
+    chd_latent_free(setup->latent);
     free(setup->is_discrete);
     *setup = (chd_setup){0};
 }

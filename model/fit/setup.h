@@ -2,6 +2,7 @@
 #ifndef CHD_MODEL_FIT_SETUP_H
 #define CHD_MODEL_FIT_SETUP_H
 
+#include "data/latent.h"
 #include "graph/decomposition.h"
 #include "model/fit/imputation.h"
 #include "model/regression/adjustment.h"
@@ -20,11 +21,12 @@ typedef struct chd_setup_settings {
     double cache_bytes;
 } chd_setup_settings;
 
-/* Owns its imputation, statistics, adjustment, scorer, evaluator and `is_discrete`. */
+/* Owns its imputation, latent view, statistics, adjustment, scorer, evaluator and `is_discrete`. */
 typedef struct chd_setup {
     const chd_setup_settings *given;
     const chd_data *data;       /* the completed data, if there is an imputation */
     chd_imputation *imputation; /* NULL unless values are missing */
+    chd_latent *latent;         /* if not NULL, `data` is its view, and there is no imputation */
     chd_statistics *statistics;
     chd_adjustment adjustment; /* on the data's regressors; the statistics are of its residuals */
     bool *is_discrete;         /* of each variable */

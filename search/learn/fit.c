@@ -58,7 +58,7 @@ static chd_status compare_with_extremes(chd_setup *setup, chd_fit *fit) {
     }
     chd_deviance test = {NAN, NAN, NAN};
     chd_status status =
-        setup->imputation || fit->surrogate
+        setup->imputation || setup->latent || fit->surrogate
             ? CHD_OK
             : chd_compare_with_saturated(setup, fit->log_likelihood, fit->parameters, &test);
     fit->deviance = test.value;
@@ -84,7 +84,7 @@ static chd_status make_fit(chd_setup *setup, const chd_edges *edges, const chd_f
         return status;
     }
     made->decomposable_score = made->score;
-    made->data = setup->data;
+    made->data = setup->latent ? setup->latent->observed : setup->data;
     made->score_traits = setup->traits;
     made->statistics = setup->statistics;
     made->adjustment = setup->adjustment;

@@ -1,0 +1,240 @@
+#include "data/latent.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/linalg/dense.h"
+#include "data/latent_pairs.h"
+
+/* From experiment. A variable that keeps less than this of its variance, as a rare symptom does,
+ * counts as keeping this much in the effective sample size. Its own correlations are shrunk for
+ * the rest, which spares the other variables. */
+static const double min_reliability = 0.5;
+
+/* A pair whose deviance passes this is dependent beyond doubt, among a million pairs too. */
+static const double clear_deviance = 25;
+
+typedef struct estimation {
+    const chd_data *data;
+    int count; /* the variables, and then the columns of the regressors */
+    chd_latent_column *columns;
+    double *matrix; /* count × count */
+    double n;       /* effective */
+} estimation;
+
+bool chd_is_latent(const chd_data *data) {
+    bool has_ordinal = false;
+    for (int v = 0; v < data->count; v++) {
+        if (data->columns[v].levels) {
+            return false;
+        }
+        has_ordinal = has_ordinal || chd_is_ordinal(&data->columns[v]);
+    }
+    return has_ordinal && !data->covariance;
+}
+
+static int width_of(const chd_column *column) {
+    return column->levels ? column->levels - 1 : 1;
+}
+
+static chd_status code_indicator(const chd_data *data, const chd_column *factor, int level,
+                                 chd_latent_column *coded) {
+    double *values = malloc(data->rows * sizeof *values);
+    if (!values) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < data->rows; i++) {
+        values[i] =
+            factor->codes[i] == CHD_MISSING_CODE ? NAN : (double)(factor->codes[i] == level);
+    }
+    chd_status status = chd_latent_column_init(coded, data, values, &(chd_transform){0});
+    free(values);
+    return status;
+}
+
+/* A lag has the levels of its variable. */
+static chd_status code_columns(chd_reporter *reporter, estimation *work, chd_column *names) {
+    const chd_data *data = work->data;
+    int first_lag = data->count + data->covariate_count;
+    chd_status status = CHD_OK;
+    for (int j = 0, c = 0; j < data->count + data->regressor_count && !status; j++) {
+        const chd_column *column = chd_data_column(data, j);
+        const chd_column *like =
+            j < first_lag ? column : &data->columns[(j - first_lag) % data->count];
+        for (int level = 1; level <= width_of(column) && !status; level++, c++) {
+            names[c] = (chd_column){.name = column->name, .transform = column->transform};
+            status = column->levels ? code_indicator(data, column, level, &work->columns[c])
+                                    : chd_latent_column_init(&work->columns[c], data,
+                                                             column->values, &like->transform);
+        }
+        status = status ? status : chd_poll_preparation(reporter, j, 8 * data->rows);
+    }
+    return status;
+}
+
+/* A weak correlation of two variables is estimated as well as from n · r_u · r_v complete rows,
+ * where r is a variable's reliability times the proportion of its values that are observed. */
+static double effective_n(const estimation *work) {
+    const chd_data *data = work->data;
+    double mean = 0;
+    for (int v = 0; v < data->count; v++) {
+        const chd_latent_column *column = &work->columns[v];
+        mean += fmax(column->reliability, min_reliability) * column->observed / data->count;
+    }
+    return fmax(data->n * mean * mean, fmin(data->n, 10));
+}
+
+/* The scores take every correlation to come from the effective n. That overrates one between rare
+ * levels, or between columns that share few rows. So a correlation is held to the size at which n
+ * normal rows would give the pair's own deviance, unless that deviance leaves no doubt. */
+static double credible_correlation(chd_pair_estimate pair, double n) {
+    double size = fabs(pair.correlation), matched = sqrt(-expm1(-pair.deviance / n));
+    double doubt = fmin(fmax(2 - pair.deviance / clear_deviance, 0), 1);
+    return copysign(size - doubt * fmax(size - matched, 0), pair.correlation);
+}
+
+static chd_status correlate(chd_reporter *reporter, estimation *work) {
+    size_t count = (size_t)work->count, pairs = 0;
+    double *room = malloc(CHD_PAIR_WORK * sizeof *room);
+    chd_status status = room ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t u = 0; u < count && !status; u++) {
+        work->matrix[u * count + u] = 1;
+        for (size_t v = 0; v < u && !status; v++) {
+            const chd_latent_column *a = &work->columns[u], *b = &work->columns[v];
+            chd_pair_estimate pair = chd_estimate_pair(work->data, a, b, room);
+            work->matrix[u * count + v] = work->matrix[v * count + u] =
+                credible_correlation(pair, work->n);
+            status = chd_poll_preparation(reporter, pairs++, work->data->rows + 4096);
+        }
+    }
+    free(room);
+    return status;
+}
+
+/* Estimates made pair by pair need not be positive definite, and a nearly singular matrix would
+ * turn their noise into strong partial correlations. The noise that cutting and missing values add
+ * has eigenvalues of about this size, so each variable keeps that much variance of its own. */
+static double own_variance(const estimation *work, int c) {
+    const chd_latent_column *column = &work->columns[c];
+    double lost = 1 - column->reliability * column->observed;
+    return fmax(lost * fmin(sqrt(work->count / work->n), 1), 1e-8);
+}
+
+/* With D those variances, drops the negative eigenvalues of R − D, adds D and rescales. */
+static chd_status make_definite(estimation *work) {
+    size_t count = (size_t)work->count;
+    double *matrix = work->matrix, *rest = malloc((count + 1) * count * sizeof *rest);
+    if (!rest) {
+        return CHD_ERROR_MEMORY;
+    }
+    for (size_t c = 0; c < count; c++) {
+        matrix[c * count + c] = 1 - own_variance(work, (int)c);
+    }
+    memcpy(rest, matrix, count * count * sizeof *rest);
+    chd_status status = chd_reserve_blas();
+    if (!status && chd_cholesky(work->count, rest) != 0) {
+        status = chd_drop_negative_eigenvalues(work->count, matrix);
+    }
+    for (size_t c = 0; c < count; c++) {
+        rest[c] = sqrt(matrix[c * count + c] + own_variance(work, (int)c));
+    }
+    for (size_t u = 0; u < count; u++) {
+        for (size_t v = 0; v < count; v++) {
+            matrix[u * count + v] = u == v ? 1 : matrix[u * count + v] / (rest[u] * rest[v]);
+        }
+    }
+    free(rest);
+    return status;
+}
+
+static void fill_view(const estimation *work, chd_latent *latent) {
+    chd_data *view = &latent->view;
+    size_t count = (size_t)work->count, variables = (size_t)view->count;
+    double *next = latent->margins;
+    for (size_t u = 0; u < count; u++) {
+        const chd_latent_column *coded = &work->columns[u];
+        chd_transform *margin = &view->columns[u].transform;
+        view->columns[u].mean = coded->mean;
+        if (margin->thresholds) {
+            margin->scores = memcpy(next, coded->scores, margin->count * sizeof *next);
+            next += margin->count;
+            margin->thresholds =
+                memcpy(next, coded->thresholds, (margin->count - 1) * sizeof *next);
+            next += margin->count;
+        }
+        for (size_t v = 0; v < count; v++) {
+            work->matrix[u * count + v] *= coded->deviation * work->columns[v].deviation;
+        }
+    }
+    for (size_t u = 0; view->joint_covariance && u < variables; u++) {
+        memcpy(view->covariance + u * variables, work->matrix + u * count,
+               variables * sizeof *work->matrix);
+    }
+    view->n = work->n;
+}
+
+static chd_latent *allocate(const chd_data *data, size_t count) {
+    chd_latent *latent = calloc(1, sizeof *latent);
+    if (!latent) {
+        return NULL;
+    }
+    size_t variables = (size_t)data->count, regressors = count - variables;
+    chd_data *view = &latent->view;
+    *latent = (chd_latent){.observed = data,
+                           .view = *data,
+                           .margins = calloc(2 * count * CHD_MAX_ORDINAL_LEVELS, sizeof(double))};
+    view->layout = CHD_LAYOUT_STREAMED;
+    view->rows = view->missing_cells = 0;
+    view->weights = NULL;
+    view->columns = calloc(count, sizeof *view->columns);
+    view->regressors = view->columns ? view->columns + variables : NULL;
+    view->regressor_count = (int)regressors;
+    view->covariate_count = (int)regressors - data->lags * data->count;
+    view->covariance = calloc(variables * variables, sizeof(double));
+    view->joint_covariance = regressors ? calloc(count * count, sizeof(double)) : NULL;
+    if (!latent->margins || !view->columns || !view->covariance ||
+        (regressors && !view->joint_covariance)) {
+        chd_latent_free(latent);
+        return NULL;
+    }
+    return latent;
+}
+
+chd_status chd_latent_new(chd_reporter *reporter, const chd_data *data, chd_latent **latent) {
+    estimation work = {.data = data, .count = data->count};
+    for (int r = 0; r < data->regressor_count; r++) {
+        work.count += width_of(&data->regressors[r]);
+    }
+    chd_latent *made = allocate(data, (size_t)work.count);
+    work.columns = calloc((size_t)work.count, sizeof *work.columns);
+    chd_status status =
+        made && work.columns ? code_columns(reporter, &work, made->view.columns) : CHD_ERROR_MEMORY;
+    if (!status) {
+        chd_data *view = &made->view;
+        work.matrix = view->joint_covariance ? view->joint_covariance : view->covariance;
+        work.n = effective_n(&work);
+        status = correlate(reporter, &work);
+    }
+    status = status ? status : make_definite(&work);
+    if (status) {
+        chd_latent_free(made);
+    } else {
+        fill_view(&work, made);
+    }
+    for (int c = 0; work.columns && c < work.count; c++) {
+        chd_latent_column_clear(&work.columns[c]);
+    }
+    free(work.columns);
+    *latent = status ? NULL : made;
+    return status;
+}
+
+void chd_latent_free(chd_latent *latent) {
+    if (latent) {
+        free(latent->view.columns);
+        free(latent->view.covariance);
+        free(latent->view.joint_covariance);
+        free(latent->margins);
+        free(latent);
+    }
+}
