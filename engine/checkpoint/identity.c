@@ -115,10 +115,15 @@ json_t *chd_identity_new(const chd_context *context, const char *job, const chd_
         }
     }
     uLong weights = add_bytes(0, data->weights, data->rows * sizeof *data->weights);
-    return json_pack("{ss ss* so sf sf so}", "job", job, "graphs",
-                     chd_is_decomposable_only(context) ? NULL : "all", "options",
-                     options_json(context, job, setup), "n", data->n, "weights", (double)weights,
-                     "variables", variables);
+    json_t *identity =
+        json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup), "n",
+                  data->n, "weights", (double)weights, "variables", variables);
+    if (!chd_is_decomposable_only(context) &&
+        json_object_set_new(identity, "graphs", json_string("all"))) {
+        json_decref(identity);
+        return NULL;
+    }
+    return identity;
 }
 
 bool chd_identity_follow_graphs(json_t *own, const json_t *other) {

@@ -108,11 +108,13 @@ static void advance(void *state, int index, chd_turn *turn) {
     self->chains[index] = own;
 }
 
+/* From experiment: where few edges are found, many are too weak to be, and a prior as sparse as the
+ * graph loses more of them. So a count below that of the variables is taken half way there. */
 double chd_edge_density(const chd_problem *problem, double edges) {
     double p = chd_statistics_variables(chd_scorer_statistics(problem->scorer));
-    double required = (double)problem->required.count;
+    double required = (double)problem->required.count, found = edges - required;
     double pairs = p * (p - 1) / 2 - required - (double)problem->forbidden.count;
-    return fmin((edges - required + 1) / (pairs + 2), 0.5);
+    return fmin((fmax(found, (found + p) / 2) + 1) / (pairs + 2), 0.5);
 }
 
 static chd_status exchange(void *state) {

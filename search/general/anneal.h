@@ -27,8 +27,8 @@ typedef struct chd_annealed {
  * caller clears the edges, also on failure. */
 chd_status chd_anneal_general(const chd_annealing *annealing, chd_annealed *annealed);
 
-/* The probability of an edge that a graph with so many suggests: its density among the pairs that
- * are free, drawn slightly towards a half, and no more than that. */
+/* The probability of an edge that a graph with so many suggests: about its density among the pairs
+ * that are free, and at most a half. */
 double chd_edge_density(const chd_problem *problem, double edges);
 
 #endif

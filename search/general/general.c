@@ -11,7 +11,7 @@
 /* From experiment. Without a stated budget, the annealing takes so many proposals for each variable
  * and edge, up to a limit in steps, and the polish so many nanoseconds of counted work. More trades
  * time for a slightly better score. */
-static const double default_sweeps = 3000, max_default_steps = 6e7, default_polish_work = 1.2e10;
+static const double default_sweeps = 3000, max_default_steps = 6e7, default_polish_work = 7e9;
 
 /* From experiment. The polish gains most on Gaussian data, and takes the rest of a stated budget.
  */
@@ -218,7 +218,10 @@ chd_status chd_learn_edge_probability(const chd_problem *problem, const chd_run_
     double proposals = fmax(density_sweeps * variables, min_density_proposals);
     annealing.run.steps =
         (uint64_t)fmin(proposals * gain_cost(problem->scorer, &status), max_default_steps / 3);
-    annealing.run.chains = 1;
+    /* Only the first chain counts. A second brings a thread, to share the screening of wide data.
+     */
+    annealing.run.chains = chd_statistics_are_wide(chd_scorer_statistics(problem->scorer)) ? 2 : 1;
+    annealing.run.steps *= (uint64_t)annealing.run.chains;
     annealing.run.hooks = (chd_hooks){.ranks = run->hooks.ranks};
     chd_annealed annealed = {0};
     status = status ? status : chd_anneal_general(&annealing, &annealed);

@@ -10,8 +10,8 @@
 #include "search/general/regions.h"
 
 enum {
-    MAX_PRESENT = 1800, /* these two bound the memory of a model, and the time to make it */
-    MAX_ABSENT = 2400,
+    MAX_PRESENT = 1400, /* these two bound the memory of a model, and the time to make it */
+    MAX_ABSENT = 1700,
     MAX_SWEEPS = 1024,
     MIN_REGIONS = 24,
     REGIONS_PER_PAIR = 16, /* how many of a model's regions hold each pair, on average */

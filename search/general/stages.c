@@ -6,9 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "search/strategies/strategy.h"
+
 /* From experiment: the first stage's part of a stated budget. The second repairs most of what a
  * short first stage leaves undone. */
 static const double first_part = 0.3;
+
+/* In steps: about a second and a half. */
+static const double short_first_stage = 6e6;
 
 typedef struct staged_run {
     const chd_hooks *hooks; /* the caller's */
@@ -125,6 +130,19 @@ static chd_status search_second(const chd_stages *stages, staged_run *run, const
     return status ? status : chd_search_general(&general, second);
 }
 
+/* Without a stated budget a long first stage is cut down likewise, but only on Gaussian data: for
+ * others its graph is the one that is saved as a model. */
+static uint64_t first_steps(const chd_plan *plan) {
+    const chd_statistics *statistics = chd_scorer_statistics(plan->problem.scorer);
+    const chd_strategy *strategy = chd_choose_strategy(plan);
+    if (plan->steps || plan->seconds > 0 || !strategy ||
+        chd_statistics_kind(statistics) != CHD_GAUSSIAN) {
+        return (uint64_t)ceil(first_part * (double)plan->steps);
+    }
+    double whole = (double)chd_search_steps(plan, strategy, chd_statistics_variables(statistics));
+    return whole > short_first_stage ? (uint64_t)fmax(first_part * whole, short_first_stage) : 0;
+}
+
 chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
                                 chd_general_outcome *second) {
     *first = (chd_outcome){0};
@@ -133,7 +151,7 @@ chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
     chd_status status = load(&run);
     chd_plan plan = stages->plan;
     plan.hooks = hooks_of_stage(&run, 0);
-    plan.steps = (uint64_t)ceil(first_part * (double)plan.steps);
+    plan.steps = first_steps(&plan);
     plan.seconds *= first_part;
     status = status ? status : chd_search(&plan, first);
     bool is_cancelled = first->ending == CHD_ENDED_CANCELLED;

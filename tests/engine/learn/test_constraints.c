@@ -39,8 +39,9 @@ static void a_pair_is_forbidden_either_way_round_and_a_clash_is_named(void **sta
 static void a_stated_cycle_or_loop_is_named_and_chords_are_offered(void **state) {
     job *j = *state;
     load(j, 50, 6, 0, 0);
-    assert_refused(j, job_score(j, "graph=[x0 x1][x1 x2][x2 x3][x3 x4][x4 x0][x4 x5]"),
-                   CHD_ERROR_GRAPH, "the cycle x0 -- x1 -- x2 -- x3 -- x4 -- x0 has no chord");
+    assert_refused(
+        j, job_score(j, "decomposable=true;graph=[x0 x1][x1 x2][x2 x3][x3 x4][x4 x0][x4 x5]"),
+        CHD_ERROR_GRAPH, "the cycle x0 -- x1 -- x2 -- x3 -- x4 -- x0 has no chord");
     assert_contains(chd_message(j->context), "--triangulate to score it with 2 more edges");
 
     assert_int_equal(job_score(j, "triangulate=true;forbid=[x0 x2];graph=" SQUARE), CHD_OK);
@@ -67,12 +68,12 @@ static void a_stated_graph_is_held_to_the_constraints(void **state) {
 static void a_path_that_mixed_data_forbid_is_named_and_closed(void **state) {
     job *j = *state;
     load(j, 50, 4, 2, 2);
-    assert_refused(j, job_score(j, "graph=[x0 x2][x2 x3][x3 x1]"), CHD_ERROR_GRAPH,
-                   "the path x0 -- x2 -- x3 -- x1 runs through continuous");
-    assert_int_equal(job_learn(j, "require=[x0 x2][x2 x1]"), CHD_OK);
+    assert_refused(j, job_score(j, "decomposable=true;graph=[x0 x2][x2 x3][x3 x1]"),
+                   CHD_ERROR_GRAPH, "the path x0 -- x2 -- x3 -- x1 runs through continuous");
+    assert_int_equal(job_learn(j, "decomposable=true;require=[x0 x2][x2 x1]"), CHD_OK);
     assert_true(joined(j, "x0", "x1"));
-    assert_refused(j, job_learn(j, "require=[x0 x2][x2 x1];forbid=[x0 x1]"), CHD_ERROR_GRAPH,
-                   "contradiction");
+    assert_refused(j, job_learn(j, "decomposable=true;require=[x0 x2][x2 x1];forbid=[x0 x1]"),
+                   CHD_ERROR_GRAPH, "contradiction");
 }
 
 /* With cliques of 3 no single flip leads from one chord of the square to the other. */
@@ -96,9 +97,10 @@ static void each_chord_of_a_required_square_is_tried(void **state) {
 static void a_contradiction_is_told_apart_from_none_found(void **state) {
     job *j = *state;
     load(j, 100, 100, 0, 0);
-    assert_refused(j, job_learn(j, "require=[x5 x6]" SQUARE ";forbid=[x0 x2][x1 x3]"),
-                   CHD_ERROR_GRAPH,
-                   "contradiction: every way to add chords among x0, x1, x2, x3 needs a forbidden");
+    assert_refused(
+        j, job_learn(j, "decomposable=true;require=[x5 x6]" SQUARE ";forbid=[x0 x2][x1 x3]"),
+        CHD_ERROR_GRAPH,
+        "contradiction: every way to add chords among x0, x1, x2, x3 needs a forbidden");
     assert_refused(j, job_learn(j, "max-clique=2;require=" SQUARE), CHD_ERROR_GRAPH,
                    "a clique of more than 2 variables");
 

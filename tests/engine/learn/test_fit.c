@@ -67,7 +67,7 @@ static void the_precision_matrix_is_the_maximum_likelihood_fit(void **state) {
 static void more_columns_than_rows_give_a_positive_definite_fit_and_state_the_limit(void **state) {
     job *j = *state;
     load_noise(j, 10, 20);
-    assert_int_equal(job_learn(j, "score=aic;steps=100000"), CHD_OK);
+    assert_int_equal(job_learn(j, "decomposable=true;score=aic;steps=100000"), CHD_OK);
     assert_true(isfinite(job_number(j, "score")) && isnan(job_number(j, "deviance")));
     assert_covariance_selection(j);
     assert_near(job_number(j, "clique_limit"), 4, 0);
