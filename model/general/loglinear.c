@@ -9,7 +9,6 @@
 #include "graph/elimination.h"
 
 enum {
-    MAX_CLIQUE = 20,
     MAX_SWEEPS = 1000
 };
 
@@ -93,7 +92,7 @@ static chd_status add_generator(scaling *self, int index, const uint16_t *set, i
     }
     home->generators = more;
     margin *made = memset(&more[home->generator_count++], 0, sizeof *made);
-    uint16_t variables[MAX_CLIQUE];
+    uint16_t variables[CHD_MAX_LOGLINEAR_CLIQUE];
     for (int i = 0; i < size; i++) {
         variables[i] = self->variables[set[i]];
     }
@@ -158,7 +157,7 @@ static chd_status prepare_clique(scaling *self, int index) {
         return CHD_ERROR_MEMORY;
     }
     fill_evenly(made->fitted, made->cells, n);
-    uint16_t set[MAX_CLIQUE];
+    uint16_t set[CHD_MAX_LOGLINEAR_CLIQUE];
     chd_status status = find_terms(self, index, set, 0, 0, 1, false);
     if (status || part->parent < 0) {
         return status;
@@ -185,7 +184,7 @@ static chd_status prepare(scaling *self, int count, const chd_edges *edges) {
         double cells = cells_of(self, part->clique, part->clique_size);
         largest = fmax(largest, cells);
         total += cells;
-        status = part->clique_size > MAX_CLIQUE || total > max_sweep_cells / 2 ? CHD_ERROR_LIMIT
+        status = part->clique_size > CHD_MAX_LOGLINEAR_CLIQUE || total > max_sweep_cells / 2 ? CHD_ERROR_LIMIT
                                                                                : CHD_OK;
     }
     if (!status) {

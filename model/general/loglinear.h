@@ -8,6 +8,10 @@
 #include "graph/edges.h"
 #include "scoring/conditional/margins.h"
 
+enum {
+    CHD_MAX_LOGLINEAR_CLIQUE = 20 /* of the cover */
+};
+
 typedef struct chd_loglinear_fit {
     double log_likelihood; /* NaN if the cover is too large */
     double parameters;

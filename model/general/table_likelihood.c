@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/general/entropy_charge.h"
 #include "model/general/loglinear.h"
 #include "scoring/formula.h"
 
@@ -29,7 +30,7 @@ chd_status chd_table_fitter_init(chd_table_fitter *fitter, const chd_fit_request
     int count = chd_statistics_variables(statistics);
     *fitter = (chd_table_fitter){request, statistics, .margins = {statistics},
                                  .singles = calloc((size_t)count, sizeof(double))};
-    chd_status status = fitter->singles ? make_room(fitter, 16) : CHD_ERROR_MEMORY;
+    chd_status status = fitter->singles ? make_room(fitter, CHD_MAX_LOGLINEAR_CLIQUE) : CHD_ERROR_MEMORY;
     for (int v = 0; v < count && !status; v++) {
         fitter->singles[v] = chd_set_log_likelihood(fitter->evaluator, &(uint16_t){(uint16_t)v}, 1);
     }
@@ -96,7 +97,6 @@ static chd_status scale_in_order(chd_table_fitter *fitter, const uint16_t *varia
     return status;
 }
 
-/* A table's entropy fit tends to its log-likelihood plus a half for each parameter. */
 static chd_status score_incomplete(chd_table_fitter *fitter, const chd_adjacency *graph,
                                    const uint16_t *places, const uint16_t *variables, int size,
                                    chd_table_score *score) {
@@ -107,17 +107,18 @@ static chd_status score_incomplete(chd_table_fitter *fitter, const chd_adjacency
         }
     }
     const chd_scorer *scorer = fitter->request->scorer;
-    double cost = scorer->cost - (scorer->formula == &chd_entropy_formula ? 0.5 : 0);
     chd_edges within = {0};
-    chd_loglinear_fit fit;
+    chd_loglinear_fit fit = {NAN, NAN, 0};
     chd_status status = chd_induced_edges(graph, places, size, &within);
     status = status ? status : scale_in_order(fitter, variables, size, &within, &fit);
-    chd_edges_clear(&within);
-    if (!status) {
-        fitter->work += fit.work;
-        *score = (chd_table_score){fit.log_likelihood - cost * fit.parameters, fit.log_likelihood,
-                                   fit.parameters};
+    double charge = scorer->cost * fit.parameters;
+    if (!status && !isnan(charge) && scorer->formula == &chd_entropy_formula) {
+        status = chd_entropy_charge(fitter->evaluator, variables, size, &within, &charge);
+        fitter->work += (double)within.count * (2000 + fmin(chd_statistics_n(fitter->statistics), 1e5));
     }
+    chd_edges_clear(&within);
+    fitter->work += fit.work;
+    *score = (chd_table_score){fit.log_likelihood - charge, fit.log_likelihood, fit.parameters};
     return status;
 }
 

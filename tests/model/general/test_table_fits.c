@@ -49,13 +49,27 @@ static void fits_to_the_reinis_table_are_those_of_loglin(void **state) {
     chd_context_free(context);
 }
 
-/* As above. The entropy criterion returns half a nat for each parameter of a table. */
 static void so_are_fits_with_many_levels_and_empty_cells(void **state) {
     (void)state;
-    synthetic *sample = formula_table(5, "ebec");
-    double cost = log(log(chd_statistics_n(sample->statistics))) - 0.5;
-    check_fit(sample->scorer, "01 12 23 34 04", -4462.7669250, 34, cost);
-    check_fit(sample->scorer, "01 12 23 03 04 14 24 34", -4411.0754296, 99, cost);
+    synthetic *sample = formula_table(5, "aic");
+    check_fit(sample->scorer, "01 12 23 34 04", -4462.7669250, 34, 1);
+    check_fit(sample->scorer, "01 12 23 03 04 14 24 34", -4411.0754296, 99, 1);
+    synthetic_free(sample);
+}
+
+/* A wheel has four triangles, which share four edges, which share the hub. */
+static void the_entropy_criterion_charges_by_inclusion_and_exclusion(void **state) {
+    (void)state;
+    static const unsigned sets[] = {19, 22, 28, 25, 16, 17, 18, 20, 24};
+    synthetic *sample = formula_table(5, "bec");
+    double charge = 0;
+    for (int i = 0; i < 9; i++) {
+        uint16_t set[5];
+        int size = small_members(sets[i], set);
+        charge += (i < 5 ? 1 : -1) * (chd_set_log_likelihood(sample->evaluator, set, size) -
+                                      brute_force_score(sample, set, size));
+    }
+    check_fit(sample->scorer, "01 12 23 03 04 14 24 34", -4411.0754296, 99, charge / 99);
     synthetic_free(sample);
 }
 
@@ -149,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fits_to_the_reinis_table_are_those_of_loglin),
         cmocka_unit_test(so_are_fits_with_many_levels_and_empty_cells),
+        cmocka_unit_test(the_entropy_criterion_charges_by_inclusion_and_exclusion),
         cmocka_unit_test(decomposable_graphs_keep_their_scores),
         cmocka_unit_test(support_is_what_the_score_loses_without_the_edge),
         cmocka_unit_test(a_large_cover_gets_the_pseudo_likelihood),
