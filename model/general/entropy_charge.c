@@ -15,7 +15,8 @@ typedef struct charging {
 } charging;
 
 /* Lists those of the vertices that are joined to v, and returns how many. */
-static int list_joined(const charging *self, const uint16_t *vertices, int count, int v, uint16_t *joined) {
+static int list_joined(const charging *self, const uint16_t *vertices, int count, int v,
+                       uint16_t *joined) {
     int found = 0;
     for (int i = 0; i < count; i++) {
         joined[found] = vertices[i];
@@ -57,7 +58,7 @@ static void charge_sets(charging *self, int size, int last, uint16_t *common, in
 }
 
 chd_status chd_entropy_charge(chd_evaluator *evaluator, const uint16_t *variables, int size,
-                                 const chd_edges *edges, double *charge) {
+                              const chd_edges *edges, double *charge) {
     charging self = {evaluator, .variables = variables};
     uint16_t *lists = calloc((size_t)size * (CHD_MAX_LOGLINEAR_CLIQUE + 3), sizeof *lists);
     chd_status status = lists ? chd_adjacency_init(&self.graph, size, edges) : CHD_ERROR_MEMORY;

@@ -184,8 +184,9 @@ static chd_status prepare(scaling *self, int count, const chd_edges *edges) {
         double cells = cells_of(self, part->clique, part->clique_size);
         largest = fmax(largest, cells);
         total += cells;
-        status = part->clique_size > CHD_MAX_LOGLINEAR_CLIQUE || total > max_sweep_cells / 2 ? CHD_ERROR_LIMIT
-                                                                               : CHD_OK;
+        status = part->clique_size > CHD_MAX_LOGLINEAR_CLIQUE || total > max_sweep_cells / 2
+                     ? CHD_ERROR_LIMIT
+                     : CHD_OK;
     }
     if (!status) {
         self->cliques = calloc((size_t)self->cover.count, sizeof *self->cliques);

@@ -30,7 +30,8 @@ chd_status chd_table_fitter_init(chd_table_fitter *fitter, const chd_fit_request
     int count = chd_statistics_variables(statistics);
     *fitter = (chd_table_fitter){request, statistics, .margins = {statistics},
                                  .singles = calloc((size_t)count, sizeof(double))};
-    chd_status status = fitter->singles ? make_room(fitter, CHD_MAX_LOGLINEAR_CLIQUE) : CHD_ERROR_MEMORY;
+    chd_status status =
+        fitter->singles ? make_room(fitter, CHD_MAX_LOGLINEAR_CLIQUE) : CHD_ERROR_MEMORY;
     for (int v = 0; v < count && !status; v++) {
         fitter->singles[v] = chd_set_log_likelihood(fitter->evaluator, &(uint16_t){(uint16_t)v}, 1);
     }
@@ -114,7 +115,8 @@ static chd_status score_incomplete(chd_table_fitter *fitter, const chd_adjacency
     double charge = scorer->cost * fit.parameters;
     if (!status && !isnan(charge) && scorer->formula == &chd_entropy_formula) {
         status = chd_entropy_charge(fitter->evaluator, variables, size, &within, &charge);
-        fitter->work += (double)within.count * (2000 + fmin(chd_statistics_n(fitter->statistics), 1e5));
+        fitter->work +=
+            (double)within.count * (2000 + fmin(chd_statistics_n(fitter->statistics), 1e5));
     }
     chd_edges_clear(&within);
     fitter->work += fit.work;

@@ -13,9 +13,9 @@ enum {
     MAX_SATURATED = 48, /* neighbours */
     MAX_MEMO_BITS = 19,
 
-    /* A logistic regression takes only so many of the strongest neighbours, though all are charged
-     * for. More cost much time, and add little to a variable that is by then well predicted. */
-    MAX_LOGISTIC_PREDICTORS = 32
+    /* From experiment. A logistic regression takes only so many of the strongest neighbours. More
+     * would be more exact at hubs, and far slower. */
+    MAX_LOGISTIC_PREDICTORS = 12
 };
 
 /* The logistic gain of a predictor is taken to be below twice its linear gain, plus this. */
@@ -160,15 +160,10 @@ static int compare_ranked(const void *left, const void *right) {
                                             : a->variable - b->variable;
 }
 
-/* Lists the neighbours that the additive model fits: all, or the strongest that it has room for.
- * Room is kept for `reserved` more columns. */
-static int choose_predictors(chd_conditionals *self, chd_neighbourhood family, int reserved,
+/* Lists all the neighbours, or the strongest that fit in `most` predictors and `room` columns. */
+static int choose_predictors(chd_conditionals *self, chd_neighbourhood family, int most, int room,
                              uint16_t predictors[static CHD_MAX_DESIGN_COLUMNS]) {
     int v = family.variable, columns = 0, count = 0;
-    int most = levels_of(self, v) ? MAX_LOGISTIC_PREDICTORS : CHD_MAX_DESIGN_COLUMNS;
-    double room = floor(fmin(CHD_MAX_COEFFICIENTS / fmax(1, width_of(self, v)) - 1,
-                             fmax(2, self->statistics->n / 2 - 1))) -
-                  reserved;
     for (int i = 0; i < family.count; i++) {
         self->ranking[i] = (ranked){0, family.neighbours[i]};
         columns += self->coding.variables[family.neighbours[i]].width;
@@ -195,6 +190,11 @@ static int choose_predictors(chd_conditionals *self, chd_neighbourhood family, i
     return count;
 }
 
+/* The columns that a linear regression may have, as the limit on cliques would allow. */
+static int linear_room(const chd_conditionals *self) {
+    return (int)fmin(CHD_MAX_DESIGN_COLUMNS, fmax(2, self->statistics->n / 2 - 1));
+}
+
 /* A logistic regression with an intercept for each cell of the discrete neighbours. */
 static double crossed_fit(chd_conditionals *self, chd_neighbourhood family, int discrete) {
     uint16_t sorted[MAX_SATURATED];
@@ -206,26 +206,37 @@ static double crossed_fit(chd_conditionals *self, chd_neighbourhood family, int 
 
 static entry look_up(chd_conditionals *self, chd_neighbourhood family);
 
+/* Neighbours that the logistic regression has no room for add their linear gain, scaled as that of
+ * the others was, and kept below the entropy that those leave. */
+static double logistic_fit(chd_conditionals *self, chd_neighbourhood family, double log_residual) {
+    int v = family.variable, room = CHD_MAX_COEFFICIENTS / (int)fmax(1, width_of(self, v)) - 1;
+    uint16_t strongest[CHD_MAX_DESIGN_COLUMNS];
+    int count = choose_predictors(self, family, MAX_LOGISTIC_PREDICTORS, room, strongest);
+    if (count == family.count) {
+        return fmax(0, chd_logistic_gain(&self->logistic, v, strongest, count, 0));
+    }
+    entry part = look_up(self, (chd_neighbourhood){v, strongest, count});
+    double half_n = self->statistics->n / 2, left = -self->singles[v] - part.additive;
+    double scale = count ? fmin(1, part.additive / fmax(-half_n * part.log_residual, 1e-9)) : 1;
+    double more = scale * half_n * fmax(0, part.log_residual - log_residual);
+    return part.additive - (left > 0 ? left * expm1(-more / left) : 0);
+}
+
 static void fit_additively(chd_conditionals *self, chd_neighbourhood family, charges charged,
                            entry *fit) {
-    int v = family.variable;
+    int v = family.variable, room = linear_room(self);
     uint16_t predictors[CHD_MAX_DESIGN_COLUMNS];
-    int count = choose_predictors(self, family, 0, predictors);
-    if (count < family.count) {
-        entry part = look_up(self, (chd_neighbourhood){v, predictors, count});
-        fit->additive = part.additive;
-        fit->log_residual = part.log_residual;
-        return;
-    }
+    int count = choose_predictors(self, family, room, room, predictors);
     fit->log_residual = chd_regress_linearly(&self->coding, v, predictors, count).log_residual;
     if (!levels_of(self, v)) {
         double least = log(fmax(CHD_MIN_RESIDUAL, self->statistics->rounding_share));
         fit->additive =
             fit->log_residual >= least ? -self->statistics->n / 2 * fit->log_residual : -INFINITY;
-    } else if (count == 1 && charged.discrete == 1) {
-        fit->additive = fit->saturated;
+    } else if (family.count == 1 && charged.discrete == 1) {
+        fit->additive = fmax(0, fit->saturated);
     } else {
-        fit->additive = fmax(0, chd_logistic_gain(&self->logistic, v, predictors, count, 0));
+        fit->additive =
+            logistic_fit(self, (chd_neighbourhood){v, predictors, count}, fit->log_residual);
     }
 }
 
@@ -299,7 +310,7 @@ double chd_conditional_bound(chd_conditionals *conditionals, chd_neighbourhood f
     entry base = look_up(self, without(self, family, newcomer));
     charges charged = charges_of(self, family);
     uint16_t predictors[CHD_MAX_DESIGN_COLUMNS];
-    int count = choose_predictors(self, family, 0, predictors);
+    int count = choose_predictors(self, family, linear_room(self), linear_room(self), predictors);
     double left = chd_regress_linearly(&self->coding, v, predictors, count).log_residual;
     double linear = self->statistics->n / 2 * fmax(base.log_residual - left, 0);
     double gain = levels_of(self, v) ? 2 * linear + bound_margin : linear;
@@ -325,7 +336,8 @@ double chd_conditional_slope(chd_conditionals *conditionals, chd_neighbourhood f
         return NAN;
     }
     uint16_t predictors[CHD_MAX_DESIGN_COLUMNS + 1];
-    int count = choose_predictors(self, without(self, family, neighbour), 1, predictors);
+    int room = linear_room(self) - 1;
+    int count = choose_predictors(self, without(self, family, neighbour), room, room, predictors);
     predictors[count] = (uint16_t)neighbour;
     double slope =
         chd_regress_linearly(&self->coding, family.variable, predictors, count + 1).last_slope;

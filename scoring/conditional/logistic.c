@@ -16,7 +16,17 @@ enum {
 static const double ridge = 0.01;
 
 /* Of the gain that Newton's step foresees. That gain is added, so the error is far smaller. */
-static const double tolerance = 2e-3;
+static const double tolerance = 0.02;
+
+/* One that enters additively, with all that the loop over the rows needs of it. */
+typedef struct predictor {
+    const uint16_t *codes;
+    const double *values;
+    chd_coded_variable coded;
+    chd_moments moments;
+    double scale; /* to variance 1 */
+    int first;    /* its first column */
+} predictor;
 
 /* The coefficient of column i for the response's own column a is at i · classes + a. The first
  * `intercepts` columns mark the cells of the crossed predictors. */
@@ -26,6 +36,7 @@ typedef struct regression {
     const uint16_t *additive;
     int count, intercepts, classes, size;
     bool is_grouped; /* the cases are the partition's cells, and not the rows */
+    const predictor *predictors;
 } regression;
 
 /* The columns of one case that are not zero, ascending. */
@@ -50,26 +61,16 @@ void chd_logistic_release(chd_logistic *logistic) {
     free(logistic->hessian);
 }
 
-static void gather(const regression *model, size_t row, double root_n, sparse_row *x) {
-    const chd_coding *coding = model->logistic->coding;
-    int first = model->intercepts, count = 1;
-    x->places[0] = first > 1 ? (int)model->logistic->partition.cells[row] * model->classes : 0;
+static void gather(const regression *model, size_t row, sparse_row *x) {
+    int count = 1;
+    x->places[0] =
+        model->intercepts > 1 ? (int)model->logistic->partition.cells[row] * model->classes : 0;
     x->values[0] = 1;
-    for (int i = 0; i < model->count; i++) {
-        int v = model->additive[i];
-        const chd_variable *variable = &coding->statistics->variables[v];
-        int column = 0;
-        x->values[count] = 1;
-        if (variable->levels) {
-            column = chd_level_column(&coding->variables[v], variable->codes[row]);
-        } else {
-            const chd_moments *moments = &coding->statistics->products.moments[v];
-            double scale = moments->spread > 0 ? root_n / moments->spread : 0;
-            x->values[count] = chd_deviation(moments, variable->values[row]) * scale;
-        }
-        x->places[count] = (first + column) * model->classes;
+    for (const predictor *at = model->predictors; at < model->predictors + model->count; at++) {
+        int column = at->codes ? chd_level_column(&at->coded, at->codes[row]) : 0;
+        x->values[count] = at->codes ? 1 : chd_deviation(&at->moments, at->values[row]) * at->scale;
+        x->places[count] = (at->first + column) * model->classes;
         count += column >= 0;
-        first += coding->variables[v].width;
     }
     x->count = count;
 }
@@ -141,7 +142,7 @@ static double evaluate(const regression *model, const double *beta, const double
     const uint16_t *codes = statistics->variables[model->response].codes;
     const double *weights = model->is_grouped ? logistic->partition.counts : statistics->weights;
     size_t size = (size_t)model->size;
-    double value = 0, root_n = sqrt(statistics->n);
+    double value = 0;
     memset(logistic->hessian, 0, size * size * sizeof *logistic->hessian);
     for (size_t i = 0; i < size; i++) {
         value -= ridge / 2 * (beta[i] - start[i]) * (beta[i] - start[i]);
@@ -155,7 +156,7 @@ static double evaluate(const regression *model, const double *beta, const double
             size_t row = model->is_grouped ? logistic->cases[i] : i;
             int y = chd_level_column(&logistic->coding->variables[model->response], codes[row]);
             sparse_row x;
-            gather(model, row, root_n, &x);
+            gather(model, row, &x);
             value +=
                 weight * (model->classes == 1 ? add_binary(&x, y, weight, beta, model->size,
                                                            gradient, logistic->hessian)
@@ -224,6 +225,23 @@ static void group_rows(chd_logistic *logistic, const regression *model) {
     }
 }
 
+static void list_predictors(const regression *model, predictor *predictors) {
+    const chd_coding *coding = model->logistic->coding;
+    for (int i = 0, first = model->intercepts; i < model->count; i++) {
+        int v = model->additive[i];
+        const chd_variable *variable = &coding->statistics->variables[v];
+        predictor *made = &predictors[i];
+        *made = (predictor){variable->levels ? variable->codes : NULL, variable->values,
+                            coding->variables[v], .first = first};
+        if (!variable->levels) {
+            made->moments = coding->statistics->products.moments[v];
+            made->scale =
+                made->moments.spread > 0 ? sqrt(coding->statistics->n) / made->moments.spread : 0;
+        }
+        first += made->coded.width;
+    }
+}
+
 double chd_logistic_gain(chd_logistic *logistic, int response, const uint16_t *predictors,
                          int count, int crossed) {
     const chd_coding *coding = logistic->coding;
@@ -247,5 +265,8 @@ double chd_logistic_gain(chd_logistic *logistic, int response, const uint16_t *p
     if (model.is_grouped) {
         group_rows(logistic, &model);
     }
+    predictor additive[CHD_MAX_COEFFICIENTS];
+    list_predictors(&model, additive);
+    model.predictors = additive;
     return maximise(&model);
 }

@@ -98,15 +98,15 @@ static void release(chd_nodewise *nodewise) {
 }
 
 /* Schwarz's cost makes a term Laplace's approximation to a marginal likelihood. The entropy
- * criterion takes it too, unless its own is higher: the half that a table's fit returns for each
- * parameter would leave so little that chance edges come in at any sample size. */
+ * criterion takes 1 less, unless its own is higher. That is from experiment: its own alone lets in
+ * chance edges with many rows, and Schwarz's misses true ones with few. */
 double chd_tables_nodewise_cost(const chd_scorer *scorer, chd_nodewise_form form) {
     double schwarz = log(chd_statistics_n(scorer->statistics)) / 2;
     if (form == CHD_NODEWISE_MARGINAL) {
         return schwarz;
     }
     return scorer->formula == &chd_likelihood_formula ? scorer->cost
-                                                      : fmax(scorer->cost - 0.5, schwarz);
+                                                      : fmax(scorer->cost, schwarz - 1);
 }
 
 chd_status chd_tables_nodewise_new(const chd_scorer *scorer, chd_nodewise_form form,
