@@ -4,6 +4,7 @@
 
 #include "engine/model_file/of_fit.h"
 #include "engine/result.h"
+#include "graph/clique_cover.h"
 #include "report/picture/picture.h"
 
 enum {
@@ -143,6 +144,22 @@ static void add_search(chd_report *report, const chd_fit *fit) {
               SIZE_MAX);
 }
 
+/* In place of the cover's, so that the bracket form reads back as this graph. */
+static void add_own_model(chd_report *report, const chd_fit *fit) {
+    chd_edges edges = {0};
+    chd_decomposition cliques = {0};
+    chd_text model = {0};
+    bool has_failed =
+        chd_fit_edges(fit, &edges) || chd_cover_by_cliques(fit->data->count, &edges, &cliques);
+    chd_add_string(report, "model",
+                   chd_add_brackets(&model, fit->data, cliques.parts, cliques.count));
+    if (chd_text_close(&model) || has_failed) {
+        chd_report_fail(report);
+    }
+    chd_decomposition_clear(&cliques);
+    chd_edges_clear(&edges);
+}
+
 static void add_generality(chd_report *report, const chd_fit *fit) {
     chd_add_truth(report, "decomposable", !fit->is_general);
     chd_add_string(report, "surrogate_score", fit->surrogate);
@@ -204,6 +221,9 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
     chd_add_number(report, "deviance_df", isnan(fit->deviance) ? NAN : fit->deviance_df);
     chd_add_number(report, "deviance_p", fit->deviance_p);
     chd_describe_cliques(report, fit->data, &fit->decomposition);
+    if (fit->is_general) {
+        add_own_model(report, fit);
+    }
     add_edges(report, fit);
     chd_describe_nodes(report, fit->data, fit->nodes);
     if (fit->imputation) {

@@ -70,6 +70,7 @@ static chd_status keep_if_better(stage *self, chd_edges *edges, chd_general_fit 
         chd_general_outcome former = *outcome;
         outcome->edges = *edges;
         outcome->fit = *fit;
+        outcome->seconds_to_best = chd_timer_seconds(&self->timer);
         *edges = former.edges;
         *fit = former.fit;
         self->timer.best_score = outcome->fit.surrogate ? NAN : score;
@@ -132,13 +133,15 @@ static chd_status polish_gaussian(stage *self, chd_edges *edges, chd_general_fit
     double work = run->steps   ? step_work * fmax(0, (double)run->steps - (double)outcome->steps)
                   : has_budget ? 1e18
                                : default_polish_work;
-    chd_polishing polishing = {self->plan->problem, run->seed, work,
-                               has_budget ? PATIENCE_WITH_BUDGET : PATIENCE, &self->timer};
+    chd_polishing polishing = {
+        self->plan->problem, run->seed, work, has_budget ? PATIENCE_WITH_BUDGET : PATIENCE,
+        &self->timer,        0};
     chd_status status = fit_graph(self, edges, &self->timer, fit);
     outcome->is_out_of_reach = isinf(fit->score) && !self->timer.cancelled;
     status = status ? status : keep_if_better(self, edges, fit);
     if (!status && isfinite(outcome->fit.score)) {
         status = chd_polish_gaussian(&polishing, &outcome->edges, &outcome->fit);
+        outcome->seconds_to_best = fmax(outcome->seconds_to_best, polishing.improved);
     }
     if (!status && isfinite(fit->score) && self->variables + edges->count <= SMALL_GRAPH) {
         polishing.seed++;
@@ -161,6 +164,7 @@ static void archive_result(void *job, int item, chd_archive *archive) {
     chd_general_outcome *outcome = job;
     chd_archive_edges(archive, &outcome->edges);
     CHD_ARCHIVE(archive, outcome->steps);
+    CHD_ARCHIVE(archive, outcome->seconds_to_best);
     CHD_ARCHIVE(archive, outcome->is_out_of_reach);
 }
 

@@ -22,7 +22,7 @@ typedef struct chd_general_outcome {
     double decomposable_score;
     bool is_out_of_reach; /* the annealed graph was given up, since it could not be fitted */
     uint64_t steps;
-    double seconds;
+    double seconds, seconds_to_best; /* the second is 0 if the start was never beaten */
     chd_ending ending;
 } chd_general_outcome;
 

@@ -61,7 +61,7 @@ static void set_prices(polisher *self, size_t present) {
     }
 }
 
-/* Returns CHD_ERROR_LIMIT if there is no model to be had within the budget. */
+/* A short budget gets a model of fewer pairs. CHD_ERROR_LIMIT if it allows none. */
 static chd_status make_model(polisher *self) {
     size_t edges = self->edges->count;
     double p = self->variables, screening = p * (p - 1) * (30 + 4 * pow((double)edges / p, 2));
@@ -69,6 +69,11 @@ static chd_status make_model(polisher *self) {
     int absent =
         (int)fmin(fmin(2 * (double)edges + p + 32, p * (p - 1) / 2 - (double)edges), MAX_ABSENT);
     double work = screening + chd_expansion_work(self->variables, edges, present, absent);
+    while (absent > 4 * CHD_REGION_SIZE && !can_afford(self, 1.5 * work + 2 * self->fit->work)) {
+        present = present * 2 / 3;
+        absent = absent * 2 / 3;
+        work = screening + chd_expansion_work(self->variables, edges, present, absent);
+    }
     if (self->variables + edges > CHD_MAX_INFORMATION ||
         !can_afford(self, work + 2 * self->fit->work)) {
         return CHD_ERROR_LIMIT;
@@ -129,6 +134,7 @@ static chd_status check_flips(polisher *self) {
         *self->edges = edges;
         *self->fit = fit;
         self->plan->timer->best_score = fit.score;
+        self->plan->improved = chd_timer_seconds(self->plan->timer);
     }
     while (self->unchecked_count > 0) {
         self->unchecked_count--;

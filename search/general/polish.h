@@ -14,6 +14,7 @@ typedef struct chd_polishing {
     double work;      /* the budget that is left, in about nanoseconds; may be +∞ */
     int patience;     /* it ends after this many models in a row have led to nothing */
     chd_timer *timer; /* its limit ends the work too */
+    double improved;  /* set to the timer's seconds at each improvement */
 } chd_polishing;
 
 /* Replaces a sorted graph and its fit, which has its precision matrix, by any better that it finds.

@@ -154,6 +154,10 @@ chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
     plan.steps = first_steps(&plan);
     plan.seconds *= first_part;
     status = status ? status : chd_search(&plan, first);
+    first->seconds += stages->seconds_spent;
+    for (size_t i = 0; i < first->trace_count; i++) {
+        first->trace[i].seconds += stages->seconds_spent;
+    }
     bool is_cancelled = first->ending == CHD_ENDED_CANCELLED;
     status = status ? status : chd_ranks_take_any(&plan.hooks.ranks, &is_cancelled);
     if (!status && !is_cancelled) {

@@ -11,6 +11,7 @@ typedef struct chd_stages {
     chd_edges required;      /* of the second, if the first cannot have them all */
     const chd_edges *stated; /* see chd_general_plan */
     double edge_probability; /* a learned one for the snapshots to keep, or NaN */
+    double seconds_spent;    /* on learning it, which count against the budget */
 } chd_stages;
 
 /* If the first stage is cancelled there is no second, and `second` has no edges and a score of NaN.

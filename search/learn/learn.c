@@ -103,8 +103,7 @@ static chd_status prepare(chd_reporter *reporter, const chd_learn_settings *sett
                           chd_completions *starts, search_job *work) {
     chd_status learning = CHD_OK;
     if (work->has_second_stage && settings->learns_edge_prior) {
-        learning =
-            chd_learn_edge_prior(reporter, settings, hooks, setup, &work->stages.edge_probability);
+        learning = chd_learn_edge_prior(reporter, settings, hooks, setup, &work->stages);
     }
     chd_status status = learning && learning != CHD_ERROR_CANCELLED
                             ? learning
@@ -202,7 +201,11 @@ chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *setti
         chd_warn(reporter, "The search was interrupted, so there is no bootstrap.");
         return CHD_OK;
     }
-    return chd_run_bootstrap(reporter, settings, persistence, (*fit)->data, &(*fit)->bootstrap);
+    /* Resamples inflate weak edges, so each would overestimate the density. */
+    chd_learn_settings fixed = *settings;
+    fixed.learns_edge_prior = false;
+    fixed.setup.score.edge_probability = setup->settings.edge_probability;
+    return chd_run_bootstrap(reporter, &fixed, persistence, (*fit)->data, &(*fit)->bootstrap);
 }
 
 chd_status chd_learn_replicate(chd_reporter *reporter, const chd_learn_settings *settings,

@@ -7,11 +7,14 @@
 #include "model/general/pseudo_likelihood.h"
 #include "scoring/nodewise/gaussian.h"
 
-/* The most of a time limit that estimating the density may take. It comes on top of the limit. */
+/* The most of a time limit that estimating the density may take.  */
 static const double density_part = 0.25;
 
 chd_status chd_learn_edge_prior(const chd_reporter *reporter, const chd_learn_settings *settings,
-                                const chd_hooks *hooks, chd_setup *setup, double *probability) {
+                                const chd_hooks *hooks, chd_setup *setup, chd_stages *stages) {
+    double *probability = &stages->edge_probability;
+    chd_timer timer;
+    chd_timer_start(&timer, 0, NULL, NULL);
     chd_status status = CHD_OK;
     chd_ending ending = CHD_ENDED_FINISHED;
     if (!chd_saved_edge_probability(hooks->resumed, probability)) {
@@ -21,25 +24,30 @@ chd_status chd_learn_edge_prior(const chd_reporter *reporter, const chd_learn_se
         run.hooks = *hooks;
         status = chd_learn_edge_probability(&plan.problem, &run, probability, &ending);
     }
+    stages->seconds_spent = chd_timer_seconds(&timer);
+    status = status ? status : chd_ranks_take_max(&hooks->ranks, &stages->seconds_spent, 1);
     status = status || isnan(*probability) ? status : chd_setup_edge_prior(setup, *probability);
     return !status && ending == CHD_ENDED_CANCELLED ? CHD_ERROR_CANCELLED : status;
 }
 
 static chd_status add_second_stage(chd_outcome *first, const chd_general_outcome *second) {
+    double improved = first->seconds + second->seconds_to_best;
     first->steps += second->steps;
     first->seconds += second->seconds;
     bool is_cut_short =
         second->ending == CHD_ENDED_CANCELLED ||
         (second->ending == CHD_ENDED_SECONDS && first->ending != CHD_ENDED_CANCELLED);
     first->ending = is_cut_short ? second->ending : first->ending;
-    chd_trace_point *trace = realloc(first->trace, (first->trace_count + 1) * sizeof *trace);
+    chd_trace_point *trace = realloc(first->trace, (first->trace_count + 2) * sizeof *trace);
     if (!trace) {
         return CHD_ERROR_MEMORY;
     }
     first->trace = trace;
-    trace[first->trace_count++] =
-        (chd_trace_point){first->seconds, first->steps,
-                          second->fit.surrogate ? first->graphs[0].score : second->fit.score};
+    double score = second->fit.surrogate ? first->graphs[0].score : second->fit.score;
+    if (second->seconds_to_best > 0 && !second->fit.surrogate) {
+        trace[first->trace_count++] = (chd_trace_point){improved, first->steps, score};
+    }
+    trace[first->trace_count++] = (chd_trace_point){first->seconds, first->steps, score};
     return CHD_OK;
 }
 

@@ -140,6 +140,9 @@ static void the_learned_prior_reproduces_the_run_on_any_threads(void **state) {
     assert_int_equal(job_learn(j, CHD_FORMAT("steps=200000;threads=3;edge-prior=%.3g", prior)),
                      CHD_OK);
     assert_near(job_number(j, "score"), score, 0);
+    assert_int_equal(job_score(j, CHD_FORMAT("edge-prior=%.3g;graph=%s", prior, job_model(j))),
+                     CHD_OK);
+    assert_near(job_number(j, "score"), score, 1e-7);
 }
 
 static void required_edges_need_not_be_chordal(void **state) {
