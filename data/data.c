@@ -71,6 +71,7 @@ void chd_data_free(chd_data *data) {
     free(data->weight_name);
     free(data->covariance);
     free(data->source);
+    free(data->encoding);
     free(data);
 }
 

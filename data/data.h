@@ -69,7 +69,8 @@ typedef struct chd_orders {
 
 /* Owns everything it points to. */
 struct chd_data {
-    char *source; /* what to call it in messages; valid UTF-8 */
+    char *source;   /* what to call it in messages; valid UTF-8 */
+    char *encoding; /* that was stated for its file, and serves those beside it; or NULL */
     chd_layout layout;
     chd_column *columns;
     int count;

@@ -10,8 +10,11 @@ typedef const char *const *chd_strings;
 /* All zeros is a UTF-8 file with a header, whose separator and decimal mark are detected. */
 typedef struct chd_file_format {
     const char *separator, *encoding;
+    const char *lines, *skipped_lines; /* as --lines and --skip-lines spell them, or NULL */
+    int header_rows;                   /* 0 if they are to be detected */
     char decimal;
     bool has_no_header, is_transposed;
+    bool is_upright; /* the user says that the variables are in the columns */
 } chd_file_format;
 
 typedef enum chd_streaming {

@@ -22,7 +22,7 @@ void chd_table_free(chd_table *table) {
         chd_cells_clear(&table->columns[j]);
     }
     chd_dictionary_clear(&table->names);
-
+    chd_dictionary_clear(&table->annotations);
     free(table->columns);
     free(table->line_runs);
     free(table->breaks);

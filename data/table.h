@@ -21,6 +21,7 @@ struct chd_table {
     size_t *breaks;    /* rising: the rows that follow an empty row or a comment */
     size_t line_run_count, break_count;
     bool is_transposed;
+    chd_dictionary annotations; /* the file's columns that were left out before transposing */
 };
 
 /* NULL if memory runs out. */

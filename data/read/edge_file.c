@@ -63,7 +63,8 @@ static chd_status read_edge(const chd_naming *naming, const chd_records *records
 chd_status chd_edges_of_file(const chd_naming *naming, const char *path, chd_edges *edges) {
     chd_records records;
     layout columns = {0};
-    chd_status status = chd_records_open(&records, naming->reporter, path, NULL);
+    chd_status status =
+        chd_records_open_companion(&records, naming->reporter, path, naming->data->encoding);
     status = status ? status : read_header(&records, &columns);
     for (bool is_first = true;
          !status && !(status = chd_records_next(&records)) && records.count > 0; is_first = false) {

@@ -78,8 +78,8 @@ static chd_status read_row(groups_file *file) {
 static chd_status read_rows(groups_file *file) {
     chd_records *records = &file->records;
     chd_table_start start;
-    chd_status status = chd_skip_titles(records, &start);
-    if (status) {
+    chd_status status = chd_find_table(records, &start);
+    if (status || (status = chd_skip_titles(records, &start))) {
         return status;
     }
     file->width = records->count + start.lacks_corner;
@@ -138,7 +138,7 @@ chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const c
                         .unknown = CHD_SHORT_TEXT,
                         .alike = CHD_SHORT_TEXT,
                         .hint = CHD_SHORT_TEXT};
-    chd_status status = chd_records_open(&file.records, reporter, path, NULL);
+    chd_status status = chd_records_open_companion(&file.records, reporter, path, data->encoding);
     if (!status && !(status = chd_naming_init(&file.naming, reporter, data)) &&
         !(status = read_rows(&file))) {
         status = report(&file);

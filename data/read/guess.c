@@ -28,9 +28,10 @@ chd_status chd_fail_for_text(chd_reporter *reporter, const char *place, const ch
                       ? "say which mark is decimal with --decimal point or --decimal comma"
                   : chd_unit_of_amount(text)
                       ? "write it as a plain number, without units, symbols or brackets"
-                  : is_infinite    ? "values must be finite: use --na to take it as missing"
-                  : may_be_heading ? "correct it, delete the line if it holds units or more names"
-                                   : "correct it, use --na if it stands for a missing value");
+                  : is_infinite ? "values must be finite: use --na to take it as missing"
+                  : may_be_heading
+                      ? "correct it, use --header-rows 2 if the line holds units or more names"
+                      : "correct it, use --na if it stands for a missing value");
     return CHD_FAIL(
         reporter, CHD_ERROR_DATA, "%s: cannot read %s as a number; %s%s", place, CHD_QUOTE(text),
         cure,

@@ -6,6 +6,7 @@
 
 #include "base/characters.h"
 #include "data/limits.h"
+#include "data/read/formats.h"
 
 enum {
     CHUNK = 1 << 17,
@@ -16,14 +17,11 @@ static const char byte_order_mark[] = "\ufeff";
 
 static chd_status fail_to_decode(const chd_lines *lines, const char *fault) {
     const char *encoding = lines->raw ? lines->format.encoding : "UTF-8";
-    return CHD_FAIL(
-        lines->reporter, CHD_ERROR_DATA, "%s, line %zu: this is not %s text%s; %s", lines->name,
-        lines->number + 1, encoding, fault,
-        CHD_SPELL(lines->reporter, lines->is_data
-                                       ? "name the file's encoding with --encoding (such as "
-                                         "windows-1252 or utf-16), or save it as CSV in UTF-8"
-                                       : "save the file as CSV in UTF-8 (--encoding describes only "
-                                         "the data file)"));
+    return CHD_FAIL(lines->reporter, CHD_ERROR_DATA,
+                    "%s, line %zu: this is not %s text%s; name the file's encoding with --encoding "
+                    "(such as windows-1252 or utf-16)%s, or save it as CSV in UTF-8",
+                    lines->name, lines->number + 1, encoding, fault,
+                    lines->is_data ? "" : " if the data have the same");
 }
 
 static chd_status open_converter(chd_lines *lines, const char *encoding) {
@@ -42,10 +40,10 @@ static chd_status open_converter(chd_lines *lines, const char *encoding) {
 }
 
 chd_status chd_lines_open(chd_lines *lines, chd_reporter *reporter, const char *path,
-                          const chd_file_format *format) {
+                          const chd_file_format *format, bool is_data) {
     *lines = (chd_lines){.reporter = reporter,
-                         .is_data = format != NULL,
-                         .format = format ? *format : (chd_file_format){0},
+                         .is_data = is_data,
+                         .format = *format,
                          .text = calloc(1, 1),
                          .capacity = 1,
                          .keeps_start = true};
@@ -61,15 +59,41 @@ static chd_status read_bytes(chd_lines *lines, char *bytes, size_t room, size_t 
     size_t count = 0;
     chd_status status = chd_input_read(&lines->input, bytes, room, &count);
     *size += count;
-    return status;
+    if (status || lines->has_begun) {
+        return status;
+    }
+    lines->has_begun = true;
+    return chd_refuse_other_formats(lines->reporter, lines->name, bytes, count);
+}
+
+static void close_converter(chd_lines *lines) {
+    if (lines->raw) {
+        iconv_close(lines->converter);
+    }
+    free(lines->raw);
+    lines->raw = NULL;
+}
+
+/* A full buffer may end within a character. */
+static bool starts_as_utf8(const char *bytes, size_t size) {
+    for (bool is_full = size == CHUNK; is_full && size > 0 && bytes[size - 1] & 0x80;) {
+        size--;
+    }
+    return !memchr(bytes, 0, size) && chd_is_utf8(bytes, size);
 }
 
 /* Fails only once the text before the fault has been used, so that the message has its line. */
 static chd_status read_converted(chd_lines *lines) {
+    bool may_be_utf8 = !lines->has_begun && !lines->is_data;
     chd_status status =
         read_bytes(lines, lines->raw + lines->raw_size, CHUNK - lines->raw_size, &lines->raw_size);
     if (status) {
         return status;
+    }
+    if (may_be_utf8 && starts_as_utf8(lines->raw, lines->raw_size)) {
+        memcpy(lines->text, lines->raw, lines->end = lines->raw_size);
+        close_converter(lines);
+        return CHD_OK;
     }
     char *from = lines->raw, *start = lines->text + lines->end, *to = start;
     size_t room = (size_t)MAX_EXPANSION * CHUNK;
@@ -157,11 +181,7 @@ void chd_lines_rewind(chd_lines *lines) {
 
 void chd_lines_close(chd_lines *lines) {
     chd_input_close(&lines->input);
-    if (lines->raw) {
-        iconv_close(lines->converter);
-    }
-    free(lines->raw);
+    close_converter(lines);
     free(lines->text);
-
     *lines = (chd_lines){0};
 }

@@ -12,7 +12,7 @@ typedef struct chd_lines {
     chd_reporter *reporter;
     const char *name; /* what to call the file in messages */
     size_t number;    /* of the last line given, from 1 */
-    bool is_data;     /* and not edges, groups or a model, for which the user states no format */
+    bool is_data;     /* and not edges, groups or positions */
     chd_file_format format;
 
     chd_input input;
@@ -22,7 +22,7 @@ typedef struct chd_lines {
 
     char *text; /* text[start, end) has not been given yet, and text[end] is NUL */
     size_t start, end, capacity;
-    bool has_ended;
+    bool has_begun, has_ended;
     bool keeps_start; /* until the caller clears it, the file can be rewound */
 } chd_lines;
 
@@ -32,10 +32,11 @@ typedef struct chd_line {
     size_t length, ending;
 } chd_line;
 
-/* The path "-" is standard input. `format` is NULL unless it is a data file. Close the lines even
- * if this fails. */
+/* The path "-" is standard input. Unless it is a data file, the format's encoding applies only if
+ * the file is not UTF-8, in which edges and positions are always written. Close the lines even if
+ * this fails. */
 chd_status chd_lines_open(chd_lines *lines, chd_reporter *reporter, const char *path,
-                          const chd_file_format *format);
+                          const chd_file_format *format, bool is_data);
 chd_status chd_lines_next(chd_lines *lines, chd_line *line);
 void chd_lines_rewind(chd_lines *lines);
 void chd_lines_close(chd_lines *lines);

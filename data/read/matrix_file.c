@@ -22,7 +22,8 @@ typedef struct matrix_file {
     chd_records records;
     chd_spelling spelling;
     chd_dictionary header;
-    size_t header_line;
+    double n; /* that the file states, or 0 */
+    size_t n_line, header_line;
     bool has_corner, has_labels; /* the corner is an empty field above the labels */
     matrix_row *rows;
     size_t size;
@@ -66,17 +67,49 @@ static chd_status take_header(matrix_file *file) {
     return status;
 }
 
-/* Leaves the first row in hand. The record above it is the header, and any above that titles. */
-static chd_status read_top(matrix_file *file) {
+/* Counts the records above the first row, and says if the last of them can be a header. A lone
+ * whole number is the sample size, unless two numbers follow it as in a triangle. */
+static chd_status find_first_row(matrix_file *file, size_t *above, bool *has_header,
+                                 bool *is_found) {
     chd_records *records = &file->records;
     chd_status status = CHD_OK;
-    size_t above = 0;
-    bool is_found = false;
+    double lone = NAN;
+    size_t line = 0;
     while (chd_records_sample(records, &status)) {
-        is_found = is_found || is_first_row(file);
-        above += !is_found;
+        size_t reach = chd_records_reach(records);
+        if (!isnan(lone) && !(reach == 2 && is_first_row(file))) {
+            file->n = lone;
+            file->n_line = line;
+            *is_found = *has_header = false;
+            ++*above;
+        }
+        lone = NAN;
+        if (!*is_found) {
+            *is_found = is_first_row(file);
+            *has_header = *has_header || !*is_found;
+            *above += !*is_found;
+            double number = chd_read_number(chd_field_text(records, 0), file->spelling.notation);
+            bool may_be_n = !file->n && reach == 1 && number >= CHD_MIN_SAMPLE;
+            lone = *is_found && may_be_n && number == floor(number) ? number : NAN;
+            line = records->line;
+        }
     }
-    bool has_header = above > 0 && !records->lines.format.has_no_header;
+    return status;
+}
+
+/* Leaves the first row in hand. The record above it is the header, and any above that titles. */
+static chd_status read_top(matrix_file *file, double n) {
+    chd_records *records = &file->records;
+    size_t above = 0;
+    bool has_header = false, is_found = false;
+    chd_status status = find_first_row(file, &above, &has_header, &is_found);
+    if (!status && is_found && file->n && file->n != n) {
+        return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
+                        "%s, line %zu gives the sample size as %.0f, not %.0f; use --matrix %.0f, "
+                        "or if that number is something else --skip-lines %zu",
+                        records->lines.name, file->n_line, file->n, n, file->n, file->n_line);
+    }
+    has_header = has_header && !records->lines.format.has_no_header;
     chd_text *title = CHD_SHORT_TEXT;
     while (!status && !(status = chd_records_next(records)) && records->count > 0) {
         if (records->number == 1) {
@@ -243,7 +276,7 @@ chd_status chd_table_read_matrix(chd_reporter *reporter, const chd_data_settings
     *table = NULL;
     chd_status status = chd_records_open(&file.records, reporter, path, &settings->format);
     if (!status && !(status = chd_spelling_init(&file.spelling, settings->na, &file.records)) &&
-        !(status = read_top(&file)) && !(status = read_rows(&file)) &&
+        !(status = read_top(&file, settings->matrix_n)) && !(status = read_rows(&file)) &&
         !(status = check_shape(&file))) {
         *table = chd_table_named(file.records.lines.name, file.size);
         status = *table ? fill_table(&file, *table) : CHD_ERROR_MEMORY;

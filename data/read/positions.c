@@ -32,8 +32,8 @@ static chd_status read_row(const chd_naming *naming, const chd_records *records,
 
 static chd_status read_rows(const chd_naming *naming, chd_records *records, double *positions) {
     chd_table_start start;
-    chd_status status = chd_skip_titles(records, &start);
-    if (status) {
+    chd_status status = chd_find_table(records, &start);
+    if (status || (status = chd_skip_titles(records, &start))) {
         return status;
     }
     size_t width = records->count + start.lacks_corner;
@@ -54,7 +54,7 @@ chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, cons
     }
     chd_records records;
     chd_naming naming = {0};
-    chd_status status = chd_records_open(&records, reporter, path, NULL);
+    chd_status status = chd_records_open_companion(&records, reporter, path, data->encoding);
     if (!status && !(status = chd_naming_init(&naming, reporter, data))) {
         status = read_rows(&naming, &records, positions);
     }

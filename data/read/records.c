@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include "data/limits.h"
+#include "data/read/line_ranges.h"
 
 enum {
     SAMPLE_BYTES = 1 << 16,
     MIN_SAMPLE_RECORDS = 5,
+    MIN_PREAMBLE = 3,
+    MAX_PREAMBLE_BYTES = 1 << 24,
     PARSER_BLOCK = 1 << 14
 };
 
@@ -17,13 +20,67 @@ static void reset_parser(chd_records *records) {
     csv_set_blk_size(&records->parser, PARSER_BLOCK);
 }
 
-chd_status chd_records_open(chd_records *records, chd_reporter *reporter, const char *path,
-                            const chd_file_format *format) {
+bool chd_starts_as_comment(const char *text) {
+    return *text == '#' || *text == '!' || (*text == '/' && text[1] == '/') ||
+           (*text == '%' && (unsigned char)text[1] <= '%'); /* a name may be "%fat" */
+}
+
+static bool is_skipped(const chd_records *records) {
+    const chd_file_format *format = &records->lines.format;
+    size_t line = records->lines.number;
+    return line <= records->preamble || (line == 1 && records->has_separator_line) ||
+           (format->lines && !chd_ranges_hold(format->lines, line)) ||
+           (format->skipped_lines && chd_ranges_hold(format->skipped_lines, line));
+}
+
+/* A block of comments can be longer than the sample, and need not parse. Its last line is left to
+ * be read, since that may be the header. */
+static chd_status find_preamble(chd_records *records) {
+    chd_lines *lines = &records->lines;
+    chd_line line = {0};
+    chd_status status = CHD_OK;
+    size_t comments = 0, last = 0;
+    while (lines->start < MAX_PREAMBLE_BYTES && !(status = chd_lines_next(lines, &line)) &&
+           line.text) {
+        if (is_skipped(records)) {
+            continue;
+        }
+        if (chd_starts_as_comment(line.text + (*line.text == '"'))) {
+            comments++;
+            last = lines->number;
+        } else if (strspn(line.text, " \t,;") < line.length) {
+            records->preamble = comments >= MIN_PREAMBLE ? last - 1 : 0;
+            break;
+        }
+    }
+    chd_lines_rewind(lines);
+    if (records->preamble > 0) {
+        chd_note(lines->reporter, "Skipped the comments on lines 1 to %zu of %s.",
+                 records->preamble, lines->name);
+    }
+    return status;
+}
+
+static chd_status open_records(chd_records *records, chd_reporter *reporter, const char *path,
+                               const chd_file_format *format, bool is_data) {
     *records = (chd_records){0};
     csv_init(&records->parser, 0);
     reset_parser(records);
-    chd_status status = chd_lines_open(&records->lines, reporter, path, format);
+    chd_status status = chd_lines_open(&records->lines, reporter, path, format, is_data);
+    status = status ? status : chd_check_line_ranges(reporter, "lines", format->lines);
+    status = status ? status : chd_check_line_ranges(reporter, "skip-lines", format->skipped_lines);
+    status = status || !is_data ? status : find_preamble(records);
     return status ? status : chd_choose_separator(records);
+}
+
+chd_status chd_records_open(chd_records *records, chd_reporter *reporter, const char *path,
+                            const chd_file_format *format) {
+    return open_records(records, reporter, path, format, true);
+}
+
+chd_status chd_records_open_companion(chd_records *records, chd_reporter *reporter,
+                                      const char *path, const char *encoding) {
+    return open_records(records, reporter, path, &(chd_file_format){.encoding = encoding}, false);
 }
 
 void chd_records_close(chd_records *records) {
@@ -248,6 +305,7 @@ static chd_status split(chd_records *records, chd_line line) {
 }
 
 static chd_status read_record(chd_records *records) {
+    const char *lines = records->lines.format.lines;
     do {
         chd_line line;
         records->count = 0;
@@ -256,8 +314,13 @@ static chd_status read_record(chd_records *records) {
             return status;
         }
         records->line = records->lines.number;
-        if (!(records->line == 1 && records->has_separator_line) &&
-            (status = split(records, line))) {
+        if (lines && records->line > chd_last_line_of(lines)) {
+            return CHD_OK;
+        }
+        if (is_skipped(records)) {
+            records->lines_skipped++;
+            records->bytes_skipped += line.length + line.ending;
+        } else if ((status = split(records, line))) {
             return status;
         }
     } while (chd_records_reach(records) == 0);
@@ -272,7 +335,8 @@ chd_status chd_records_next(chd_records *records) {
 
 bool chd_records_sample(chd_records *records, chd_status *status) {
     bool is_enough = records->number == CHD_SAMPLE_RECORDS ||
-                     (records->number >= MIN_SAMPLE_RECORDS && records->lines.start > SAMPLE_BYTES);
+                     (records->number >= MIN_SAMPLE_RECORDS &&
+                      records->lines.start > SAMPLE_BYTES + records->bytes_skipped);
     if (!is_enough) {
         chd_status outcome = read_record(records);
         if (!outcome && records->count > 0) {
@@ -283,6 +347,6 @@ bool chd_records_sample(chd_records *records, chd_status *status) {
         }
     }
     chd_lines_rewind(&records->lines);
-    records->number = records->count = 0;
+    records->number = records->count = records->lines_skipped = records->bytes_skipped = 0;
     return false;
 }

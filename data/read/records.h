@@ -17,8 +17,10 @@ typedef struct chd_span {
 /* Owns all it points to. The fields last until the next record is read. */
 typedef struct chd_records {
     chd_lines lines;
-    char separator;          /* ' ' stands for any run of spaces */
-    bool has_separator_line; /* Excel's "sep=;", which is no record */
+    char separator;                      /* ' ' stands for any run of spaces */
+    bool has_separator_line;             /* Excel's "sep=;", which is no record */
+    size_t preamble;                     /* leading lines of comment, which are no records either */
+    size_t lines_skipped, bytes_skipped; /* so far: those, and what the format leaves out */
 
     size_t count;  /* of fields; 0 past the last record */
     size_t line;   /* on which the record begins */
@@ -32,16 +34,21 @@ typedef struct chd_records {
     bool is_complete;
 } chd_records;
 
-/* Opens the file and chooses its separator, as chd_lines_open.
- * Close the records even if this fails. */
+/* Each opens a file and chooses its separator: a data file, or one that goes with data in
+ * `encoding`, which may be NULL. Close the records even if this fails. */
 chd_status chd_records_open(chd_records *records, chd_reporter *reporter, const char *path,
                             const chd_file_format *format);
+chd_status chd_records_open_companion(chd_records *records, chd_reporter *reporter,
+                                      const char *path, const char *encoding);
 chd_status chd_records_next(chd_records *records);
 void chd_records_close(chd_records *records);
 
 static inline const char *chd_field_text(const chd_records *records, size_t field) {
     return records->text + records->fields[field].start;
 }
+
+/* Whether it starts with #, !, // or %, as comments do in one format or another. */
+bool chd_starts_as_comment(const char *text);
 
 /* The number of fields up to the last that is not empty. */
 size_t chd_records_reach(const chd_records *records);

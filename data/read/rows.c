@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "data/limits.h"
+#include "data/read/patterns.h"
 #include "data/table.h"
 
 /* Years, wavelengths and gene numbers are names too, so a header of numbers is refused only where
@@ -25,6 +26,12 @@ static chd_status check_header_is_no_row(const chd_rows *rows) {
     chd_reporter *reporter = records->lines.reporter;
     if (2 * numbers < reach) {
         return CHD_OK;
+    }
+    if (reach == 1 && rows->start.width > 1 && !has_fraction) {
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
+                        "%s holds a lone number; if it is the sample size of a covariance matrix "
+                        "below it, use --matrix %.0f, and otherwise --skip-lines %zu",
+                        CHD_RECORD_PLACE(records), previous, records->line);
     }
     if (!rises && *rows->start.last_title) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
@@ -69,12 +76,46 @@ static chd_status take_names(chd_rows *rows, bool has_header) {
     return has_header ? check_header_is_no_row(rows) : CHD_OK;
 }
 
+static chd_status skip_headings(chd_rows *rows, int stated) {
+    chd_records *records = &rows->records;
+    size_t count = stated ? (size_t)stated - 1 : rows->profile.headings;
+    chd_status status = CHD_OK;
+    for (size_t i = 0; i < count && !status && records->count > 0;) {
+        status = chd_records_next(records);
+        bool is_row = stated || records->count >= rows->start.width;
+        i += is_row;
+        if (!status && !stated) {
+            chd_note(records->lines.reporter,
+                     "Skipped line %zu, %s, as more of the header, since no cell is like those "
+                     "below it. If it is a row, use --header-rows %zu.",
+                     records->line, CHD_QUOTE_RECORD(records), i + !is_row);
+        }
+    }
+    return status;
+}
+
+/* What can be seen only before the first record is read. */
+static chd_status look_over(chd_rows *rows, const chd_data_settings *settings) {
+    chd_records *records = &rows->records;
+    chd_status status = chd_spelling_init(&rows->spelling, settings->na, records);
+    if (status || (status = chd_find_table(records, &rows->start))) {
+        return status;
+    }
+    if (!settings->format.is_transposed) {
+        return chd_profile_table(records, &rows->spelling, &rows->start, &rows->profile);
+    }
+    return settings->format.has_no_header
+               ? CHD_OK
+               : chd_find_annotations(records, &rows->spelling, &rows->start, settings->exclude,
+                                      &rows->annotations);
+}
+
 chd_status chd_rows_open(chd_rows *rows, chd_reporter *reporter, const chd_data_settings *settings,
                          const char *path) {
     *rows = (chd_rows){.spacing = SIZE_MAX};
     chd_records *records = &rows->records;
     chd_status status = chd_records_open(records, reporter, path, &settings->format);
-    if (status || (status = chd_spelling_init(&rows->spelling, settings->na, records)) ||
+    if (status || (status = look_over(rows, settings)) ||
         (status = chd_skip_titles(records, &rows->start))) {
         return status;
     }
@@ -87,7 +128,10 @@ chd_status chd_rows_open(chd_rows *rows, chd_reporter *reporter, const chd_data_
     if (is_transposed && lacks_corner) {
         chd_note(reporter, "Took line %zu for the names of the observations.", records->line);
     }
-    return is_transposed ? CHD_OK : take_names(rows, has_names);
+    if (is_transposed || (status = take_names(rows, has_names)) || !has_names) {
+        return status;
+    }
+    return skip_headings(rows, settings->format.header_rows);
 }
 
 static chd_status fail_for_width(const chd_rows *rows) {
@@ -100,7 +144,8 @@ static chd_status fail_for_width(const chd_rows *rows) {
                   : chd_could_be_number(chd_field_text(records, count - 1))
                       ? "write NA for a missing value, or use --matrix N for a triangular "
                         "matrix of N observations"
-                      : "write NA for a missing value, or delete the line if it is no row");
+                      : "write NA for a missing value, or if the line is no row name it in "
+                        "--skip-lines");
     return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
                     "%s: %s has %zu field%s, but the table that starts on line %zu has %zu; %s",
                     CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), count, chd_plural(count),
@@ -116,29 +161,99 @@ static bool repeats_header(const chd_rows *rows) {
     return same > 1 && same == rows->width;
 }
 
+/* Words alone, as in a title, a source or a footnote. A row that was cut short has no space. */
+static bool is_remark(const chd_rows *rows) {
+    const chd_records *records = &rows->records;
+    const char *first = chd_field_text(records, 0);
+    if (records->separator != ' ') {
+        return rows->width > 1 && chd_records_reach(records) == 1 && strchr(first, ' ') &&
+               !chd_looks_like_date(first);
+    }
+    return records->count != rows->width && records->count > 1 && rows->is_after_break &&
+           !chd_could_be_number(first) && !chd_could_be_number(chd_field_text(records, 1));
+}
+
+static bool has_only_words(const chd_records *records) {
+    size_t i = 0;
+    while (i < records->count && !chd_could_be_number(chd_field_text(records, i))) {
+        i++;
+    }
+    return i == records->count && chd_records_reach(records) > 1;
+}
+
+static bool fits(const chd_rows *rows) {
+    return rows->records.count >= rows->width && chd_records_reach(&rows->records) <= rows->width;
+}
+
+static bool starts_table(const chd_rows *rows) {
+    const chd_records *records = &rows->records;
+    return fits(rows)
+               ? repeats_header(rows) || chd_is_heading(records, &rows->spelling, &rows->profile)
+               : has_only_words(records);
+}
+
+static chd_status fail_for_second_table(const chd_rows *rows, size_t last) {
+    const chd_records *records = &rows->records;
+    return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
+                    "%s holds two tables: a second starts on line %zu, %s. Take the first with "
+                    "--lines %zu-%zu, or the second with --lines %zu-",
+                    records->lines.name, records->line, CHD_QUOTE_RECORD(records), rows->first_line,
+                    last, records->line);
+}
+
+/* For a record that is no row, after a row that ended on line `last`. Remarks may end the file. */
+static chd_status read_below_table(chd_rows *rows, size_t last) {
+    chd_records *records = &rows->records;
+    chd_reporter *reporter = records->lines.reporter;
+    chd_text *first = CHD_SHORT_TEXT;
+    chd_text_add(first, "line %zu, %s", records->line, CHD_QUOTE_RECORD(records));
+    size_t line = records->line, remarks = 0;
+    chd_status status = CHD_OK;
+    for (; !status && records->count > 0 &&
+           (is_remark(rows) || (remarks > 0 && chd_records_reach(records) == 1));
+         remarks++) {
+        status = chd_records_next(records);
+    }
+    if (status || records->count == 0) {
+        chd_note(reporter, "Skipped %zu line%s of text below the table, from %s.", remarks,
+                 chd_plural(remarks), first->bytes);
+        return status;
+    }
+    if ((remarks > 0 || rows->is_after_break) && starts_table(rows)) {
+        return fail_for_second_table(rows, last);
+    }
+    return remarks == 0 ? fail_for_width(rows)
+                        : CHD_FAIL(reporter, CHD_ERROR_DATA,
+                                   "%s, %s, is no row of %zu fields, but more follows it; leave it "
+                                   "out with --skip-lines %zu, or take the rows above it with "
+                                   "--lines %zu-%zu",
+                                   records->lines.name, first->bytes, rows->width, line,
+                                   rows->first_line, last);
+}
+
 /* For a record of the table's width. */
 static chd_status check_row(chd_rows *rows) {
     const chd_records *records = &rows->records;
     if (repeats_header(rows)) {
         return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
-                        "%s repeats the header; delete it, or if line %zu is a row of data use "
-                        "--no-header",
-                        CHD_RECORD_PLACE(records), rows->first_line);
+                        "%s repeats the header; leave it out with --skip-lines %zu, or if line %zu "
+                        "is a row of data use --no-header",
+                        CHD_RECORD_PLACE(records), records->line, rows->first_line);
     }
     if (!rows->has_warned_of_comment && strncmp(chd_field_text(records, 0), "# ", 2) == 0) {
         rows->has_warned_of_comment = true;
         chd_warn(records->lines.reporter,
                  "Read line %zu, %s, as a row, since it has the width of one. If it is a comment, "
-                 "delete it and any others like it.",
+                 "name it and any others like it in --skip-lines.",
                  records->line, CHD_QUOTE_RECORD(records));
     }
     return CHD_OK;
 }
 
-/* The row before, or the header, ended on line `last`, and `comments` have come since. */
-static void look_for_break(chd_rows *rows, size_t last, size_t comments) {
+/* The row before, or the header, ended on line `last`. Since then `comments` lines have been
+ * passed over that were not empty. */
+static void count_empty_rows(chd_rows *rows, size_t last, size_t comments) {
     size_t between = rows->records.line - last - 1;
-    rows->is_after_break = between > rows->spacing;
     rows->spacing = between < rows->spacing ? between : rows->spacing;
     if (between - rows->spacing > comments) {
         rows->first_empty_line = rows->empty_rows ? rows->first_empty_line : last + 1;
@@ -149,8 +264,8 @@ static void look_for_break(chd_rows *rows, size_t last, size_t comments) {
 static void note_skipped_lines(const chd_rows *rows) {
     const chd_reporter *reporter = rows->records.lines.reporter;
     if (rows->comments > 0) {
-        chd_note(reporter, "Skipped %zu comment line%s, starting with #, among the rows.",
-                 rows->comments, chd_plural(rows->comments));
+        chd_note(reporter, "Skipped %zu comment line%s among the rows.", rows->comments,
+                 chd_plural(rows->comments));
     }
     if (rows->empty_rows > 0 && rows->names) {
         chd_note(reporter,
@@ -160,9 +275,14 @@ static void note_skipped_lines(const chd_rows *rows) {
     }
 }
 
+/* A row may have just its first cell, so one of the table's width must be set off to be more. */
+static bool is_row(const chd_rows *rows) {
+    return fits(rows) && !(rows->is_after_break && (is_remark(rows) || starts_table(rows)));
+}
+
 chd_status chd_rows_next(chd_rows *rows) {
     chd_records *records = &rows->records;
-    size_t last = records->lines.number, comments = rows->comments;
+    size_t last = records->lines.number, passed = rows->comments + records->lines_skipped;
     for (;; rows->comments++) {
         chd_status status = rows->is_pending ? CHD_OK : chd_records_next(records);
         rows->is_pending = false;
@@ -172,14 +292,19 @@ chd_status chd_rows_next(chd_rows *rows) {
         if (records->count == 0) {
             break;
         }
-        if (records->count >= rows->width && chd_records_reach(records) <= rows->width) {
+        rows->is_after_break = records->line > last && records->line - last - 1 > rows->spacing;
+        if (is_row(rows)) {
             if (records->line > last) {
-                look_for_break(rows, last, rows->comments - comments);
+                count_empty_rows(rows, last, rows->comments + records->lines_skipped - passed);
             }
             return check_row(rows);
         }
-        if (*chd_field_text(records, 0) != '#') {
-            return fail_for_width(rows);
+        if (!chd_starts_as_comment(chd_field_text(records, 0)) ||
+            (fits(rows) && !is_remark(rows))) {
+            if ((status = read_below_table(rows, last))) {
+                return status;
+            }
+            break;
         }
     }
     note_skipped_lines(rows);
@@ -191,6 +316,7 @@ void chd_rows_close(chd_rows *rows) {
         free(rows->names[j]);
     }
     free(rows->names);
+    chd_annotations_clear(&rows->annotations);
     chd_spelling_clear(&rows->spelling);
     chd_records_close(&rows->records);
 }

@@ -2,14 +2,16 @@
 #ifndef CHD_DATA_READ_ROWS_H
 #define CHD_DATA_READ_ROWS_H
 
-#include "data/read/spelling.h"
-#include "data/read/titles.h"
+#include "data/read/annotations.h"
+#include "data/read/headings.h"
 
 /* Owns all it points to. */
 typedef struct chd_rows {
     chd_records records; /* holds the present row, which has at least `width` fields */
     chd_spelling spelling;
     chd_table_start start;
+    chd_profile profile;
+    chd_annotations annotations; /* if the file is transposed */
     char **names; /* "" where the header gives none; NULL if the file is transposed */
     size_t width;
     size_t first_line, comments;

@@ -7,6 +7,12 @@
 static const char *const default_missing[] = {"",    "NA",   "N/A", "n/a",  "#N/A", "<NA>", "NaN",
                                               "nan", "-nan", "NAN", "NULL", "null", ".",    "?"};
 
+bool chd_is_error_cell(const char *text) {
+    size_t length = strlen(text);
+    return *text == '#' && length >= 4 && strchr("!?", text[length - 1]) &&
+           !strpbrk(text, " abcdefghijklmnopqrstuvwxyz");
+}
+
 static const chd_notation with_point = {'.', ','}, with_comma = {',', '.'};
 
 /* Cells of the sample that are numbers with only one of the decimal marks, or with both. */

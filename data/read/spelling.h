@@ -23,12 +23,16 @@ static inline chd_status chd_spelling_add_missing(chd_spelling *spelling, const 
     return chd_missing_codes_add(&spelling->stated, statement, spelling->notation.decimal);
 }
 
+/* A spreadsheet's error in any language, such as #NULL!, #DIV/0!, #NAME? or #WERT!. */
+bool chd_is_error_cell(const char *text);
+
 /* Here and below, `column` is the name of the cell's column, or NULL. */
 static inline bool chd_is_missing_text(const chd_spelling *spelling, const char *column,
                                        const char *text) {
     return (spelling->stated.count > 0 &&
             chd_match_missing_code(&spelling->stated, column, text, NAN)) ||
-           chd_dictionary_index(&spelling->default_missing, text) >= 0;
+           chd_dictionary_index(&spelling->default_missing, text) >= 0 ||
+           (*text == '#' && spelling->default_missing.count > 0 && chd_is_error_cell(text));
 }
 
 static inline bool chd_is_missing_number(const chd_spelling *spelling, const char *column,

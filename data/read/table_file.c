@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "data/read/guess.h"
+#include "data/read/orientation.h"
 #include "data/read/stream.h"
 
 static chd_status check_names_differ(chd_reporter *reporter, const chd_rows *rows) {
@@ -43,9 +44,9 @@ static chd_status pass_over_unnamed(const chd_data_settings *settings, const chd
     const char *file = rows->records.lines.name;
     if (j > 0) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "%s, line %zu: column %zu has values but no name; name it, or delete the "
-                        "line if it is not the header",
-                        file, rows->first_line, j + 1);
+                        "%s, line %zu: column %zu has values but no name; name it, or if the "
+                        "line is not the header use --skip-lines %zu",
+                        file, rows->first_line, j + 1, rows->first_line);
     }
     if (rows->start.lacks_corner && !could_be_row_names(cells)) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
@@ -88,6 +89,7 @@ static chd_status take_rows(const chd_data_settings *settings, chd_rows *rows, c
                             chd_cells *columns, chd_table *table) {
     size_t start = stream ? chd_rows_before_streaming(settings, rows->width) : SIZE_MAX;
     chd_status status = hold_rows(settings->memory, rows, start, columns, table);
+    status = status ? status : chd_check_orientation(settings, rows, columns);
     bool has_more = table->rows == start;
     if (!status && stream &&
         (has_more || (table->rows > 0 && settings->streaming == CHD_STREAMING_ON))) {
@@ -137,7 +139,9 @@ static chd_status add_record_as_column(chd_reporter *reporter, const chd_rows *r
     chd_cells cells = {0};
     chd_status status = chd_table_record_line(table, (size_t)table->count, records->line);
     for (size_t i = has_name; i < rows->width && !status; i++) {
-        status = chd_add_field(&cells, &rows->spelling, name, records, i);
+        if (!chd_is_annotation(&rows->annotations, i)) {
+            status = chd_add_field(&cells, &rows->spelling, name, records, i);
+        }
     }
     *bytes += chd_cells_bytes(&cells);
     status = status ? status : chd_table_add(reporter, table, name, &cells);
@@ -151,7 +155,12 @@ static chd_status read_by_column(const chd_data_settings *settings, chd_rows *ro
     bool has_names = !settings->format.has_no_header;
     double bytes = 0;
     table->is_transposed = true;
+    table->annotations = rows->annotations.names;
+    rows->annotations.names = (chd_dictionary){0};
     table->rows = rows->width - has_names;
+    for (size_t i = 0; i < rows->width; i++) {
+        table->rows -= chd_is_annotation(&rows->annotations, i);
+    }
     chd_status status = CHD_OK;
     while (!status && !(status = chd_rows_next(rows)) && rows->records.count > 0) {
         status = add_record_as_column(reporter, rows, has_names, table, &bytes);

@@ -5,7 +5,7 @@
 typedef struct outline {
     size_t line, width, reach;
     size_t filled; /* counts an empty first field, which may head row names, if others are filled */
-    bool has_number, starts_with_number, is_comment;
+    bool has_first, has_number, starts_with_number, is_comment;
 } outline;
 
 typedef struct sample {
@@ -18,8 +18,9 @@ static outline outline_of(const chd_records *records) {
     outline record = {.line = records->line,
                       .width = records->count,
                       .reach = chd_records_reach(records),
+                      .has_first = records->fields[0].length > 0,
                       .starts_with_number = chd_could_be_number(chd_field_text(records, 0)),
-                      .is_comment = *chd_field_text(records, 0) == '#'};
+                      .is_comment = chd_starts_as_comment(chd_field_text(records, 0))};
     for (size_t i = 0; i < records->count; i++) {
         record.filled += i == 0 || records->fields[i].length > 0;
         record.has_number = record.has_number || chd_could_be_number(chd_field_text(records, i));
@@ -71,6 +72,14 @@ static bool is_plainly_header(const sample *seen, size_t i) {
  * take a row for the names. So it is skipped only if the header is plainly further down. */
 static size_t count_titles(const sample *seen) {
     size_t first = 0;
+    while (first < seen->count && seen->records[first].is_comment) {
+        first++;
+    }
+    /* Comments of the table's width could be its header, but for another above the numbers. */
+    if (!is_plainly_header(seen, first) || !seen->records[first + 1].has_number ||
+        !is_full(&seen->records[first], &seen->typical)) {
+        first = 0;
+    }
     while (first < seen->count && is_plainly_title(&seen->records[first], &seen->typical)) {
         first++;
     }
@@ -93,18 +102,25 @@ void chd_note_titles(const chd_records *records, const char *first_title) {
     }
 }
 
-chd_status chd_skip_titles(chd_records *records, chd_table_start *start) {
+chd_status chd_find_table(chd_records *records, chd_table_start *start) {
     sample seen = {0};
     chd_status status = CHD_OK;
     while (chd_records_sample(records, &status)) {
         seen.records[seen.count++] = outline_of(records);
     }
     find_typical(&seen);
-    *start = (chd_table_start){.width = seen.typical.width};
-    size_t titles = count_titles(&seen);
+    *start = (chd_table_start){.titles = count_titles(&seen), .width = seen.typical.width};
+    const outline *header = &seen.records[start->titles];
+    start->lacks_corner = header->width + 1 == seen.typical.width &&
+                          seen.typical.reach == seen.typical.width && header->has_first;
+    return status;
+}
+
+chd_status chd_skip_titles(chd_records *records, chd_table_start *start) {
+    chd_status status = CHD_OK;
     chd_text *first = CHD_SHORT_TEXT;
     while (!status && !(status = chd_records_next(records)) && records->count > 0 &&
-           records->number <= titles) {
+           records->number <= start->titles) {
         if (records->number == 1) {
             chd_records_quote(first, records);
         }
@@ -115,11 +131,10 @@ chd_status chd_skip_titles(chd_records *records, chd_table_start *start) {
         return status;
     }
     if (records->count == 0) {
-        return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA, "%s is empty",
-                        records->lines.name);
+        return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA, "%s is empty%s",
+                        records->lines.name,
+                        records->lines_skipped ? " but for the lines that are skipped" : "");
     }
-    start->lacks_corner = records->count + 1 == seen.typical.width &&
-                          seen.typical.reach == seen.typical.width && records->fields[0].length > 0;
     chd_note_titles(records, first->bytes);
     return CHD_OK;
 }

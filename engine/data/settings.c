@@ -56,7 +56,9 @@ static chd_status check_regression(chd_context *context) {
 }
 
 static chd_status check_options(chd_context *context, chd_data_source source) {
-    static const char *const exclusive[][2] = {{"counts", "weights"}, {"bins", "normal-scores"}};
+    static const char *const exclusive[][2] = {
+        {"counts", "weights"},        {"bins", "normal-scores"},    {"transpose", "no-transpose"},
+        {"header-rows", "no-header"}, {"header-rows", "transpose"}, {"header-rows", "matrix"}};
     chd_reporter *reporter = &context->reporter;
     for (size_t i = 0; i < CHD_COUNT_OF(exclusive); i++) {
         if (chd_option_given(context, exclusive[i][0]) &&
@@ -66,7 +68,7 @@ static chd_status check_options(chd_context *context, chd_data_source source) {
         }
     }
     const char *name = FIRST_GIVEN(context, "separator", "decimal", "encoding", "no-header",
-                                   "transpose", "streaming");
+                                   "header-rows", "lines", "skip-lines", "transpose", "streaming");
     if (name && source != CHD_SOURCE_FILE) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION, "--%s does not apply to a table in memory",
                         name);
@@ -144,6 +146,10 @@ chd_status chd_read_data_options(chd_context *context, chd_data_source source,
     options->settings = (chd_data_settings){
         .format = {.separator = chd_option_text(context, "separator"),
                    .encoding = chd_option_text(context, "encoding"),
+                   .lines = chd_option_text(context, "lines"),
+                   .skipped_lines = chd_option_text(context, "skip-lines"),
+                   .header_rows = (int)chd_option_or(context, "header-rows", 0),
+                   .is_upright = chd_option_given(context, "no-transpose"),
                    .decimal = chd_option_is(context, "decimal", "comma") ? ','
                               : chd_option_given(context, "decimal")     ? '.'
                                                                          : 0,

@@ -42,8 +42,9 @@ static chd_status open_rows(chd_context *context, work *job, const char *path,
                                    .values = job->predictor.row};
     chd_status status = chd_read_data_options(context, CHD_SOURCE_FILE, &job->options);
     const chd_file_format *format = &job->options.settings.format;
-    if (table && (format->separator || format->encoding || format->decimal ||
-                  format->has_no_header || format->is_transposed)) {
+    if (table && (format->separator || format->encoding || format->decimal || format->lines ||
+                  format->skipped_lines || format->header_rows || format->has_no_header ||
+                  format->is_transposed)) {
         chd_note(
             &context->reporter,
             "Options that describe a file have no effect on a table in memory."); /* they may have

@@ -1,0 +1,119 @@
+/* Variables have names and levels of their own, whereas observations are alike. So the variables
+ * seem to be in the rows if these are named, and if each column is nearly a copy of the row means.
+ * Values are compared as asinh(x), so that a few large counts do not decide. */
+#include "data/read/orientation.h"
+
+#include <stdlib.h>
+
+#include "data/read/guess.h"
+
+enum {
+    MIN_COLUMNS = 6,
+    MAX_COLUMNS = 128,
+    MAX_ROWS = 512,
+    MAX_RATINGS = 11,
+    MIN_COLUMNS_WITH_ODD_ONES = 15 /* of which a fifth may be annotations or failed samples */
+};
+
+/* Proportions of a column's variance that the row means explain: in each column, and on average.
+ * From experiment: lower values stop tables of closely related measurements on named subjects. */
+static const double min_explained = 0.5, min_mean_explained = 0.75;
+
+typedef struct block {
+    double cells[MAX_COLUMNS][MAX_ROWS], row_means[MAX_ROWS];
+    size_t width, rows;
+} block;
+
+/* Of the pairs without a missing value. */
+typedef struct moments {
+    double n, x, y, xx, xy, yy;
+} moments;
+
+static void add_pair(moments *sums, double x, double y) {
+    if (!isnan(x + y)) {
+        *sums = (moments){sums->n + 1,      sums->x + x,      sums->y + y,
+                          sums->xx + x * x, sums->xy + x * y, sums->yy + y * y};
+    }
+}
+
+static double covariance(double n, double x, double y, double xy) {
+    return (xy - x * y / n) / n;
+}
+
+static bool holds_measurements(const chd_cells *cells) {
+    return !cells->first_text && (cells->values || cells->labels.count > MAX_RATINGS ||
+                                  2 * (size_t)cells->labels.count > cells->rows);
+}
+
+/* Takes rows and columns at even steps. */
+static void fill_block(block *taken, const chd_cells *columns, size_t width) {
+    size_t row_step = (columns->rows - 1) / MAX_ROWS + 1, step = (width - 1) / MAX_COLUMNS + 1;
+    taken->rows = (columns->rows - 1) / row_step + 1;
+    taken->width = 0;
+    for (size_t j = 1; j < width; j += step) {
+        for (size_t i = 0; i < taken->rows && holds_measurements(&columns[j]); i++) {
+            taken->cells[taken->width][i] = asinh(chd_cell_number(&columns[j], i * row_step));
+        }
+        taken->width += holds_measurements(&columns[j]);
+    }
+    for (size_t i = 0; i < taken->rows; i++) {
+        moments row = {0};
+        for (size_t j = 0; j < taken->width; j++) {
+            add_pair(&row, taken->cells[j][i], 0);
+        }
+        taken->row_means[i] = row.x / row.n;
+    }
+}
+
+static bool rows_differ_as_variables_do(const block *taken) {
+    moments alike = {0}; /* of the columns' means, and of what is explained in them */
+    double within = 0;
+    for (size_t j = 0; j < taken->width; j++) {
+        moments sums = {0};
+        for (size_t i = 0; i < taken->rows; i++) {
+            add_pair(&sums, taken->cells[j][i], taken->row_means[i]);
+        }
+        double variance = covariance(sums.n, sums.x, sums.x, sums.xx);
+        double r = covariance(sums.n, sums.x, sums.y, sums.xy) /
+                   sqrt(variance * covariance(sums.n, sums.y, sums.y, sums.yy));
+        if (r > 0 && r * r >= min_explained) {
+            add_pair(&alike, sums.x / sums.n, r * r);
+            within += variance;
+        }
+    }
+    double width = (double)taken->width, between = covariance(alike.n, alike.x, alike.x, alike.xx);
+    return alike.n >= (width >= MIN_COLUMNS_WITH_ODD_ONES ? 0.8 * width : width) &&
+           alike.n >= MIN_COLUMNS && alike.y >= min_mean_explained * alike.n &&
+           2 * between < within / alike.n;
+}
+
+static bool are_names(const chd_cells *cells) {
+    return cells->first_text && chd_role_of_labels(cells, false) == CHD_ROLE_IDENTIFIER;
+}
+
+chd_status chd_check_orientation(const chd_data_settings *settings, const chd_rows *rows,
+                                 const chd_cells *columns) {
+    bool is_meant = settings->format.is_upright || settings->type || settings->columns ||
+                    settings->covariates || settings->response || settings->weights ||
+                    settings->has_lags;
+    if (is_meant || rows->width <= MIN_COLUMNS || !are_names(&columns[0])) {
+        return CHD_OK;
+    }
+    block *taken = malloc(sizeof *taken);
+    if (!taken) {
+        return CHD_ERROR_MEMORY;
+    }
+    fill_block(taken, columns, rows->width);
+    bool seems_transposed = rows_differ_as_variables_do(taken);
+    free(taken);
+    const chd_lines *lines = &rows->records.lines;
+    return seems_transposed
+               ? CHD_FAIL(lines->reporter, CHD_ERROR_DATA,
+                          "%s seems to have its variables in rows: each row has a name, such as "
+                          "%s, and a level of its own, while the columns are much alike. If so, "
+                          "use --transpose; if the columns, such as %s, are the variables, use "
+                          "--no-transpose",
+                          lines->name, CHD_QUOTE(columns[0].first_text),
+                          CHD_QUOTE(rows->names[rows->width / 2]))
+               : CHD_OK;
+}
