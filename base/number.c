@@ -151,6 +151,18 @@ double chd_read_number(const char *text, chd_notation notation) {
     return signs[is_negative] * convert(&number);
 }
 
+bool chd_is_decimal(const char *text) {
+    const char *digits = text + (*text == '-'), *at = digits;
+    while (chd_is_digit(*at)) {
+        at++;
+    }
+    bool has_digits = at > digits;
+    for (at += *at == '.'; chd_is_digit(*at);) {
+        at++;
+    }
+    return has_digits && !*at;
+}
+
 bool chd_could_be_number(const char *text) {
     return !isnan(chd_read_number(text, (chd_notation){'.', ','})) ||
            !isnan(chd_read_number(text, (chd_notation){',', '.'}));

@@ -15,6 +15,9 @@ typedef struct chd_notation {
  * a no-break space or an apostrophe may group digits, and U+2212 is a minus sign. */
 double chd_read_number(const char *text, chd_notation notation);
 
+/* Whether it is only digits, with any minus sign and point: a quick test that most numbers pass. */
+bool chd_is_decimal(const char *text);
+
 /* Whether it is a number with either decimal mark. */
 bool chd_could_be_number(const char *text);
 

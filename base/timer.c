@@ -40,15 +40,3 @@ bool chd_timer_allows(chd_timer *timer, int worker) {
     }
     return seconds < timer->limit && !timer->cancelled;
 }
-
-chd_status chd_meter_add(chd_meter *meter, double operations, double done) {
-    const double between_reports = 1e8; /* multiplications: a tenth of a second at the slowest */
-    meter->operations += operations;
-    if (!meter->reporter || meter->operations < between_reports) {
-        return CHD_OK;
-    }
-    meter->operations = 0;
-    return chd_progress(meter->reporter, meter->stage, done, NAN)
-               ? CHD_OK
-               : CHD_FAIL(meter->reporter, CHD_ERROR_CANCELLED, "stopped while %s", meter->stage);
-}

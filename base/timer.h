@@ -31,15 +31,4 @@ void chd_timer_set(chd_timer *timer, double seconds);
  * much as one proposal. */
 bool chd_timer_allows(chd_timer *timer, int worker);
 
-/* For work that has nothing to show until it ends, so that cancelling it is a failure. The caller
- * is asked only after much arithmetic, and short work never calls back. */
-typedef struct chd_meter {
-    chd_reporter *reporter; /* NULL if the work cannot be cancelled */
-    const char *stage;
-    double operations; /* since the caller was last asked */
-} chd_meter;
-
-/* Counts work, of which the fraction `done` is now complete. May fail with CHD_ERROR_CANCELLED. */
-chd_status chd_meter_add(chd_meter *meter, double operations, double done);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef CHD_MODEL_CONSISTENCY_H
 #define CHD_MODEL_CONSISTENCY_H
 
-#include "model/limits.h"
+#include "base/limits.h"
 #include "model/model.h"
 
 /* Relative. It lets a file's numbers be rounded to about seven digits. */

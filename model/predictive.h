@@ -2,7 +2,7 @@
 #ifndef CHD_MODEL_PREDICTIVE_H
 #define CHD_MODEL_PREDICTIVE_H
 
-#include "model/limits.h"
+#include "base/limits.h"
 #include "model/model.h"
 
 typedef struct chd_predictive chd_predictive;

@@ -21,6 +21,9 @@ void chd_render_csv(chd_text *out, const chd_member *member);
 void chd_csv_header(chd_text *out, const chd_member *member);
 void chd_csv_rows(chd_text *out, const chd_member *member);
 
+/* A row that the table never holds: a number, or the index of a name, for each of its columns. */
+void chd_csv_add_row(chd_text *out, const chd_member *table, const double *cells);
+
 /* All of a matrix, as R's write.csv lays it out: names along the top and down the side. */
 void chd_render_matrix_csv(chd_text *out, const chd_member *matrix);
 

@@ -1,9 +1,14 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/printing.h"
 #include "report/render.h"
+
+enum {
+    ROUNDED_SIZE = 20 /* a sign, the 16 digits of 2^53, a point, and a separator */
+};
 
 static bool needs_apostrophe(const char *string) {
     string += strspn(string, "'");
@@ -30,7 +35,7 @@ void chd_csv_add_string(chd_text *out, const char *string) {
 }
 
 void chd_csv_add_label(chd_text *out, const char *label) {
-    if (isnan(chd_read_number(label, CHD_PLAIN_NOTATION))) {
+    if (!chd_is_decimal(label) && isnan(chd_read_number(label, CHD_PLAIN_NOTATION))) {
         chd_csv_add_string(out, label);
     } else {
         chd_text_add_string(out, label);
@@ -48,28 +53,41 @@ void chd_csv_add_number(chd_text *out, double number) {
     }
 }
 
-/* Several times as fast as printf, which matters for simulated rows. */
-static void add_rounded(chd_text *out, double number, int decimals) {
-    double scale = 1;
-    for (int i = 0; i < decimals; i++) {
-        scale *= 10;
+/* Writes at most ROUNDED_SIZE bytes, and returns their end; or NULL if the number is too large.
+ * Several times as fast as printf, which matters for simulated rows. */
+static inline char *print_rounded(char *at, double number, int decimals) {
+    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    if (decimals >= (int)(sizeof scales / sizeof *scales) ||
+        !(fabs(number) * scales[decimals] < 0x1p53)) {
+        return NULL;
     }
-    if (fabs(number) * scale >= 0x1p53) {
-        chd_text_add(out, "%.*f", decimals, number);
-        return;
+    long long scaled = llrint(number * scales[decimals]);
+    uint64_t rest = (uint64_t)llabs(scaled);
+    *at = '-';
+    at += scaled < 0;
+    char *end = at + 2 + decimals, *digit = end;
+    for (uint64_t bound = 10 * (uint64_t)scales[decimals]; rest >= bound; bound *= 10) {
+        digit = ++end;
     }
-    long long scaled = llrint(number * scale), rest = scaled < 0 ? -scaled : scaled;
-    char digits[CHD_NUMBER_SIZE], *end = digits + sizeof digits, *first = end;
-    for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
-        if (place == decimals) {
-            *--first = '.';
-        }
-        *--first = (char)('0' + rest % 10);
+    for (int place = 0; place < decimals; place++, rest /= 10) {
+        *--digit = (char)('0' + rest % 10);
     }
-    if (scaled < 0) {
-        *--first = '-';
+    for (*--digit = '.'; digit > at; rest /= 10) {
+        *--digit = (char)('0' + rest % 10);
     }
-    chd_text_add_bytes(out, first, end - first);
+    return end;
+}
+
+static void add_number(chd_text *out, const chd_column_style *style, double number) {
+    char digits[ROUNDED_SIZE];
+    const char *end = NULL;
+    if (!style->csv_decimals || !isfinite(number)) {
+        chd_csv_add_number(out, number);
+    } else if ((end = print_rounded(digits, number, style->csv_decimals))) {
+        chd_text_add_bytes(out, digits, end - digits);
+    } else {
+        chd_text_add(out, "%.*f", style->csv_decimals, number);
+    }
 }
 
 /* A missing string leaves the cell empty, as NA could be a name; a missing label is NA. */
@@ -79,10 +97,8 @@ static void add_value(chd_text *out, const chd_array *array, size_t i) {
     double number = chd_number_at(array, i);
     if (string) {
         (style->is_label ? chd_csv_add_label : chd_csv_add_string)(out, string);
-    } else if (style->csv_decimals && isfinite(number)) {
-        add_rounded(out, number, style->csv_decimals);
     } else if (array->numbers || style->is_label) {
-        chd_csv_add_number(out, number);
+        add_number(out, style, number);
     }
 }
 
@@ -125,6 +141,39 @@ void chd_csv_rows(chd_text *out, const chd_member *member) {
     for (size_t row = 0; row < chd_row_count(member) && !out->error; row++) {
         add_row(out, member, row);
     }
+}
+
+/* As print_rounded, for a short word of small letters, which needs no quoting. */
+static char *print_word(char *at, const char *word) {
+    int length = 0;
+    for (; word[length] >= 'a' && word[length] <= 'z' && length < ROUNDED_SIZE - 1; length++) {
+        at[length] = word[length];
+    }
+    return length > 0 && !word[length] ? at + length : NULL;
+}
+
+/* The cells that are quick to print are gathered, and passed on many at a time. */
+void chd_csv_add_row(chd_text *out, const chd_member *table, const double *cells) {
+    char held[64 * ROUNDED_SIZE], *at = held;
+    for (size_t c = 0; c < table->column_count; c++) {
+        const chd_column_style *style = &table->columns[c].style;
+        const char *word = style->names ? style->names->words[(int)cells[c]] : NULL;
+        char *end = word                  ? print_word(at, word)
+                    : style->csv_decimals ? print_rounded(at, cells[c], style->csv_decimals)
+                                          : NULL;
+        at = end ? end : at;
+        if (!end || at > held + sizeof held - ROUNDED_SIZE - 1) {
+            chd_text_add_bytes(out, held, at - held);
+            at = held;
+        }
+        if (!end && word) {
+            (style->is_label ? chd_csv_add_label : chd_csv_add_string)(out, word);
+        } else if (!end) {
+            add_number(out, style, cells[c]);
+        }
+        *at++ = c + 1 < table->column_count ? ',' : '\n';
+    }
+    chd_text_add_bytes(out, held, at - held);
 }
 
 void chd_render_csv(chd_text *out, const chd_member *member) {

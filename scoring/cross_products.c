@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/linalg/dense.h"
-#include "base/timer.h"
 
 enum {
     BLOCK_ROWS = 256, /* fixed, since the order of the sums decides their rounding */
@@ -81,7 +81,7 @@ static chd_status check_moments(const chd_cross_products *products) {
     return CHD_OK;
 }
 
-static chd_status accumulate(chd_meter *meter, chd_cross_products *products,
+static chd_status accumulate(chd_limits *limits, chd_cross_products *products,
                              const chd_variable *variables, size_t rows, const double *weights,
                              double *block) {
     int count = (int)products->count;
@@ -97,8 +97,8 @@ static chd_status accumulate(chd_meter *meter, chd_cross_products *products,
             }
         }
         chd_row_products(count, (int)height, block, BLOCK_ROWS, 1, products->matrix);
-        status =
-            chd_meter_add(meter, (double)height * count * count / 2, (double)first / (double)rows);
+        status = chd_count_arithmetic(limits, (double)height * count * count / 2,
+                                      (double)first / (double)rows);
     }
     return status;
 }
@@ -177,13 +177,13 @@ static chd_status keep_columns(chd_cross_products *products, const chd_variable 
     return standardise(products);
 }
 
-static chd_status keep_matrix(chd_meter *meter, chd_cross_products *products,
+static chd_status keep_matrix(chd_limits *limits, chd_cross_products *products,
                               const chd_variable *variables, size_t rows, const double *weights) {
     double *block = calloc(products->count * BLOCK_ROWS, sizeof *block);
     if (!block) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = accumulate(meter, products, variables, rows, weights, block);
+    chd_status status = accumulate(limits, products, variables, rows, weights, block);
     free(block);
     return status ? status : normalise(products);
 }
@@ -199,17 +199,17 @@ chd_status chd_cross_products_from_rows(chd_reporter *reporter, chd_cross_produc
     if (allocate(products, count, is_wide ? (rows + STRIP - 1) / STRIP * STRIP : 0) != CHD_OK) {
         return CHD_ERROR_MEMORY;
     }
-    chd_meter meter = {reporter, "summing products", 0};
+    chd_limits limits = {reporter, "summing products", .done = NAN};
     chd_status status = CHD_OK;
     for (int v = 0; v < count && !status; v++) {
         if (variables[v].values) {
             products->moments[v] = locate(variables[v].values, rows, weights);
-            status = chd_meter_add(&meter, 2 * (double)rows, 0);
+            status = chd_count_arithmetic(&limits, 2 * (double)rows, 0);
         }
     }
     return status              ? status
            : products->columns ? keep_columns(products, variables, rows, weights)
-                               : keep_matrix(&meter, products, variables, rows, weights);
+                               : keep_matrix(&limits, products, variables, rows, weights);
 }
 
 chd_status chd_cross_products_from_sums(chd_cross_products *products, const double *sums,

@@ -46,6 +46,23 @@ static bool has_new_codes(const chd_match_settings *settings) {
     return !is_known;
 }
 
+bool chd_field_has_lost_labels(const chd_matched_rows *rows, size_t field) {
+    return rows->settings.table && rows->settings.table->columns[field].has_overflowed;
+}
+
+static chd_status check_labels_kept(const chd_matched_rows *rows) {
+    for (size_t field = 0; field < rows->width; field++) {
+        if (chd_field_has_lost_labels(rows, field) &&
+            (rows->columns[field] >= 0 || (int)field == rows->weight_field)) {
+            return CHD_FAIL(rows->reporter, CHD_ERROR_LIMIT,
+                            "%s, column %s has over %d different labels; check that it is the "
+                            "column meant, and that any numbers are stored as numbers",
+                            rows->name, CHD_QUOTE(rows->names[field]), CHD_MAX_LEVELS);
+        }
+    }
+    return CHD_OK;
+}
+
 chd_status chd_matched_rows_open(chd_matched_rows *rows, chd_reporter *reporter,
                                  const chd_match_settings *settings) {
     size_t count = (size_t)settings->known->count;
@@ -66,7 +83,8 @@ chd_status chd_matched_rows_open(chd_matched_rows *rows, chd_reporter *reporter,
     rows->stated_codes =
         !rows->transposed && has_new_codes(settings) ? rows->file.spelling.stated.count : 0;
     status = chd_adopt_missing_codes(settings->known, &rows->file.spelling);
-    return status ? status : chd_match_header(rows);
+    status = status ? status : chd_match_header(rows);
+    return status ? status : check_labels_kept(rows);
 }
 
 void chd_matched_rows_close(chd_matched_rows *rows) {
@@ -86,13 +104,11 @@ static chd_cell table_cell(const chd_matched_rows *rows, size_t field) {
     size_t row = rows->row - 1;
     double number = chd_cell_number(cells, row);
     /* A transposed file's labels are in its own notation. */
-    if (cells->values || cells->codes[row] == CHD_CODE_MISSING ||
+    if (cells->values || cells->codes[row] >= cells->labels.count ||
         (rows->transposed && !isnan(number))) {
         return (chd_cell){.number = number};
     }
-    const char *label = cells->codes[row] < cells->labels.count
-                            ? cells->labels.words[cells->codes[row]]
-                            : "(too many labels)";
+    const char *label = cells->labels.words[cells->codes[row]];
     return (chd_cell){label, strlen(label), NAN};
 }
 
@@ -110,7 +126,13 @@ static double number_at(const chd_matched_rows *rows, size_t field, bool *is_mis
 
 chd_cell chd_plain_cell(const chd_matched_rows *rows, size_t field) {
     chd_cell cell = cell_at(rows, field);
+    int j = rows->columns[field];
     bool is_missing = false;
+    if (cell.text && j >= 0 && rows->settings.known->columns[j].levels == 0 &&
+        !isnan(rows->settings.values[j]) && rows->file.spelling.notation.decimal == '.' &&
+        chd_is_decimal(cell.text)) {
+        return cell; /* the usual case, which need not be read again */
+    }
     double number = number_at(rows, field, &is_missing);
     return cell.text && !is_missing &&
                    (isnan(number) || number == chd_read_number(cell.text, CHD_PLAIN_NOTATION))
@@ -184,6 +206,24 @@ static chd_status take_field(chd_matched_rows *rows, int j, size_t field) {
         rows->unseen_predictors += reading == CHD_UNSEEN_LEVEL;
     }
     return reading == CHD_READ ? CHD_OK : report_cell(rows, field, reading);
+}
+
+/* The usual cell, taken quickly: a number in a file, for a predictor that has no transform. */
+static bool takes_plain_number(chd_matched_rows *rows, int j, size_t field) {
+    const chd_column *column = &rows->settings.known->columns[j];
+    const chd_spelling *spelling = &rows->file.spelling;
+    if (rows->settings.table || column->levels || column->transform.values ||
+        j == rows->settings.target) {
+        return false;
+    }
+    double number = chd_read_number(chd_field_text(&rows->file.records, field), spelling->notation);
+    if (!(fabs(number) <= CHD_LARGEST_VALUE) ||
+        chd_is_missing_number(spelling, rows->names[field], number)) {
+        return false;
+    }
+    chd_add_cell(&rows->sums[j], rows->settings.values[j] = number);
+    rows->read_predictors++;
+    return true;
 }
 
 /* A known level, such as "all", is no such label. */
@@ -282,7 +322,9 @@ chd_status chd_matched_rows_next(chd_matched_rows *rows) {
     rows->is_labelled_total = is_labelled_total(rows);
     for (int j = 0; !status && j < settings->known->count; j++) {
         settings->values[j] = NAN;
-        status = rows->fields[j] < 0 ? CHD_OK : take_field(rows, j, (size_t)rows->fields[j]);
+        if (rows->fields[j] >= 0 && !takes_plain_number(rows, j, (size_t)rows->fields[j])) {
+            status = take_field(rows, j, (size_t)rows->fields[j]);
+        }
     }
     return status || rows->weight_field < 0 ? status : take_weight(rows);
 }

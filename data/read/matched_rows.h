@@ -63,6 +63,9 @@ chd_status chd_matched_rows_next(chd_matched_rows *rows);
  * plain notation is no longer text. */
 chd_cell chd_plain_cell(const chd_matched_rows *rows, size_t field);
 
+/* Whether it is a table's column that had too many labels to keep. No known column is one. */
+bool chd_field_has_lost_labels(const chd_matched_rows *rows, size_t field);
+
 /* Whether all its cells are numbers, and so is whatever might fill them. */
 bool chd_field_holds_numbers(const chd_matched_rows *rows, size_t field);
 

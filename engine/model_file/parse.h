@@ -3,8 +3,8 @@
 #define CHD_ENGINE_MODEL_FILE_PARSE_H
 
 #include "base/dictionary.h"
+#include "base/limits.h"
 #include "data/read/json.h"
-#include "model/limits.h"
 #include "model/model.h"
 
 /* The first failure stays in `status`, and every later step does nothing. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/printing.h"
+#include "data/limits.h"
 #include "engine/context.h"
 #include "engine/options.h"
 #include "report/render.h"
@@ -71,6 +72,9 @@ static void head_filled(const chd_answers *answers, chd_member *table) {
     const chd_matched_rows *rows = answers->rows;
     const chd_model *model = model_of(answers);
     for (size_t field = 0; field < rows->width; field++) {
+        if (chd_field_has_lost_labels(rows, field)) {
+            continue;
+        }
         CHD_COLUMN(table, rows->names[field], .is_label = true,
                    .type =
                        chd_field_holds_numbers(rows, field) ? CHD_ARRAY_NUMBER : CHD_ARRAY_STRING);
@@ -111,6 +115,9 @@ static void put_filled(const chd_answers *answers, chd_member *table) {
     const chd_matched_rows *rows = answers->rows;
     int count = model_of(answers)->count;
     for (size_t field = 0; field < rows->width; field++) {
+        if (chd_field_has_lost_labels(rows, field)) {
+            continue;
+        }
         chd_cell cell = chd_plain_cell(rows, field);
         int v = rows->columns[field];
         if (!cell.text && isnan(cell.number) && v >= 0 && v < count &&
@@ -164,8 +171,30 @@ static const struct {
              [CHD_FILLED] = {"filled", head_filled, put_filled},
              [CHD_MISSING_VALUES] = {"gaps", head_missing_values, put_missing_values}};
 
+/* A caller with a table in memory still has the column, but a file written without it might take
+ * the place of the only copy. */
+static chd_status check_filled_is_whole(const chd_answers *answers, chd_context *context) {
+    const chd_matched_rows *rows = answers->rows;
+    for (size_t field = 0; field < rows->width; field++) {
+        if (chd_field_has_lost_labels(rows, field) && chd_option_text(context, "filled")) {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+                            "--filled cannot copy the column %s, as a table in memory or a "
+                            "transposed file keeps only %d labels; leave the column out, or give "
+                            "a file with a line for each row",
+                            CHD_QUOTE(rows->names[field]), CHD_MAX_LEVELS);
+        }
+        if (chd_field_has_lost_labels(rows, field) && answers->keeps_rows) {
+            chd_note(&context->reporter,
+                     "The table of filled rows lacks the column %s, which has over %d labels. The "
+                     "rows are in their own order.",
+                     CHD_QUOTE(rows->names[field]), CHD_MAX_LEVELS);
+        }
+    }
+    return CHD_OK;
+}
+
 chd_status chd_answers_open(chd_answers *answers, chd_context *context) {
-    chd_status status = CHD_OK;
+    chd_status status = check_filled_is_whole(answers, context);
     for (int k = 0; !status && k < CHD_ANSWER_KINDS; k++) {
         chd_answer *answer = &answers->kinds[k];
         const char *path = chd_option_text(context, kinds[k].name);

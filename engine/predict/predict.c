@@ -91,6 +91,11 @@ static chd_status predict_rows(work *job) {
            !rows->has_ended) {
         status = predict_row(job);
     }
+    /* What stopped this job may have stopped the writer of its rows too, and so ended them. */
+    if (!status && !chd_progress(job->predictor.reporter, "predicting", 1, NAN)) {
+        return CHD_FAIL(job->predictor.reporter, CHD_ERROR_CANCELLED,
+                        "%s: stopped while predicting", rows->name);
+    }
     if (!status && rows->has_ended && job->prediction.possible + job->prediction.impossible == 0) {
         return CHD_FAIL(
             job->predictor.reporter, CHD_ERROR_DATA, "%s has no rows %s", rows->name,

@@ -252,16 +252,27 @@ static chd_status render_average(chd_context *context, const chd_data *data,
     return status;
 }
 
-/* Inference in an average of models needs decomposable graphs. */
+static bool is_gaussian(const chd_data *data) {
+    for (int v = 0; v < data->count; v++) {
+        if (data->columns[v].levels > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With discrete variables, inference needs decomposable graphs. */
 static chd_status render_model(chd_context *context, const chd_result *result, const char *path,
                                chd_text *out) {
     (void)path;
     const chd_sample_report *sample = result->body;
-    if (!sample->allows_any_graph) {
+    if (!sample->allows_any_graph || is_gaussian(sample->data)) {
         return render_average(context, sample->data, &sample->distribution, out);
     }
-    chd_note(&context->reporter, "The saved model averages decomposable graphs, which are sampled "
-                                 "for it in a second run; --decomposable needs only the one.");
+    chd_note(
+        &context->reporter,
+        "With discrete variables the saved model averages decomposable graphs, which are sampled "
+        "for it in a second run; --decomposable needs only the one.");
     chd_distribution found;
     chd_status status = chd_sample_decomposable(context, sample->data, &found);
     status = status ? status : render_average(context, sample->data, &found, out);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/checkpoint/ranks.h"
 #include "engine/context.h"
@@ -234,8 +235,8 @@ static chd_status measure_strengths(const chd_context *context, const chd_setup 
     }
     chd_reporter quiet = {.on_progress = context->reporter.on_progress,
                           .progress_user = context->reporter.progress_user};
-    chd_meter meter = {&quiet, "measuring strengths", 0};
-    chd_status status = chd_average_strengths(setup->statistics, found, &meter, report->strengths);
+    chd_limits limits = {&quiet, "measuring strengths", .done = NAN};
+    chd_status status = chd_average_strengths(setup->statistics, found, &limits, report->strengths);
     for (size_t i = 0; status == CHD_ERROR_CANCELLED && i < found->pair_count; i++) {
         report->strengths[i] = (chd_averaged_strength){NAN, 0};
     }

@@ -62,16 +62,17 @@ static chd_status draw(chd_context *context, const chd_drawing *drawing, chd_rep
             chd_simulation_draw(&drawing->simulation, &random, row);
             status = chd_count_work(&limits, width + arcs / 16);
         }
-        for (size_t v = 0; !status && v < width; v++) {
-            /* Words are put by their index, and an ordinal column numbers them from 1. */
-            chd_put(table,
-                    row[v] - (inference && chd_is_ordinal_in_words(&drawing->model->columns[v])));
+        /* Words are put by their index, and an ordinal column numbers them from 1. */
+        for (size_t v = 0; inference && v < width; v++) {
+            row[v] -= chd_is_ordinal_in_words(&drawing->model->columns[v]);
+        }
+        if (!status && out) {
+            chd_csv_add_row(out, table, row);
+        }
+        for (size_t v = 0; !status && !out && v < width; v++) {
+            chd_put(table, row[v]);
         }
         status = status ? status : chd_report_status(report);
-        if (!status && out) {
-            chd_csv_rows(out, table);
-            chd_drop_rows(table);
-        }
     }
     chd_inference_free(inference);
     free(row);

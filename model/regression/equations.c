@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/timer.h"
+#include "base/limits.h"
 
 /* For each of the design's columns, and last for the intercept, the variance of its coefficient
  * over the response's. The intercept is ȳ − x̄ᵀb, so it has 1/n + x̄ᵀ A⁻¹ x̄. */
@@ -12,14 +12,14 @@ static chd_status find_variances(chd_reporter *reporter, const chd_least_squares
     for (int column = 0; column < design->columns; column++) {
         variances[column] = NAN;
     }
-    chd_meter meter = {reporter, "finding standard errors", 0};
+    chd_limits limits = {reporter, "finding standard errors", .done = NAN};
     chd_status status = CHD_OK;
     for (int i = 0; i < fit->rank && !status; i++) {
         for (int j = 0; j < fit->rank; j++) {
             x[j] = i == j;
         }
         variances[fit->columns[i]] = chd_least_squares_variance(fit, x);
-        status = chd_meter_add(&meter, 0.5 * fit->rank * fit->rank, (double)i / fit->rank);
+        status = chd_count_arithmetic(&limits, 0.5 * fit->rank * fit->rank, (double)i / fit->rank);
     }
     for (int j = 0; j < fit->rank; j++) {
         x[j] = chd_design_mean(design, fit->columns[j]);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/timer.h"
+#include "base/limits.h"
 
 /* With room for so many residual sums. */
 static chd_status init(chd_least_squares *fit, const chd_design *design, size_t sums) {
@@ -117,12 +117,13 @@ int chd_least_squares_push(chd_least_squares *fit, int term) {
 }
 
 chd_status chd_least_squares_fill(chd_reporter *reporter, chd_least_squares *fit, int depth) {
-    chd_meter meter = {reporter, "fitting the regression", 0};
+    chd_limits limits = {reporter, "fitting the regression", .done = NAN};
     chd_status status = CHD_OK;
     while (fit->depth < depth && !status) {
         fit->operations = 0;
         chd_least_squares_push(fit, fit->depth);
-        status = chd_meter_add(&meter, (double)fit->operations, pow((double)fit->depth / depth, 3));
+        status = chd_count_arithmetic(&limits, (double)fit->operations,
+                                      pow((double)fit->depth / depth, 3));
     }
     return status;
 }

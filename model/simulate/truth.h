@@ -2,7 +2,7 @@
 #ifndef CHD_MODEL_SIMULATE_TRUTH_H
 #define CHD_MODEL_SIMULATE_TRUTH_H
 
-#include "model/limits.h"
+#include "base/limits.h"
 #include "model/simulate/network.h"
 
 typedef enum chd_shape {

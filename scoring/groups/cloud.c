@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/timer.h"
+#include "base/limits.h"
 #include "scoring/groups/recording.h"
 
 typedef struct rows_in_columns {
@@ -220,7 +220,7 @@ static chd_status apply_survey_weights(chd_cloud *cloud, size_t rows, const doub
 }
 
 /* Ties are decided by numbers of rows, before any survey weights: one heavy row is no tie. */
-static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_variable *variables,
+static chd_status weigh_points(chd_limits *limits, chd_cloud *cloud, const chd_variable *variables,
                                size_t rows, const double *counts, const double *survey_weights) {
     double *beside = calloc(rows, sizeof *beside); /* the heaviest neighbour of each point */
     chd_status status =
@@ -232,7 +232,8 @@ static chd_status weigh_points(chd_meter *meter, chd_cloud *cloud, const chd_var
     }
     for (int j = 0; j < cloud->k && !status; j++) {
         status = measure_recording(cloud, j);
-        status = status ? status : chd_meter_add(meter, 200.0 * cloud->count, (double)j / cloud->k);
+        status = status ? status
+                        : chd_count_arithmetic(limits, 200.0 * cloud->count, (double)j / cloud->k);
     }
     if (!status && !counts) {
         blur_peaks(cloud, beside);
@@ -282,8 +283,8 @@ chd_status chd_cloud_init(chd_reporter *reporter, const chd_variable *variables,
         !cloud->deviations || !cloud->steps || !cloud->has_heap) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = weigh_points(&(chd_meter){reporter, "looking for ties", 0}, cloud,
-                                     variables, rows, counts, survey_weights);
+    chd_status status = weigh_points(&(chd_limits){reporter, "looking for ties", .done = NAN},
+                                     cloud, variables, rows, counts, survey_weights);
     for (int j = 0; j < k && !status; j++) {
         standardise(cloud, j);
     }

@@ -13,7 +13,7 @@ static const double max_edges = 5e4, min_graphs = 4;
 typedef struct averaging {
     const chd_statistics *statistics;
     const chd_distribution *found;
-    chd_meter *meter;
+    chd_limits *limits;
     chd_conditionals *conditionals;
     uint16_t *room; /* for the neighbours of both ends */
     int *counts;    /* of the graphs in which each pair was measured */
@@ -45,7 +45,8 @@ static chd_status measure(averaging *self, const chd_edges *edges, bool is_last,
             self->sums[i].sign += is_gaussian ? 0 : chd_nodewise_sign(self->conditionals, a, b);
             self->counts[i]++;
             double rows = is_gaussian ? 0 : chd_statistics_n(self->statistics);
-            status = chd_meter_add(self->meter, pow(a.count + b.count + 4, 2) * (30 + rows), done);
+            status = chd_count_arithmetic(self->limits, pow(a.count + b.count + 4, 2) * (30 + rows),
+                                          done);
         }
     }
     chd_adjacency_clear(&graph);
@@ -53,11 +54,11 @@ static chd_status measure(averaging *self, const chd_edges *edges, bool is_last,
 }
 
 chd_status chd_average_strengths(const chd_statistics *statistics, const chd_distribution *found,
-                                 chd_meter *meter, chd_averaged_strength *averages) {
+                                 chd_limits *limits, chd_averaged_strength *averages) {
     size_t variables = (size_t)chd_statistics_variables(statistics);
     averaging self = {statistics,
                       found,
-                      meter,
+                      limits,
                       .room = calloc(2 * variables, sizeof(uint16_t)),
                       .counts = calloc(found->pair_count + 1, sizeof(int)),
                       .sums = memset(averages, 0, found->pair_count * sizeof *averages)};

@@ -3,6 +3,7 @@
 #ifndef CHD_SEARCH_POSTERIOR_STRENGTHS_H
 #define CHD_SEARCH_POSTERIOR_STRENGTHS_H
 
+#include "base/limits.h"
 #include "search/sample/sample.h"
 
 typedef struct chd_averaged_strength {
@@ -10,8 +11,8 @@ typedef struct chd_averaged_strength {
     int sign;        /* as chd_edge_signs, in most of those graphs */
 } chd_averaged_strength;
 
-/* Fills in one for each of the distribution's pairs. The meter may cancel it. */
+/* Fills in one for each of the distribution's pairs. The limits may cancel it. */
 chd_status chd_average_strengths(const chd_statistics *statistics, const chd_distribution *found,
-                                 chd_meter *meter, chd_averaged_strength *averages);
+                                 chd_limits *limits, chd_averaged_strength *averages);
 
 #endif

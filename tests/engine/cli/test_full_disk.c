@@ -170,7 +170,8 @@ static void one_failure_costs_no_finished_output_and_saves_no_partial_one(void *
     command_run ending = run_chordata("predict", saved_model(), marks, "--filled", filled,
                                       "--predictions=/dev/full");
     assert_int_equal(ending.status, 1);
-    assert_string_equal(file_text(filled), "old");
+    assert_string_equal(file_text(filled),
+                        run_chordata("predict", saved_model(), marks, "--filled=-").out);
 }
 
 int main(void) {

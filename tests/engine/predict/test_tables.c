@@ -240,10 +240,63 @@ static void test_a_dense_model_keeps_to_the_limits(void **state) {
     assert_null(result);
 }
 
+static void test_labels_that_were_not_kept_are_never_made_up(void **state) {
+    enum {
+        ROWS = 70000
+    };
+    job *j = *state;
+    chd_model *model = weather_model(j);
+    static char words[ROWS][8];
+    static const char *labels[ROWS];
+    static double wind[ROWS];
+    for (int i = 0; i < ROWS; i++) {
+        snprintf(words[i], sizeof *words, "r%d", i);
+        labels[i] = words[i];
+    }
+    for (int is_variable = 0; is_variable < 2; is_variable++) {
+        chd_table *table = NULL;
+        chd_result *result = NULL;
+        require(!chd_table_new(j->context, ROWS, &table));
+        require(!chd_table_add_labels(j->context, table, is_variable ? "sky" : "id", labels));
+        require(!chd_table_add_numbers(j->context, table, "wind", wind));
+        assert_int_equal(chd_predict_table(j->context, model, table, &result),
+                         is_variable ? CHD_ERROR_LIMIT : CHD_OK);
+        if (result) {
+            assert_null(chd_member_column(chd_result_member(result, "filled"), "id"));
+            assert_near(numbers(result, "filled", "wind")[ROWS - 1], 0, 0);
+        }
+        chd_result_free(result);
+        chd_table_free(table);
+    }
+    chd_model_free(model);
+}
+
+static bool stop_predicting(void *user, const char *stage, double done, double best_score) {
+    (void)user, (void)done, (void)best_score;
+    return strcmp(stage, "predicting") != 0;
+}
+
+/* Too few rows for any report of progress, as when a signal also ends the pipe that brings them. */
+static void test_a_stop_at_the_last_row_replaces_no_file(void **state) {
+    job *j = *state;
+    chd_model *model = weather_model(j);
+    chd_result *result = NULL;
+    const char *filled = scratch_file("filled.csv", "old");
+    require(!chd_set(j->context, "filled", filled));
+    chd_on_progress(j->context, stop_predicting, NULL);
+    assert_int_equal(
+        chd_predict(j->context, model, scratch_file("new.csv", "sky,wind\nsun,1\n"), &result),
+        CHD_ERROR_CANCELLED);
+    assert_string_equal(file_text(filled), "old");
+    chd_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(test_factors_are_matched_by_their_labels),
         job_test(test_a_table_gets_the_answers_of_its_file),
+        job_test(test_labels_that_were_not_kept_are_never_made_up),
+        job_test(test_a_stop_at_the_last_row_replaces_no_file),
         job_test(test_a_model_survives_as_a_string),
         job_test(test_simulated_tables_are_the_rows_written),
         job_test(test_one_large_row_keeps_to_the_limits),

@@ -129,7 +129,7 @@ static void averaged_strengths_are_near_the_truth(void **state) {
     chd_distribution found;
     chd_averaged_strength averages[36];
     require(!chd_posterior_by_chains(&plan, learning, &found) && found.pair_count >= truth.count);
-    require(!chd_average_strengths(sample->statistics, &found, &(chd_meter){0}, averages));
+    require(!chd_average_strengths(sample->statistics, &found, &(chd_limits){0}, averages));
     for (size_t i = 0; i < found.pair_count; i++) {
         bool is_edge = chd_edges_find(&truth, found.pairs[i].pair.u, found.pairs[i].pair.v) >= 0;
         assert_near(averages[i].strength, is_edge ? -0.25 : 0, 0.07);

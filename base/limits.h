@@ -1,6 +1,7 @@
-/* What stops long work on a model: the caller's progress callback, and a bound on memory. */
-#ifndef CHD_MODEL_LIMITS_H
-#define CHD_MODEL_LIMITS_H
+/* What stops long work that has nothing to show until it ends: the caller's progress callback, and
+ * a bound on memory. Short work never calls back. */
+#ifndef CHD_BASE_LIMITS_H
+#define CHD_BASE_LIMITS_H
 
 #include <math.h>
 
@@ -12,7 +13,7 @@ enum {
 
 /* For one thread. Wherever limits are taken, NULL is none. */
 typedef struct chd_limits {
-    chd_reporter *reporter; /* borrowed, as is the stage */
+    chd_reporter *reporter; /* borrowed, as is the stage; NULL if nothing can cancel */
     const char *stage;
     double done;
     chd_memory_budget memory;
@@ -28,11 +29,23 @@ static inline chd_limits chd_limits_of(chd_reporter *reporter, const char *stage
 
 /* Counts work on so many cells. Once it has returned CHD_ERROR_CANCELLED, it always does. */
 static inline chd_status chd_count_work(chd_limits *limits, size_t cells) {
-    if (limits && !limits->is_cancelled && (limits->work += cells) >= CHD_WORK_PER_PROGRESS) {
+    if (limits && limits->reporter && !limits->is_cancelled &&
+        (limits->work += cells) >= CHD_WORK_PER_PROGRESS) {
         limits->work = 0;
         limits->is_cancelled = !chd_progress(limits->reporter, limits->stage, limits->done, NAN);
     }
     return limits && limits->is_cancelled ? CHD_ERROR_CANCELLED : CHD_OK;
+}
+
+/* The same for dense arithmetic, of which the fraction `done` is complete; but it leaves a message.
+ */
+static inline chd_status chd_count_arithmetic(chd_limits *limits, double multiplications,
+                                              double done) {
+    const double per_cell = 1500; /* so reports are a tenth of a second apart at the slowest */
+    limits->done = done;
+    return chd_count_work(limits, (size_t)ceil(multiplications / per_cell))
+               ? CHD_FAIL(limits->reporter, CHD_ERROR_CANCELLED, "stopped while %s", limits->stage)
+               : CHD_OK;
 }
 
 /* Counts memory that is about to be taken. Past the bound it returns CHD_ERROR_LIMIT, and `bytes`
