@@ -70,8 +70,8 @@ static int compare_keyed(const void *left, const void *right) {
  * order of their entropies, which the order of the columns does not change. */
 static chd_status scale_in_order(chd_table_fitter *fitter, const uint16_t *variables, int size,
                                  const chd_edges *edges, chd_loglinear_fit *fit) {
-    keyed *order = calloc((size_t)size, sizeof *order);
-    uint16_t *sorted = calloc(2 * (size_t)size, sizeof *sorted);
+    keyed *order = calloc((size_t)size + 1, sizeof *order);
+    uint16_t *sorted = calloc(2 * (size_t)size + 1, sizeof *sorted);
     chd_edges renamed = {0};
     chd_status status = order && sorted ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status) {

@@ -22,9 +22,9 @@ static const double tolerance = 0.02;
 typedef struct predictor {
     const uint16_t *codes;
     const double *values;
-    chd_coded_variable coded;
     chd_moments moments;
     double scale; /* to variance 1 */
+    chd_coded_variable coded;
     int first;    /* its first column */
 } predictor;
 
@@ -183,7 +183,7 @@ static void set_start(const regression *model, double *start) {
 /* A step that loses is cut to a quarter. */
 static double maximise(const regression *model) {
     double start[CHD_MAX_COEFFICIENTS], beta[CHD_MAX_COEFFICIENTS];
-    double gradient[CHD_MAX_COEFFICIENTS], step[CHD_MAX_COEFFICIENTS];
+    double gradient[CHD_MAX_COEFFICIENTS], step[CHD_MAX_COEFFICIENTS] = {0};
     size_t bytes = (size_t)model->size * sizeof *beta;
     set_start(model, start);
     memcpy(beta, start, bytes);
@@ -232,7 +232,7 @@ static void list_predictors(const regression *model, predictor *predictors) {
         const chd_variable *variable = &coding->statistics->variables[v];
         predictor *made = &predictors[i];
         *made = (predictor){variable->levels ? variable->codes : NULL, variable->values,
-                            coding->variables[v], .first = first};
+                            .coded = coding->variables[v], .first = first};
         if (!variable->levels) {
             made->moments = coding->statistics->products.moments[v];
             made->scale =

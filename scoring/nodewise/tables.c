@@ -46,7 +46,7 @@ static chd_status assign(chd_nodewise *nodewise, int v, const uint16_t *neighbou
     tables_nodewise *self = (tables_nodewise *)nodewise;
     term *now = &self->terms[v];
     if (count > now->capacity) {
-        uint16_t *larger = realloc(now->neighbours, 2 * (size_t)count * sizeof *larger);
+        uint16_t *larger = realloc(now->neighbours, (2 * (size_t)count + 1) * sizeof *larger);
         if (!larger) {
             return CHD_ERROR_MEMORY;
         }
