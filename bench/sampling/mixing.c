@@ -40,9 +40,10 @@ static bool measure(table *cells, const arguments *given, const char *path) {
     dataset_inspect(&set);
     sampler_run runs[2];
     for (int i = 0; i < 2; i++) {
-        runs[i] = run_sampler(&set, split(text_of("method=chain seconds=%g threads=%d seed=%d",
-                                                  seconds, threads, i + 1),
-                                          " "));
+        runs[i] = run_sampler(
+            &set, split(text_of("decomposable=true method=chain seconds=%g threads=%d seed=%d",
+                                seconds, threads, i + 1),
+                        " "));
     }
     bool succeeded = !interrupted() && add_row(cells, &set, "chordata", runs);
     if (!value_of(given->flags, "bdgraph")) {

@@ -100,10 +100,10 @@ static const trial trials[] = {
     {"exact/discrete", measure_exactness, "variables=6 rows=200 levels=2", "threads=1",
      {{SCORE_ERROR, 1e-9}}},
 
-    {"sample/bfi25", measure_agreement, "large/bfi25", "seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
-    {"sample/gene_expression", measure_agreement, "classic/gene_expression", "seconds=20",
+    {"sample/bfi25", measure_agreement, "large/bfi25", "decomposable=true seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
+    {"sample/gene_expression", measure_agreement, "classic/gene_expression", "decomposable=true seconds=20",
      {{EDGE_DIFFERENCE, 0.05}}},
-    {"sample/sp100", measure_sampling, "large/sp100", "threads=1 steps=2e6",
+    {"sample/sp100", measure_sampling, "large/sp100", "decomposable=true threads=1 steps=2e6",
      {{MILLION_STEPS_PER_SECOND, 2}}},
     {"sample/memory", measure_sampling, "classic/carcass", "method=chain steps=4e6",
      {{MEMORY_RATIO, 1.1}}},

@@ -25,7 +25,7 @@ typedef struct predictor {
     chd_moments moments;
     double scale; /* to variance 1 */
     chd_coded_variable coded;
-    int first;    /* its first column */
+    int first; /* its first column */
 } predictor;
 
 /* The coefficient of column i for the response's own column a is at i · classes + a. The first
