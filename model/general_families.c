@@ -31,17 +31,9 @@ static chd_status select_covariance(const chd_predictive *predictive, const chd_
         moments[model->count + e] =
             chd_standard_product(predictive, edges->items[e].u, edges->items[e].v);
     }
-    const chd_reporter *reporter = limits ? limits->reporter : NULL;
-    chd_timer timer;
-    chd_timer_start(&timer, 0, reporter ? reporter->on_progress : NULL,
-                    reporter ? reporter->progress_user : NULL);
-    timer.stage = "fitting the model";
-    chd_selection selection = {model->count,     edges,          moments, precision, tolerance,
-                               CHD_MIN_RESIDUAL, .timer = &timer};
-    chd_status status = chd_select_covariance(&selection);
-    if (status == CHD_ERROR_CANCELLED && limits) {
-        limits->is_cancelled = true;
-    }
+    chd_selection selection = {model->count, edges,     moments,
+                               precision,    tolerance, .min_residual = CHD_MIN_RESIDUAL};
+    chd_status status = chd_select_within_limits(&selection, limits);
     return !status && isinf(selection.log_determinant) ? CHD_ERROR_DATA : status;
 }
 

@@ -16,7 +16,8 @@ static const flag flags[] = {
     {"strategies", "A,B:NAME=VALUE", "default, strategies, sample, their variants, and peers"},
     {"command", "'NAME=LINE'", "an outside command that reads {data} and writes {edges}"},
     {"time-limit", "S", "stop an outside command or a peer after S seconds (default: 60)"},
-    {"simulate", "NAME=VALUE,...", "one more data set, from these options of chordata simulate"},
+    {"simulate", "NAME=VALUE,...",
+     "one more data set, from chordata simulate; 'standard' gives six"},
     {"truth", "EDGES", "the true edges; once for each file in turn, or 'none'"},
     {"target", "SCORE", "the score to time; once for each data set (default: the best less 1)"},
     {"seeds", "N", "how many runs of each, counting up from --seed (default: 5)"},
@@ -34,6 +35,28 @@ static const struct {
              {"recovery-plot", plot_recovery},
              {"calibration-plot", plot_calibration}};
 
+/* The usual truths of the literature on Gaussian and binary graphs. */
+static const char *const standard_truths[] = {
+    "shape=random,wishart=true,variables=100",     "shape=cluster,wishart=true,variables=100",
+    "shape=scale-free,wishart=true,variables=100", "shape=lattice,wishart=true,variables=100",
+    "shape=random,levels=2,variables=36",          "shape=lattice,levels=2,variables=36"};
+
+/* A recipe that begins with the word "standard" stands for each of those, with its own options. */
+static words recipes_of(const arguments *given) {
+    words stated = flag_values(given, "simulate"), recipes = {0};
+    for (size_t i = 0; i < stated.count; i++) {
+        const char *rest = stated.items[i] + strcspn(stated.items[i], ",");
+        if (!same(text_of("standard%s", rest), stated.items[i])) {
+            recipes = with_word(recipes, stated.items[i]);
+            continue;
+        }
+        for (size_t t = 0; t < COUNT_OF(standard_truths); t++) {
+            recipes = with_word(recipes, text_of("%s%s", standard_truths[t], rest));
+        }
+    }
+    return recipes;
+}
+
 static dataset simulated_set(const char *text, double seed) {
     words recipe = split(text, ",");
     for (size_t i = 0; i < recipe.count; i++) {
@@ -48,7 +71,7 @@ static dataset simulated_set(const char *text, double seed) {
 
 static void choose_sets(const arguments *given, comparison *all) {
     words files = given->operands;
-    words recipes = flag_values(given, "simulate");
+    words recipes = recipes_of(given);
     words truths = flag_values(given, "truth");
     if (truths.count && truths.count != files.count) {
         quit(EXIT_USAGE, "give --truth once for each of the %zu data files, or 'none' in its place",
@@ -189,7 +212,7 @@ static bool run_set(comparison *all, size_t set) {
 static int compare(const arguments *given) {
     const char *first_seed = value_of(given->options, "seed");
     comparison all = {
-        .set_count = given->operands.count + flag_values(given, "simulate").count,
+        .set_count = given->operands.count + recipes_of(given).count,
         .seed_count = flag_count(given, "seeds", 5),
         .first_seed = first_seed ? number_in(first_seed) : 1,
         .terms = choose_rules(given),

@@ -60,7 +60,8 @@ static chd_status draw(chd_context *context, const chd_drawing *drawing, chd_rep
             status = chd_draw_row(inference, row, &random);
         } else {
             chd_simulation_draw(&drawing->simulation, &random, row);
-            status = chd_count_work(&limits, width + arcs / 16);
+            status = chd_count_work(&limits, (width + arcs / 16) *
+                                                 (drawing->simulation.truth.network.sweeps + 1));
         }
         /* Words are put by their index, and an ordinal column numbers them from 1. */
         for (size_t v = 0; inference && v < width; v++) {

@@ -10,13 +10,38 @@
 static const struct {
     const char *name;
     int min_vertices;
-    const char *unused[3]; /* options that do not apply */
+    const char *unused[2]; /* options that do not apply */
 } shapes[] = {
-    [CHD_SHAPE_CHORDAL] = {"chordal", 1, {NULL}},
-    [CHD_SHAPE_CYCLE] = {"cycle", 4, {"levels", "clique-size", "degree"}},
-    [CHD_SHAPE_GRID] = {"grid", 4, {"levels", "clique-size", "degree"}},
-    [CHD_SHAPE_RANDOM] = {"random", 1, {"levels", "clique-size"}},
+    [CHD_SHAPE_CHORDAL] = {"chordal", 1, {"wishart"}},
+    [CHD_SHAPE_CYCLE] = {"cycle", 4, {"clique-size", "degree"}},
+    [CHD_SHAPE_GRID] = {"grid", 4, {"clique-size", "degree"}},
+    [CHD_SHAPE_RANDOM] = {"random", 1, {"clique-size"}},
+    [CHD_SHAPE_CLUSTER] = {"cluster", 4, {"clique-size"}},
+    [CHD_SHAPE_SCALE_FREE] = {"scale-free", 2, {"clique-size", "degree"}},
+    [CHD_SHAPE_LATTICE] = {"lattice", 4, {"clique-size", "degree"}},
 };
+
+static chd_status check_strengths(chd_context *context, const chd_recipe *recipe) {
+    if (recipe->is_wishart && (recipe->levels || chd_option_given(context, "effect"))) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--wishart draws the strengths of a Gaussian model, so --%s does not "
+                        "apply; leave one out",
+                        recipe->levels ? "levels" : "effect");
+    }
+    if (recipe->is_wishart && recipe->vertices > CHD_SIMULATE_MAX_WISHART) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+                        "--wishart takes at most %d variables; leave it out for more",
+                        CHD_SIMULATE_MAX_WISHART);
+    }
+    if (recipe->levels && recipe->shape != CHD_SHAPE_CHORDAL &&
+        chd_option_given(context, "degree") &&
+        chd_option_number(context, "degree") > CHD_SIMULATE_MAX_DEGREE) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_LIMIT,
+                        "with --levels this shape takes a --degree of at most %d; lower it",
+                        CHD_SIMULATE_MAX_DEGREE);
+    }
+    return CHD_OK;
+}
 
 static chd_status check_shape(chd_context *context, const chd_recipe *recipe) {
     const char *name = shapes[recipe->shape].name;
@@ -25,8 +50,9 @@ static chd_status check_shape(chd_context *context, const chd_recipe *recipe) {
         if (option && chd_option_given(context, option)) {
             return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                             "--%s does not apply to --shape %s; leave it out, or use --shape "
-                            "chordal",
-                            option, name);
+                            "%s",
+                            option, name,
+                            recipe->shape == CHD_SHAPE_CHORDAL ? "random" : "chordal");
         }
     }
     if (recipe->vertices < shapes[recipe->shape].min_vertices) {
@@ -43,18 +69,18 @@ static chd_status check_shape(chd_context *context, const chd_recipe *recipe) {
 }
 
 static chd_status count_edges(chd_context *context, chd_recipe *recipe) {
-    bool chordal = recipe->shape == CHD_SHAPE_CHORDAL;
-    double p = recipe->vertices;
-    double k = chordal ? recipe->clique_size : p;
-    double room = k * (k - 1) / 2 + (p - k) * (k - 1);
+    double p = recipe->vertices, room = chd_room_for_edges(recipe);
+    bool is_held = recipe->shape == CHD_SHAPE_CHORDAL && recipe->clique_size < p;
     bool given = chd_option_given(context, "degree");
     double wanted = round(p * chd_option_number(context, given ? "degree" : "clique-size") / 2);
     if (given && wanted > room) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--degree %s asks for %.0f edges, but there is room for %.0f; lower it, or "
-                        "raise %s",
+                        "--degree %s asks for %.0f edges, but there is room for %.0f; lower it%s",
                         chd_option_text(context, "degree"), wanted, room,
-                        CHD_SPELL(&context->reporter, "--%s", k < p ? "clique-size" : "variables"));
+                        recipe->shape == CHD_SHAPE_CLUSTER
+                            ? ""
+                            : CHD_SPELL(&context->reporter, ", or raise --%s",
+                                        is_held ? "clique-size" : "variables"));
     }
     recipe->edges = (size_t)fmin(wanted, room);
     return CHD_OK;
@@ -66,6 +92,7 @@ static chd_status read_recipe(chd_context *context, chd_recipe *recipe) {
         .vertices = (int)vertices,
         .clique_size = (int)fmin(chd_option_number(context, "clique-size"), vertices),
         .effect = chd_option_number(context, "effect"),
+        .is_wishart = chd_option_given(context, "wishart"),
     };
     const char *text = NULL;
     for (size_t i = 0; (text = chd_option_item(context, "levels", i)); i++) {
@@ -84,6 +111,7 @@ static chd_status read_recipe(chd_context *context, chd_recipe *recipe) {
         }
     }
     chd_status status = check_shape(context, recipe);
+    status = status ? status : check_strengths(context, recipe);
     return status ? status : count_edges(context, recipe);
 }
 
@@ -136,12 +164,17 @@ chd_status chd_simulate(chd_context *context, chd_result **result) {
     const chd_simulation *simulation = &drawing->simulation;
     status = chd_simulation_init(&drawing->simulation, &recipe,
                                  (uint64_t)chd_option_number(context, "seed"), &limits);
+    if (status == CHD_ERROR_GRAPH) {
+        status = CHD_FAIL(&context->reporter, status,
+                          "--wishart drew a matrix that is singular to rounding; lower --degree, "
+                          "or give another --seed");
+    }
     if (status) {
         chd_drawing_extras.free_body(drawing);
         return chd_finish(&context->reporter, chd_explain_limits(&limits, status, "the simulation",
                                                                  "draw fewer variables or edges"));
     }
-    if (simulation->truth.effect < recipe.effect) {
+    if (!recipe.is_wishart && simulation->truth.effect < recipe.effect) {
         chd_note(&context->reporter,
                  "On this graph, edges as strong as --effect %s would leave the model singular or "
                  "nearly so. They were weakened to %.3f.",

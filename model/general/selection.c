@@ -282,3 +282,18 @@ chd_status chd_select_covariance(chd_selection *selection) {
     free(self.hessian);
     return status;
 }
+
+chd_status chd_select_within_limits(chd_selection *selection, chd_limits *limits) {
+    if (!limits || !limits->reporter) {
+        return chd_select_covariance(selection);
+    }
+    chd_timer timer;
+    chd_timer_start(&timer, 0, limits->reporter->on_progress, limits->reporter->progress_user);
+    timer.stage = limits->stage;
+    timer.done = limits->done;
+    selection->timer = &timer;
+    chd_status status = chd_select_covariance(selection);
+    selection->timer = NULL;
+    limits->is_cancelled |= status == CHD_ERROR_CANCELLED;
+    return status;
+}

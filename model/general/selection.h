@@ -3,6 +3,7 @@
 #ifndef CHD_MODEL_GENERAL_SELECTION_H
 #define CHD_MODEL_GENERAL_SELECTION_H
 
+#include "base/limits.h"
 #include "base/timer.h"
 #include "graph/edges.h"
 
@@ -25,5 +26,8 @@ typedef struct chd_selection {
 /* Besides CHD_ERROR_MEMORY it may give CHD_ERROR_CANCELLED, or CHD_ERROR_LIMIT for too much fill.
  */
 chd_status chd_select_covariance(chd_selection *selection);
+
+/* The same, with a timer of its own that reports to the limits. They may be NULL. */
+chd_status chd_select_within_limits(chd_selection *selection, chd_limits *limits);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 chd_status chd_network_init(chd_network *network, int vertices, int levels, size_t arcs) {
     *network = (chd_network){.vertices = vertices, .levels = levels};
@@ -25,15 +24,9 @@ void chd_network_clear(chd_network *network) {
     *network = (chd_network){0};
 }
 
-/* Box and Muller (1958). */
-static double draw_normal(chd_random *random) {
-    double radius = sqrt(-2 * log(chd_random_unit(random)));
-    return radius * cos(2 * M_PI * chd_random_unit(random));
-}
-
 static double draw_number(const chd_network *network, int v, const double *row,
                           chd_random *random) {
-    double value = network->noise[v] * draw_normal(random);
+    double value = network->noise[v] * chd_random_normal(random);
     for (size_t a = network->first[v]; a < network->first[v + 1]; a++) {
         value += network->arcs[a].weight * row[network->arcs[a].parent];
     }
@@ -43,25 +36,37 @@ static double draw_number(const chd_network *network, int v, const double *row,
 static int draw_level(const chd_network *network, int v, const double *row, chd_random *random) {
     int levels = network->levels;
     double odds[CHD_SIMULATE_MAX_LEVELS];
-    memcpy(odds, network->odds + (size_t)v * levels, levels * sizeof *odds);
+    for (int level = 0; level < levels; level++) {
+        odds[level] = network->odds[(size_t)v * levels + level];
+    }
     for (size_t a = network->first[v]; a < network->first[v + 1]; a++) {
         const chd_arc *arc = &network->arcs[a];
-        odds[((int)row[arc->parent] + arc->shift) % levels] *= arc->weight;
+        int favoured = (int)row[arc->parent] + arc->shift;
+        if ((odds[favoured < levels ? favoured : favoured - levels] *= arc->weight) > 0x1p900) {
+            for (int level = 0; level < levels; level++) { /* a hub's would overflow */
+                odds[level] *= 0x1p-400;
+            }
+        }
     }
     for (int level = 1; level < levels; level++) {
         odds[level] += odds[level - 1];
     }
     double threshold = odds[levels - 1] * chd_random_unit(random);
     int level = 0;
-    while (level < levels - 1 && odds[level] < threshold) {
-        level++;
+    for (int below = 0; below < levels - 1; below++) {
+        level += odds[below] < threshold;
     }
     return level;
 }
 
 void chd_network_draw(const chd_network *network, chd_random *random, double *row) {
-    for (int v = 0; v < network->vertices; v++) {
-        row[v] = network->levels ? draw_level(network, v, row, random)
-                                 : draw_number(network, v, row, random);
+    for (int v = 0; network->sweeps && v < network->vertices; v++) {
+        row[v] = chd_random_below(random, network->levels);
+    }
+    for (int sweep = 0; sweep == 0 || sweep < network->sweeps; sweep++) {
+        for (int v = 0; v < network->vertices; v++) {
+            row[v] = network->levels ? draw_level(network, v, row, random)
+                                     : draw_number(network, v, row, random);
+        }
     }
 }

@@ -1,6 +1,6 @@
-/* Gaussian models on any graph. The precision matrix is I − R, where R holds the partial
- * correlations and is zero off the graph. Its Cholesky factor gives each vertex's regression on the
- * earlier ones. */
+/* Gaussian models on any graph. Unless it is a Wishart one, the precision matrix is I − R, where R
+ * holds the partial correlations and is zero off the graph. Its Cholesky factor gives each vertex's
+ * regression on the earlier ones. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,43 +18,6 @@ enum {
     POWER_ITERATIONS = 300,
     PANEL_ROWS = 128 /* of the factor, between chances to cancel */
 };
-
-static chd_status make_cycle(int vertices, chd_edges *edges) {
-    chd_status status = CHD_OK;
-    for (int v = 0; !status && v < vertices; v++) {
-        status = chd_edges_add(edges, v, (v + 1) % vertices);
-    }
-    return status;
-}
-
-/* As near a square as can be; the last row may be short. */
-static chd_status make_grid(int vertices, chd_edges *edges) {
-    int width = (int)ceil(sqrt(vertices));
-    chd_status status = CHD_OK;
-    for (int v = 0; !status && v < vertices; v++) {
-        if (v % width > 0) {
-            status = chd_edges_add(edges, v - 1, v);
-        }
-        if (!status && v >= width) {
-            status = chd_edges_add(edges, v - width, v);
-        }
-    }
-    return status;
-}
-
-/* Uniform over the graphs with `count` edges, by selection sampling. */
-static chd_status make_random(int vertices, size_t count, chd_random *random, chd_edges *edges) {
-    int pairs_left = vertices * (vertices - 1) / 2;
-    chd_status status = CHD_OK;
-    for (int v = 1; v < vertices; v++) {
-        for (int u = 0; !status && u < v; u++) {
-            if ((size_t)chd_random_below(random, pairs_left--) < count - edges->count) {
-                status = chd_edges_add(edges, u, v);
-            }
-        }
-    }
-    return status;
-}
 
 /* By the power method. `work` has room for two vectors. */
 static double spectral_radius(const chd_truth *truth, const double *correlations, int vertices,
@@ -84,15 +47,11 @@ static double spectral_radius(const chd_truth *truth, const double *correlations
     return norm;
 }
 
-/* Fills the lower triangle by columns, with the vertices in reverse order. */
-static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
-                                 chd_truth *truth, double *precision) {
-    size_t p = recipe->vertices;
-    size_t count = truth->edges.count;
-    double *correlations = malloc((count + 2 * p) * sizeof *correlations);
-    if (!correlations) {
-        return CHD_ERROR_MEMORY;
-    }
+/* `entries` is the diagonal, then a number for each edge, and then room for two vectors. */
+static void draw_even_edges(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
+                            chd_truth *truth, double *entries) {
+    size_t p = recipe->vertices, count = truth->edges.count;
+    double *correlations = entries + p;
     for (size_t e = 0; e < count; e++) {
         correlations[e] = chd_random_spread(random);
         correlations[e] *= chd_random_sign(random);
@@ -100,15 +59,44 @@ static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, c
     double radius =
         spectral_radius(truth, correlations, (int)p, random, limits, correlations + count);
     truth->effect = recipe->effect * radius > max_radius ? max_radius / radius : recipe->effect;
-    for (size_t v = 0; v < p; v++) {
-        precision[v * p + v] = 1;
+    for (size_t a = 0; a < p + count; a++) {
+        entries[a] = a < p ? 1 : -truth->effect * entries[a];
     }
-    for (size_t e = 0; e < count; e++) {
+}
+
+static chd_status draw_wishart_edges(const chd_recipe *recipe, chd_random *random,
+                                     chd_limits *limits, chd_truth *truth, double *entries) {
+    chd_edges *edges = &truth->edges;
+    chd_edges_sort(edges);
+    chd_status status = chd_draw_wishart(recipe->vertices, edges, random, limits, entries);
+    for (size_t e = 0; !status && e < edges->count; e++) {
+        chd_edge edge = edges->items[e];
+        truth->effect += fabs(entries[recipe->vertices + e]) /
+                         sqrt(entries[edge.u] * entries[edge.v]) / (double)edges->count;
+    }
+    return status;
+}
+
+/* Fills the lower triangle by columns, with the vertices in reverse order. */
+static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, chd_limits *limits,
+                                 chd_truth *truth, double *precision) {
+    size_t p = recipe->vertices;
+    double *entries = calloc(truth->edges.count + 3 * p, sizeof *entries);
+    chd_status status = entries ? CHD_OK : CHD_ERROR_MEMORY;
+    if (!status && recipe->is_wishart) {
+        status = draw_wishart_edges(recipe, random, limits, truth, entries);
+    } else if (!status) {
+        draw_even_edges(recipe, random, limits, truth, entries);
+    }
+    for (size_t v = 0; !status && v < p; v++) {
+        precision[(p - 1 - v) * (p + 1)] = entries[v];
+    }
+    for (size_t e = 0; !status && e < truth->edges.count; e++) {
         chd_edge edge = truth->edges.items[e];
-        precision[(p - 1 - edge.v) * p + (p - 1 - edge.u)] = -truth->effect * correlations[e];
+        precision[(p - 1 - edge.v) * p + (p - 1 - edge.u)] = entries[p + e];
     }
-    free(correlations);
-    return CHD_OK;
+    free(entries);
+    return status;
 }
 
 /* With precision L Lᵀ, the elements of Lᵀ x are independent standard normals, so each column of L
@@ -143,16 +131,11 @@ chd_status chd_precision_truth(const chd_recipe *recipe, chd_random *random, chd
     if (!precision) {
         return CHD_ERROR_MEMORY;
     }
-    chd_status status = recipe->shape == CHD_SHAPE_CYCLE ? make_cycle(p, &truth->edges)
-                        : recipe->shape == CHD_SHAPE_GRID
-                            ? make_grid(p, &truth->edges)
-                            : make_random(p, recipe->edges, random, &truth->edges);
-    if (!status) {
-        status = fill_precision(recipe, random, limits, truth, precision);
-    }
+    chd_status status = chd_draw_shape(recipe, random, &truth->edges);
     status = status ? status : chd_reserve_blas();
+    status = status ? status : fill_precision(recipe, random, limits, truth, precision);
     for (int first = 0; !status && first < p; first += PANEL_ROWS) {
-        /* No eigenvalue is below 1 − max_radius, so this cannot fail. */
+        /* The matrix is positive definite, so this cannot fail. */
         chd_cholesky_panel(p, precision, first, p - first < PANEL_ROWS ? p - first : PANEL_ROWS);
         status = chd_count_work(limits, (size_t)p * p);
     }

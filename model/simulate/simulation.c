@@ -63,8 +63,9 @@ static chd_status find_cliques(chd_simulation *simulation) {
  * arcs are counted once they are known. */
 static double bytes_needed(const chd_recipe *recipe) {
     double p = recipe->vertices;
-    return 48 * (double)recipe->edges + p * (200 + 8 * recipe->levels) +
-           (recipe->shape == CHD_SHAPE_CHORDAL ? 0 : 8 * p * p);
+    double matrices =
+        recipe->is_wishart ? 3 : recipe->shape != CHD_SHAPE_CHORDAL && !recipe->levels;
+    return 48 * (double)recipe->edges + p * (200 + 8 * recipe->levels) + 8 * matrices * p * p;
 }
 
 chd_status chd_simulation_init(chd_simulation *simulation, const chd_recipe *recipe, uint64_t seed,
@@ -75,6 +76,8 @@ chd_status chd_simulation_init(chd_simulation *simulation, const chd_recipe *rec
     if (!status) {
         status = recipe->shape == CHD_SHAPE_CHORDAL
                      ? chd_chordal_truth(recipe, &random, &simulation->truth)
+                 : recipe->levels
+                     ? chd_potts_truth(recipe, &random, &simulation->truth)
                      : chd_precision_truth(recipe, &random, limits, &simulation->truth);
     }
     status = status ? status : shuffle_columns(simulation, chd_random_stream(seed, COLUMN_STREAM));
@@ -93,6 +96,7 @@ void chd_simulation_draw(const chd_simulation *simulation, chd_random *random, d
     double *by_vertex = row + network->vertices, scale = pow(10, CHD_SIMULATED_DECIMALS);
     chd_network_draw(network, random, by_vertex);
     for (int column = 0; column < network->vertices; column++) {
-        row[column] = (double)llrint(by_vertex[simulation->vertex_at[column]] * scale) / scale;
+        double value = by_vertex[simulation->vertex_at[column]];
+        row[column] = network->levels ? value : (double)llrint(value * scale) / scale;
     }
 }

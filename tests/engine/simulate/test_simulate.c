@@ -103,6 +103,8 @@ static void gaussian_rows_have_exactly_the_stated_graph(void **state) {
         "rows=40000 variables=7 shape=cycle",
         "rows=40000 variables=11 shape=grid",
         "rows=40000 variables=12 shape=random degree=3",
+        "rows=40000 variables=12 shape=cluster degree=2.5",
+        "rows=40000 variables=12 shape=scale-free",
     };
     for (size_t m = 0; m < sizeof models / sizeof *models; m++) {
         chd_result *result = simulate(models[m]);
@@ -170,6 +172,85 @@ static void discrete_rows_have_exactly_the_stated_graph(void **state) {
     free(text);
     igraph_destroy(&graph);
     chd_result_free(result);
+}
+
+/* On a cycle of three levels, a row's log probability is a sum over the edges. So given the others
+ * a pair is dependent only if it is joined, and without a field every level is as likely. */
+static void potts_rows_have_exactly_the_stated_graph(void **state) {
+    (void)state;
+    const int strides[] = {1, 3, 9, 27, 81}, rows = 12000;
+    chd_result *result = simulate("rows=12000 variables=5 levels=3 shape=cycle");
+    igraph_t graph = graph_of(result);
+    char *text = output(result, "data");
+    double counts[243] = {0}, margins[5][3] = {{0}};
+    for (const char *at = strchr(text, '\n') + 1; *at;) {
+        int cell = 0;
+        for (int v = 0; v < 5; v++, at += 2) {
+            cell += (*at - 'a') * strides[v];
+            margins[v][*at - 'a']++;
+        }
+        counts[cell]++;
+    }
+    for (int v = 0; v < 5; v++) {
+        assert_true(fabs(margins[v][0] - rows / 3.0) < 5 * sqrt(rows * 2.0 / 9));
+        for (int u = 0; u < v; u++) {
+            double dependence = conditional_dependence(counts, 243, strides[u], strides[v]);
+            assert_int_equal(dependence > 5, is_edge(&graph, u, v));
+        }
+    }
+    free(text);
+    igraph_destroy(&graph);
+    chd_result_free(result);
+}
+
+/* A lone edge has the correlation of a Wishart matrix of 4 degrees of freedom, whose square is
+ * Beta(1/2, 3/2): its mean and its standard deviation are both 1/4. */
+static void wishart_models_have_the_graph_and_the_stated_law(void **state) {
+    (void)state;
+    const int draws = 1000;
+    double mean = 0;
+    for (int seed = 1; seed <= draws; seed++) {
+        char options[80];
+        snprintf(options, sizeof options, "variables=2 shape=scale-free wishart=true seed=%d",
+                 seed);
+        chd_result *result = simulate(options);
+        mean += pow(chd_result_number(result, "effect"), 2) / draws;
+        chd_result_free(result);
+    }
+    assert_near(mean, 0.25, 5 * 0.25 / sqrt(draws));
+
+    chd_result *result = simulate("rows=40000 variables=12 shape=lattice wishart=true");
+    igraph_t graph = graph_of(result);
+    double precision[MAX][MAX], sizes = 0;
+    sample_precision(result, precision);
+    for (int v = 0; v < MAX; v++) {
+        for (int u = 0; u < v; u++) {
+            double size = fabs(partial_correlation(precision, u, v));
+            assert_true(is_edge(&graph, u, v) || size < 5 / sqrt(40000));
+            sizes += is_edge(&graph, u, v) * size;
+        }
+    }
+    assert_near(sizes / (double)igraph_ecount(&graph), chd_result_number(result, "effect"), 0.01);
+    igraph_destroy(&graph);
+    chd_result_free(result);
+}
+
+static void clusters_are_apart_and_scale_free_graphs_have_hubs(void **state) {
+    (void)state;
+    const char *models[] = {"shape=cluster variables=100 degree=10 rows=1",
+                            "shape=scale-free variables=1000 levels=2 rows=1"};
+    for (int m = 0; m < 2; m++) {
+        chd_result *result = simulate(models[m]);
+        igraph_t graph = graph_of(result);
+        igraph_integer_t components = 0, hub = 0;
+        igraph_connected_components(&graph, NULL, NULL, &components, IGRAPH_WEAK);
+        igraph_maxdegree(&graph, &hub, igraph_vss_all(), IGRAPH_ALL, false);
+        assert_int_equal(components, m ? 1 : 5);
+        assert_int_equal(igraph_ecount(&graph), m ? 999 : 500);
+        assert_int_equal(hub >= 20, m); /* uniform attachment would give about 10 */
+        igraph_destroy(&graph);
+        chd_result_free(result);
+    }
 }
 
 static void the_effect_is_a_correlation(void **state) {
@@ -278,7 +359,11 @@ static void an_impossible_effect_is_weakened_with_a_note(void **state) {
 static void options_that_cannot_be_met_are_named(void **state) {
     (void)state;
     const char *cases[][2] = {
-        {"shape=grid levels=2", "--levels does not apply to --shape grid"},
+        {"wishart=true", "--wishart does not apply to --shape chordal"},
+        {"shape=grid wishart=true levels=2", "--levels does not apply"},
+        {"shape=grid wishart=true effect=0.2", "--effect does not apply"},
+        {"shape=cluster degree=10", "room for 90"},
+        {"shape=random variables=99 levels=2 degree=51", "at most 50"},
         {"shape=cycle degree=2", "--degree does not apply"},
         {"shape=random clique-size=3", "--clique-size does not apply"},
         {"shape=cycle variables=3", "--variables 4 or more"},
@@ -316,6 +401,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaussian_rows_have_exactly_the_stated_graph),
         cmocka_unit_test(discrete_rows_have_exactly_the_stated_graph),
+        cmocka_unit_test(potts_rows_have_exactly_the_stated_graph),
+        cmocka_unit_test(wishart_models_have_the_graph_and_the_stated_law),
+        cmocka_unit_test(clusters_are_apart_and_scale_free_graphs_have_hubs),
         cmocka_unit_test(the_effect_is_a_correlation),
         cmocka_unit_test(graphs_have_the_size_asked_for),
         cmocka_unit_test(wide_models_hide_the_order_they_grew_in),
