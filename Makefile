@@ -16,7 +16,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 
 PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
             libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core \
-            locales $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
+            libreadstat-dev locales $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck
 
 FLAGS_ := -DNDEBUG
@@ -142,7 +142,8 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	@$(AR) rcs $@ $^
 
 $(BUILD)/chordata: $(call objects,$(COMMAND_SOURCES)) $(LIBRARY)
-	@$(LINK) $^ $(LDLIBS) $(if $(MPI_LIBRARY),$(shell pkg-config --libs $(MPI_LIBRARY))) -o $@
+	@$(LINK) $^ $(LDLIBS) -lreadstat \
+	    $(if $(MPI_LIBRARY),$(shell pkg-config --libs $(MPI_LIBRARY))) -o $@
 
 # What asks whether there is MPI is compiled again when the answer changes.
 $(call objects,engine/cli/ranks.c tests/engine/cli/test_mpi.c): $(BUILD)/mpi-$(or $(MPI_LIBRARY),none)
@@ -166,6 +167,7 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup \
            pthread_create json_loads json_loadf json_load_callback
 $(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
+$(BUILD)/tests/engine/cli/test_labelled: LDLIBS += -lreadstat
 $(BUILD)/tests/search/test_search: WRAP := -Wl,--wrap=clock_gettime
 
 $(BUILD)/tests/%: $(BUILD)/objects/tests/%.o $(BUILD)/libsupport.a $(LIBRARY)

@@ -12,6 +12,9 @@
 
 static const chd_rewording sample_words[] = {MISSING_WITHOUT_EM, TOP_TEN, {0}};
 
+static const chd_rewording predict_words[] = {
+    {"exclude", "A,B", NULL, "columns to leave out before transposing the file"}, {0}};
+
 static const chd_rewording regress_words[] = {
     MISSING_WITHOUT_EM,
     TOP_TEN,
@@ -80,7 +83,8 @@ static const chd_job jobs[] = {
      .usage = "MODEL [DATA]",
      .help = "score, classify or fill in rows with a saved model, or query it",
      .example = "marks.json new.csv --target algebra --predictions -",
-     .options = "file !streaming !matrix target predictive streams ess memory run",
+     .options = "file !streaming !matrix exclude target predictive streams ess memory run",
+     .rewordings = predict_words,
      .idle = "run",
      .carried = "* !predict",
      .outputs = "summary predictions filled gaps",

@@ -124,7 +124,7 @@ static chd_status choose(const survey *seen, const chd_records *records, chd_str
     }
     if (!status && names->items > 0) {
         chd_note(records->lines.reporter, "Left out the column%s %s before transposing.",
-                 chd_plural(names->items), chd_text_end_items(names));
+                 chd_plural(annotations->names.count), chd_text_end_items(names));
     }
     return status;
 }

@@ -1,5 +1,4 @@
 /* A file of edges: a header that names the columns "from" and "to", and a row for each edge. */
-#include "base/characters.h"
 #include "data/read/naming.h"
 #include "data/read/records.h"
 #include "data/read/titles.h"
@@ -7,14 +6,6 @@
 typedef struct layout {
     size_t from, to, width;
 } layout;
-
-static size_t find_field(const chd_records *records, const char *name) {
-    size_t i = 0;
-    while (i < records->count && chd_compare_loosely(chd_field_text(records, i), name) != 0) {
-        i++;
-    }
-    return i;
-}
 
 static chd_status read_header(chd_records *records, layout *columns) {
     chd_text *first = CHD_SHORT_TEXT;
@@ -24,7 +15,8 @@ static chd_status read_header(chd_records *records, layout *columns) {
         if (records->number == 1) {
             chd_records_quote(first, records);
         }
-        *columns = (layout){find_field(records, "from"), find_field(records, "to"), records->count};
+        *columns = (layout){chd_find_field(records, "from"), chd_find_field(records, "to"),
+                            records->count};
         if (columns->from < records->count && columns->to < records->count) {
             chd_note_titles(records, first->bytes);
             return CHD_OK;

@@ -5,6 +5,7 @@
 #include "base/characters.h"
 #include "base/suggestion.h"
 #include "data/read/naming.h"
+#include "data/read/spelling.h"
 #include "data/read/stated.h"
 #include "data/read/titles.h"
 
@@ -17,7 +18,8 @@ typedef struct groups_file {
     chd_records records;
     chd_dictionary names;
     int *of_variable;
-    size_t column, width; /* the field that names the variable, and how many a row may fill */
+    size_t column, group_column; /* the fields of the variable and of its group */
+    size_t width;                /* how many a row may fill */
     size_t known;
     chd_text *unknown, *alike;
     chd_text *hint; /* for the first unknown name */
@@ -49,17 +51,27 @@ static chd_status assign(groups_file *file, int variable, const char *name) {
     return group >= 0 ? CHD_OK : chd_dictionary_add(&file->names, name);
 }
 
+/* A no-break space cannot be told from a space in a legend. */
+static const char *with_plain_spaces(chd_text *plain, const char *name) {
+    static const char no_break[] = "\u00a0";
+    for (const char *at = NULL; (at = strstr(name, no_break)); name = at + strlen(no_break)) {
+        chd_text_add(plain, "%.*s ", (int)(at - name), name);
+    }
+    return plain->length ? chd_text_add_string(plain, name) : name;
+}
+
 static chd_status read_row(groups_file *file) {
     const chd_records *records = &file->records;
     const chd_naming *naming = &file->naming;
-    if (records->count < file->column + 2 || chd_records_reach(records) > file->width) {
+    if (records->count <= file->column || records->count <= file->group_column ||
+        chd_records_reach(records) > file->width) {
         return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
                         "%s: %s is not a variable and its group; write two fields, and quote one "
                         "that holds the separator",
                         CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records));
     }
     const char *name = chd_field_text(records, file->column);
-    const char *group = chd_field_text(records, file->column + 1);
+    const char *group = chd_field_text(records, file->group_column);
     int variable = variable_in(file, file->column);
     if (variable < 0) {
         if (file->unknown->items == 0 && file->hint->length == 0) {
@@ -72,7 +84,9 @@ static chd_status read_row(groups_file *file) {
         return CHD_OK;
     }
     file->known++;
-    return *group && strcmp(group, "NA") != 0 ? assign(file, variable, group) : CHD_OK;
+    bool is_missing = !*group || strcmp(group, "NA") == 0 || strcmp(group, "#N/A") == 0 ||
+                      chd_is_error_cell(group);
+    return is_missing ? CHD_OK : assign(file, variable, with_plain_spaces(CHD_SHORT_TEXT, group));
 }
 
 static chd_status read_rows(groups_file *file) {
@@ -84,8 +98,14 @@ static chd_status read_rows(groups_file *file) {
     }
     file->width = records->count + start.lacks_corner;
     file->column = file->width > 2 && (start.lacks_corner || records->fields[0].length == 0);
-    if (variable_in(file, 0) >= 0) { /* there is no header */
+    file->group_column = file->column + 1;
+    size_t variable = chd_find_field(records, "variable"), group = chd_find_field(records, "group");
+    if (variable < records->count && group < records->count) {
+        file->column = variable + start.lacks_corner;
+        file->group_column = group + start.lacks_corner;
+    } else if (variable_in(file, 0) >= 0) { /* there is no header */
         file->column = 0;
+        file->group_column = 1;
         status = read_row(file);
     }
     while (!status && !(status = chd_records_next(records)) && records->count > 0) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "data/column_names.h"
 #include "data/limits.h"
 #include "data/read/files.h"
 #include "data/read/patterns.h"
@@ -10,10 +11,30 @@ enum {
     MAX_NAMED = 10 /* unseen levels */
 };
 
+/* Columns that the model lacks are ignored anyway, and its own cannot be taken away. */
+static chd_status check_exclusions(const chd_matched_rows *rows) {
+    chd_status status = CHD_OK;
+    for (chd_strings list = rows->settings.reading->exclude; list && *list && !status; list++) {
+        char *copy = strdup(*list), *rest = copy;
+        status = copy ? CHD_OK : CHD_ERROR_MEMORY;
+        while (rest && !status) {
+            const char *name = chd_next_name(&rest);
+            if (chd_dictionary_index(&rows->settings.known->names, name) >= 0) {
+                status = CHD_FAIL(rows->reporter, CHD_ERROR_OPTION,
+                                  "--exclude names %s, which is in the model; to predict without "
+                                  "it, take its column out of the rows",
+                                  CHD_QUOTE(name));
+            }
+        }
+        free(copy);
+    }
+    return status;
+}
+
 static chd_status open_source(chd_matched_rows *rows) {
     chd_match_settings *settings = &rows->settings;
-    chd_status status = CHD_OK;
-    if (!settings->table && settings->reading->format.is_transposed) {
+    chd_status status = check_exclusions(rows);
+    if (!status && !settings->table && settings->reading->format.is_transposed) {
         status = chd_table_read(rows->reporter, settings->reading, settings->path,
                                 &rows->transposed, NULL);
         settings->table = rows->transposed;

@@ -5,11 +5,12 @@
 
 #include <stdlib.h>
 
-#include "data/read/guess.h"
+#include "data/read/patterns.h"
 
 enum {
     MIN_COLUMNS = 6,
     MAX_COLUMNS = 128,
+    MIN_ROWS = 5,
     MAX_ROWS = 512,
     MAX_RATINGS = 11,
     MIN_COLUMNS_WITH_ODD_ONES = 15 /* of which a fifth may be annotations or failed samples */
@@ -88,7 +89,11 @@ static bool rows_differ_as_variables_do(const block *taken) {
 }
 
 static bool are_names(const chd_cells *cells) {
-    return cells->first_text && chd_role_of_labels(cells, false) == CHD_ROLE_IDENTIFIER;
+    size_t count = (size_t)cells->labels.count;
+    return cells->first_text && cells->rows >= MIN_ROWS &&
+           2 * (size_t)cells->number_labels < count &&
+           (cells->has_overflowed || 10 * count >= 9 * cells->rows) &&
+           !chd_looks_like_date(cells->first_text);
 }
 
 chd_status chd_check_orientation(const chd_data_settings *settings, const chd_rows *rows,

@@ -123,5 +123,5 @@ const char *chd_unit_of_amount(const char *text) {
     }
     number[kept] = '\0';
     const char *unit = skip_signs(start + length);
-    return chd_could_be_number(number) && !strpbrk(unit, digits) ? unit : NULL;
+    return chd_could_be_number(number) && !strpbrk(unit, digits) && *unit != '_' ? unit : NULL;
 }

@@ -6,6 +6,10 @@
 #include "data/read/stated.h"
 #include "data/read/titles.h"
 
+typedef struct layout {
+    size_t name, x, y, width;
+} layout;
+
 static double coordinate(const chd_records *records, size_t field) {
     if (field >= records->count) {
         return NAN;
@@ -14,15 +18,16 @@ static double coordinate(const chd_records *records, size_t field) {
     return chd_read_number(text, (chd_notation){strchr(text, ',') ? ',' : '.', 0});
 }
 
-static chd_status read_row(const chd_naming *naming, const chd_records *records, size_t column,
-                           size_t width, double *positions) {
-    double x = coordinate(records, column + 1), y = coordinate(records, column + 2);
-    if (isnan(x) || isnan(y) || chd_records_reach(records) > width) {
+static chd_status read_row(const chd_naming *naming, const chd_records *records, layout columns,
+                           double *positions) {
+    double x = coordinate(records, columns.x), y = coordinate(records, columns.y);
+    if (isnan(x) || isnan(y) || chd_records_reach(records) > columns.width ||
+        columns.name >= records->count) {
         return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
                         "%s: %s is not a variable with its x and y; write a name and two numbers",
                         CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records));
     }
-    ptrdiff_t v = chd_dictionary_index(&naming->names, chd_field_text(records, column));
+    ptrdiff_t v = chd_dictionary_index(&naming->names, chd_field_text(records, columns.name));
     if (v >= 0) {
         positions[2 * v] = x;
         positions[2 * v + 1] = y;
@@ -38,11 +43,19 @@ static chd_status read_rows(const chd_naming *naming, chd_records *records, doub
     }
     size_t width = records->count + start.lacks_corner;
     size_t column = width > 3 && (start.lacks_corner || records->fields[0].length == 0);
-    if (!isnan(coordinate(records, column + 1))) { /* there is no header */
-        status = read_row(naming, records, column, width, positions);
+    layout columns = {column, column + 1, column + 2, width};
+    size_t x = chd_find_field(records, "x"), y = chd_find_field(records, "y");
+    if (x < records->count && y < records->count) {
+        columns.x = x + start.lacks_corner;
+        columns.y = y + start.lacks_corner;
+        while (columns.name == columns.x || columns.name == columns.y) {
+            columns.name++;
+        }
+    } else if (!isnan(coordinate(records, columns.x))) { /* there is no header */
+        status = read_row(naming, records, columns, positions);
     }
     while (!status && !(status = chd_records_next(records)) && records->count > 0) {
-        status = read_row(naming, records, column, width, positions);
+        status = read_row(naming, records, columns, positions);
     }
     return status;
 }

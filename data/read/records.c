@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/characters.h"
 #include "data/limits.h"
 #include "data/read/line_ranges.h"
 
@@ -88,6 +89,14 @@ void chd_records_close(chd_records *records) {
     csv_free(&records->parser);
     free(records->fields);
     free(records->text);
+}
+
+size_t chd_find_field(const chd_records *records, const char *name) {
+    size_t i = 0;
+    while (i < records->count && chd_compare_loosely(chd_field_text(records, i), name) != 0) {
+        i++;
+    }
+    return i;
 }
 
 size_t chd_records_reach(const chd_records *records) {

@@ -50,6 +50,9 @@ static inline const char *chd_field_text(const chd_records *records, size_t fiel
 /* Whether it starts with #, !, // or %, as comments do in one format or another. */
 bool chd_starts_as_comment(const char *text);
 
+/* The first field that is `name`, whatever its case, or else `count`. */
+size_t chd_find_field(const chd_records *records, const char *name);
+
 /* The number of fields up to the last that is not empty. */
 size_t chd_records_reach(const chd_records *records);
 

@@ -27,12 +27,6 @@ static chd_status check_header_is_no_row(const chd_rows *rows) {
     if (2 * numbers < reach) {
         return CHD_OK;
     }
-    if (reach == 1 && rows->start.width > 1 && !has_fraction) {
-        return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "%s holds a lone number; if it is the sample size of a covariance matrix "
-                        "below it, use --matrix %.0f, and otherwise --skip-lines %zu",
-                        CHD_RECORD_PLACE(records), previous, records->line);
-    }
     if (!rises && *rows->start.last_title) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s: found numbers where the names should be, and %s, does not name %zu "
@@ -165,6 +159,9 @@ static bool repeats_header(const chd_rows *rows) {
 static bool is_remark(const chd_rows *rows) {
     const chd_records *records = &rows->records;
     const char *first = chd_field_text(records, 0);
+    if (strcmp(first, "```") == 0) { /* the end of a block of Markdown */
+        return true;
+    }
     if (records->separator != ' ') {
         return rows->width > 1 && chd_records_reach(records) == 1 && strchr(first, ' ') &&
                !chd_looks_like_date(first);

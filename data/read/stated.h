@@ -12,14 +12,14 @@ typedef struct chd_groups {
     int count;
 } chd_groups;
 
-/* Reads a CSV file whose first two columns are a variable and its group. */
+/* Reads a CSV file with the columns "variable" and "group", which are otherwise the first two. */
 chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
                            chd_groups *groups);
 void chd_groups_clear(chd_groups *groups);
 
-/* Reads a CSV file whose first three columns, under a header, are a variable and its x and y. Sets
- * positions[2v] and positions[2v + 1], which are NaN for a variable that the file lacks. Names that
- * are not variables are skipped. */
+/* Reads a CSV file of a variable and its x and y, in that order unless a header names "x" and "y".
+ * Sets positions[2v] and positions[2v + 1], which are NaN for a variable that the file lacks. Names
+ * that are not variables are skipped. */
 chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, const char *path,
                               double *positions);
 

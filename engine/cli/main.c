@@ -7,6 +7,7 @@
 #include "engine/cli/clashes.h"
 #include "engine/cli/help.h"
 #include "engine/cli/interrupt.h"
+#include "engine/cli/labelled_table.h"
 #include "engine/cli/outputs.h"
 #include "engine/cli/ranks.h"
 #include "engine/cli/terminal.h"
@@ -32,12 +33,16 @@ static chd_status read_data(chd_context *context, const cli_request *request, ch
     return status ? status : chd_set(context, "streaming", NULL);
 }
 
-static chd_status read_inputs(chd_context *context, const cli_request *request, chd_model **model,
-                              chd_data **data) {
+static chd_status read_inputs(chd_context *context, const cli_request *request, chd_table **table,
+                              chd_model **model, chd_data **data) {
     if (request->model_path) {
         return chd_model_read(context, request->model_path, model);
     }
-    chd_status status = request->data_path ? read_data(context, request, data) : CHD_OK;
+    chd_status status = *table               ? chd_data_new(context, *table, data)
+                        : request->data_path ? read_data(context, request, data)
+                                             : CHD_OK;
+    chd_table_free(*table);
+    *table = NULL;
     for (size_t i = 0; !status && *data && i < request->output_count; i++) {
         status = chd_check_output_data(context, request->outputs[i].name, *data);
     }
@@ -55,11 +60,19 @@ static cli_exit run_job(chd_context *context, const cli_request *request) {
     chd_on_note(context, on_note, NULL);
     chd_on_progress(context, on_progress, NULL);
     chd_status status = cli_prepare_outputs(context, request);
-    status = status ? status : read_inputs(context, request, &model, &data);
+    chd_table *table = NULL;
+    cli_exit reading = status ? CLI_SUCCESS : cli_read_labelled_table(context, request, &table);
+    if (reading) {
+        chd_table_free(table);
+        return reading;
+    }
+    status = status ? status : read_inputs(context, request, &table, &model, &data);
     if (!status) {
         cli_catch_interrupts();
-        chd_inputs inputs = {
-            .data = data, .model = model, .path = model ? request->data_path : NULL};
+        chd_inputs inputs = {.data = data,
+                             .model = model,
+                             .table = table,
+                             .path = model && !table ? request->data_path : NULL};
         status = chd_run_job(context, request->job, &inputs, &result);
     }
     int stop = cli_take_signal();
@@ -71,6 +84,7 @@ static cli_exit run_job(chd_context *context, const cli_request *request) {
     }
     stop = stop || !verdict ? stop : cli_take_signal(); /* one that cut an output short */
     chd_result_free(result);
+    chd_table_free(table);
     chd_data_free(data);
     chd_model_free(model);
     return stop && cli_own_rank() == 0 ? (cli_exit)(CLI_STOPPED + stop) : verdict;

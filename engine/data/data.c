@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/characters.h"
 #include "data/declared.h"
 #include "data/limits.h"
 #include "data/read/files.h"
@@ -12,6 +13,16 @@
 chd_status chd_table_new(chd_context *context, size_t rows, chd_table **table) {
     *table = chd_table_named("the table", rows);
     return chd_finish(&context->reporter, *table ? CHD_OK : CHD_ERROR_MEMORY);
+}
+
+chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source) {
+    char *copy = strdup(source);
+    if (copy) {
+        chd_make_printable(copy);
+        free(table->source);
+        table->source = copy;
+    }
+    return chd_finish(&context->reporter, copy ? CHD_OK : CHD_ERROR_MEMORY);
 }
 
 chd_status chd_table_add_numbers(chd_context *context, chd_table *table, const char *name,

@@ -70,7 +70,8 @@ static chd_status check_options(chd_context *context, chd_data_source source) {
     const char *name = FIRST_GIVEN(context, "separator", "decimal", "encoding", "no-header",
                                    "header-rows", "lines", "skip-lines", "transpose", "streaming");
     if (name && source != CHD_SOURCE_FILE) {
-        return CHD_FAIL(reporter, CHD_ERROR_OPTION, "--%s does not apply to a table in memory",
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                        "--%s is for a file of text, and does not apply to a table in memory",
                         name);
     }
     name = FIRST_GIVEN(context, "counts", "weights", "transpose", "missing", "bins",

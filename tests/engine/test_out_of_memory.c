@@ -149,6 +149,7 @@ static chd_status make_table(void) {
     chd_status status = chd_table_new(held.context, 6, &held.table);
     status = status ? status : chd_table_add_numbers(held.context, held.table, "x", numbers);
     status = status ? status : chd_table_add_labels(held.context, held.table, "b", labels);
+    status = status ? status : chd_table_set_source(held.context, held.table, "a survey");
     status = status ? status
                     : chd_table_add_factor(held.context, held.table, "f",
                                            (int[sizeof numbers / sizeof *numbers]){1, 0, 1},
