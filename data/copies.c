@@ -54,7 +54,7 @@ static chd_status find_discrete_copies(chd_relations *relations, fingerprint *pr
     qsort(prints, count, sizeof *prints, compare_keys);
     for (size_t k = 1, first = 0; k < count; k++) {
         if (prints[k].key == prints[first].key) {
-            chd_add_relation(relations, (int[]){prints[first].variable, prints[k].variable}, 2);
+            chd_add_relation(relations, (int[]){prints[first].variable, prints[k].variable}, 2, prints[k].variable);
         } else {
             first = k;
         }
@@ -131,8 +131,8 @@ static void find_continuous_copies(chd_relations *relations, const fingerprint *
             if (fabs(b->check - a->check) < tolerance && !relations->is_explained[v] &&
                 (is_multiple_of_sum(relations, v, norms[v] / norms[u], &u, 1) ||
                  is_multiple_of_sum(relations, v, -norms[v] / norms[u], &u, 1))) {
-                chd_add_relation(relations, (int[]){u, v}, 2);
-                u = u < v ? u : v; /* the one that is still unexplained */
+                chd_add_relation(relations, (int[]){u, v}, 2, u < v ? v : u);
+                u = relations->is_explained[u] ? v : u;
             }
         }
     }
@@ -152,7 +152,7 @@ static void find_sum(chd_relations *relations, fingerprint target, const fingerp
             if (fabs(sorted[low].check + sorted[k].check - target.check) <= tolerance &&
                 set[0] != c && set[1] != c && !relations->is_explained[set[0]] &&
                 !relations->is_explained[set[1]] && is_multiple_of_sum(relations, c, 1, set, 2)) {
-                chd_add_relation(relations, set, 3);
+                chd_add_relation(relations, set, 3, c);
                 return;
             }
         }
@@ -187,7 +187,7 @@ chd_status chd_find_copies(chd_relations *relations, bool with_sums) {
         size_t count = 0;
         for (int j = 0; j < data->count && !status; j++) {
             status = chd_poll_preparation(relations->reporter, j, data->rows);
-            if (!data->columns[j].codes) {
+            if (!data->columns[j].codes && !relations->is_explained[j]) {
                 raw[count++] = fingerprint_values(relations, j);
             }
         }

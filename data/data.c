@@ -31,6 +31,7 @@ void chd_transform_clear(chd_transform *transform) {
     free(transform->labels);
     free(transform->values);
     free(transform->scores);
+    free(transform->weights);
     free(transform->thresholds);
     *transform = (chd_transform){0};
 }

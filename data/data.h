@@ -26,6 +26,7 @@ typedef struct chd_transform {
     size_t count;
     double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
     double *scores; /* the normal score of each value; NULL for bins */
+    double *weights;    /* of the rows that have each value, while the data are at hand; or NULL */
     double *thresholds; /* count − 1, between the levels of an ordinal column; otherwise NULL */
     char **labels;      /* of those levels; words have the values 1, 2 and so on */
 } chd_transform;
@@ -40,12 +41,13 @@ typedef struct chd_column {
     bool is_ordered;         /* the caller declared its levels to be a scale, in their order */
     chd_transform transform; /* all zeros if there was none */
     double *originals;       /* one per row, from before the transform; NULL without one */
+    bool is_ranked; /* unasked, so its scores keep the median and spread of the originals */
 } chd_column;
 
 /* A column of the source that is not a variable. */
 typedef struct chd_left_out {
     char *name;
-    const char *reason; /* static: "constant", "empty", "identifier", "date" or "excluded" */
+    const char *reason; /* static: a word or two, such as "constant" or "derived" */
 } chd_left_out;
 
 typedef enum chd_layout {
@@ -76,6 +78,8 @@ struct chd_data {
     int count;
     size_t rows;
     double *weights;    /* one per row, all positive, or NULL */
+    bool is_downweighted; /* the weights are the checks' own, for rows that differ in scale */
+    bool is_compositional; /* the continuous variables are log-ratios */
     char *weight_name;  /* the column they came from, or NULL */
     double *covariance; /* count × count, with divisor n − 1, or NULL */
     double n;           /* the sample size; at least 3 */
@@ -123,6 +127,11 @@ static inline double chd_cell_of(const chd_column *column, size_t row) {
 
 static inline double chd_weight_of(const chd_data *data, size_t row) {
     return data->weights ? data->weights[row] : 1;
+}
+
+/* The row's count or survey weight, without any that the checks gave it. */
+static inline double chd_given_weight(const chd_data *data, size_t row) {
+    return data->is_downweighted ? 1 : chd_weight_of(data, row);
 }
 
 /* Binary columns count as ordinal, unless they are modelled as categories. */

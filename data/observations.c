@@ -31,6 +31,19 @@ static bool is_matrix(const chd_preparation *work) {
     return true;
 }
 
+/* It need not be symmetric, since a graph may be directed. */
+static bool is_adjacency(const chd_preparation *work) {
+    const chd_table *table = work->table;
+    size_t size = table->rows, first = (size_t)table->count - size;
+    bool is_hollow = size >= 3 && size <= (size_t)table->count && first <= 1 && work->weights < 0;
+    for (size_t j = 0; j < size && is_hollow; j++) {
+        const chd_cells *cells = &table->columns[first + j];
+        is_hollow = !work->stated[first + j] && !cells->first_text && !cells->is_declared_labels &&
+                    (chd_cell_is_missing(cells, j) || chd_cell_number(cells, j) == 0);
+    }
+    return is_hollow;
+}
+
 static chd_column_sum sum_of(const chd_cells *cells) {
     chd_column_sum column = {NAN, cells->omitted.sum, cells->omitted.numbers, cells->omitted.zeros};
     for (size_t i = 0; i < cells->rows; i++) {
@@ -60,28 +73,6 @@ static chd_status check_for_totals(const chd_preparation *work) {
                               label < 0 ? NULL : CHD_CELL_PLACE(table, label, table->rows - 1));
 }
 
-static bool looks_like_counts(const chd_preparation *work, int j) {
-    bool is_like = chd_is_name_of_counts(chd_table_name(work->table, j));
-    for (size_t i = 0; is_like && i < work->table->columns[j].rows; i++) {
-        double value = chd_cell_number(&work->table->columns[j], i);
-        is_like = value >= 0 && value == floor(value);
-    }
-    return is_like;
-}
-
-static void check_for_counts(const chd_preparation *work) {
-    for (int j = 0; j < work->table->count && work->weights < 0; j++) {
-        if (chd_is_variable(work->roles[j]) && work->roles[j] != CHD_ROLE_GAUSSIAN &&
-            looks_like_counts(work, j)) {
-            const char *name = chd_table_name(work->table, j);
-            chd_warn(work->reporter,
-                     "Read '%s' as a variable. If the file is a contingency table, give --counts "
-                     "%s; if not, confirm it with --type %s=gaussian.",
-                     name, name, name);
-        }
-    }
-}
-
 chd_status chd_check_rows_are_observations(const chd_preparation *work) {
     if (is_matrix(work)) {
         return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
@@ -89,6 +80,12 @@ chd_status chd_check_rows_are_observations(const chd_preparation *work) {
                         "its number of observations with --matrix N",
                         work->table->source);
     }
-    check_for_counts(work);
+    if (is_adjacency(work)) {
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
+                        "%s is square with zeros on its diagonal, like a matrix of adjacencies or "
+                        "distances, and holds no observations. To score a graph, give its edges to "
+                        "--graph beside the data; if these are rows of data, state their --type",
+                        work->table->source);
+    }
     return check_for_totals(work);
 }

@@ -2,13 +2,19 @@
 
 #include <stdlib.h>
 
+#include "data/checks.h"
 #include "data/limits.h"
 
-static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded",
-                                      [CHD_ROLE_EMPTY] = "empty",
-                                      [CHD_ROLE_CONSTANT] = "constant",
-                                      [CHD_ROLE_IDENTIFIER] = "identifier",
-                                      [CHD_ROLE_DATE] = "date"};
+const char *chd_reason_for(chd_role role) {
+    static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded",
+                                          [CHD_ROLE_EMPTY] = "empty",
+                                          [CHD_ROLE_CONSTANT] = "constant",
+                                          [CHD_ROLE_IDENTIFIER] = "identifier",
+                                          [CHD_ROLE_DATE] = "date",
+                                          [CHD_ROLE_DERIVED] = "derived",
+                                          [CHD_ROLE_NEARLY_CONSTANT] = "nearly constant"};
+    return reasons[role];
+}
 
 static void note_omissions(const chd_preparation *work) {
     for (chd_role role = CHD_ROLE_EMPTY; role <= CHD_ROLE_DATE; role++) {
@@ -37,7 +43,8 @@ chd_status chd_name_columns(chd_preparation *work) {
     note_omissions(work);
     data->columns = calloc((size_t)table->count, sizeof *data->columns);
     data->left_out = calloc((size_t)table->count, sizeof *data->left_out);
-    if (!data->columns || !data->left_out) {
+    work->profiles = calloc((size_t)table->count, sizeof *work->profiles);
+    if (!data->columns || !data->left_out || !work->profiles) {
         return CHD_ERROR_MEMORY;
     }
     for (int j = 0; j < table->count; j++) {
@@ -47,11 +54,15 @@ chd_status chd_name_columns(chd_preparation *work) {
             return CHD_ERROR_MEMORY;
         }
         if (chd_is_variable(role)) {
+            work->profiles[data->count] = (chd_profile){.source = j,
+                                                        .is_checked = !work->stated[j],
+                                                        .is_covariate = work->is_covariate[j],
+                                                        .is_response = work->is_response[j]};
             data->columns[data->count++].name = name;
         } else if (role == CHD_ROLE_WEIGHTS) {
             data->weight_name = name;
         } else {
-            data->left_out[data->left_out_count++] = (chd_left_out){name, reasons[role]};
+            data->left_out[data->left_out_count++] = (chd_left_out){name, chd_reason_for(role)};
         }
     }
     if (data->count == 0) {
@@ -117,6 +128,15 @@ static void count_missing(chd_data *data) {
     }
 }
 
+/* A regression's slopes are those of the columns as they are. */
+static chd_status transform(chd_preparation *work) {
+    const chd_data_settings *settings = work->settings;
+    if (settings->bins || settings->uses_normal_scores) {
+        return chd_transform_columns(work);
+    }
+    return settings->response ? CHD_OK : chd_normalise_margins(work);
+}
+
 chd_status chd_take_rows(chd_preparation *work) {
     chd_status status = chd_apply_types(work);
     if (!status && work->settings->has_lags) {
@@ -133,7 +153,8 @@ chd_status chd_take_rows(chd_preparation *work) {
     work->data->source_rows = work->table->rows;
     work->data->is_kept = work->is_kept;
     work->is_kept = NULL;
-    return chd_transform_columns(work);
+    status = chd_check_values(work);
+    return status ? status : transform(work);
 }
 
 chd_status chd_reserve_memory(chd_preparation *work, double bytes, const char *what,
@@ -177,11 +198,12 @@ void chd_preparation_clear(chd_preparation *work) {
     free(work->is_response);
     free(work->is_kept);
     free(work->summaries);
+    free(work->profiles);
     chd_data_free(work->data);
 }
 
 chd_status chd_preparation_end(chd_preparation *work, chd_status status, chd_data **data) {
-    status = status || work->data->missing_cells ? status : chd_report_relations(work);
+    status = status || !work->data->covariance ? status : chd_leave_out_derived(work);
     status = status ? status : chd_take_covariates(work);
     status = status ? status : chd_take_lags(work);
     if (!status) {

@@ -15,7 +15,9 @@ typedef enum chd_role {
     CHD_ROLE_EMPTY,
     CHD_ROLE_CONSTANT,
     CHD_ROLE_IDENTIFIER,
-    CHD_ROLE_DATE
+    CHD_ROLE_DATE,
+    CHD_ROLE_DERIVED, /* this and the next are found once the data have their variables */
+    CHD_ROLE_NEARLY_CONSTANT
 } chd_role;
 
 /* What --type says of a column. */
@@ -37,6 +39,7 @@ typedef struct chd_preparation {
     int weights;                       /* the column with that role, or -1 */
     bool *is_kept;                     /* one per row of the table */
     struct chd_row_summary *summaries; /* one per variable of a streamed table, or NULL */
+    struct chd_profile *profiles;      /* one per variable of the data; see checks.h */
     double bytes;                      /* that the table and the data hold */
     chd_data *data;
 } chd_preparation;
@@ -95,6 +98,9 @@ void chd_measure_sample(chd_data *data);
 /* Gives the data their variables, without values, and tells of the columns left out. */
 chd_status chd_name_columns(chd_preparation *work);
 
+/* The word for a role that leaves a column out. */
+const char *chd_reason_for(chd_role role);
+
 /* The errors for values past the limits. */
 chd_status chd_fail_for_size(chd_reporter *reporter, const char *place, double value);
 chd_status chd_check_range(const chd_preparation *work, int column, double min, double max);
@@ -108,12 +114,8 @@ chd_status chd_find_ordinal(chd_preparation *work);
 /* Its first part: orders the columns that --levels names or fits, and marks them as stated. */
 chd_status chd_apply_levels(chd_preparation *work);
 
-/* Replaces the continuous columns by normal scores or bins, if the settings ask for that. */
+/* Replaces the continuous columns by normal scores or bins, as the settings ask. */
 chd_status chd_transform_columns(chd_preparation *work);
-
-/* Warns of variables that are copies or exact linear combinations of others, and sets the data's
- * `rounding_proportion`. */
-chd_status chd_report_relations(const chd_preparation *work);
 
 /* Moves the covariates from the data's variables to its regressors. */
 chd_status chd_take_covariates(chd_preparation *work);

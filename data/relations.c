@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/linalg/dense.h"
-#include "data/prepare.h"
+#include "data/checks.h"
 
 enum {
     MIN_ROWS = 5,   /* with fewer, columns agree by chance */
@@ -17,7 +17,7 @@ enum {
     WIDEST_BLOCK = 64,
     CHUNK_ROWS = 256,
     FEW_PARTNERS = 10,
-    RELATIONS_SHOWN = 5
+    MAX_PASSES = 16 /* over a block whose relations share variables */
 };
 
 /* Matrices are column-major. */
@@ -25,38 +25,12 @@ typedef struct block {
     int size, *variables, *pivots, *set;
     double *factor, *scratch;
     size_t chunks; /* of rows so far, in all blocks */
+    bool has_more; /* a relation was passed over, since one of its variables had been left out */
 } block;
-
-static int compare_ints(const void *left, const void *right) {
-    return *(const int *)left - *(const int *)right;
-}
-
-void chd_add_relation(chd_relations *relations, int *variables, size_t count) {
-    const chd_column *columns = relations->data->columns;
-    qsort(variables, count, sizeof *variables, compare_ints);
-    const chd_column *last = &columns[variables[count - 1]];
-    relations->is_explained[variables[count - 1]] = true;
-    if (relations->found++ >= RELATIONS_SHOWN) {
-        return;
-    }
-    chd_text *partners = CHD_SHORT_TEXT;
-    for (size_t k = 0; k + 1 < count; k++) {
-        chd_text_add_quoted_item(partners, columns[variables[k]].name);
-    }
-    chd_warn(relations->reporter, "Column %s %s %s%s. It was kept; --exclude leaves it out.",
-             CHD_QUOTE(last->name),
-             count == 2 ? "duplicates" : "is an exact sum or linear combination of",
-             chd_text_end_items(partners),
-             count > 2     ? ""
-             : last->codes ? ", up to the names of the levels"
-                           : ", up to units and sign");
-}
 
 /* The margins allow for weights, and for the partners alone leaving more than the whole block. */
 void chd_record_residual(chd_relations *relations, int variable, double proportion) {
-    relations->rounding_proportion =
-        fmax(relations->rounding_proportion,
-             fmin(100 * proportion, 2 * relations->tolerances[variable]));
+    relations->last_rounding = fmin(100 * proportion, 2 * relations->tolerances[variable]);
 }
 
 /* The last decimal place that any of the values fills, or 0 if that is below `finest`. */
@@ -144,8 +118,8 @@ static int variable_at(const block *part, int column) {
 }
 
 /* With the factor [U V] of rank r, a column past r has the coefficients U⁻¹v on the first r.
- * Returns how many variables it put in the block's `set`, and the proportion of variance they
- * leave. */
+ * Returns how many variables it put in the block's `set`, with the size of each one's term in
+ * `scratch`, and the proportion of variance they leave. */
 static size_t find_partners(const double *tolerances, block *part, int rank, int column,
                             double *residual) {
     double *coefficients = part->factor + column * part->size;
@@ -156,11 +130,38 @@ static size_t find_partners(const double *tolerances, block *part, int rank, int
     for (int k = 0; k < rank; k++) {
         double standardised = coefficients[k] * sqrt(tolerance / tolerances[variable_at(part, k)]);
         if (fabs(standardised) > 1e-6 + 5 * sqrt(*residual)) {
+            part->scratch[count] = fabs(standardised);
             part->set[count++] = variable_at(part, k);
         }
     }
+    part->scratch[count] = 1;
     part->set[count] = variable_at(part, column);
     return count + 1;
+}
+
+/* A total varies more than any of its terms, wherever it stands. Where no term stands out, the
+ * derived column is taken to be the last. */
+static int choose_derived(const block *part, size_t count) {
+    size_t largest = 0;
+    int last = 0;
+    for (size_t k = 0; k < count; k++) {
+        largest = part->scratch[k] > part->scratch[largest] ? k : largest;
+        last = part->set[k] > last ? part->set[k] : last;
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (k != largest && 1.25 * part->scratch[k] > part->scratch[largest]) {
+            return last;
+        }
+    }
+    return part->set[largest];
+}
+
+static bool has_left_out(const chd_relations *relations, const int *variables, size_t count) {
+    bool has_one = false;
+    for (size_t k = 0; k < count; k++) {
+        has_one = has_one || relations->work->profiles[variables[k]].verdict;
+    }
+    return has_one;
 }
 
 static chd_status search_block(chd_relations *relations, block *part) {
@@ -175,9 +176,11 @@ static chd_status search_block(chd_relations *relations, block *part) {
         size_t count = find_partners(relations->tolerances, part, rank, column, &residual);
         /* Several relations among all of the block mean only that its rows repeat. */
         bool is_telling = count <= FEW_PARTNERS + 1 || (int)count <= rank || rank + 1 == size;
-        if (count > 1 && is_telling) {
+        if (has_left_out(relations, part->set, count)) {
+            part->has_more = true;
+        } else if (count > 1 && is_telling) {
             chd_record_residual(relations, variable_at(part, column), residual);
-            chd_add_relation(relations, part->set, count);
+            chd_add_relation(relations, part->set, count, choose_derived(part, count));
         }
     }
     return CHD_OK;
@@ -190,20 +193,25 @@ static chd_status search_blocks(chd_relations *relations, int width) {
     chd_status status = indices && numbers ? chd_reserve_blas() : CHD_ERROR_MEMORY;
     chd_serial_blas_begin();
     size_t chunks = 0;
-    for (int first = 0, j = 0; j < data->count && !status;) {
+    for (int first = 0, j = 0, passes = 0; j < data->count && !status;) {
         block part = {
             0,     indices, indices + width, indices + 2 * width, numbers, numbers + width * width,
-            chunks};
+            chunks, false};
         for (j = first; j < data->count && part.size < width; j++) {
             if (!data->columns[j].codes && !relations->is_explained[j]) {
                 part.variables[part.size++] = j;
             }
         }
         if (part.size > 1) {
-            first = part.variables[part.size / 2];
             status = search_block(relations, &part);
             chunks = part.chunks;
         }
+        if (part.has_more && ++passes < MAX_PASSES) {
+            j = first;
+            continue;
+        }
+        passes = 0;
+        first = part.variables[part.size / 2];
         j = part.size < width || j == data->count ? data->count : first;
     }
     chd_serial_blas_end();
@@ -212,8 +220,12 @@ static chd_status search_blocks(chd_relations *relations, int width) {
     return status;
 }
 
-static chd_status search(chd_relations *relations, double rows) {
+chd_status chd_find_relations(chd_relations *relations) {
     const chd_data *data = relations->data;
+    double rows = data->covariance ? data->n : (double)data->rows;
+    if (rows < MIN_ROWS) {
+        return CHD_OK;
+    }
     int continuous = 0;
     for (int j = 0; j < data->count; j++) {
         if (data->columns[j].codes) {
@@ -228,14 +240,16 @@ static chd_status search(chd_relations *relations, double rows) {
         } else {
             measure(relations, j);
         }
+        /* Among the complete rows it may be constant. */
+        relations->is_explained[j] |= !(relations->norms[j] > 0);
         relations->tolerances[j] = tolerance_of(relations, j);
         continuous++;
     }
     double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
     bool is_whole = continuous <= widest;
     chd_status status =
-        data->layout == CHD_LAYOUT_MATRIX ? CHD_OK : chd_find_copies(relations, !is_whole);
-    if (!status && continuous > 1) {
+        data->layout == CHD_LAYOUT_MATRIX ? CHD_OK : chd_find_copies(relations, !is_whole && !relations->is_repeated);
+    if (!status && continuous > 1 && !relations->is_repeated) {
         /* One more than all, so that the block is seen to be the last. */
         status =
             search_blocks(relations, is_whole ? continuous + 1 : (int)fmin(widest, WIDEST_BLOCK));
@@ -243,34 +257,19 @@ static chd_status search(chd_relations *relations, double rows) {
     return status;
 }
 
-chd_status chd_report_relations(const chd_preparation *work) {
-    chd_reporter *reporter = work->reporter;
-    chd_data *data = work->data;
-    double rows = data->covariance ? data->n : (double)data->rows;
-    if (rows < MIN_ROWS) {
-        return CHD_OK;
-    }
-    size_t count = (size_t)data->count;
-    chd_relations relations = {.reporter = reporter,
-                               .data = data,
-                               .summaries = work->summaries,
-                               .means = calloc(count, sizeof *relations.means),
-                               .norms = calloc(count, sizeof *relations.norms),
-                               .tolerances = calloc(count, sizeof *relations.tolerances),
-                               .is_explained = calloc(count, sizeof *relations.is_explained)};
-    chd_status status =
-        relations.means && relations.norms && relations.tolerances && relations.is_explained
-            ? search(&relations, rows)
-            : CHD_ERROR_MEMORY;
-    if (relations.found > RELATIONS_SHOWN) {
-        size_t more = relations.found - RELATIONS_SHOWN;
-        chd_warn(reporter, "Found %zu more such column%s, and kept %s too.", more, chd_plural(more),
-                 more == 1 ? "it" : "them");
-    }
-    data->rounding_proportion = relations.rounding_proportion;
-    free(relations.means);
-    free(relations.norms);
-    free(relations.tolerances);
-    free(relations.is_explained);
-    return status;
+chd_status chd_relations_init(chd_relations *relations, int count) {
+    relations->means = calloc((size_t)count, sizeof *relations->means);
+    relations->norms = calloc((size_t)count, sizeof *relations->norms);
+    relations->tolerances = calloc((size_t)count, sizeof *relations->tolerances);
+    relations->is_explained = calloc((size_t)count, sizeof *relations->is_explained);
+    return relations->means && relations->norms && relations->tolerances && relations->is_explained
+               ? CHD_OK
+               : CHD_ERROR_MEMORY;
+}
+
+void chd_relations_clear(chd_relations *relations) {
+    free(relations->means);
+    free(relations->norms);
+    free(relations->tolerances);
+    free(relations->is_explained);
 }

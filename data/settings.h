@@ -33,7 +33,7 @@ typedef enum chd_missing_policy {
  * come before row i without a break. It takes a score, which is the business of a later layer. */
 typedef chd_status chd_order_chooser(void *user, chd_data *data, const size_t *history, int *best);
 
-/* All zeros uses every column and every complete row, as they are. It borrows all it points to. */
+/* All zeros uses every column and every complete row, with every check. It borrows all it points to. */
 typedef struct chd_data_settings {
     chd_file_format format;
     chd_streaming streaming; /* off if any of the settings below needs the rows */
@@ -50,6 +50,8 @@ typedef struct chd_data_settings {
     bool needs_tables; /* the job does, so columns with few values are categories */
     bool uses_normal_scores;
     int bins;
+    bool is_compositional;
+    bool assumes_independent_rows, assumes_absolute_amounts; /* so those checks are not made */
 
     bool has_lags;
     int lags;

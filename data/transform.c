@@ -5,11 +5,12 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "data/prepare.h"
+#include "data/checks.h"
 
 enum {
     SORTED_AT_ONCE = 1 << 20, /* values, which qsort orders in a fraction of a second */
-    STEPS_A_SEARCH = 32
+    STEPS_A_SEARCH = 32,
+    MAX_WIDENINGS = 8
 };
 
 typedef struct tally {
@@ -122,6 +123,23 @@ double chd_untransformed(const chd_transform *transform, double score) {
                : score;
 }
 
+/* Moves and stretches the scores so that they have the median and quartiles of the values. Where
+ * ties make the quartiles equal, wider quantiles serve. */
+static void match_units(chd_transform *transform) {
+    const double *scores = transform->scores, *values = transform->values;
+    size_t count = transform->count;
+    double slope = 0, z = gsl_cdf_ugaussian_Pinv(0.75);
+    for (int widenings = 0; widenings < MAX_WIDENINGS && !(slope > 0); widenings++, z *= 1.5) {
+        double low = fmax(-z, scores[0]), high = fmin(z, scores[count - 1]);
+        slope = (interpolate(scores, values, count, high) - interpolate(scores, values, count, low)) /
+                (high - low);
+    }
+    double median = interpolate(scores, values, count, 0);
+    for (size_t k = 0; k < count; k++) {
+        transform->scores[k] = median + (slope > 0 ? slope : 1) * scores[k];
+    }
+}
+
 /* Van der Waerden's scores, Φ⁻¹(rank / (n + 1)), with ties at their mean rank. */
 static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data, chd_column *column,
                                    margin found) {
@@ -132,7 +150,8 @@ static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data,
     column->values = malloc(data->rows * sizeof *column->values);
     transform->values = calloc(count + 1, sizeof *transform->values);
     transform->scores = calloc(count + 1, sizeof *transform->scores);
-    if (!column->values || !transform->values || !transform->scores) {
+    transform->weights = calloc(count + 1, sizeof *transform->weights);
+    if (!column->values || !transform->values || !transform->scores || !transform->weights) {
         return CHD_ERROR_MEMORY;
     }
     chd_status status = CHD_OK;
@@ -140,9 +159,13 @@ static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data,
         status = chd_poll_preparation(reporter, k, STEPS_A_SEARCH);
         double rank = fmin(below + (tallies[k].weight + 1) / 2, total + 0.5);
         transform->values[k] = tallies[k].value;
+        transform->weights[k] = tallies[k].weight;
         transform->scores[k] = gsl_cdf_ugaussian_Pinv(rank / (total + 1));
     }
     transform->count = count;
+    if (column->is_ranked && count > 0 && !status) {
+        match_units(transform);
+    }
     for (size_t i = 0; i < data->rows && !status; i++) {
         column->values[i] = chd_transformed(transform, column->originals[i]);
         status = chd_poll_preparation(reporter, i, STEPS_A_SEARCH);
@@ -231,7 +254,7 @@ chd_status chd_refit_transforms(const chd_data *view, chd_column **columns) {
     for (int v = 0; !status && v < view->count; v++) {
         const chd_column *old = &view->columns[v];
         if (old->originals) {
-            (*columns)[v] = (chd_column){.name = old->name, .originals = old->originals};
+            (*columns)[v] = (chd_column){.name = old->name, .originals = old->originals, .is_ranked = old->is_ranked};
             status = fit_transform(&(chd_reporter){0}, view, &(*columns)[v]);
         } else {
             (*columns)[v] = *old;
@@ -251,37 +274,51 @@ void chd_refitted_columns_free(chd_column *columns, int count) {
     free(columns);
 }
 
-/* A normal score comes with a distinct value and its score, at most. */
-static double bytes_of_transforms(const chd_data *data) {
+/* A normal score comes with a distinct value, its score and its weight, at most. */
+static double bytes_of_transforms(const chd_data *data, const bool *is_chosen) {
     double bytes = sizeof(tally);
     for (int v = 0; v < data->count; v++) {
-        bytes += !data->columns[v].values ? 0 : data->bins ? sizeof(uint16_t) : 3 * sizeof(double);
+        bytes += !data->columns[v].values || (is_chosen && !is_chosen[v]) ? 0 : data->bins ? sizeof(uint16_t) : 4 * sizeof(double);
     }
     return bytes * (double)data->rows;
+}
+
+static chd_status transform_column(chd_reporter *reporter, chd_data *data, chd_column *column) {
+    column->originals = column->values;
+    column->values = NULL;
+    chd_status status = fit_transform(reporter, data, column);
+    return status ? status
+                  : chd_poll_preparation(reporter, column - data->columns, STEPS_A_SEARCH * data->rows);
+}
+
+chd_status chd_rank_columns(chd_preparation *work, const bool *is_ranked) {
+    chd_data *data = work->data;
+    chd_status status = chd_reserve_memory(
+        work, bytes_of_transforms(data, is_ranked), "the ranks of its skewed columns",
+        CHD_SPELL(work->reporter, "use --type gaussian to take them as they are"));
+    for (int v = 0; v < data->count && !status; v++) {
+        if (is_ranked[v]) {
+            data->columns[v].is_ranked = true;
+            status = transform_column(work->reporter, data, &data->columns[v]);
+        }
+    }
+    return status;
 }
 
 chd_status chd_transform_columns(chd_preparation *work) {
     chd_reporter *reporter = work->reporter;
     chd_data *data = work->data;
     int bins = work->settings->bins;
-    if (!bins && !work->settings->uses_normal_scores) {
-        return CHD_OK;
-    }
     data->bins = bins;
     chd_status status =
-        chd_reserve_memory(work, bytes_of_transforms(data), bins ? "its bins" : "its normal scores",
+        chd_reserve_memory(work, bytes_of_transforms(data, NULL), bins ? "its bins" : "its normal scores",
                            "take fewer rows or columns");
     chd_text *changed = CHD_SHORT_TEXT, *tied = CHD_SHORT_TEXT;
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
         if (status || !column->values || chd_is_ordinal(column)) {
             continue;
         }
-        column->originals = column->values;
-        column->values = NULL;
-        status = fit_transform(reporter, data, column);
-        status = status ? status
-                        : chd_poll_preparation(reporter, column - data->columns,
-                                               STEPS_A_SEARCH * data->rows);
+        status = transform_column(reporter, data, column);
         chd_text_add_quoted_item(changed, column->name);
         if (column->transform.count + 1 < (size_t)bins) {
             chd_text_add_quoted_item(tied, column->name);
@@ -303,5 +340,5 @@ chd_status chd_transform_columns(chd_preparation *work) {
                  tied->items ? CHD_FORMAT(" Ties leave fewer in %s.", chd_text_end_items(tied))
                              : "");
     }
-    return CHD_OK;
+    return bins ? CHD_OK : chd_leave_out_copies(work);
 }

@@ -1,6 +1,6 @@
 /* Each column's cells, in the form that its type needs. */
+#include "data/checks.h"
 #include "data/limits.h"
-#include "data/prepare.h"
 
 static chd_status to_numbers(chd_preparation *work, int j) {
     chd_cells *cells = &work->table->columns[j];
@@ -29,6 +29,10 @@ static chd_role role_of(const chd_preparation *work, int j) {
 
 chd_status chd_apply_types(chd_preparation *work) {
     const chd_table *table = work->table;
+    chd_status status = work->settings->matrix_n > 0 ? CHD_OK : chd_find_identifiers(work);
+    if (status) {
+        return status;
+    }
     double growth = 0;
     for (int j = 0; j < table->count; j++) {
         chd_role role = work->roles[j] = role_of(work, j);
@@ -36,7 +40,7 @@ chd_status chd_apply_types(chd_preparation *work) {
             growth += (double)table->columns[j].rows * (sizeof(double) - sizeof(uint16_t));
         }
     }
-    chd_status status =
+    status =
         chd_reserve_memory(work, growth, "its whole numbers as measurements",
                            CHD_SPELL(work->reporter, "use --type discrete if they are categories"));
     for (int j = 0; j < table->count && !status; j++) {

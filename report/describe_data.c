@@ -110,6 +110,30 @@ void chd_describe_latent(chd_report *report, const chd_data *data, double effect
     chd_end_preamble(report);
 }
 
+/* What was done to the values unasked, or under --compositional. */
+static void describe_treatment(chd_report *report, const chd_data *data) {
+    chd_member *ranked = CHD_LIST(report, "ranked", .type = CHD_ARRAY_STRING);
+    chd_add_truth(report, "rows_downweighted", data->is_downweighted);
+    chd_add_truth(report, "compositional", data->is_compositional);
+    if (data->is_compositional) {
+        chd_remark_on(report, "Parts", "modelled by their centred log-ratios");
+    }
+    for (int v = 0, listed = 0; v < data->count; v++) {
+        if (!data->columns[v].is_ranked) {
+            continue;
+        }
+        if (!listed++) {
+            chd_remark_on(report, "Ranked", "%s", "");
+            chd_remark_list(report, ", ", 1);
+        }
+        chd_remark_item(report, "%s", data->columns[v].name);
+        chd_put_string(ranked, data->columns[v].name);
+    }
+    if (data->is_downweighted) {
+        chd_remark_on(report, "Weights", "the rows differ in scale, so wild ones weigh less");
+    }
+}
+
 static void describe_lags(chd_report *report, const chd_data *data) {
     const chd_orders *orders = &data->orders;
     chd_add_integer(report, "lags", data->lags);
@@ -160,6 +184,7 @@ void chd_describe_data(chd_report *report, const chd_data *data) {
     list_columns(report, "Binary", data->columns, data->count, "binary");
     list_columns(report, "Discrete", data->columns, data->count, "discrete");
     list_columns(report, "Given", data->regressors, data->covariate_count, NULL);
+    describe_treatment(report, data);
     if (data->left_out_count) {
         chd_remark_on(report, "Left out", "%s", "");
         chd_remark_list(report, ", ", 1);

@@ -42,6 +42,10 @@ static const chd_option column_options[] = {
      "drop the incomplete rows, make a missing value a level, or keep every row by EM", 0, 0},
     {"normal-scores", CHD_OPTION_SWITCH, NULL, NULL,
      "replace each continuous column by the normal scores of its ranks", 0, 0},
+    {"compositional", CHD_OPTION_SWITCH, NULL, NULL,
+     "only the ratios within a row matter, as with proportions or sequencing counts", 0, 0},
+    {"assume", CHD_OPTION_REPEATED, "independent|absolute", NULL,
+     "take the rows as independent, or the amounts as absolute, whatever they look like", 0, 0},
     {"bins", CHD_OPTION_WHOLE, "K", NULL,
      "cut each continuous column into K levels at its quantiles", 2, 1000},
 };

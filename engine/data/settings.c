@@ -25,7 +25,7 @@ static const char *option_needing_rows(const chd_context *context) {
            : chd_option_is(context, "missing", "level")
                ? "missing level"
                : FIRST_GIVEN(context, "bootstrap", "bins", "normal-scores", "lags", "counts",
-                             "weights", "transpose", "levels");
+                             "weights", "transpose", "levels", "compositional");
 }
 
 static bool needs_tables(const chd_context *context) {
@@ -75,7 +75,7 @@ static chd_status check_options(chd_context *context, chd_data_source source) {
                         name);
     }
     name = FIRST_GIVEN(context, "counts", "weights", "transpose", "missing", "bins",
-                       "normal-scores", "lags", "streaming", "levels");
+                       "normal-scores", "lags", "streaming", "levels", "compositional");
     if (source == CHD_SOURCE_COVARIANCE && chd_option_given(context, "matrix")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "--matrix does not apply to a matrix that comes with its sample size");
@@ -114,6 +114,22 @@ static chd_status read_lags(chd_context *context, chd_data_settings *settings) {
                         CHD_QUOTE(text));
     }
     settings->lags = (int)lags;
+    return CHD_OK;
+}
+
+static chd_status read_assumptions(chd_context *context, chd_data_settings *settings) {
+    const char *item = NULL;
+    for (size_t i = 0; (item = chd_option_item(context, "assume", i)); i++) {
+        if (strcmp(item, "independent") == 0) {
+            settings->assumes_independent_rows = true;
+        } else if (strcmp(item, "absolute") == 0) {
+            settings->assumes_absolute_amounts = true;
+        } else {
+            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                            "--assume takes independent or absolute, not %s; for both, give it twice",
+                            CHD_QUOTE(item));
+        }
+    }
     return CHD_OK;
 }
 
@@ -168,9 +184,11 @@ chd_status chd_read_data_options(chd_context *context, chd_data_source source,
                                                                 : CHD_MISSING_DROP,
         .needs_tables = needs_tables(context),
         .uses_normal_scores = chd_option_given(context, "normal-scores"),
+        .is_compositional = chd_option_given(context, "compositional"),
         .bins = (int)chd_option_or(context, "bins", 0)};
     chd_status status = check_options(context, source);
     status = status ? status : read_lags(context, &options->settings);
+    status = status ? status : read_assumptions(context, &options->settings);
     return status ? status : read_lists(context, options);
 }
 

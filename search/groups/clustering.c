@@ -18,7 +18,9 @@ static int choose_columns(const chd_reporter *reporter, chd_clustering *clusteri
             chd_text_add_quoted_item(unused, data->columns[v].name);
         } else {
             clustering->columns[k] = v;
-            variables[k++].values = data->columns[v].values;
+            /* Ranks and row weights would hide the very gaps that make groups. */
+            const chd_column *column = &data->columns[v];
+            variables[k++].values = column->is_ranked ? column->originals : column->values;
         }
     }
     if (k > 0 && k < data->count) {
@@ -38,7 +40,7 @@ static void note_ties(const chd_reporter *reporter, const chd_clustering *cluste
             "%zu rows are copies of others, far more than rounding explains, and add no "
             "weight.%s",
             cloud->copies,
-            clustering->data->weights
+            clustering->data->layout != CHD_LAYOUT_ROWS
                 ? ""
                 : CHD_SPELL(reporter, " To count every copy, give a column of ones as --counts."));
     }
@@ -87,7 +89,7 @@ chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data,
     if (!status) {
         bool is_survey = data->layout == CHD_LAYOUT_WEIGHTED;
         status =
-            chd_cloud_init(reporter, variables, k, data->rows, is_survey ? NULL : data->weights,
+            chd_cloud_init(reporter, variables, k, data->rows, data->layout == CHD_LAYOUT_COUNTS ? data->weights : NULL,
                            is_survey ? data->weights : NULL, &clustering->cloud);
     }
     free(variables);
@@ -106,7 +108,7 @@ static chd_status number_groups(chd_clustering *clustering) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t row = 0; row < data->rows; row++) {
-        sizes[chd_group_of_row(clustering, row)] += chd_weight_of(data, row);
+        sizes[chd_group_of_row(clustering, row)] += chd_given_weight(data, row);
     }
     for (int place = 0; place < groups->count; place++) {
         int largest = -1;

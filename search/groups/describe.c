@@ -61,7 +61,7 @@ chd_status chd_agreement(const chd_clustering *clustering, const chd_column *col
         return CHD_ERROR_MEMORY;
     }
     for (size_t row = 0; row < data->rows; row++) {
-        double weight = chd_weight_of(data, row);
+        double weight = chd_given_weight(data, row);
         table[chd_group_of_row(clustering, row) * levels + column->codes[row]] += weight;
         table[groups * levels + column->codes[row]] += weight;
     }

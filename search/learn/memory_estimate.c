@@ -28,7 +28,7 @@ static shape shape_of(const chd_data *data) {
         const chd_column *column = chd_data_column(data, v);
         found.continuous += !column->levels;
         found.planes += column->levels ? ceil(log2(column->levels)) : 0;
-        row_bytes += (column->levels ? 2 : 8) + (column->originals ? 24 : 0);
+        row_bytes += (column->levels ? 2 : 8) + (column->originals ? 32 : 0);
     }
     found.is_gaussian = found.continuous == found.p;
     found.is_wide = data->rows > 0 && chd_would_be_wide((int)found.p, data->rows);

@@ -39,6 +39,8 @@ static chd_status learn_and_predict(chd_reporter *reporter, const chd_learn_sett
     chd_draw_fold(data, all->seed, number, all->fold_count, weights);
     for (size_t row = 0; row < data->rows; row++) {
         rest[row] = chd_weight_of(data, row) - weights[row];
+        /* A wild row teaches less, but is as much to be predicted as any other. */
+        weights[row] = data->is_downweighted ? weights[row] > 0 : weights[row];
     }
     chd_data held_out = chd_reweighted(data, weights), training = chd_reweighted(data, rest);
     chd_fit *fit = NULL;

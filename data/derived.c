@@ -1,0 +1,243 @@
+/* Columns that others determine: totals, copies, reversed items, one price for each product. Such a
+ * column adds nothing, and given it the columns that it came from depend on each other. */
+#include <stdlib.h>
+
+#include "data/checks.h"
+#include "data/relations.h"
+
+enum {
+    MIN_ROWS = 10,            /* with fewer, columns may agree by chance, so they stay */
+    MAX_COMPLETE_ROWS = 2048, /* that are copied out of incomplete data */
+    RELATIONS_SHOWN = 5
+};
+
+/* Rows that were set aside as incomplete may tell two columns apart. */
+static bool change_together(const chd_data *data, int u, int v) {
+    double last_x = NAN, last_y = NAN;
+    for (size_t i = 0; i < data->rows; i++) {
+        double x = chd_cell_of(&data->columns[u], i), y = chd_cell_of(&data->columns[v], i);
+        if (!isnan(x + y)) {
+            if ((x == last_x) != (y == last_y)) {
+                return false;
+            }
+            last_x = x;
+            last_y = y;
+        }
+    }
+    return true;
+}
+
+static void tell(chd_relations *relations, int derived, const char *relation) {
+    chd_preparation *work = relations->work;
+    const char *name = CHD_QUOTE(work->data->columns[derived].name);
+    bool is_left_out = work->profiles[derived].verdict;
+    if (relations->found++ >= RELATIONS_SHOWN) {
+        relations->untold_left_out += is_left_out;
+    } else if (is_left_out) {
+        chd_note(work->reporter, "Left out %s, which %s. To keep it, state its type with --type.",
+                 name, relation);
+    } else {
+        chd_warn(work->reporter, "Column %s %s. It was kept; --exclude leaves it out.", name,
+                 relation);
+    }
+}
+
+static const char *list_names(chd_text *names, const chd_data *data, const int *variables,
+                              size_t count, int but) {
+    for (size_t k = 0; k < count; k++) {
+        if (variables[k] != but) {
+            chd_text_add_quoted_item(names, data->columns[variables[k]].name);
+        }
+    }
+    return chd_text_end_items(names);
+}
+
+/* Leaving out one of several parts of a whole would not do, since the rest still exclude each
+ * other. Returns whether these are such, and then the search has its status. */
+static bool stops_for_parts(chd_relations *relations, const int *variables, size_t count) {
+    const chd_preparation *work = relations->work;
+    const chd_data_settings *settings = work->settings;
+    bool are_parts = count > 2 && relations->data->rows >= MIN_ROWS && !settings->response &&
+                     !settings->assumes_absolute_amounts;
+    bool are_indicators = true;
+    double total = 0, size = 0;
+    for (size_t k = 0; k < count && are_parts; k++) {
+        const chd_shape *shape = &work->profiles[variables[k]].shape;
+        are_parts = chd_is_measurement(work, variables[k]) && shape->min >= 0;
+        are_indicators = are_indicators && shape->is_whole && shape->max == 1;
+        total += relations->means[variables[k]];
+        size = fmax(size, shape->sd);
+    }
+    for (size_t i = 0; i < relations->data->rows && are_parts; i++) {
+        double sum = 0;
+        for (size_t k = 0; k < count; k++) {
+            sum += relations->data->columns[variables[k]].values[i];
+        }
+        are_parts = fabs(sum - total) < 0.05 * size;
+    }
+    if (!are_parts || relations->status) {
+        return are_parts;
+    }
+    const char *names = list_names(CHD_SHORT_TEXT, work->data, variables, count, -1);
+    relations->status =
+        !are_indicators
+            ? chd_stop_for_proportions(work, names, total)
+            : CHD_FAIL(work->reporter, CHD_ERROR_DATA,
+                       "%s: %s are indicators of one factor, so each excludes the others. Put one "
+                       "column of labels in their place, or leave all but one out with --exclude; "
+                       "to take them as they are, state their type with --type",
+                       work->data->source, names);
+    return true;
+}
+
+static int compare_ints(const void *left, const void *right) {
+    return *(const int *)left - *(const int *)right;
+}
+
+void chd_add_relation(chd_relations *relations, int *variables, size_t count, int derived) {
+    chd_preparation *work = relations->work;
+    const chd_data *data = work->data;
+    chd_profile *profiles = work->profiles;
+    qsort(variables, count, sizeof *variables, compare_ints);
+    if (count == 2 && relations->data != data && !change_together(data, variables[0], variables[1])) {
+        return;
+    }
+    bool may_leave_out = (data->covariance ? data->n : (double)relations->data->rows) >= MIN_ROWS &&
+                         !stops_for_parts(relations, variables, count);
+    if (count == 2 && !chd_may_leave_out(&profiles[derived])) {
+        int other = variables[0] + variables[1] - derived;
+        derived = chd_may_leave_out(&profiles[other]) && !profiles[derived].is_response ? other : derived;
+    }
+    bool is_left_out = may_leave_out && chd_may_leave_out(&profiles[derived]);
+    relations->is_explained[derived] = true;
+    profiles[derived].verdict = is_left_out ? CHD_ROLE_DERIVED : profiles[derived].verdict;
+    const char *partners = list_names(CHD_SHORT_TEXT, data, variables, count, derived);
+    if (!relations->status && (is_left_out || !relations->is_repeated)) {
+        tell(relations, derived,
+             count > 2 ? CHD_FORMAT("is an exact sum or linear combination of %s", partners)
+                       : CHD_FORMAT("duplicates %s, up to %s", partners,
+                                    data->columns[derived].codes       ? "the names of the levels"
+                                    : data->columns[derived].originals ? "an increasing or decreasing function"
+                                                                       : "units and sign"));
+    }
+    if (!is_left_out) {
+        relations->rounding_proportion = fmax(relations->rounding_proportion, relations->last_rounding);
+    }
+}
+
+/* first[k] is the first row that has level k and a value. */
+static bool is_fixed_by(const chd_column *factor, const double *values, size_t rows, size_t *first) {
+    size_t repeats = 0;
+    memset(first, 0xff, (size_t)factor->levels * sizeof *first);
+    for (size_t i = 0; i < rows; i++) {
+        uint16_t code = factor->codes[i];
+        if (code == CHD_MISSING_CODE || isnan(values[i])) {
+            continue;
+        }
+        repeats += first[code] != SIZE_MAX;
+        first[code] = first[code] == SIZE_MAX ? i : first[code];
+        if (values[i] != values[first[code]]) {
+            return false;
+        }
+    }
+    return repeats >= MIN_ROWS && repeats >= (size_t)factor->levels;
+}
+
+/* Numbers that are the same wherever a label is have no variance to model given it. */
+static chd_status find_fixed_by_labels(chd_relations *relations) {
+    chd_preparation *work = relations->work;
+    const chd_data *data = work->data;
+    size_t *first = malloc(UINT16_MAX * sizeof *first);
+    int *numbers = malloc((size_t)data->count * sizeof *numbers), count = 0;
+    chd_status status = first && numbers ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int v = 0; v < data->count && !status; v++) {
+        numbers[count] = v;
+        count += data->columns[v].values && chd_may_leave_out(&work->profiles[v]);
+    }
+    for (int u = 0; u < data->count && !status; u++) {
+        const chd_column *factor = &data->columns[u];
+        for (int k = 0; k < count && factor->codes && !work->profiles[u].is_response; k++) {
+            int v = numbers[k];
+            if (!work->profiles[v].verdict &&
+                is_fixed_by(factor, data->columns[v].values, data->rows, first)) {
+                work->profiles[v].verdict = CHD_ROLE_DERIVED;
+                relations->is_explained[v] = true;
+                tell(relations, v,
+                     CHD_FORMAT("has one value for each level of %s", CHD_QUOTE(factor->name)));
+            }
+        }
+        status = chd_poll_preparation(work->reporter, u, (size_t)count * (8 + factor->levels));
+    }
+    free(first);
+    free(numbers);
+    return status;
+}
+
+/* Fills a view with copies of the first complete rows. The caller frees its columns' cells. */
+static chd_status copy_complete_rows(const chd_data *data, chd_data *view) {
+    size_t *rows = malloc(MAX_COMPLETE_ROWS * sizeof *rows), count = 0;
+    *view = (chd_data){.count = data->count,
+                       .columns = calloc((size_t)data->count, sizeof *view->columns)};
+    chd_status status = rows && view->columns ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t i = 0; i < data->rows && count < MAX_COMPLETE_ROWS && !status; i++) {
+        int v = 0;
+        while (v < data->count && !isnan(chd_cell_of(&data->columns[v], i))) {
+            v++;
+        }
+        rows[count] = i;
+        count += v == data->count;
+    }
+    for (int v = 0; v < data->count && !status; v++) {
+        const chd_column *from = &data->columns[v];
+        chd_column *to = &view->columns[v];
+        to->levels = from->levels;
+        to->values = from->values ? calloc(count + 1, sizeof *to->values) : NULL;
+        to->codes = from->codes ? calloc(count + 1, sizeof *to->codes) : NULL;
+        status = to->values || to->codes ? CHD_OK : CHD_ERROR_MEMORY;
+        for (size_t i = 0; i < count && to->values; i++) {
+            to->values[i] = from->values[rows[i]];
+        }
+        for (size_t i = 0; i < count && to->codes; i++) {
+            to->codes[i] = from->codes[rows[i]];
+        }
+    }
+    view->rows = count < 2 * (size_t)MIN_ROWS ? 0 : count;
+    free(rows);
+    return status;
+}
+
+static chd_status leave_out_relations(chd_preparation *work, bool is_repeated) {
+    chd_data *data = work->data, complete = {0};
+    chd_relations relations = {.work = work,
+                               .reporter = work->reporter,
+                               .data = data->missing_cells ? &complete : data,
+                               .summaries = work->summaries,
+                               .is_repeated = is_repeated};
+    chd_status status = chd_relations_init(&relations, data->count);
+    status = status || !data->missing_cells ? status : copy_complete_rows(data, &complete);
+    status = status || is_repeated ? status : find_fixed_by_labels(&relations);
+    status = status ? status : chd_find_relations(&relations);
+    status = status ? status : relations.status;
+    for (int v = 0; complete.columns && v < complete.count; v++) {
+        free(complete.columns[v].values);
+        free(complete.columns[v].codes);
+    }
+    free(complete.columns);
+    if (!status && relations.found > RELATIONS_SHOWN) {
+        size_t more = relations.found - RELATIONS_SHOWN;
+        chd_note(work->reporter, "Found %zu more such column%s, and left %zu out.", more,
+                 chd_plural(more), relations.untold_left_out);
+    }
+    data->rounding_proportion = fmax(data->rounding_proportion, relations.rounding_proportion);
+    chd_relations_clear(&relations);
+    chd_leave_out_variables(work);
+    return status;
+}
+
+chd_status chd_leave_out_derived(chd_preparation *work) {
+    return leave_out_relations(work, false);
+}
+
+chd_status chd_leave_out_copies(chd_preparation *work) {
+    return leave_out_relations(work, true);
+}
