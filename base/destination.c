@@ -115,13 +115,14 @@ static int open_temporary(chd_destination *destination, const struct stat *prese
         return EPERM;
     }
     int file = -1;
+    mode_t denied = chd_denied_permissions(destination->readers, getegid());
     for (int attempt = 0; file < 0; attempt++) {
         if (snprintf(destination->temporary, PATH_MAX, "%.*s.chordata-%ld-%d",
                      folder_length(destination->target), destination->target, (long)getpid(),
                      attempt) >= PATH_MAX) {
             return ENAMETOOLONG;
         }
-        file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & ~denied);
         if (file < 0 && (errno != EEXIST || attempt == MAX_NAMES_TRIED)) {
             return errno;
         }
@@ -130,7 +131,12 @@ static int open_temporary(chd_destination *destination, const struct stat *prese
         /* Only root may give a file away, and some file systems have no modes: do what can be. */
         (void)(fchown(file, present->st_uid, present->st_gid) == 0 ||
                fchown(file, (uid_t)-1, present->st_gid) == 0);
-        fchmod(file, present->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+    struct stat made; /* its group may be the folder's, or the old file's */
+    if (fstat(file, &made) == 0) {
+        denied = chd_denied_permissions(destination->readers, made.st_gid);
+        mode_t mode = present->st_mode ? present->st_mode : made.st_mode;
+        fchmod(file, mode & (S_IRWXU | S_IRWXG | S_IRWXO) & ~denied);
     }
     int error = open_stream(destination, file);
     if (error) {
@@ -180,7 +186,12 @@ chd_status chd_destination_check(chd_reporter *reporter, const char *path) {
 
 chd_status chd_destination_open(chd_reporter *reporter, const char *path,
                                 chd_destination *destination) {
-    *destination = (chd_destination){.reporter = reporter, .path = path};
+    return chd_destination_open_for(reporter, path, (chd_readers){0}, destination);
+}
+
+chd_status chd_destination_open_for(chd_reporter *reporter, const char *path, chd_readers readers,
+                                    chd_destination *destination) {
+    *destination = (chd_destination){.reporter = reporter, .path = path, .readers = readers};
     if (is_standard_output(path)) {
         destination->stream = stdout;
         return CHD_OK;

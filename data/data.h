@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/dictionary.h"
+#include "base/readers.h"
 #include "base/reporter.h"
 
 enum {
@@ -73,6 +74,7 @@ typedef struct chd_orders {
 struct chd_data {
     char *source;   /* what to call it in messages; valid UTF-8 */
     char *encoding; /* that was stated for its file, and serves those beside it; or NULL */
+    chd_readers readers; /* of the file that they came from */
     chd_layout layout;
     chd_column *columns;
     int count;

@@ -79,7 +79,7 @@ static double evidence_of(const column_end *end, int count, double rows, double 
     bool is_rare = rows <= max_near_proportion * (double)shape->count;
     double odds = log((stretch / step + count - 1) / count);
     if (are_conventional) {
-        bool is_clear = stretch >= 3 * step || fabs(end->values[0]) >= 9 || sign < 0;
+        bool is_clear = (stretch >= 3 * step && shape->is_whole) || fabs(end->values[0]) >= 9 || sign < 0;
         return is_clear && stretch >= range / 10 && (is_far || is_rare) ? rows * odds : 0;
     }
     /* Any other value might have been anywhere, so its first row is no evidence. */

@@ -143,8 +143,7 @@ chd_status chd_take_rows(chd_preparation *work) {
         chd_check_for_countdown(work);
     }
     if (status || (status = chd_keep_rows(work)) || (status = chd_name_columns(work)) ||
-        (status = move_values(work)) || (status = chd_make_levels(work)) ||
-        (status = chd_find_ordinal(work))) {
+        (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
     }
     if (work->settings->missing == CHD_MISSING_KEEP) {
@@ -154,6 +153,7 @@ chd_status chd_take_rows(chd_preparation *work) {
     work->data->is_kept = work->is_kept;
     work->is_kept = NULL;
     status = chd_check_values(work);
+    status = status ? status : chd_find_ordinal(work);
     return status ? status : transform(work);
 }
 

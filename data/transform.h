@@ -17,6 +17,11 @@ double chd_transformed(const chd_transform *transform, double number);
 /* Undoes normal scores, or gives the ordinal level that the score stands for. */
 double chd_untransformed(const chd_transform *transform, double score);
 
+/* Fills the values and scores of `smooth`, a transform that is close to the normal scores of
+ * `exact` but tells of no single row: each of its points is a mean over several. The caller clears
+ * it, also on failure. */
+chd_status chd_smooth_scores(const chd_transform *exact, chd_transform *smooth);
+
 /* How many of the rising numbers lie below `value`: its bin, or its rank. */
 size_t chd_count_below(const double *numbers, size_t count, double value);
 

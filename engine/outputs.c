@@ -95,6 +95,12 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
     if (is(output, "precision") || is(output, "partial-correlations")) {
         return check_gaussian(reporter, output, data);
     }
+    if (is(output, "model") && data->is_compositional) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                        "--model does not work with --compositional, since the model would be one "
+                        "of log-ratios and new rows are not; take the log-ratios yourself, and "
+                        "learn from those");
+    }
     if (is(output, "stability") && !chd_option_given(context, "bootstrap")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "--stability needs resamples, and there are none; give --bootstrap B to "
@@ -212,7 +218,9 @@ static chd_status render(chd_context *context, const chd_result *result, const c
     for (const chd_special_output *special = result->extras->outputs; special && special->name;
          special++) {
         if (is(special->name, output)) {
-            return special->render(context, result, path, out);
+            const chd_data *data = is(output, "model") ? result->report->data : NULL;
+            chd_status status = data ? chd_check_output_data(context, output, data) : CHD_OK;
+            return status ? status : special->render(context, result, path, out);
         }
     }
     return render_report(context, result->report, output, path, out);
@@ -221,7 +229,9 @@ static chd_status render(chd_context *context, const chd_result *result, const c
 chd_status chd_result_write(chd_context *context, const chd_result *result, const char *output,
                             const char *path) {
     chd_destination destination;
-    chd_status status = chd_destination_open(&context->reporter, path, &destination);
+    /* A model holds the counts and means of small groups of rows. */
+    const chd_data *data = is(output, "model") ? result->report->data : NULL;
+    chd_status status = chd_destination_open_for(&context->reporter, path, data ? data->readers : (chd_readers){0}, &destination);
     if (status) {
         return chd_finish(&context->reporter, status);
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
+#include "data/transform.h"
 #include "data/latent.h"
 #include "graph/decomposition.h"
 #include "model/ordering.h"
@@ -33,17 +34,21 @@ static bool copy_labels(char *const *labels, size_t count, char ***copy) {
     return done;
 }
 
+static bool copy_margin(const chd_transform *margin, chd_transform *copy) {
+    if (margin->weights && margin->count > 0) {
+        return chd_smooth_scores(margin, copy) == CHD_OK;
+    }
+    copy->count = margin->count;
+    return copy_numbers(margin->values, margin->count, &copy->values) &&
+           copy_numbers(margin->scores, margin->count, &copy->scores) &&
+           copy_numbers(margin->thresholds, margin->count - 1, &copy->thresholds) &&
+           copy_labels(margin->labels, margin->count, &copy->labels);
+}
+
 static chd_status describe_column(const chd_column *column, chd_column *copy) {
-    const chd_transform *transform = &column->transform;
     copy->name = strdup(column->name);
     copy->labels = calloc((size_t)column->levels + 1, sizeof *copy->labels);
-    copy->transform.count = transform->count;
-    bool done =
-        copy->name && copy->labels &&
-        copy_numbers(transform->values, transform->count, &copy->transform.values) &&
-        copy_numbers(transform->scores, transform->count, &copy->transform.scores) &&
-        copy_numbers(transform->thresholds, transform->count - 1, &copy->transform.thresholds) &&
-        copy_labels(transform->labels, transform->count, &copy->transform.labels);
+    bool done = copy->name && copy->labels && copy_margin(&column->transform, &copy->transform);
     for (; done && copy->levels < column->levels; copy->levels++) {
         done = (copy->labels[copy->levels] = strdup(column->labels[copy->levels])) != NULL;
     }

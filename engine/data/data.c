@@ -2,6 +2,7 @@
 #include "engine/data/data.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/characters.h"
 #include "data/declared.h"
@@ -90,6 +91,13 @@ chd_status chd_check_data_options(chd_context *context, const chd_data *data) {
     return visit_options(context, data, NULL);
 }
 
+/* A pipe has no readers but its owner. */
+static chd_readers readers_of(const char *path) {
+    struct stat file = {0};
+    (void)(strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file));
+    return chd_readers_of(&file);
+}
+
 /* From the table, or if that is NULL the path. `n` is that of a covariance matrix, or 0. */
 static chd_status make_data(chd_context *context, const char *path, const chd_table *table,
                             double n, chd_data **data) {
@@ -106,6 +114,7 @@ static chd_status make_data(chd_context *context, const char *path, const chd_ta
                        : chd_data_of_file(reporter, &options.settings, path, data);
     }
     if (!status) {
+        (*data)->readers = path ? readers_of(path) : (chd_readers){0};
         (*data)->notes = context->notes;
         context->notes = (chd_text){0};
         status = (*data)->notes.error ? CHD_ERROR_MEMORY
