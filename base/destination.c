@@ -122,7 +122,8 @@ static int open_temporary(chd_destination *destination, const struct stat *prese
                      attempt) >= PATH_MAX) {
             return ENAMETOOLONG;
         }
-        file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & ~denied);
+        file =
+            open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & ~denied);
         if (file < 0 && (errno != EEXIST || attempt == MAX_NAMES_TRIED)) {
             return errno;
         }

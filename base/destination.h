@@ -13,10 +13,10 @@ typedef struct chd_destination {
     FILE *stream;
     const chd_reporter *reporter; /* borrowed */
     chd_readers readers;
-    int error;                    /* the first errno met by its text */
-    const char *path;             /* borrowed */
-    char target[PATH_MAX];        /* where `path` leads */
-    char temporary[PATH_MAX];     /* beside the target; empty when writing in place */
+    int error;                /* the first errno met by its text */
+    const char *path;         /* borrowed */
+    char target[PATH_MAX];    /* where `path` leads */
+    char temporary[PATH_MAX]; /* beside the target; empty when writing in place */
 } chd_destination;
 
 /* Whether `path` could be written. Nothing that is there changes. */

@@ -52,7 +52,8 @@ const char *chd_name_row(chd_text *text, const chd_preparation *work, size_t row
     size_t source = chd_source_row(work->data, row);
     return table->line_runs && !table->is_transposed
                ? chd_text_add(text, "line %zu", chd_table_line(table, source))
-               : chd_text_add(text, "%s %zu", table->is_transposed ? "observation" : "row", source + 1);
+               : chd_text_add(text, "%s %zu", table->is_transposed ? "observation" : "row",
+                              source + 1);
 }
 
 static void shrink_covariance(chd_data *data, const chd_profile *profiles) {

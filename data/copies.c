@@ -54,7 +54,8 @@ static chd_status find_discrete_copies(chd_relations *relations, fingerprint *pr
     qsort(prints, count, sizeof *prints, compare_keys);
     for (size_t k = 1, first = 0; k < count; k++) {
         if (prints[k].key == prints[first].key) {
-            chd_add_relation(relations, (int[]){prints[first].variable, prints[k].variable}, 2, prints[k].variable);
+            chd_add_relation(relations, (int[]){prints[first].variable, prints[k].variable}, 2,
+                             prints[k].variable);
         } else {
             first = k;
         }

@@ -22,7 +22,8 @@ static int find_candidate(const chd_preparation *work) {
         if (shape->count > 0 && !shape->is_whole) {
             return -1;
         }
-        if (shape->count == work->data->rows && shape->min >= 0 && shape->max >= MIN_LARGEST_COUNT &&
+        if (shape->count == work->data->rows && shape->min >= 0 &&
+            shape->max >= MIN_LARGEST_COUNT &&
             (found < 0 || shape->sd >= work->profiles[found].shape.sd)) {
             found = v;
         }

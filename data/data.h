@@ -25,9 +25,9 @@ enum {
  * numbers, which are their own scores; see data/latent.h for the scale that is modelled. */
 typedef struct chd_transform {
     size_t count;
-    double *values; /* rising: the distinct values, or the upper edge of each bin but the last */
-    double *scores; /* the normal score of each value; NULL for bins */
-    double *weights;    /* of the rows that have each value, while the data are at hand; or NULL */
+    double *values;  /* rising: the distinct values, or the upper edge of each bin but the last */
+    double *scores;  /* the normal score of each value; NULL for bins */
+    double *weights; /* of the rows that have each value, while the data are at hand; or NULL */
     double *thresholds; /* count − 1, between the levels of an ordinal column; otherwise NULL */
     char **labels;      /* of those levels; words have the values 1, 2 and so on */
 } chd_transform;
@@ -72,23 +72,23 @@ typedef struct chd_orders {
 
 /* Owns everything it points to. */
 struct chd_data {
-    char *source;   /* what to call it in messages; valid UTF-8 */
-    char *encoding; /* that was stated for its file, and serves those beside it; or NULL */
+    char *source;        /* what to call it in messages; valid UTF-8 */
+    char *encoding;      /* that was stated for its file, and serves those beside it; or NULL */
     chd_readers readers; /* of the file that they came from */
     chd_layout layout;
     chd_column *columns;
     int count;
     size_t rows;
-    double *weights;    /* one per row, all positive, or NULL */
-    bool is_downweighted; /* the weights are the checks' own, for rows that differ in scale */
+    double *weights;       /* one per row, all positive, or NULL */
+    bool is_downweighted;  /* the weights are the checks' own, for rows that differ in scale */
     bool is_compositional; /* the continuous variables are log-ratios */
-    char *weight_name;  /* the column they came from, or NULL */
-    double *covariance; /* count × count, with divisor n − 1, or NULL */
-    double n;           /* the sample size; at least 3 */
-    int bins;           /* as --bins asked, or 0 */
-    bool is_adjusted;   /* read with --covariates or --lags, even if they made no regressor */
-    bool is_regressed;  /* read with those or --response, so --missing em is no cure for missing
-                           values */
+    char *weight_name;     /* the column they came from, or NULL */
+    double *covariance;    /* count × count, with divisor n − 1, or NULL */
+    double n;              /* the sample size; at least 3 */
+    int bins;              /* as --bins asked, or 0 */
+    bool is_adjusted;      /* read with --covariates or --lags, even if they made no regressor */
+    bool is_regressed;     /* read with those or --response, so --missing em is no cure for missing
+                              values */
 
     /* What the variables are regressed on before they are modelled: the covariates, then every
      * variable at lag 1, then at lag 2, and so on. */

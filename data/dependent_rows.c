@@ -18,7 +18,8 @@ enum {
 };
 
 static const double min_intraclass = 0.2, min_z = 2.25;
-static const double min_autocorrelation = 0.5, autocorrelation_errors = 4, smooth_autocorrelation = 0.9;
+static const double min_autocorrelation = 0.5, autocorrelation_errors = 4,
+                    smooth_autocorrelation = 0.9;
 static const double min_variogram_ratio = 1.875; /* an AR(1) with coefficient 0.5 has this */
 
 static bool is_assumed_independent(const chd_preparation *work) {
@@ -40,7 +41,8 @@ static int compare_groups(const void *left, const void *right) {
 
 /* A study's units come in runs, or have equally many rows, or are very many. Outside runs, numbers
  * are units only if they fill their range, as those that were handed out do. */
-static bool is_laid_out_as_units(chd_strata *groups, const chd_column *column, const chd_shape *shape) {
+static bool is_laid_out_as_units(chd_strata *groups, const chd_column *column,
+                                 const chd_shape *shape) {
     double count = groups->count, rows = (double)groups->rows, runs = 0, largest = 0, full = 0;
     if (count < MIN_UNITS || rows < 1.5 * count) {
         return false;
@@ -55,9 +57,12 @@ static bool is_laid_out_as_units(chd_strata *groups, const chd_column *column, c
         full += groups->sizes[g] == largest;
     }
     bool is_class = column->codes && count <= MANY_UNITS && rows > MAX_CLASS_ROWS * count;
-    bool is_dense = column->codes || (shape->max - shape->min < 1.5 * count && shape->kurtosis < -0.8);
+    bool is_dense =
+        column->codes || (shape->max - shape->min < 1.5 * count && shape->kurtosis < -0.8);
     bool is_balanced = 2 * full >= count && largest > 2;
-    return !is_class && (runs <= 1.1 * count ? is_dense || rows >= 3 * count : is_balanced || (is_dense && count > MANY_UNITS / 2.0));
+    return !is_class &&
+           (runs <= 1.1 * count ? is_dense || rows >= 3 * count
+                                : is_balanced || (is_dense && count > MANY_UNITS / 2.0));
 }
 
 /* Whether the groups' means of the values differ by far more than chance. The variance between
@@ -79,7 +84,8 @@ static bool has_unit_effect(chd_strata *groups, const ranked_group *order, const
         filled++;
         last = g;
     }
-    double ratio = (between / (filled - 1)) / (within / (rows - filled)), size = sizes / (filled - 1);
+    double ratio = (between / (filled - 1)) / (within / (rows - filled)),
+           size = sizes / (filled - 1);
     double z = log(ratio) / sqrt(3 / (filled - 1) + 2 / (rows - filled));
     return ratio > 1 + size * min_intraclass / (1 - min_intraclass) && z > min_z;
 }
@@ -124,14 +130,16 @@ chd_status chd_check_for_units(const chd_preparation *work) {
         const chd_profile *profile = &work->profiles[v];
         const chd_column *column = &data->columns[v];
         /* Spares the hashing of most measurements, which have tails and come in no runs. */
-        bool may_be_units = column->codes ? column->levels >= MIN_UNITS
-                                          : profile->shape.is_whole &&
-                                                profile->shape.max - profile->shape.min >= MIN_UNITS - 1 &&
-                                                (profile->shape.kurtosis < -0.8 ||
-                                                 profile->shape.autocorrelation > min_autocorrelation);
+        bool may_be_units = column->codes
+                                ? column->levels >= MIN_UNITS
+                                : profile->shape.is_whole &&
+                                      profile->shape.max - profile->shape.min >= MIN_UNITS - 1 &&
+                                      (profile->shape.kurtosis < -0.8 ||
+                                       profile->shape.autocorrelation > min_autocorrelation);
         if (may_be_units && profile->is_checked && !profile->is_response &&
             chd_group_by(&groups, column) && groups.count > units &&
-            is_laid_out_as_units(&groups, column, &profile->shape) && separates_rows(work, v, &groups, order)) {
+            is_laid_out_as_units(&groups, column, &profile->shape) &&
+            separates_rows(work, v, &groups, order)) {
             found = v;
             units = groups.count;
         }
@@ -179,7 +187,8 @@ static bool is_patterned(const double *values, size_t rows) {
 static bool is_serial(const double *values, size_t rows) {
     chd_shape shape = chd_shape_of(values, rows);
     double near = variogram(values, rows, 1), autocorrelation = 1 - near / shape.sd / shape.sd;
-    return autocorrelation > fmax(min_autocorrelation, autocorrelation_errors / sqrt((double)shape.count)) &&
+    return autocorrelation >
+               fmax(min_autocorrelation, autocorrelation_errors / sqrt((double)shape.count)) &&
            (autocorrelation > smooth_autocorrelation ||
             variogram(values, rows, LONG_LAG) > min_variogram_ratio * near);
 }
@@ -223,7 +232,8 @@ static int find_smoothest(const chd_preparation *work, size_t *measurements) {
     int key = -1;
     for (int v = 0; v < work->data->count; v++) {
         *measurements += chd_is_measurement(work, v);
-        if ((key < 0 || work->profiles[v].shape.autocorrelation > work->profiles[key].shape.autocorrelation) &&
+        if ((key < 0 ||
+             work->profiles[v].shape.autocorrelation > work->profiles[key].shape.autocorrelation) &&
             may_be_serial(work, v)) {
             key = v;
         }
@@ -270,7 +280,8 @@ chd_status chd_check_for_series(const chd_preparation *work) {
     chd_status status = chd_strata_init(&groups, data->rows, UINT16_MAX);
     double *room = malloc(2 * data->rows * sizeof *room);
     chd_text *names = CHD_SHORT_TEXT;
-    status = status || !room ? CHD_ERROR_MEMORY : list_series(work, key, &groups, room, names, &smooth);
+    status =
+        status || !room ? CHD_ERROR_MEMORY : list_series(work, key, &groups, room, names, &smooth);
     chd_strata_clear(&groups);
     free(room);
     if (status || ((names->items < 2 || 2 * names->items <= measurements) && smooth < 3)) {
@@ -281,5 +292,6 @@ chd_status chd_check_for_series(const chd_preparation *work) {
                     "(autocorrelation up to %.2f), and unrelated series would be joined. For the "
                     "graph of their changes, give --lags auto or --lags 1; if the rows are only "
                     "sorted, give --assume independent",
-                    data->source, chd_text_end_items(names), work->profiles[key].shape.autocorrelation);
+                    data->source, chd_text_end_items(names),
+                    work->profiles[key].shape.autocorrelation);
 }

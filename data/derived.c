@@ -99,14 +99,16 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count, in
     const chd_data *data = work->data;
     chd_profile *profiles = work->profiles;
     qsort(variables, count, sizeof *variables, compare_ints);
-    if (count == 2 && relations->data != data && !change_together(data, variables[0], variables[1])) {
+    if (count == 2 && relations->data != data &&
+        !change_together(data, variables[0], variables[1])) {
         return;
     }
     bool may_leave_out = (data->covariance ? data->n : (double)relations->data->rows) >= MIN_ROWS &&
                          !stops_for_parts(relations, variables, count);
     if (count == 2 && !chd_may_leave_out(&profiles[derived])) {
         int other = variables[0] + variables[1] - derived;
-        derived = chd_may_leave_out(&profiles[other]) && !profiles[derived].is_response ? other : derived;
+        derived =
+            chd_may_leave_out(&profiles[other]) && !profiles[derived].is_response ? other : derived;
     }
     bool is_left_out = may_leave_out && chd_may_leave_out(&profiles[derived]);
     relations->is_explained[derived] = true;
@@ -116,17 +118,20 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count, in
         tell(relations, derived,
              count > 2 ? CHD_FORMAT("is an exact sum or linear combination of %s", partners)
                        : CHD_FORMAT("duplicates %s, up to %s", partners,
-                                    data->columns[derived].codes       ? "the names of the levels"
-                                    : data->columns[derived].originals ? "an increasing or decreasing function"
-                                                                       : "units and sign"));
+                                    data->columns[derived].codes ? "the names of the levels"
+                                    : data->columns[derived].originals
+                                        ? "an increasing or decreasing function"
+                                        : "units and sign"));
     }
     if (!is_left_out) {
-        relations->rounding_proportion = fmax(relations->rounding_proportion, relations->last_rounding);
+        relations->rounding_proportion =
+            fmax(relations->rounding_proportion, relations->last_rounding);
     }
 }
 
 /* first[k] is the first row that has level k and a value. */
-static bool is_fixed_by(const chd_column *factor, const double *values, size_t rows, size_t *first) {
+static bool is_fixed_by(const chd_column *factor, const double *values, size_t rows,
+                        size_t *first) {
     size_t repeats = 0;
     memset(first, 0xff, (size_t)factor->levels * sizeof *first);
     for (size_t i = 0; i < rows; i++) {

@@ -52,7 +52,9 @@ void chd_draw_resample(const chd_data *data, chd_random *random, double *weights
         weights[row] = data->layout == CHD_LAYOUT_COUNTS ? drawn : drawn * chd_weight_of(data, row);
         total += weights[row];
     }
-    for (size_t row = 0; (data->layout == CHD_LAYOUT_WEIGHTED || data->is_downweighted) && row < data->rows; row++) {
+    for (size_t row = 0;
+         (data->layout == CHD_LAYOUT_WEIGHTED || data->is_downweighted) && row < data->rows;
+         row++) {
         weights[row] *= data->n / total;
     }
 }

@@ -95,7 +95,8 @@ static int find_follower(const chd_preparation *work, int j) {
     double limit = significance / (work->settings->response ? 1 : table->count);
     for (int k = 0; k < table->count; k++) {
         const chd_cells *other = &table->columns[k];
-        if (k != j && (work->settings->response ? work->is_response[k] : chd_is_variable(work->roles[k])) &&
+        if (k != j &&
+            (work->settings->response ? work->is_response[k] : chd_is_variable(work->roles[k])) &&
             !other->is_declared_labels && !counts_by_one(other) &&
             p_value(&table->columns[j], other, rows) < limit) {
             return k;
@@ -123,13 +124,14 @@ static chd_status resolve_numbering(chd_preparation *work, int j) {
                     "%s: column %s counts like a row number, yet %s follows it. If it is a "
                     "measurement, such as a dose or a time, give --type %s=gaussian; if it is an "
                     "identifier, give --exclude %s",
-                    table->source, CHD_QUOTE(name), CHD_QUOTE(chd_table_name(table, follower)), name,
-                    name);
+                    table->source, CHD_QUOTE(name), CHD_QUOTE(chd_table_name(table, follower)),
+                    name, name);
 }
 
 static bool names_rows(const chd_cells *cells) {
     size_t filled = cells->rows - cells->missing_cells;
-    return !cells->is_factor && filled >= MIN_NAMES && 10 * (size_t)cells->labels.count >= 9 * filled;
+    return !cells->is_factor && filled >= MIN_NAMES &&
+           10 * (size_t)cells->labels.count >= 9 * filled;
 }
 
 /* One scattered numbering is an identifier; several are ranks. A column that the user gave a part

@@ -8,7 +8,7 @@
 
 enum {
     MIN_ROWS = 10,
-    MAX_FACTORS = 16,   /* that are tried as the cause of a margin's shape */
+    MAX_FACTORS = 16,     /* that are tried as the cause of a margin's shape */
     MIN_VARYING_ROWS = 5, /* with fewer, one coincidence makes an edge */
     MIN_POOLED = 4,
     CELLS_NAMED = 3,
@@ -126,8 +126,9 @@ static void note_ranks(const chd_preparation *work) {
         while (column->originals[row] != worst[k].value) {
             row++;
         }
-        chd_text_add_item(cells, CHD_FORMAT("%.6g in %s at %s", worst[k].value, CHD_QUOTE(column->name),
-                                            chd_name_row(CHD_SHORT_TEXT, work, row)));
+        chd_text_add_item(cells,
+                          CHD_FORMAT("%.6g in %s at %s", worst[k].value, CHD_QUOTE(column->name),
+                                     chd_name_row(CHD_SHORT_TEXT, work, row)));
     }
     chd_note(work->reporter,
              "Took the ranks of %s, whose values are far from normal.%s To take columns as they "
@@ -160,7 +161,9 @@ static double weight_off_mode(const chd_data *data, const double *values, double
         lead += isnan(values[i]) ? 0 : values[i] == mode ? 1 : -1;
     }
     for (size_t i = 0; i < data->rows; i++) {
-        double weight = isnan(values[i]) ? 0 : data->layout == CHD_LAYOUT_COUNTS ? data->weights[i] : 1;
+        double weight = isnan(values[i])                    ? 0
+                        : data->layout == CHD_LAYOUT_COUNTS ? data->weights[i]
+                                                            : 1;
         *total += weight;
         others += values[i] == mode ? 0 : weight;
     }
@@ -174,7 +177,8 @@ chd_status chd_leave_out_nearly_constant(chd_preparation *work) {
     for (int v = 0; v < data->count && !status; v++) {
         chd_profile *profile = &work->profiles[v];
         /* Values that are four fifths alike have at least this kurtosis. */
-        if (!chd_is_measurement(work, v) || work->settings->response || profile->shape.kurtosis < 0.2) {
+        if (!chd_is_measurement(work, v) || work->settings->response ||
+            profile->shape.kurtosis < 0.2) {
             continue;
         }
         double total = 0, others = weight_off_mode(data, data->columns[v].values, &total);
@@ -186,10 +190,11 @@ chd_status chd_leave_out_nearly_constant(chd_preparation *work) {
         status = chd_poll_preparation(work->reporter, v, 2 * data->rows);
     }
     if (!status && names->items > 0) {
-        chd_note(work->reporter,
-                 "Left out %s: fewer than %d rows differ from the rest, so any edge would rest on a "
-                 "row or two. To keep one, use --type COLUMN=gaussian.",
-                 chd_text_end_items(names), MIN_VARYING_ROWS);
+        chd_note(
+            work->reporter,
+            "Left out %s: fewer than %d rows differ from the rest, so any edge would rest on a "
+            "row or two. To keep one, use --type COLUMN=gaussian.",
+            chd_text_end_items(names), MIN_VARYING_ROWS);
         chd_leave_out_variables(work);
     }
     return status;

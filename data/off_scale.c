@@ -14,8 +14,8 @@ enum {
 };
 
 /* From trials on public tables. Lower values find rarer codes, and stop more honest columns. */
-static const double min_odds = 200;          /* against chance, for each column looked at */
-static const double far_ranges = 3;          /* beyond which any repeated value is suspect */
+static const double min_odds = 200;            /* against chance, for each column looked at */
+static const double far_ranges = 3;            /* beyond which any repeated value is suspect */
 static const double max_near_proportion = 0.3; /* of rows; more make a code a level of the scale */
 
 /* The outermost distinct values, outermost first. At the low end they are negated. */
@@ -58,8 +58,10 @@ static column_end end_of(const double *values, size_t rows, double sign) {
 /* People choose what no answer can be: a number that fills its digits, or a negative one. */
 static bool is_conventional(double code, double other_min, double other_max) {
     double size = fabs(code), power = pow(10, ceil(log10(size + 1)));
-    bool fills_digits = size >= 7 && (power - size <= 3 || (size > power / 2 && fmod(size, (power - 1) / 9) == 0));
-    return code == floor(code) && (fills_digits || (code < 0 && other_min >= 0 && size != other_max));
+    bool fills_digits =
+        size >= 7 && (power - size <= 3 || (size > power / 2 && fmod(size, (power - 1) / 9) == 0));
+    return code == floor(code) &&
+           (fills_digits || (code < 0 && other_min >= 0 && size != other_max));
 }
 
 /* The log odds that the first `count` values of the end are codes, or 0. */
@@ -72,18 +74,23 @@ static double evidence_of(const column_end *end, int count, double rows, double 
     }
     bool are_conventional = true;
     for (int k = 0; k < count; k++) {
-        are_conventional &= is_conventional(sign * end->values[k], fmin(sign * edge, sign * opposite),
-                                            fmax(sign * edge, sign * opposite));
+        are_conventional &=
+            is_conventional(sign * end->values[k], fmin(sign * edge, sign * opposite),
+                            fmax(sign * edge, sign * opposite));
     }
     bool is_far = stretch >= far_ranges * range;
     bool is_rare = rows <= max_near_proportion * (double)shape->count;
     double odds = log((stretch / step + count - 1) / count);
     if (are_conventional) {
-        bool is_clear = (stretch >= 3 * step && shape->is_whole) || fabs(end->values[0]) >= 9 || sign < 0;
+        bool is_clear =
+            (stretch >= 3 * step && shape->is_whole) || fabs(end->values[0]) >= 9 || sign < 0;
         return is_clear && stretch >= range / 10 && (is_far || is_rare) ? rows * odds : 0;
     }
     /* Any other value might have been anywhere, so its first row is no evidence. */
-    return is_far && is_rare && count == 1 && rows >= 3 && 1000 * rows >= (double)shape->count && end->count > 3 ? (rows - 1) * odds : 0;
+    return is_far && is_rare && count == 1 && rows >= 3 && 1000 * rows >= (double)shape->count &&
+                   end->count > 3
+               ? (rows - 1) * odds
+               : 0;
 }
 
 static suspect suspect_at(const chd_preparation *work, int v, double sign) {

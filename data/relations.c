@@ -195,7 +195,7 @@ static chd_status search_blocks(chd_relations *relations, int width) {
     size_t chunks = 0;
     for (int first = 0, j = 0, passes = 0; j < data->count && !status;) {
         block part = {
-            0,     indices, indices + width, indices + 2 * width, numbers, numbers + width * width,
+            0,      indices, indices + width, indices + 2 * width, numbers, numbers + width * width,
             chunks, false};
         for (j = first; j < data->count && part.size < width; j++) {
             if (!data->columns[j].codes && !relations->is_explained[j]) {
@@ -247,8 +247,9 @@ chd_status chd_find_relations(chd_relations *relations) {
     }
     double widest = fmin(fmax(rows - SPARE_ROWS, floor(rows / 2) + 1), WIDEST_WHOLE);
     bool is_whole = continuous <= widest;
-    chd_status status =
-        data->layout == CHD_LAYOUT_MATRIX ? CHD_OK : chd_find_copies(relations, !is_whole && !relations->is_repeated);
+    chd_status status = data->layout == CHD_LAYOUT_MATRIX
+                            ? CHD_OK
+                            : chd_find_copies(relations, !is_whole && !relations->is_repeated);
     if (!status && continuous > 1 && !relations->is_repeated) {
         /* One more than all, so that the block is seen to be the last. */
         status =

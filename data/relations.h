@@ -38,8 +38,8 @@ static inline void chd_noise(size_t row, double entries[static 2]) {
 typedef struct chd_relations {
     chd_preparation *work;
     chd_reporter *reporter;
-    const chd_data *data; /* the work's, or a view of its complete rows */
-    bool is_repeated;     /* after ranking, and so only for copies */
+    const chd_data *data;             /* the work's, or a view of its complete rows */
+    bool is_repeated;                 /* after ranking, and so only for copies */
     const chd_row_summary *summaries; /* borrowed; NULL unless the data were streamed */
     double *means, *norms; /* of continuous variables; a norm is that of the centred column */
     double *tolerances;    /* the proportion of each one's variance that rounding may leave */

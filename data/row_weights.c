@@ -27,9 +27,9 @@ static const double ridge = 0.01; /* so that a near copy does not make distances
 typedef struct distances {
     const chd_data *data;
     int count, *variables;
-    double *means, *scales;    /* of each of those */
-    double *squares, *cells;   /* of each row: d and m */
-    double fourth_moments;     /* of the whitened values, less their squared variances, summed */
+    double *means, *scales;  /* of each of those */
+    double *squares, *cells; /* of each row: d and m */
+    double fourth_moments;   /* of the whitened values, less their squared variances, summed */
     double *factor, *chunk;
 } distances;
 
@@ -115,7 +115,8 @@ static chd_status measure_distances(chd_reporter *reporter, distances *all) {
     int width = (int)fmin(MAX_BLOCK, (double)data->rows / ROWS_A_COLUMN);
     chd_status status = chd_reserve_blas();
     for (int first = 0; first < all->count && !status; first += width) {
-        status = add_block(reporter, all, first, width < all->count - first ? width : all->count - first);
+        status = add_block(reporter, all, first,
+                           width < all->count - first ? width : all->count - first);
         status = status ? status
                         : chd_poll_preparation(reporter, first / width, data->rows * width * width);
     }
@@ -152,7 +153,8 @@ static void note_lightest(const chd_preparation *work) {
             break;
         }
         last = data->weights[row];
-        chd_text_add_item(places, CHD_FORMAT("%s (%.2f)", chd_name_row(CHD_SHORT_TEXT, work, row), last));
+        chd_text_add_item(places,
+                          CHD_FORMAT("%s (%.2f)", chd_name_row(CHD_SHORT_TEXT, work, row), last));
     }
     chd_note(work->reporter,
              "The rows differ in scale, so the wild ones were weighed down; the least weight goes "
@@ -181,7 +183,8 @@ static chd_status weigh(chd_preparation *work, distances *all) {
     const chd_data *data = work->data;
     for (int v = 0; v < data->count; v++) {
         const chd_profile *profile = &work->profiles[v];
-        if (!profile->is_covariate && (data->columns[v].codes || chd_is_ordinal(&data->columns[v]))) {
+        if (!profile->is_covariate &&
+            (data->columns[v].codes || chd_is_ordinal(&data->columns[v]))) {
             return CHD_OK; /* weights would distort its counts */
         }
         all->variables[all->count] = v;

@@ -33,7 +33,8 @@ typedef enum chd_missing_policy {
  * come before row i without a break. It takes a score, which is the business of a later layer. */
 typedef chd_status chd_order_chooser(void *user, chd_data *data, const size_t *history, int *best);
 
-/* All zeros uses every column and every complete row, with every check. It borrows all it points to. */
+/* All zeros uses every column and every complete row, with every check. It borrows all it points
+ * to. */
 typedef struct chd_data_settings {
     chd_file_format format;
     chd_streaming streaming; /* off if any of the settings below needs the rows */

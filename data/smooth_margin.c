@@ -1,11 +1,13 @@
 /* The margin that a saved model holds. Normal scores list every training value, and the extreme
- * ones identify people. So runs of neighbouring values are pooled, and each run becomes one point. */
+ * ones identify people. So runs of neighbouring values are pooled, and each run becomes one point.
+ */
 #include <stdlib.h>
 
 #include "data/transform.h"
 
 enum {
     MIN_RUN_ROWS = 5,
+    MAX_HALVINGS = 4,
     MAX_RUNS = 64 /* of equal width in the scores, which is far finer than their sampling error */
 };
 
@@ -43,8 +45,28 @@ static void draw_line(const chd_transform *exact, double total, chd_transform *s
     smooth->count = 2;
 }
 
+/* Carries the outermost segment on towards the extreme score, so that the tails keep their spread.
+ * It stays within the range of the values, and halving hides where that ends. */
+static void extend(chd_transform *smooth, size_t end, size_t inner, double value, double score) {
+    double slope = (smooth->values[end] - smooth->values[inner]) /
+                   (smooth->scores[end] - smooth->scores[inner]);
+    double reach = slope * (score - smooth->scores[end]), room = fabs(value - smooth->values[end]);
+    for (int halvings = 0; fabs(reach) >= room && reach != 0; halvings++) {
+        reach = halvings < MAX_HALVINGS ? reach / 2 : 0;
+    }
+    if (reach != 0 && isfinite(reach)) {
+        size_t moved = end == 0 ? smooth->count : 0, at = end == 0 ? 0 : smooth->count;
+        value = smooth->values[end] + reach;
+        memmove(smooth->values + 1, smooth->values, moved * sizeof *smooth->values);
+        memmove(smooth->scores + 1, smooth->scores, moved * sizeof *smooth->scores);
+        smooth->values[at] = value;
+        smooth->scores[at] = score;
+        smooth->count++;
+    }
+}
+
 chd_status chd_smooth_scores(const chd_transform *exact, chd_transform *smooth) {
-    size_t count = exact->count, room = count + 2;
+    size_t count = exact->count, room = count + 4;
     *smooth = (chd_transform){.values = calloc(room, sizeof(double)),
                               .scores = calloc(room, sizeof(double))};
     if (!smooth->values || !smooth->scores) {
@@ -69,5 +91,8 @@ chd_status chd_smooth_scores(const chd_transform *exact, chd_transform *smooth) 
     if (smooth->count < 2) {
         draw_line(exact, total, smooth);
     }
+    extend(smooth, 0, 1, exact->values[0], exact->scores[0]);
+    extend(smooth, smooth->count - 1, smooth->count - 2, exact->values[count - 1],
+           exact->scores[count - 1]);
     return CHD_OK;
 }

@@ -10,11 +10,11 @@ chd_status chd_strata_init(chd_strata *strata, size_t rows, int max_count) {
         slots *= 2;
     }
     *strata = (chd_strata){.rows = rows,
-                               .group_of = calloc(rows + 1, sizeof(int)),
-                               .keys = calloc(3 * room + 1, sizeof(double)),
-                               .slots = calloc(slots, sizeof(int)),
-                               .max_count = (int)room,
-                               .slot_count = slots};
+                           .group_of = calloc(rows + 1, sizeof(int)),
+                           .keys = calloc(3 * room + 1, sizeof(double)),
+                           .slots = calloc(slots, sizeof(int)),
+                           .max_count = (int)room,
+                           .slot_count = slots};
     if (!strata->group_of || !strata->keys || !strata->slots) {
         return CHD_ERROR_MEMORY;
     }

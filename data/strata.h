@@ -8,8 +8,8 @@
 typedef struct chd_strata {
     size_t rows;
     int count;
-    int *group_of;         /* of each row, numbered as they first appear; −1 for a missing value */
-    double *keys;          /* the value or code of each group */
+    int *group_of; /* of each row, numbered as they first appear; −1 for a missing value */
+    double *keys;  /* the value or code of each group */
     double *sizes, *means; /* of each group, as chd_group_means leaves them */
     int *slots;            /* a hash table of the keys */
     int max_count;

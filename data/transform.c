@@ -131,8 +131,9 @@ static void match_units(chd_transform *transform) {
     double slope = 0, z = gsl_cdf_ugaussian_Pinv(0.75);
     for (int widenings = 0; widenings < MAX_WIDENINGS && !(slope > 0); widenings++, z *= 1.5) {
         double low = fmax(-z, scores[0]), high = fmin(z, scores[count - 1]);
-        slope = (interpolate(scores, values, count, high) - interpolate(scores, values, count, low)) /
-                (high - low);
+        slope =
+            (interpolate(scores, values, count, high) - interpolate(scores, values, count, low)) /
+            (high - low);
     }
     double median = interpolate(scores, values, count, 0);
     for (size_t k = 0; k < count; k++) {
@@ -254,7 +255,8 @@ chd_status chd_refit_transforms(const chd_data *view, chd_column **columns) {
     for (int v = 0; !status && v < view->count; v++) {
         const chd_column *old = &view->columns[v];
         if (old->originals) {
-            (*columns)[v] = (chd_column){.name = old->name, .originals = old->originals, .is_ranked = old->is_ranked};
+            (*columns)[v] = (chd_column){
+                .name = old->name, .originals = old->originals, .is_ranked = old->is_ranked};
             status = fit_transform(&(chd_reporter){0}, view, &(*columns)[v]);
         } else {
             (*columns)[v] = *old;
@@ -278,7 +280,9 @@ void chd_refitted_columns_free(chd_column *columns, int count) {
 static double bytes_of_transforms(const chd_data *data, const bool *is_chosen) {
     double bytes = sizeof(tally);
     for (int v = 0; v < data->count; v++) {
-        bytes += !data->columns[v].values || (is_chosen && !is_chosen[v]) ? 0 : data->bins ? sizeof(uint16_t) : 4 * sizeof(double);
+        bytes += !data->columns[v].values || (is_chosen && !is_chosen[v]) ? 0
+                 : data->bins                                             ? sizeof(uint16_t)
+                                                                          : 4 * sizeof(double);
     }
     return bytes * (double)data->rows;
 }
@@ -288,7 +292,8 @@ static chd_status transform_column(chd_reporter *reporter, chd_data *data, chd_c
     column->values = NULL;
     chd_status status = fit_transform(reporter, data, column);
     return status ? status
-                  : chd_poll_preparation(reporter, column - data->columns, STEPS_A_SEARCH * data->rows);
+                  : chd_poll_preparation(reporter, column - data->columns,
+                                         STEPS_A_SEARCH * data->rows);
 }
 
 chd_status chd_rank_columns(chd_preparation *work, const bool *is_ranked) {
@@ -311,8 +316,8 @@ chd_status chd_transform_columns(chd_preparation *work) {
     int bins = work->settings->bins;
     data->bins = bins;
     chd_status status =
-        chd_reserve_memory(work, bytes_of_transforms(data, NULL), bins ? "its bins" : "its normal scores",
-                           "take fewer rows or columns");
+        chd_reserve_memory(work, bytes_of_transforms(data, NULL),
+                           bins ? "its bins" : "its normal scores", "take fewer rows or columns");
     chd_text *changed = CHD_SHORT_TEXT, *tied = CHD_SHORT_TEXT;
     for (chd_column *column = data->columns; column < data->columns + data->count; column++) {
         if (status || !column->values || chd_is_ordinal(column)) {

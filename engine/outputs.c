@@ -231,7 +231,8 @@ chd_status chd_result_write(chd_context *context, const chd_result *result, cons
     chd_destination destination;
     /* A model holds the counts and means of small groups of rows. */
     const chd_data *data = is(output, "model") ? result->report->data : NULL;
-    chd_status status = chd_destination_open_for(&context->reporter, path, data ? data->readers : (chd_readers){0}, &destination);
+    chd_status status = chd_destination_open_for(
+        &context->reporter, path, data ? data->readers : (chd_readers){0}, &destination);
     if (status) {
         return chd_finish(&context->reporter, status);
     }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
-#include "data/transform.h"
 #include "data/latent.h"
+#include "data/transform.h"
 #include "graph/decomposition.h"
 #include "model/ordering.h"
 

@@ -125,9 +125,10 @@ static chd_status read_assumptions(chd_context *context, chd_data_settings *sett
         } else if (strcmp(item, "absolute") == 0) {
             settings->assumes_absolute_amounts = true;
         } else {
-            return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                            "--assume takes independent or absolute, not %s; for both, give it twice",
-                            CHD_QUOTE(item));
+            return CHD_FAIL(
+                &context->reporter, CHD_ERROR_OPTION,
+                "--assume takes independent or absolute, not %s; for both, give it twice",
+                CHD_QUOTE(item));
         }
     }
     return CHD_OK;

@@ -88,9 +88,9 @@ chd_status chd_clustering_init(chd_reporter *reporter, const chd_data *data,
     }
     if (!status) {
         bool is_survey = data->layout == CHD_LAYOUT_WEIGHTED;
-        status =
-            chd_cloud_init(reporter, variables, k, data->rows, data->layout == CHD_LAYOUT_COUNTS ? data->weights : NULL,
-                           is_survey ? data->weights : NULL, &clustering->cloud);
+        status = chd_cloud_init(reporter, variables, k, data->rows,
+                                data->layout == CHD_LAYOUT_COUNTS ? data->weights : NULL,
+                                is_survey ? data->weights : NULL, &clustering->cloud);
     }
     free(variables);
     if (!status) {

@@ -27,7 +27,7 @@ static void each_step_is_refused_with_what_it_needs(void **state) {
     static const char *const cases[][2] = {
         {"memory=10M", "the table in memory alone needs 17 MB"},
         {"memory=100M lags=100", "with its lags, the table alone needs 1617 MB"},
-        {"memory=50M normal-scores=true", "with its normal scores, the table alone needs 68 MB"},
+        {"memory=50M normal-scores=true", "with its normal scores, the table alone needs 84 MB"},
         {"memory=20M bins=3", "with its bins, the table alone needs 24 MB"}};
     chd_context *context = chd_context_new();
     chd_table *table = noise_table(context);

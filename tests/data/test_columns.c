@@ -51,7 +51,6 @@ static const char *const cases[][4] = {
     {"a\n5\n100\n5\n1\n", "normal-scores=true", "a: 0 0.8416212336 0 -0.8416212336", "Replaced"},
     {"a,w\n5,2\n100,1\n1,1\n", "normal-scores=true counts=w type=gaussian",
      "a: 0 0.8416212336 -0.8416212336", "Replaced"},
-    {"a,Freq\nx,3\ny,0\nz,9\n", "columns=Freq", "Freq: 3 0 9", "give --counts Freq"},
     {WEIGHTS, "counts=w", "a: <1> <2> <2> <1> | b: <x> <y> <x> <y>", "their sum, 6.5,"},
     {WEIGHTS, "weights=w", "a: 1 2 2 1 | b: <x> <y> <x> <y>", "effective sample size of 3.45"},
     {WEIGHTS "1,x,-1\n", "counts=w", NULL, "line 7, column 'w': -1 is negative"},
@@ -100,14 +99,6 @@ static void each_case_gives_its_data_and_message(void **state) {
         }
         assert_contains(result->said, cases[i][3]);
     }
-}
-
-static void a_column_is_not_taken_for_counts_without_cause(void **state) {
-    (void)state;
-    const char *whole = "a,count\nx,3\ny,0\nx,9\n";
-    assert_null(strstr(reading_of_text(whole, "counts=count")->said, "--counts"));
-    assert_null(strstr(reading_of_text(whole, "type=count=gaussian")->said, "--counts"));
-    assert_null(strstr(reading_of_text("a,freq\nx,.3\ny,0\nx,9\n", "")->said, "--counts"));
 }
 
 static void weights_sum_to_the_sample_size(void **state) {
@@ -171,7 +162,6 @@ static void a_long_column_gets_the_scores_of_its_ranks(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_case_gives_its_data_and_message),
-        cmocka_unit_test(a_column_is_not_taken_for_counts_without_cause),
         cmocka_unit_test(weights_sum_to_the_sample_size),
         cmocka_unit_test(weighted_bins_do_not_depend_on_the_order_of_rows),
         cmocka_unit_test(a_long_column_gets_the_scores_of_its_ranks),

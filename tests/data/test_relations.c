@@ -33,17 +33,17 @@ static const char *said_of(int rows, int columns, const term *terms, int count) 
     }
     require(fclose(file) == 0);
     reading *result = reading_of_file(path, "");
-    require(result->data && result->data->count == columns + 1);
+    require(result->data && result->data->count == columns + (count == 0));
     return result->said;
 }
 
 static void relations_are_named_with_their_partners(void **state) {
     (void)state;
     assert_contains(said_of(50, 2, (term[]){{0, 1}, {1, 1}}, 2),
-                    "'last' is an exact sum or linear combination of 'v0' and 'v1'.");
+                    "'last', which is an exact sum or linear combination of 'v0' and 'v1'.");
     assert_contains(said_of(400, 300, (term[]){{3, 2}, {150, -0.1}, {299, 1}}, 3),
                     "of 'v3', 'v150' and 'v299'.");
-    assert_contains(said_of(20, 3, (term[]){{1, -2.54}}, 1), "'last' duplicates 'v1'");
+    assert_contains(said_of(20, 3, (term[]){{1, -2.54}}, 1), "'last', which duplicates 'v1'");
     assert_contains(reading_of_text("a,b,c\nx,1,p\ny,1,q\nx,2,p\nz,2,r\ny,1,q\n", "")->said,
                     "'c' duplicates 'a'");
 }
@@ -51,7 +51,7 @@ static void relations_are_named_with_their_partners(void **state) {
 static void relations_are_found_among_more_columns_than_rows(void **state) {
     (void)state;
     assert_contains(said_of(50, 10000, (term[]){{17, 1}, {7000, 1}}, 2), "of 'v17' and 'v7000'.");
-    assert_contains(said_of(10, 3000, (term[]){{17, 3}}, 1), "'last' duplicates 'v17'");
+    assert_contains(said_of(10, 3000, (term[]){{17, 3}}, 1), "'last', which duplicates 'v17'");
     assert_contains(said_of(30, 200, (term[]){{195, 2}, {197, 1}, {199, 1}}, 3),
                     "of 'v195', 'v197' and 'v199'.");
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/text.h"
 #include "tests/support/testing.h"
 
 static void take_note(void *user, bool is_warning, const char *text) {
@@ -64,6 +65,16 @@ static void add_codes(const job *j, chd_table *table, const char *name, const do
     }
     require(chd_table_add_labels(j->context, table, name, labels) == CHD_OK);
     free(labels);
+}
+
+void job_load_as_given(job *j, const double *columns, size_t rows, int count,
+                       const bool *is_discrete) {
+    for (int v = 0; v < count; v++) {
+        const char *type = is_discrete && is_discrete[v] ? "discrete" : "gaussian";
+        require(chd_set(j->context, "type", CHD_FORMAT("x%d=%s", v, type)) == CHD_OK);
+    }
+    job_load(j, columns, rows, count, is_discrete);
+    require(chd_set(j->context, "type", NULL) == CHD_OK);
 }
 
 void job_load(job *j, const double *columns, size_t rows, int count, const bool *is_discrete) {

@@ -25,6 +25,10 @@ void job_read(job *j, const char *path, const char *options);
  * codes below 26. It may be NULL. */
 void job_load(job *j, const double *columns, size_t rows, int count, const bool *is_discrete);
 
+/* The same with every type stated, so that nothing is checked, transformed or left out. */
+void job_load_as_given(job *j, const double *columns, size_t rows, int count,
+                       const bool *is_discrete);
+
 chd_status job_run(job *j, chd_status task(chd_context *, const chd_data *, chd_result **),
                    const char *options);
 chd_status job_learn(job *j, const char *options);

@@ -146,7 +146,8 @@ static void stored_runs_of_every_kind_are_recognised(void **state) {
     const struct {
         const char *stored, *data, *reading, *options, *model;
     } runs[] = {
-        {STORED "mixed.checkpoint", "examples/reinis_counts.csv", "columns=smoke,phys,Freq",
+        {STORED "mixed.checkpoint", "examples/reinis_counts.csv",
+         "columns=smoke,phys,Freq;type=Freq=gaussian",
          "strategy=tabu;set=tenure=3;chains=1;steps=50;edge-prior=0.1;require=[smoke Freq];"
          "forbid=[smoke phys];start=[smoke Freq]",
          "[smoke Freq][phys]"},

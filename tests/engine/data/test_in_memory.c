@@ -40,7 +40,7 @@ static void tables_take_the_options_and_stay_unchanged(void **state) {
     assert_int_equal(reading_of_table(table, "transpose=true")->status, CHD_ERROR_OPTION);
 }
 
-static void declared_columns_are_never_guessed_away(void **state) {
+static void declared_columns_are_not_guessed_from_their_spelling(void **state) {
     (void)state;
     double dose[ROWS], day[ROWS];
     const char *season[ROWS], *price[ROWS], *name[ROWS];
@@ -59,11 +59,14 @@ static void declared_columns_are_never_guessed_away(void **state) {
             !chd_table_add_labels(context, table, "season", season) &&
             !chd_table_add_labels(context, table, "price", price) &&
             !chd_table_add_labels(context, table, "name", name));
-    const chd_data *data = reading_of_table(table, "")->data;
+    const chd_data *data =
+        reading_of_table(table, "type=dose=gaussian type=name=discrete type=day=gaussian")->data;
     require(data && data->count == 5);
     for (int j = 0; j < 5; j++) {
         assert_int_equal(data->columns[j].levels, ((int[]){0, 0, 2, 2, ROWS})[j]);
     }
+    /* Identifiers are known by their values, as in a file. */
+    assert_contains(reading_of_table(table, "")->said, "Left out 'dose' and 'name'");
 }
 
 static void a_factor_keeps_the_order_of_its_levels(void **state) {
@@ -226,7 +229,7 @@ static void no_job_lists_an_option_that_came_too_late(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_take_the_options_and_stay_unchanged),
-        cmocka_unit_test(declared_columns_are_never_guessed_away),
+        cmocka_unit_test(declared_columns_are_not_guessed_from_their_spelling),
         cmocka_unit_test(a_factor_keeps_the_order_of_its_levels),
         cmocka_unit_test(bad_columns_are_refused_and_leave_the_table_as_it_was),
         cmocka_unit_test(a_table_gives_what_its_file_gives),

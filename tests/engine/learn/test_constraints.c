@@ -147,7 +147,7 @@ static void a_sum_of_two_columns_wins_no_edge_by_rounding(void **state) {
                 columns[v][row] = round(columns[v][row] * spread * scale) / scale;
             }
         }
-        job_load(j, columns[0], 50, 4, NULL);
+        job_load_as_given(j, columns[0], 50, 4, NULL);
         assert_contains(j->notes, "'x3' is an exact sum or linear combination of 'x0' and 'x1'.");
         assert_int_equal(job_learn(j, ""), CHD_OK);
         assert_string_equal(job_model(j), "[x0 x3][x1 x3][x2]");
@@ -158,7 +158,8 @@ static void a_sum_of_two_columns_wins_no_edge_by_rounding(void **state) {
 
 static void a_singular_matrix_wins_no_edge_by_rounding(void **state) {
     job *j = *state;
-    job_read(j, scratch_file("matrix.csv", "a,b,c\n1\n0,1\n.707106,.707106,1\n"), "matrix=50");
+    job_read(j, scratch_file("matrix.csv", "a,b,c\n1\n0,1\n.707106,.707106,1\n"),
+             "matrix=50;type=gaussian");
     assert_contains(j->notes, "'c' is an exact sum or linear combination of 'a' and 'b'.");
     assert_int_equal(job_learn(j, ""), CHD_OK);
     assert_string_equal(job_model(j), "[a c][b c]");

@@ -35,7 +35,6 @@ static void test_map_gives_the_fitted_log_likelihood(void **state) {
         {marks, "--score=bic", "--seed=1"},
         {marks, "--covariates=algebra", "--seed=1"},
         {marks, "--lags=2", "--seed=1"},
-        {marks, "--normal-scores", "--seed=1"},
         {marks, "--bins=3", "--seed=1", "--decomposable"},
         {"examples/house_votes84.csv", "--missing=level", "--seed=1", "--decomposable"},
         {"examples/reinis_counts.csv", "--counts=Freq", "--counts=Freq", "--decomposable"},

@@ -176,7 +176,8 @@ static void rounding_error_wins_no_edge_among_residuals(void **state) {
         x[1][row] = 10 * x[3][row] + random_normal(&random);
         x[2][row] = round(100 * (x[0][row] + x[1][row])) / 100;
     }
-    load_with(j, (double *)x, ROWS, 4, NULL, "covariates", "x3");
+    require(chd_set(j->context, "covariates", "x3") == CHD_OK);
+    job_load_as_given(j, (double *)x, ROWS, 4, NULL);
     assert_int_equal(job_learn(j, ""), CHD_OK);
     assert_int_equal(chd_result_length(j->result, "edges"), 2);
 }

@@ -162,7 +162,7 @@ static void chains_agree_with_enumeration(void **state) {
         x[6][row] = row % 2;
         x[7][row] = row % 4;
     }
-    job_load(j, (double *)x, ROWS, COUNT, (bool[COUNT]){[6] = true, [7] = true});
+    job_load_as_given(j, (double *)x, ROWS, COUNT, (bool[COUNT]){[6] = true, [7] = true});
     assert_int_equal(regress(j, "response=x12;top=10000"), CHD_OK);
     /* Of x0, x2, x3 and x8, 10 subsets are independent; of the two factors, 3. */
     assert_int_equal(chd_result_length(j->result, "subsets"), 10 * 3 * 64);
@@ -251,7 +251,7 @@ static void an_exact_fit_is_set_aside_and_a_rounded_one_is_found(void **state) {
             double sum = x[0][row] + x[1][row];
             x[2][row] = rounded ? round(1000 * sum) / 1000 : sum;
         }
-        job_load(j, (double *)x, 50, 3, NULL);
+        job_load_as_given(j, (double *)x, 50, 3, NULL);
         assert_int_equal(regress(j, "response=x2"), CHD_OK);
         assert_int_equal(chd_result_length(j->result, "predictors"), 1 + rounded);
         assert_int_equal(strstr(j->notes, "would fit a response exactly") == NULL, rounded);
