@@ -47,6 +47,22 @@ void chd_edges_sort(chd_edges *edges) {
     edges->count = kept;
 }
 
+enum {
+    FEW_PAIRS = 16
+};
+
+/* Sorts a list that is sorted but for its last few items. */
+static void insert_last(chd_edges *edges, size_t count) {
+    for (size_t i = edges->count - count; i < edges->count; i++) {
+        chd_edge edge = edges->items[i];
+        size_t place = i;
+        for (; place > 0 && compare_edges(&edges->items[place - 1], &edge) > 0; place--) {
+            edges->items[place] = edges->items[place - 1];
+        }
+        edges->items[place] = edge;
+    }
+}
+
 chd_status chd_edges_toggle(chd_edges *edges, const chd_edge *pairs, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (chd_edges_add(edges, pairs[i].u, pairs[i].v)) {
@@ -56,7 +72,11 @@ chd_status chd_edges_toggle(chd_edges *edges, const chd_edge *pairs, size_t coun
     if (count == 0) {
         return CHD_OK;
     }
-    qsort(edges->items, edges->count, sizeof *edges->items, compare_edges);
+    if (count > FEW_PAIRS) {
+        qsort(edges->items, edges->count, sizeof *edges->items, compare_edges);
+    } else {
+        insert_last(edges, count);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < edges->count; i++) {
         if (kept > 0 && compare_edges(&edges->items[i], &edges->items[kept - 1]) == 0) {

@@ -8,7 +8,11 @@
 #include "scoring/sample.h"
 
 enum {
-    WEIGHT_DIGITS = 31
+    WEIGHT_DIGITS = 31,
+    SMALL_COUNTS = 64,
+    CLASSES =
+        WEIGHT_DIGITS + SMALL_COUNTS, /* of weight: the powers of two, then the small counts */
+    MIN_CLASS_ROWS = 64
 };
 
 static bool counts_are_whole(const chd_statistics *statistics, double parts) {
@@ -41,24 +45,43 @@ static chd_status find_distinct_rows(const chd_statistics *statistics, chd_parti
     return status;
 }
 
-/* Sets starts[d] to the first place of weight 2^d, and returns the number of words in a plane. */
-static size_t lay_out(const chd_partition *distinct, size_t *starts) {
-    size_t places[WEIGHT_DIGITS] = {0};
+/* Where the next place of each weight goes. */
+typedef struct layout {
+    size_t next[CLASSES];
+    size_t rows[SMALL_COUNTS]; /* that have each small count */
+} layout;
+
+/* Takes one place's weight out of a count, and returns its class. */
+static int take_place(const layout *places, uint32_t whole, uint32_t *count) {
+    if (whole < SMALL_COUNTS && whole & (whole - 1) && places->rows[whole] >= MIN_CLASS_ROWS) {
+        *count = 0;
+        return WEIGHT_DIGITS + (int)whole;
+    }
+    int digit = __builtin_ctz(*count);
+    *count &= *count - 1;
+    return digit;
+}
+
+/* Fills a zeroed layout, and returns the number of words in a plane. */
+static size_t lay_out(const chd_partition *distinct, layout *places) {
     for (size_t i = 0; i < distinct->occupied; i++) {
-        for (uint32_t count = (uint32_t)distinct->counts[i]; count; count &= count - 1) {
-            places[__builtin_ctz(count)]++;
+        places->rows[distinct->counts[i] < SMALL_COUNTS ? (size_t)distinct->counts[i] : 0]++;
+    }
+    size_t sizes[CLASSES] = {0}, words = 0;
+    for (size_t i = 0; i < distinct->occupied; i++) {
+        for (uint32_t whole = (uint32_t)distinct->counts[i], count = whole; count;) {
+            sizes[take_place(places, whole, &count)]++;
         }
     }
-    size_t words = 0;
-    for (int digit = 0; digit < WEIGHT_DIGITS; digit++) {
-        starts[digit] = 64 * words;
-        words += (places[digit] + 63) / 64;
+    for (int kind = 0; kind < CLASSES; kind++) {
+        places->next[kind] = 64 * words;
+        words += (sizes[kind] + 63) / 64;
     }
     return (words + CHD_BLOCK_WORDS - 1) / CHD_BLOCK_WORDS * CHD_BLOCK_WORDS;
 }
 
 /* Sets the weights and the places in use, and sources[place] to the row that fills each. */
-static void place_rows(chd_bit_planes *planes, const chd_partition *distinct, size_t *next,
+static void place_rows(chd_bit_planes *planes, const chd_partition *distinct, layout *places,
                        uint32_t *sources) {
     memset(planes->weights, 0, planes->words * sizeof *planes->weights);
     memset(planes->used, 0, planes->words * sizeof *planes->used);
@@ -66,11 +89,11 @@ static void place_rows(chd_bit_planes *planes, const chd_partition *distinct, si
         if (distinct->cells[row] != cell) {
             continue;
         }
-        for (uint32_t count = (uint32_t)distinct->counts[cell++]; count; count &= count - 1) {
-            int digit = __builtin_ctz(count);
-            size_t place = next[digit]++;
+        for (uint32_t whole = (uint32_t)distinct->counts[cell++], count = whole; count;) {
+            uint32_t before = count;
+            size_t place = places->next[take_place(places, whole, &count)]++;
             sources[place] = row;
-            planes->weights[place / 64] = UINT64_C(1) << digit;
+            planes->weights[place / 64] = before - count;
             planes->used[place / 64] |= UINT64_C(1) << place % 64;
         }
     }
@@ -107,8 +130,8 @@ static void fill_variable(chd_bit_planes *planes, int variable, const uint16_t *
 
 static chd_status fill(chd_bit_planes *planes, const chd_statistics *statistics,
                        const chd_partition *distinct) {
-    size_t starts[WEIGHT_DIGITS];
-    planes->words = lay_out(distinct, starts);
+    layout places = {0};
+    planes->words = lay_out(distinct, &places);
     planes->weights = chd_planes_alloc(planes, 2 + planes->first[statistics->count]);
     uint32_t *sources = calloc(64 * planes->words, sizeof *sources);
     if (!planes->weights || !sources) {
@@ -117,7 +140,7 @@ static chd_status fill(chd_bit_planes *planes, const chd_statistics *statistics,
     }
     planes->used = planes->weights + planes->words;
     planes->planes = planes->used + planes->words;
-    place_rows(planes, distinct, starts, sources);
+    place_rows(planes, distinct, &places, sources);
     for (int v = 0; v < statistics->count; v++) {
         if (statistics->variables[v].levels) {
             fill_variable(planes, v, statistics->variables[v].codes, sources);

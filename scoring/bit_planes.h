@@ -4,9 +4,9 @@
  * is one plane: a bitset with a bit for each row. A set's cells are then the patterns of bits in
  * its planes.
  *
- * Equal rows are merged. The 64 rows of a word share a weight, which is a power of two, and a row
- * that occurs m times has a place for each binary digit of m. Unused places are 0 in every plane.
- */
+ * Equal rows are merged, and the 64 rows of a word share a weight. A row that occurs m times has
+ * one place if many others do too, and otherwise a place for each binary digit of m. Unused places
+ * are 0 in every plane. */
 #ifndef CHD_SCORING_BIT_PLANES_H
 #define CHD_SCORING_BIT_PLANES_H
 

@@ -39,6 +39,7 @@ chd_status chd_continuous_init(chd_continuous *continuous, const chd_scorer *sco
 void chd_continuous_release(chd_continuous *continuous) {
     chd_correlations_release(&continuous->correlations);
     chd_panel_release(&continuous->panel);
+    chd_inverses_release(&continuous->inverses);
     free(continuous->terms);
     free(continuous->work);
     free(continuous->within);
@@ -106,6 +107,39 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
     return continuous->scorer->phi > 0 && formula == continuous->scorer->formula
                ? fit_with_fixed_phi(continuous, &terms, set, k)
                : apply(&terms, log_determinant, &statistics->products, set, k);
+}
+
+/* An inverse loses about as many digits as its matrix's least eigenvalue has leading zeros. */
+static const double min_updated_eigenvalue = 1e-6;
+
+double chd_nearby_fit(chd_continuous *continuous, const chd_nearby_set *set, int k) {
+    const chd_statistics *statistics = continuous->scorer->statistics;
+    if (k > statistics->degrees_of_freedom) {
+        return NAN;
+    }
+    const chd_gaussian_terms *terms = scorer_terms(continuous, k);
+    double min_eigenvalue = min_updated_eigenvalue + statistics->rounding_share;
+    double log_determinant = 0, log_spreads = 0;
+    return chd_update_determinant(&continuous->inverses, &continuous->correlations, set,
+                                  terms->ridge, min_eigenvalue, &log_determinant, &log_spreads)
+               ? terms->constant + terms->per_log_spread * log_spreads +
+                     terms->per_log_determinant * log_determinant
+               : NAN;
+}
+
+/* With d = 1 + ridge, and D_u and D_v the determinants of the pairs with the hub, that of all three
+ * is D_u D_v (1 − ρ²) / d. The coefficient of a log-determinant never rises with k. */
+double chd_critical_partial(chd_continuous *continuous, double with_u, double min_residual,
+                            double min, double *ridge) {
+    chd_gaussian_terms one = *scorer_terms(continuous, 1), two = *scorer_terms(continuous, 2),
+                       three = *scorer_terms(continuous, 3);
+    double d = 1 + three.ridge;
+    double rest = three.constant + one.constant - 2 * two.constant +
+                  (one.per_log_determinant - three.per_log_determinant) * log(d) +
+                  (three.per_log_determinant - two.per_log_determinant) *
+                      log((d * d - with_u * with_u) * (d * d - 1 + min_residual));
+    *ridge = three.ridge;
+    return -expm1((min - rest) / three.per_log_determinant);
 }
 
 /* The sums within cells are the whole sums less those between cells: R − Σ n_i x̄_i x̄_iᵀ. */

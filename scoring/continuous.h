@@ -5,6 +5,7 @@
 
 #include "scoring/correlations.h"
 #include "scoring/formula.h"
+#include "scoring/inverses.h"
 #include "scoring/panel.h"
 
 /* One thread's scratch space. */
@@ -12,6 +13,7 @@ typedef struct chd_continuous {
     const chd_scorer *scorer;
     chd_correlations correlations;
     chd_panel panel;
+    chd_inverses inverses;     /* all zeros unless they are kept */
     chd_gaussian_terms *terms; /* the scorer's, by k; each is filled when first needed */
     double *work;
     double *within; /* this and the next serve only mixed data, or a fixed Φ */
@@ -29,6 +31,15 @@ double chd_gaussian_fit(chd_continuous *continuous, const chd_formula *formula, 
                         int k);
 double chd_conditional_fit(chd_continuous *continuous, const chd_formula *formula,
                            const uint16_t *set, const chd_cell_means *cells, double lambda);
+
+/* The scorer's fit of a nearby set of k variables, or NaN if it may be singular. */
+double chd_nearby_fit(chd_continuous *continuous, const chd_nearby_set *set, int k);
+
+/* With the correlations of a hub with u and with others, that have 1 − r² ≥ `min_residual`: joining
+ * u to one of those, given the hub, adds more than `min` to the scorer's fit only if the square of
+ * their partial correlation exceeds the result. All are taken with the ridge, which it sets. */
+double chd_critical_partial(chd_continuous *continuous, double with_u, double min_residual,
+                            double min, double *ridge);
 
 /* Sets gains[v], for every v > u, to what joining u and v adds to the scorer's fit. All the
  * variables must be continuous. */

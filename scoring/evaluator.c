@@ -1,25 +1,13 @@
 /* The set function: a discrete fit, plus a continuous fit, less the cost of the parameters. */
+#include "scoring/evaluator.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "scoring/cell_means.h"
-#include "scoring/continuous.h"
-#include "scoring/discrete.h"
 #include "scoring/sample.h"
 
 /* Past this many cells, λ and the number of parameters would leave the range of a double. */
 static const double max_cells = 1e200;
-
-struct chd_evaluator {
-    const chd_scorer *scorer;
-    const chd_statistics *statistics;
-    chd_continuous continuous;
-    chd_discrete discrete;
-    chd_mean_store means;
-    double *singles;            /* f of each variable; the first is NaN until they are needed */
-    uint16_t *numbers, *labels; /* a mixed set's continuous and discrete variables */
-    uint16_t *joined;           /* the sets of a gain */
-};
 
 /* A set, divided by type. */
 typedef struct parts {
@@ -41,8 +29,12 @@ chd_status chd_evaluator_new(const chd_scorer *scorer, int largest_set, chd_eval
     made->labels = malloc(room * sizeof *made->labels);
     made->joined = malloc(room * sizeof *made->joined);
     made->singles = malloc(((size_t)made->statistics->count + 1) * sizeof *made->singles);
+    made->with_hub = malloc(((size_t)made->statistics->count + 1) * sizeof *made->with_hub);
+    made->hub = -1;
     chd_status status =
-        made->singles && made->numbers && made->labels && made->joined ? CHD_OK : CHD_ERROR_MEMORY;
+        made->with_hub && made->singles && made->numbers && made->labels && made->joined
+            ? CHD_OK
+            : CHD_ERROR_MEMORY;
     if (status == CHD_OK && made->statistics->kind != CHD_DISCRETE) {
         status = chd_continuous_init(&made->continuous, scorer, largest_set);
     }
@@ -67,6 +59,7 @@ void chd_evaluator_free(chd_evaluator *evaluator) {
         chd_discrete_release(&evaluator->discrete);
         chd_mean_store_release(&evaluator->means);
         free(evaluator->singles);
+        free(evaluator->with_hub);
         free(evaluator->numbers);
         free(evaluator->labels);
         free(evaluator->joined);
@@ -147,6 +140,24 @@ double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size) {
     return isfinite(value) ? value : -INFINITY;
 }
 
+bool chd_scorer_updates(const chd_scorer *scorer) {
+    return scorer->statistics->kind == CHD_GAUSSIAN && scorer->phi == 0;
+}
+
+chd_status chd_evaluator_keep_inverses(chd_evaluator *evaluator, int largest_set, size_t bytes) {
+    return chd_inverses_init(&evaluator->continuous.inverses, evaluator->statistics->count,
+                             largest_set, bytes);
+}
+
+double chd_nearby_score(chd_evaluator *evaluator, const chd_nearby_set *set, int size) {
+    const parts counted = {.k = size, .cells = 1};
+    if (evaluator->scorer->limit_sets && !within_limits(evaluator, &counted, 0)) {
+        return NAN;
+    }
+    return chd_nearby_fit(&evaluator->continuous, set, size) -
+           evaluator->scorer->cost * parameters(&counted);
+}
+
 bool chd_set_within_limits(chd_evaluator *evaluator, const uint16_t *set, int size) {
     parts divided = divide(evaluator, set, size);
     return within_limits(evaluator, &divided, cell_means(evaluator, &divided).occupied);
@@ -160,98 +171,6 @@ double chd_set_log_likelihood(chd_evaluator *evaluator, const uint16_t *set, int
 double chd_set_parameters(const chd_evaluator *evaluator, const uint16_t *set, int size) {
     parts divided = divide(evaluator, set, size);
     return parameters(&divided);
-}
-
-static int insert(uint16_t *set, int size, int variable) {
-    int place = size;
-    for (; place > 0 && set[place - 1] > variable; place--) {
-        set[place] = set[place - 1];
-    }
-    set[place] = (uint16_t)variable;
-    return size + 1;
-}
-
-/* f of `given` with u and v, either of which may be −1 for none. */
-static double score_with(chd_evaluator *evaluator, const uint16_t *given, int size, int u, int v) {
-    for (int i = 0; i < size; i++) {
-        evaluator->joined[i] = given[i];
-    }
-    size = u < 0 ? size : insert(evaluator->joined, size, u);
-    size = v < 0 ? size : insert(evaluator->joined, size, v);
-    return chd_set_score(evaluator, evaluator->joined, size);
-}
-
-/* f of a set less its members at places i and j, which may be the same. */
-static double score_without(chd_evaluator *evaluator, const uint16_t *set, int size, int i, int j) {
-    int kept = 0;
-    for (int place = 0; place < size; place++) {
-        if (place != i && place != j) {
-            evaluator->joined[kept++] = set[place];
-        }
-    }
-    return chd_set_score(evaluator, evaluator->joined, kept);
-}
-
-static double as_gain(const chd_scorer *scorer, double change) {
-    return isfinite(change) ? change + scorer->edge_prior : -INFINITY;
-}
-
-double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, int size) {
-    double whole = score_with(evaluator, given, size, u, v);
-    if (isinf(whole)) {
-        return -INFINITY;
-    }
-    double gain =
-        (whole + chd_set_score(evaluator, given, size)) -
-        (score_with(evaluator, given, size, u, -1) + score_with(evaluator, given, size, -1, v));
-    return as_gain(evaluator->scorer, gain);
-}
-
-void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains) {
-    const chd_scorer *scorer = evaluator->scorer;
-    int count = evaluator->statistics->count;
-    if (evaluator->statistics->kind == CHD_GAUSSIAN && scorer->phi == 0) {
-        bool refused = scorer->limit_sets && !within_limits(evaluator, &(parts){.k = 2}, 0);
-        chd_gaussian_pair_fits(&evaluator->continuous, u, gains);
-        for (int v = u + 1; v < count; v++) {
-            gains[v] = refused ? -INFINITY : as_gain(scorer, gains[v] - scorer->cost);
-        }
-        return;
-    }
-    if (isnan(evaluator->singles[0])) {
-        for (int v = 0; v < count; v++) {
-            evaluator->singles[v] = chd_set_score(evaluator, &(uint16_t){(uint16_t)v}, 1);
-        }
-    }
-    for (int v = u + 1; v < count; v++) {
-        double pair = chd_set_score(evaluator, (uint16_t[]){(uint16_t)u, (uint16_t)v}, 2);
-        gains[v] = as_gain(scorer, pair - (evaluator->singles[u] + evaluator->singles[v]));
-    }
-}
-
-void chd_clique_gains(chd_evaluator *evaluator, const uint16_t *set, int size, double *gains) {
-    const chd_scorer *scorer = evaluator->scorer;
-    double whole = chd_set_score(evaluator, set, size);
-    bool by_inverse =
-        evaluator->statistics->kind == CHD_GAUSSIAN && scorer->phi == 0 && isfinite(whole);
-    if (by_inverse && size >= 2) {
-        chd_gaussian_clique_fits(&evaluator->continuous, set, size, gains);
-    }
-    for (int i = 0; i < size && !by_inverse; i++) {
-        gains[(size_t)i * size + i] = score_without(evaluator, set, size, i, i);
-    }
-    for (int i = 0; i < size; i++) {
-        for (int j = i + 1; j < size; j++) {
-            double *gain = &gains[(size_t)i * size + j];
-            if (by_inverse) {
-                *gain -= scorer->cost;
-            } else {
-                *gain = (whole + score_without(evaluator, set, size, i, j)) -
-                        (gains[(size_t)i * size + i] + gains[(size_t)j * size + j]);
-            }
-            *gain = as_gain(scorer, *gain);
-        }
-    }
 }
 
 int chd_set_within_cells(chd_evaluator *evaluator, const uint16_t *set, int size, double *matrix) {

@@ -13,7 +13,7 @@
  *
  *     fit = constant + per_log_determinant · log|R + ridge · I| + per_log_spread · log|D|
  *
- * The last two coefficients do not depend on k. */
+ * per_log_spread and the ridge do not depend on k, and per_log_determinant never rises with it. */
 typedef struct chd_gaussian_terms {
     double constant, per_log_determinant, per_log_spread, ridge;
 } chd_gaussian_terms;

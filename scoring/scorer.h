@@ -60,6 +60,25 @@ void chd_evaluator_free(chd_evaluator *evaluator);
  * it is never NaN or +∞. */
 double chd_set_score(chd_evaluator *evaluator, const uint16_t *set, int size);
 
+/* A clique of 4 to 64 variables, less some of them, and perhaps with one more. */
+typedef struct chd_nearby_set {
+    const uint16_t *clique;
+    int size;
+    uint64_t lost; /* bit i stands for clique[i] */
+    int gained;    /* or −1 */
+} chd_nearby_set;
+
+/* Whether nearby sets can be scored from their clique's inverse: so for most Gaussian scorers. */
+bool chd_scorer_updates(const chd_scorer *scorer);
+
+/* Gives such a scorer's evaluator up to so many bytes for inverses, once. */
+chd_status chd_evaluator_keep_inverses(chd_evaluator *evaluator, int largest_set, size_t bytes);
+
+/* f of a nearby set that has `size` members, in O(k²), for an evaluator that keeps inverses. It is
+ * chd_set_score up to rounding, and depends on the arguments alone. NaN if the set may be singular
+ * or too large, which is left to chd_set_score to decide. */
+double chd_nearby_score(chd_evaluator *evaluator, const chd_nearby_set *set, int size);
+
 /* Whether `limit_sets` admits the set, whatever the scorer's own setting. */
 bool chd_set_within_limits(chd_evaluator *evaluator, const uint16_t *set, int size);
 
@@ -74,6 +93,13 @@ double chd_gain(chd_evaluator *evaluator, int u, int v, const uint16_t *given, i
 /* Sets gains[v] to the gain of u–v given nothing, for every v > u: a fast way to screen pairs,
  * equal to chd_gain up to rounding. Take u in order, for the sake of wide data (see panel.h). */
 void chd_marginal_gains(chd_evaluator *evaluator, int u, double *gains);
+
+/* For an evaluator that holds three variables. Keeps, at the front, each candidate v whose gain
+ * with u given `hub` alone may exceed `min`, and returns their number. It is fastest if the hub
+ * stays the same, and if `is_in_order` can promise that u ascends from call to call and is below
+ * its candidates. */
+int chd_screen_given(chd_evaluator *evaluator, int u, int hub, double min, bool is_in_order,
+                     uint16_t *candidates, int count);
 
 /* Sets gains[i · size + j], for every i < j, to the gain of set[i]–set[j] given the rest of the
  * set, equal to chd_gain up to rounding. The other entries are spoiled. */

@@ -91,6 +91,12 @@ void chd_chain_assign(chd_chain *chain, const chd_edges *edges) {
     note_score(chain);
 }
 
+void chd_chain_restart(chd_chain *chain) {
+    const chd_edges *best = chd_chain_best(chain);
+    chain->best.score = -INFINITY;
+    chd_chain_assign(chain, best);
+}
+
 void chd_chain_copy(chd_chain *chain, const chd_chain *from) {
     chd_chain_best(chain);
     chd_tree_copy(&chain->tree, &from->tree);
@@ -137,6 +143,33 @@ void chd_chain_apply(chd_chain *chain, const chd_edge *flips, size_t count, doub
     note_score(chain);
 }
 
+static bool flip_if_legal(chd_tree *tree, chd_edge pair) {
+    chd_site site;
+    bool legal = chd_tree_locate(tree, pair.u, pair.v, &site) &&
+                 chd_mask_size(site.common) + 2 <= CHD_CLIQUE_CAPACITY;
+    if (legal) {
+        chd_tree_flip(tree, &site);
+    }
+    return legal;
+}
+
+double chd_chain_try(chd_chain *chain, const chd_edge *flips, size_t count) {
+    double before = chain->score, gain = -INFINITY;
+    size_t made = 0;
+    while (made < count && flip_if_legal(&chain->tree, flips[made])) {
+        made++;
+    }
+    if (made == count) {
+        chd_chain_rescore(chain);
+        gain = isfinite(chain->score) ? chain->score - before : -INFINITY;
+    }
+    while (made > 0) {
+        flip_if_legal(&chain->tree, flips[--made]);
+    }
+    chain->score = before;
+    return gain;
+}
+
 double chd_chain_evaluate(chd_chain *chain, chd_key key, const chd_subset *subset) {
     uint16_t set[2 * CHD_CLIQUE_CAPACITY];
     int size = 0;
@@ -153,6 +186,28 @@ double chd_chain_evaluate(chd_chain *chain, chd_key key, const chd_subset *subse
     return chd_space_evaluate(chain->space, chain->cache, key, set, size);
 }
 
+static double recall(chd_chain *chain, chd_key key, int size, const chd_subset *subset) {
+    const double *known = chd_cache_find(chain->cache, key, size);
+    return known ? *known : chd_chain_evaluate(chain, key, subset);
+}
+
+double chd_chain_update(chd_chain *chain, chd_key key, int size, const chd_subset *subset) {
+    const chd_clique *clique = subset->clique;
+    chd_nearby_set set = {clique->members, clique->size,
+                          chd_mask_full(clique->size) & ~subset->mask, CHD_NONE};
+    int gained = 0;
+    for (int i = 0; i < subset->extra_count; i++) {
+        chd_mask member = chd_clique_find(clique, subset->extra[i]);
+        set.lost &= ~member;
+        set.gained = member ? set.gained : subset->extra[i];
+        gained += !member;
+    }
+    double score = gained <= 1 && size <= chain->space->largest_clique
+                       ? chd_nearby_score(chain->cache->evaluator, &set, size)
+                       : NAN;
+    return isnan(score) ? recall(chain, key, size, subset) : score;
+}
+
 static chd_key key_of(const chd_chain *chain, const chd_clique *clique, chd_mask mask) {
     chd_key key = {{0}};
     CHD_EACH_BIT (i, mask) {
@@ -164,7 +219,7 @@ static chd_key key_of(const chd_chain *chain, const chd_clique *clique, chd_mask
 void chd_chain_renew(chd_chain *chain, chd_term *term, uint64_t stamp, int clique, chd_mask mask) {
     chd_subset subset = {&chain->tree.cliques[clique], mask, NULL, 0};
     term->key = key_of(chain, subset.clique, mask);
-    term->score = chd_chain_lookup(chain, term->key, chd_mask_size(mask), subset);
+    term->score = recall(chain, term->key, chd_mask_size(mask), &subset);
     term->stamp = stamp;
 }
 

@@ -57,6 +57,9 @@ void chd_chains_free(chd_chain *chains, int count);
 void chd_chain_assign(chd_chain *chain, const chd_edges *edges);
 void chd_chain_copy(chd_chain *chain, const chd_chain *from);
 
+/* After a change of scorer: moves to the best graph, and scores it afresh as the record. */
+void chd_chain_restart(chd_chain *chain);
+
 /* All of the chain but its cache. */
 void chd_chain_archive(chd_chain *chain, chd_archive *archive);
 
@@ -65,6 +68,10 @@ void chd_chain_rescore(chd_chain *chain);
 
 /* Flips each pair in turn, all of which must be legal, for a known total gain. */
 void chd_chain_apply(chd_chain *chain, const chd_edge *flips, size_t count, double gain);
+
+/* What flipping each pair in turn would gain: −∞ if that is not legal, or leads to a clique
+ * that is not allowed. The graph stays as it is, but its tree may not. O(cliques). */
+double chd_chain_try(chd_chain *chain, const chd_edge *flips, size_t count);
 
 /* The best graph seen, which the chain owns until it next moves. */
 const chd_edges *chd_chain_best(chd_chain *chain);
@@ -85,8 +92,14 @@ typedef struct chd_subset {
 double chd_chain_evaluate(chd_chain *chain, chd_key key, const chd_subset *subset);
 void chd_chain_renew(chd_chain *chain, chd_term *term, uint64_t stamp, int clique, chd_mask mask);
 
+/* f of a large subset of a clique. Its last bits depend on the clique, so it is never cached. */
+double chd_chain_update(chd_chain *chain, chd_key key, int size, const chd_subset *subset);
+
 /* f of a subset whose key and size are known. */
 static inline double chd_chain_lookup(chd_chain *chain, chd_key key, int size, chd_subset subset) {
+    if (subset.clique && size >= chain->space->min_updated) {
+        return chd_chain_update(chain, key, size, &subset);
+    }
     const double *known = chd_cache_find(chain->cache, key, size);
     return known ? *known : chd_chain_evaluate(chain, key, &subset);
 }

@@ -2,8 +2,13 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "search/partners.h"
+
+enum {
+    MIN_HUB_DEGREE = 128 /* the pairs of so many neighbours are worth screening */
+};
 
 chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rule) {
     size_t n = (size_t)chain->space->vertices;
@@ -12,19 +17,23 @@ chd_status chd_climb_init(chd_climb *climb, chd_chain *chain, chd_climb_rule rul
         .rule = rule,
         .max_queued = 64 * n + (1 << 18),
         .min = CHD_NEGLIGIBLE,
+        .hub = CHD_NONE,
+        .hub_neighbours = malloc(n * sizeof(uint16_t)),
         .near = malloc(n * sizeof(uint16_t)),
         .farther = malloc(n * sizeof(uint16_t)),
         .components = malloc(n * sizeof(int)),
         .seen_from = malloc(n * sizeof(int)),
         .gains = malloc(n * sizeof(double)),
     };
-    return climb->near && climb->farther && climb->components && climb->seen_from && climb->gains
+    return climb->hub_neighbours && climb->near && climb->farther && climb->components &&
+                   climb->seen_from && climb->gains
                ? CHD_OK
                : CHD_ERROR_MEMORY;
 }
 
 void chd_climb_clear(chd_climb *climb) {
     chd_queue_clear(&climb->queue);
+    free(climb->hub_neighbours);
     free(climb->near);
     free(climb->farther);
     free(climb->components);
@@ -93,6 +102,9 @@ static void consider(chd_climb *climb, int u, int v, chd_turn *turn) {
 /* Screening bounds the gains between components, so most variables need no row of them. */
 static void scan_other_components(chd_climb *climb, int u, chd_turn *turn) {
     const chd_space *space = climb->chain->space;
+    if (space->problem->max_clique < 2) {
+        return;
+    }
     bool may_gain = chd_max_gain_outside(space, u, climb->components) > climb->min;
     bool has_row = false;
     for (int v = u + 1; v < space->variables; v++) {
@@ -111,17 +123,59 @@ static void scan_other_components(chd_climb *climb, int u, chd_turn *turn) {
     }
 }
 
+static bool allows_triangles(const chd_climb *climb) {
+    return climb->rule != CHD_CLIMB_FOREST && climb->chain->space->problem->max_clique > 2;
+}
+
+/* Offers the pairs of u with the first `count` of `farther`, whose one common neighbour is the hub.
+ */
+static void offer_through_hub(chd_climb *climb, int u, int hub, int count, bool is_in_order,
+                              chd_turn *turn) {
+    turn->used += (uint64_t)count;
+    count = allows_triangles(climb)
+                ? chd_screen_given(climb->chain->cache->evaluator, u, hub, climb->min, is_in_order,
+                                   climb->farther, count)
+                : 0;
+    for (int i = 0; i < count; i++) {
+        offer(climb, u, climb->farther[i], chd_climb_gain(climb, u, climb->farther[i]));
+    }
+}
+
+/* It follows all the other neighbours of u, so whatever is still unseen has no second way to u. */
+static void scan_hub(chd_climb *climb, int u, chd_turn *turn) {
+    int count = 0, variables = climb->chain->space->variables;
+    for (int i = 0; i < climb->hub_degree; i++) {
+        int v = climb->farther[count] = climb->hub_neighbours[i];
+        count += (v > u) & (v < variables) & (climb->seen_from[v] != u);
+    }
+    offer_through_hub(climb, u, climb->hub, count, true, turn);
+}
+
 /* A legal flip is of an edge, of a pair with a common neighbour, or between two components. */
-static void scan_variable(chd_climb *climb, int u, chd_turn *turn) {
+static void scan_own_component(chd_climb *climb, int u, chd_turn *turn) {
     chd_tree *tree = &climb->chain->tree;
-    for (int i = chd_tree_neighbours(tree, u, climb->near); i-- > 0;) {
-        consider(climb, u, climb->near[i], turn);
-        for (int j = chd_tree_neighbours(tree, climb->near[i], climb->farther); j-- > 0;) {
-            consider(climb, u, climb->farther[j], turn);
+    int degree = chd_tree_neighbours(tree, u, climb->near);
+    bool has_hub = false;
+    for (int i = 0; i < degree; i++) {
+        has_hub |= climb->near[i] == climb->hub;
+    }
+    for (int i = degree; i-- > 0;) {
+        int middle = climb->near[i];
+        consider(climb, u, middle, turn);
+        int count = middle == climb->hub ? 0 : chd_tree_neighbours(tree, middle, climb->farther);
+        if (!has_hub && count >= MIN_HUB_DEGREE && middle < climb->chain->space->variables) {
+            memcpy(climb->hub_neighbours, climb->farther, (size_t)count * sizeof *climb->farther);
+            climb->hub = middle;
+            climb->hub_degree = count;
+            has_hub = true;
+            continue;
+        }
+        while (count-- > 0) {
+            consider(climb, u, climb->farther[count], turn);
         }
     }
-    if (climb->chain->space->problem->max_clique > 1) {
-        scan_other_components(climb, u, turn);
+    if (has_hub) {
+        scan_hub(climb, u, turn);
     }
 }
 
@@ -131,13 +185,24 @@ static void begin_scan(chd_climb *climb) {
         climb->seen_from[v] = CHD_NONE;
     }
     climb->has_moved = false;
+    climb->hub = CHD_NONE;
 }
 
 static void renew_gains(chd_climb *climb, int u, int v, chd_turn *turn) {
-    for (int i = chd_tree_neighbours(&climb->chain->tree, v, climb->near); i-- > 0;) {
-        if (climb->near[i] != u) {
-            offer(climb, u, climb->near[i], present_gain(climb, u, climb->near[i], turn));
+    chd_tree *tree = &climb->chain->tree;
+    int degree = chd_tree_neighbours(tree, v, climb->near), count = 0;
+    bool is_leaf_of_hub = degree >= MIN_HUB_DEGREE &&
+                          chd_tree_neighbours(tree, u, climb->farther) == 1 && *climb->farther == v;
+    for (int i = degree; i-- > 0;) {
+        int w = climb->near[i];
+        if (w != u && is_leaf_of_hub && w < climb->chain->space->variables) {
+            climb->farther[count++] = (uint16_t)w;
+        } else if (w != u) {
+            offer(climb, u, w, present_gain(climb, u, w, turn));
         }
+    }
+    if (is_leaf_of_hub) {
+        offer_through_hub(climb, u, v, count, false, turn);
     }
 }
 
@@ -163,7 +228,8 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn) {
             if (climb->scanned == 0) {
                 begin_scan(climb);
             }
-            scan_variable(climb, climb->scanned++, turn);
+            scan_own_component(climb, climb->scanned, turn);
+            scan_other_components(climb, climb->scanned++, turn);
         } else if (climb->queue.count > 0) {
             for (uint64_t until = turn->used + 64; climb->queue.count > 0 && turn->used < until;) {
                 take_best(climb, turn);
@@ -188,11 +254,14 @@ void chd_climb_salvage(chd_climb *climb) {
     }
 }
 
-void chd_climb_survey(chd_climb *climb, double min, chd_timer *timer) {
+void chd_climb_survey(chd_climb *climb, double min, const bool *region, chd_timer *timer) {
     chd_turn turn = {.steps = UINT64_MAX, .timer = timer};
     climb->min = min;
     begin_scan(climb);
     for (int u = 0; u < climb->chain->space->variables && chd_turn_continues(&turn); u++) {
-        scan_variable(climb, u, &turn);
+        if (!region || region[u]) {
+            scan_own_component(climb, u, &turn);
+        }
+        scan_other_components(climb, u, &turn);
     }
 }

@@ -27,6 +27,9 @@ typedef struct chd_climb {
     bool has_moved;    /* since that scan */
     bool is_finished;
 
+    int hub, hub_degree; /* whose neighbours are listed, until the next move; or CHD_NONE */
+    uint16_t *hub_neighbours;
+
     uint16_t *near, *farther; /* scratch, one per vertex */
     int *components, *seen_from;
     double *gains;
@@ -45,8 +48,9 @@ void chd_climb_advance(chd_climb *climb, chd_turn *turn);
 void chd_climb_salvage(chd_climb *climb);
 
 /* Scans once, without moving, and leaves in the queue every flip that may gain more than `min`.
- */
-void chd_climb_survey(chd_climb *climb, double min, chd_timer *timer);
+ * With a `region`, a flag for each variable, it may leave out the pairs within a component that are
+ * not within the region. */
+void chd_climb_survey(chd_climb *climb, double min, const bool *region, chd_timer *timer);
 
 /* The gain of flipping u–v now: −∞ or NaN if that is not allowed. */
 double chd_climb_gain(chd_climb *climb, int u, int v);

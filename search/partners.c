@@ -89,6 +89,11 @@ static void screen(screening *job, chd_thread_pool *pool, size_t rows) {
     }
 }
 
+void chd_forget_partner_gains(chd_space *space) {
+    free(space->partner_gains);
+    space->partner_gains = NULL;
+}
+
 /* A ranking that the timer cut short is filled up with the variables that follow its own. */
 static void list_partners(const screening *job, chd_space *space) {
     for (int u = 0; u < job->variables; u++) {
@@ -102,8 +107,7 @@ static void list_partners(const screening *job, chd_space *space) {
     }
     space->partner_count = job->count;
     if (job->is_cut_short) {
-        free(space->partner_gains);
-        space->partner_gains = NULL;
+        chd_forget_partner_gains(space);
     }
 }
 

@@ -16,4 +16,7 @@ chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache 
  * for each variable. Without a complete screening the bound is +∞. */
 double chd_max_gain_outside(const chd_space *space, int u, const int *groups);
 
+/* Keeps the partners, but no longer trusts their gains as bounds. */
+void chd_forget_partner_gains(chd_space *space);
+
 #endif

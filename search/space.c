@@ -1,5 +1,6 @@
 #include "search/space.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,6 +11,13 @@
  * misses, and mixes worse. */
 static const double variables_at_hand = 600, longest_dwell = 16;
 
+/* From experiment: smaller sets are factorised, or found in the cache, as fast as they are updated.
+ */
+enum {
+    MIN_UPDATED = 15,
+    INVERSE_BYTES = 8 << 20 /* at most; only large cliques touch them */
+};
+
 chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
     const chd_statistics *statistics = chd_scorer_statistics(problem->scorer);
     int variables = chd_statistics_variables(statistics);
@@ -18,6 +26,7 @@ chd_status chd_space_init(chd_space *space, const chd_problem *problem) {
         .variables = variables,
         .vertices = variables + (chd_statistics_kind(statistics) == CHD_MIXED),
         .dwell = (int)fmin(fmax(variables / variables_at_hand, 1), longest_dwell),
+        .min_updated = chd_scorer_updates(problem->scorer) ? MIN_UPDATED : INT_MAX,
         .edge_prior = chd_scorer_edge_prior(problem->scorer),
         .keys = calloc((size_t)variables + 1, sizeof(chd_key)),
     };
@@ -50,11 +59,15 @@ chd_status chd_space_cache(const chd_space *space, int threads, chd_cache *cache
     const chd_statistics *statistics = chd_scorer_statistics(space->problem->scorer);
     double bytes = chd_wanted_cache_bytes(chd_statistics_kind(statistics) == CHD_GAUSSIAN,
                                           chd_statistics_n(statistics), threads);
-    if (space->problem->cache_bytes > 0) {
-        bytes = fmin(bytes, space->problem->cache_bytes / threads);
-    }
+    bool is_short =
+        space->problem->cache_bytes > 0 && space->problem->cache_bytes / threads < bytes;
+    bytes = is_short ? space->problem->cache_bytes / threads : bytes;
     int largest = (int)fmax(fmin(space->problem->max_clique, space->variables), 2);
-    return chd_cache_init(cache, space->problem->scorer, largest, (size_t)bytes);
+    chd_status status = chd_cache_init(cache, space->problem->scorer, largest, (size_t)bytes);
+    return status || largest < space->min_updated
+               ? status
+               : chd_evaluator_keep_inverses(cache->evaluator, largest,
+                                             is_short ? (size_t)bytes : INVERSE_BYTES);
 }
 
 double chd_space_evaluate(const chd_space *space, chd_cache *cache, chd_key key,

@@ -17,6 +17,7 @@ typedef struct chd_space {
     size_t anchor_edges;
     int largest_clique; /* counting the anchor */
     int dwell;          /* how many proposals in a row are made at one place */
+    int min_updated;    /* sets this large are scored from the inverse of a clique near them */
     double edge_prior;
     chd_key *keys; /* one per vertex; the anchor's is zero */
 

@@ -21,6 +21,11 @@ void dgemm_(flag transpose_a, flag transpose_b, count_at m, count_at n, count_at
 void dtrsm_(flag side, flag triangle, flag transpose, flag diagonal, count_at m, count_at n,
             const double *alpha, const double *a, count_at lda, double *b, count_at ldb, size_t,
             size_t, size_t, size_t);
+void dtrmm_(flag side, flag triangle, flag transpose, flag diagonal, count_at m, count_at n,
+            const double *alpha, const double *a, count_at lda, double *b, count_at ldb, size_t,
+            size_t, size_t, size_t);
+void dtrtri_(flag triangle, flag diagonal, count_at n, double *a, count_at lda, int *info, size_t,
+             size_t);
 void dpotrf_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
 void dpotri_(flag triangle, count_at n, double *a, count_at lda, int *info, size_t);
 void dpotrs_(flag triangle, count_at n, count_at count, const double *a, count_at lda, double *b,
@@ -67,6 +72,14 @@ bool chd_cholesky_invert(int size, double *factor) {
     return info == 0;
 }
 
+bool chd_invert_factor(int size, double *factor) {
+    int info = 0;
+    chd_serial_blas_begin();
+    dtrtri_("L", "N", &size, factor, STRIDE(size), &info, 1, 1);
+    chd_serial_blas_end();
+    return info == 0;
+}
+
 void chd_cholesky_solve(int size, const double *factor, int count, double *vectors) {
     int info = 0;
     chd_serial_blas_begin();
@@ -85,6 +98,13 @@ int chd_pivoted_cholesky(int size, double *matrix, double tolerance, int *pivots
 void chd_back_substitute(int size, const double *lower, int stride, double *vector) {
     chd_serial_blas_begin();
     dtrsv_("U", "N", "N", &size, lower, STRIDE(stride), vector, &unit_step, 1, 1, 1);
+    chd_serial_blas_end();
+}
+
+void chd_multiply_by_lower(int size, const double *lower, int count, double *vectors) {
+    chd_serial_blas_begin();
+    dtrmm_("L", "U", "T", "N", &size, &count, &one, lower, STRIDE(size), vectors, STRIDE(size), 1,
+           1, 1, 1);
     chd_serial_blas_end();
 }
 

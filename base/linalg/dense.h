@@ -18,6 +18,9 @@ bool chd_cholesky_panel(int size, double *matrix, int first, int count);
 /* Turns that factor into the upper triangle of A⁻¹. Returns false if it is singular. */
 bool chd_cholesky_invert(int size, double *factor);
 
+/* Turns it into U⁻¹ instead. Returns false if it is singular. */
+bool chd_invert_factor(int size, double *factor);
+
 /* Solves A x = b with that factor, in place, for `count` vectors b that follow each other. */
 void chd_cholesky_solve(int size, const double *factor, int count, double *vectors);
 
@@ -31,6 +34,10 @@ chd_status chd_drop_negative_eigenvalues(int size, double *matrix);
 
 /* Solves Lᵀ x = b in place, for the first `size` rows of a lower triangle. */
 void chd_back_substitute(int size, const double *lower, int stride, double *vector);
+
+/* Replaces x by L x, for `count` vectors that follow each other and a size × size lower triangle.
+ */
+void chd_multiply_by_lower(int size, const double *lower, int count, double *vectors);
 
 double chd_dot(int length, const double *x, const double *y);
 

@@ -4,35 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/linalg/blas.h"
 #include "scoring/formula.h"
+#include "scoring/groups/blocks.h"
+#include "scoring/groups/layout.h"
 
-static const double ridge = 0.1;
 static const double label_ess = 1; /* each of G labels has a prior count of 1/G */
 
 enum {
     MAX_TABULATED = 1 << 18
 };
 
-/* Where each array starts in a group's numbers, after the mean. Triangles are lower, row by row. */
-typedef struct layout {
-    size_t blur;      /* the diagonal of n_g H */
-    size_t precision; /* the diagonal of M⁻¹ */
-    size_t scatter;   /* A */
-    size_t root;      /* L⁻¹, where M = L Lᵀ */
-    size_t end;
-} layout;
-
-static size_t row_start(int i) {
-    return (size_t)i * (i + 1) / 2;
-}
-
-static layout layout_for(int k) {
-    size_t line = k, triangle = row_start(k);
-    return (layout){line, 2 * line, 3 * line, 3 * line + triangle, 3 * line + 2 * triangle};
-}
-
 size_t chd_group_bytes(int k) {
-    return sizeof(chd_group) + layout_for(k).end * sizeof(double);
+    return sizeof(chd_group) + chd_layout_for(k).end * sizeof(double);
 }
 
 static double constant_for(const chd_group_scorer *scorer, double size) {
@@ -61,7 +45,7 @@ chd_status chd_group_scorer_init(const chd_cloud *cloud, double cost, chd_group_
         scorer->constants[size] = constant_for(scorer, size);
     }
     scorer->tabulated = count;
-    return CHD_OK;
+    return cloud->k >= CHD_MANY_VARIABLES ? chd_reserve_blas() : CHD_OK;
 }
 
 void chd_group_scorer_clear(chd_group_scorer *scorer) {
@@ -73,7 +57,7 @@ void chd_group_scorer_clear(chd_group_scorer *scorer) {
  */
 static void pool(int k, chd_group *group, const double *centre, const double *blurs,
                  double blur_weight, double weight) {
-    layout at = layout_for(k);
+    chd_group_layout at = chd_layout_for(k);
     double *mean = group->numbers, *scatter = group->numbers + at.scatter;
     double fraction = weight / (group->size + weight);
     for (int i = 0; i < k; i++) {
@@ -97,7 +81,7 @@ void chd_group_add(const chd_cloud *cloud, chd_group *group, int point, int sign
 }
 
 void chd_group_absorb(int k, chd_group *group, const chd_group *other) {
-    layout at = layout_for(k);
+    chd_group_layout at = chd_layout_for(k);
     pool(k, group, other->numbers, other->numbers + at.blur, 1, other->size);
     for (size_t i = at.scatter; i < at.root; i++) {
         group->numbers[i] += other->numbers[i];
@@ -108,15 +92,15 @@ void chd_group_absorb(int k, chd_group *group, const chd_group *other) {
 /* Builds L⁻¹ row by row, and returns log|M|. With the rows before it known, row i of L is L⁻¹ times
  * row i of M, and row i of L⁻¹ is minus that times L⁻¹, over the pivot. */
 static double invert_factor(int k, chd_group *group) {
-    layout at = layout_for(k);
+    chd_group_layout at = chd_layout_for(k);
     double *root = group->numbers + at.root, *precision = group->numbers + at.precision;
     double logarithm = 0;
     for (int i = 0; i < k; i++) {
-        const double *scatter = group->numbers + at.scatter + row_start(i);
-        double *row = root + row_start(i);
-        double pivot = scatter[i] + ridge + group->numbers[at.blur + i];
+        const double *scatter = group->numbers + at.scatter + chd_row_start(i);
+        double *row = root + chd_row_start(i);
+        double pivot = scatter[i] + CHD_GROUP_RIDGE + group->numbers[at.blur + i];
         for (int j = 0; j < i; j++) {
-            const double *earlier = root + row_start(j);
+            const double *earlier = root + chd_row_start(j);
             double factor = 0;
             for (int m = 0; m <= j; m++) {
                 factor += earlier[m] * scatter[m];
@@ -139,9 +123,10 @@ static double invert_factor(int k, chd_group *group) {
     return logarithm;
 }
 
-void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group) {
+void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group, double *work) {
+    int k = scorer->cloud->k;
     double size = group->size;
-    group->log_determinant = invert_factor(scorer->cloud->k, group);
+    group->log_determinant = work ? chd_invert_by_blocks(k, group, work) : invert_factor(k, group);
     if (!(size > 0) || !isfinite(group->log_determinant)) {
         group->fit = group->joining = group->leaving = -INFINITY;
         return;
@@ -154,9 +139,16 @@ void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group) {
     group->leaving = constant_for(scorer, fmax(size - 1, 0)) - constant + half - label;
 }
 
+/* |M + c d dᵀ| = |M| (1 + c dᵀM⁻¹d), and log|M + B| ≈ log|M| + tr(M⁻¹B). */
+double chd_forecast_at(const chd_group *group, double weight, double distance, double trace) {
+    double size = group->size + weight;
+    double growth = log1p(group->size * weight / size * distance) + weight * trace;
+    return fabs(weight) * (weight > 0 ? group->joining : group->leaving) - size / 2 * growth;
+}
+
 double chd_group_forecast(const chd_cloud *cloud, const chd_group *group, int point, int sign) {
     int k = cloud->k;
-    layout at = layout_for(k);
+    chd_group_layout at = chd_layout_for(k);
     const double *x = cloud->points + (size_t)point * k, *blurs = cloud->blurs + (size_t)point * k;
     const double *mean = group->numbers, *root = group->numbers + at.root;
     double distance = 0, trace = 0;
@@ -168,27 +160,26 @@ double chd_group_forecast(const chd_cloud *cloud, const chd_group *group, int po
         distance += whitened * whitened;
         trace += group->numbers[at.precision + i] * blurs[i];
     }
-    /* |M + c d dᵀ| = |M| (1 + c dᵀM⁻¹d), and log|M + B| ≈ log|M| + tr(M⁻¹B). */
-    double weight = sign * cloud->weights[point], size = group->size + weight;
-    double growth = log1p(group->size * weight / size * distance) + weight * trace;
-    return fabs(weight) * (sign > 0 ? group->joining : group->leaving) - size / 2 * growth;
+    return chd_forecast_at(group, sign * cloud->weights[point], distance, trace);
 }
 
 double chd_group_scatter(int k, const chd_group *group, int i, int j) {
-    return group->numbers[layout_for(k).scatter + (i > j ? row_start(i) + j : row_start(j) + i)];
+    return group->numbers[chd_layout_for(k).scatter +
+                          (i > j ? chd_row_start(i) + j : chd_row_start(j) + i)];
 }
 
 double chd_group_precision(int k, const chd_group *group, int i, int j) {
-    const double *root = group->numbers + layout_for(k).root;
+    const double *root = group->numbers + chd_layout_for(k).root;
     double sum = 0;
     for (int m = i > j ? i : j; m < k; m++) {
-        sum += root[row_start(m) + i] * root[row_start(m) + j];
+        sum += root[chd_row_start(m) + i] * root[chd_row_start(m) + j];
     }
     return sum;
 }
 
 bool chd_group_is_swamped(int k, const chd_group *group, int j) {
-    return chd_group_scatter(k, group, j, j) + group->numbers[layout_for(k).blur + j] < ridge;
+    return chd_group_scatter(k, group, j, j) + group->numbers[chd_layout_for(k).blur + j] <
+           CHD_GROUP_RIDGE;
 }
 
 double chd_partition_term(const chd_group_scorer *scorer, int count) {
@@ -198,7 +189,7 @@ double chd_partition_term(const chd_group_scorer *scorer, int count) {
         units += log(cloud->deviations[j]);
     }
     chd_discrete_terms labels = chd_entropy_formula.discrete(cloud->n, count, lambda);
-    double parameters = count * (cloud->k + (double)row_start(cloud->k)) + (count - 1);
+    double parameters = count * (cloud->k + (double)chd_row_start(cloud->k)) + (count - 1);
     return labels.constant - count * labels.per_cell_sum * labels.empty_cell - cloud->n * units -
            scorer->cost * parameters;
 }

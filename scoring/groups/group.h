@@ -42,8 +42,9 @@ size_t chd_group_bytes(int k);
 void chd_group_add(const chd_cloud *cloud, chd_group *group, int point, int sign);
 void chd_group_absorb(int k, chd_group *group, const chd_group *other);
 
-/* O(k³). The fit is −∞ if rounding has spoiled M. */
-void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group);
+/* O(k³). The fit is −∞ if rounding has spoiled M. `work` is as in blocks.h, or NULL for few
+ * variables. */
+void chd_group_refresh(const chd_group_scorer *scorer, chd_group *group, double *work);
 
 /* About what chd_group_add would add to the score, labels included, in O(k²). It is exact in A, and
  * right to first order in the blurs and the sizes. */

@@ -90,14 +90,6 @@ static void split_blocks(double *restrict out, const double *a, const double *b,
     split_blocks(out + 2 * stride, a, b + 2 * stride, values, bit / 2, stride / 3);
 }
 
-/* f(S + v) − f(S), or −∞ if v may not join S. */
-static double gain_of(const chd_subsets *subsets, uint32_t given, int v) {
-    double joined = subsets->values[given | 1U << v];
-    return joined > -INFINITY && chd_may_have_parents(subsets, v, given)
-               ? joined - subsets->values[given]
-               : -INFINITY;
-}
-
 /* The moves that lead to other blocks alone. */
 static void move_between_blocks(const chd_recurrence *r, chd_state high, double *restrict out) {
     for (uint32_t left = high.given; left; left &= left - 1) {
@@ -111,7 +103,7 @@ static void move_between_blocks(const chd_recurrence *r, chd_state high, double 
         const double *after = block_of(r, high.given | 1U << v, high.rest ^ 1U << v);
         double gains[LOW_SETS];
         for (uint32_t low = 0; after && low < LOW_SETS; low++) {
-            gains[low] = gain_of(r->subsets, high.given | low, v);
+            gains[low] = chd_gain_of_joining(r->subsets, high.given | low, v);
         }
         for (int i = 0; after && i < STATES; i++) {
             out[i] = larger(out[i], gains[r->within[i].given] + after[i]);
@@ -135,7 +127,7 @@ static double move_within_block(const chd_recurrence *r, uint32_t given, uint32_
         best = larger(best, out[i - r->ternary[left & -left]]);
     }
     for (uint32_t left = low.rest; left; left &= left - 1) {
-        best = larger(best, gain_of(r->subsets, given, __builtin_ctz(left)) +
+        best = larger(best, chd_gain_of_joining(r->subsets, given, __builtin_ctz(left)) +
                                 out[i - r->ternary[left & -left]]);
     }
     /* Where `alone` is `out`, the side that takes all of R just finds out[i] again. */
@@ -181,7 +173,8 @@ chd_state chd_recurrence_solve_next(chd_recurrence *r) {
     return high;
 }
 
-double chd_recurrence_best(const chd_recurrence *r, chd_state state) {
+double chd_recurrence_best(const void *recurrence, chd_state state) {
+    const chd_recurrence *r = recurrence;
     const double *block = block_of(r, state.given, state.rest);
     return block ? block[number_of(r, state.given % LOW_SETS, state.rest % LOW_SETS)] : -INFINITY;
 }
@@ -192,15 +185,15 @@ typedef struct move {
     double value;
 } move;
 
-static void consider(const chd_recurrence *r, move *best, double gain, chd_state first,
+static void consider(const chd_solution *r, move *best, double gain, chd_state first,
                      chd_state second) {
-    double value = gain + chd_recurrence_best(r, first) + chd_recurrence_best(r, second);
+    double value = gain + r->best(r->table, first) + r->best(r->table, second);
     if (value > best->value) {
         *best = (move){first, second, value};
     }
 }
 
-static move best_move(const chd_recurrence *r, uint32_t given, uint32_t rest) {
+static move best_move(const chd_solution *r, uint32_t given, uint32_t rest) {
     const chd_state nothing = {0, 0};
     move best = {.value = -INFINITY};
     for (uint32_t left = given; left; left &= left - 1) {
@@ -211,13 +204,14 @@ static move best_move(const chd_recurrence *r, uint32_t given, uint32_t rest) {
     }
     for (uint32_t left = rest; left; left &= left - 1) {
         int v = __builtin_ctz(left);
-        consider(r, &best, gain_of(r->subsets, given, v),
+        consider(r, &best, chd_gain_of_joining(r->subsets, given, v),
                  (chd_state){given | 1U << v, rest ^ 1U << v}, nothing);
     }
     return best;
 }
 
-chd_status chd_recurrence_trace(const chd_recurrence *r, chd_state state, chd_edges *edges) {
+/* Appends the edges that give a state its B, which must be finite. */
+static chd_status trace(const chd_solution *r, chd_state state, chd_edges *edges) {
     if (!state.rest) {
         return CHD_OK;
     }
@@ -227,6 +221,17 @@ chd_status chd_recurrence_trace(const chd_recurrence *r, chd_state state, chd_ed
     for (uint32_t left = introduced ? state.given : 0; left && !status; left &= left - 1) {
         status = chd_edges_add(edges, __builtin_ctz(left), __builtin_ctz(introduced));
     }
-    status = status ? status : chd_recurrence_trace(r, best.first, edges);
-    return status ? status : chd_recurrence_trace(r, best.second, edges);
+    status = status ? status : trace(r, best.first, edges);
+    return status ? status : trace(r, best.second, edges);
+}
+
+chd_status chd_trace_optimum(const chd_solution *solution, chd_scored_graph *optimum) {
+    chd_state whole = {.rest = (1U << solution->subsets->variables) - 1};
+    *optimum = (chd_scored_graph){.score = solution->best(solution->table, whole)};
+    if (optimum->score == -INFINITY) {
+        return CHD_ERROR_GRAPH;
+    }
+    chd_status status = trace(solution, whole, &optimum->edges);
+    chd_edges_sort(&optimum->edges);
+    return status;
 }

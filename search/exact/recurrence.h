@@ -47,9 +47,16 @@ void chd_recurrence_clear(chd_recurrence *r);
 chd_state chd_recurrence_solve_next(chd_recurrence *r);
 
 /* B of a state that is solved. */
-double chd_recurrence_best(const chd_recurrence *r, chd_state state);
+double chd_recurrence_best(const void *recurrence, chd_state state);
 
-/* Appends the edges that give a solved state its B, which must be finite. */
-chd_status chd_recurrence_trace(const chd_recurrence *r, chd_state state, chd_edges *edges);
+/* Any table of B in which every state is solved. Borrows all. */
+typedef struct chd_solution {
+    const chd_subsets *subsets;
+    double (*best)(const void *table, chd_state state);
+    const void *table;
+} chd_solution;
+
+/* The best graph, whose edges the caller clears; CHD_ERROR_GRAPH if there is none. */
+chd_status chd_trace_optimum(const chd_solution *solution, chd_scored_graph *optimum);
 
 #endif

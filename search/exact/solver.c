@@ -126,12 +126,6 @@ double chd_solver_progress(const chd_solver *solver) {
 }
 
 chd_status chd_solver_optimum(const chd_solver *solver, chd_scored_graph *optimum) {
-    chd_state whole = {.rest = (1U << solver->subsets.variables) - 1};
-    *optimum = (chd_scored_graph){.score = chd_recurrence_best(&solver->recurrence, whole)};
-    if (optimum->score == -INFINITY) {
-        return CHD_ERROR_GRAPH;
-    }
-    chd_status status = chd_recurrence_trace(&solver->recurrence, whole, &optimum->edges);
-    chd_edges_sort(&optimum->edges);
-    return status;
+    chd_solution solution = {&solver->subsets, chd_recurrence_best, &solver->recurrence};
+    return chd_trace_optimum(&solution, optimum);
 }

@@ -2,10 +2,12 @@
 #ifndef CHD_SEARCH_EXACT_SUBSETS_H
 #define CHD_SEARCH_EXACT_SUBSETS_H
 
+#include <math.h>
+
 #include "search/search.h"
 
 enum {
-    CHD_SUBSETS_MAX_VARIABLES = 19
+    CHD_SUBSETS_MAX_VARIABLES = 20
 };
 
 /* Owns `values`. */
@@ -38,6 +40,14 @@ void chd_subsets_fill_next(chd_subsets *subsets, chd_evaluator *evaluator);
  * continuous parent. */
 static inline bool chd_may_have_parents(const chd_subsets *subsets, int v, uint32_t parents) {
     return !(subsets->discrete >> v & 1) || !(parents & ~subsets->discrete);
+}
+
+/* f(S + v) − f(S), or −∞ if v may not join S. */
+static inline double chd_gain_of_joining(const chd_subsets *subsets, uint32_t given, int v) {
+    double joined = subsets->values[given | 1U << v];
+    return joined > -INFINITY && chd_may_have_parents(subsets, v, given)
+               ? joined - subsets->values[given]
+               : -INFINITY;
 }
 
 #endif

@@ -188,5 +188,6 @@ double chd_clustering_bytes(const chd_data *data, const chd_group_plan *plan) {
     double rows = (double)data->rows, groups = 2 + fmin(plan->max, plan->min + 30);
     double chains = plan->run.chains ? plan->run.chains : CHD_DEFAULT_GROUP_CHAINS;
     double chain = 12 * rows + 2 * groups * (double)chd_group_bytes(k) + 8.0 * k * k;
+    chain += k >= CHD_MANY_VARIABLES ? 32 * rows + 16.0 * (double)chd_group_work_size(k) : 0;
     return rows * (16.0 * k + 64) + chains * chain;
 }

@@ -23,9 +23,15 @@ static chd_group *copy_group(const chd_grouping *grouping, int to, int from) {
 
 chd_status chd_grouping_init(const chd_group_scorer *scorer, int capacity, chd_grouping *grouping) {
     const chd_cloud *cloud = scorer->cloud;
-    *grouping = (chd_grouping){scorer, 1, capacity, calloc(cloud->count, sizeof(int)),
-                               calloc(capacity + SPARE_GROUPS, chd_group_bytes(cloud->k))};
-    if (!grouping->labels || !grouping->groups) {
+    bool has_many = cloud->k >= CHD_MANY_VARIABLES;
+    *grouping =
+        (chd_grouping){scorer,
+                       1,
+                       capacity,
+                       calloc(cloud->count, sizeof(int)),
+                       calloc(capacity + SPARE_GROUPS, chd_group_bytes(cloud->k)),
+                       has_many ? calloc(chd_group_work_size(cloud->k), sizeof(double)) : NULL};
+    if (!grouping->labels || !grouping->groups || (has_many && !grouping->work)) {
         return CHD_ERROR_MEMORY;
     }
     chd_grouping_tally(grouping, 0);
@@ -35,6 +41,7 @@ chd_status chd_grouping_init(const chd_group_scorer *scorer, int capacity, chd_g
 void chd_grouping_clear(chd_grouping *grouping) {
     free(grouping->labels);
     free(grouping->groups);
+    free(grouping->work);
     *grouping = (chd_grouping){0};
 }
 
@@ -47,13 +54,17 @@ void chd_grouping_copy(chd_grouping *to, const chd_grouping *from) {
 void chd_grouping_tally(chd_grouping *grouping, int first) {
     const chd_cloud *cloud = grouping->scorer->cloud;
     memset(chd_grouping_at(grouping, first), 0, (grouping->count - first) * bytes_of(grouping));
-    for (int i = 0; i < cloud->count; i++) {
+    for (int i = 0; i < cloud->count && !grouping->work; i++) {
         if (grouping->labels[i] >= first) {
             chd_group_add(cloud, chd_grouping_at(grouping, grouping->labels[i]), i, 1);
         }
     }
     for (int g = first; g < grouping->count; g++) {
-        chd_group_refresh(grouping->scorer, chd_grouping_at(grouping, g));
+        chd_group *group = chd_grouping_at(grouping, g);
+        if (grouping->work) {
+            chd_group_add_all(cloud, group, grouping->labels, g, grouping->work);
+        }
+        chd_group_refresh(grouping->scorer, group, grouping->work);
     }
 }
 
@@ -82,7 +93,7 @@ double chd_grouping_score(const chd_grouping *grouping) {
 static void merge_into(const chd_grouping *grouping, int to, int a, int b) {
     chd_group *both = copy_group(grouping, to, a);
     chd_group_absorb(grouping->scorer->cloud->k, both, chd_grouping_at(grouping, b));
-    chd_group_refresh(grouping->scorer, both);
+    chd_group_refresh(grouping->scorer, both, grouping->work);
 }
 
 double chd_grouping_merge_gain(chd_grouping *grouping, int a, int b) {
@@ -112,7 +123,7 @@ bool chd_grouping_try_move(chd_grouping *grouping, int point, int to) {
     for (int i = 0; i < SPARE_GROUPS; i++) {
         chd_group *group = copy_group(grouping, grouping->capacity + i, changed[i]);
         chd_group_add(grouping->scorer->cloud, group, point, i ? 1 : -1);
-        chd_group_refresh(grouping->scorer, group);
+        chd_group_refresh(grouping->scorer, group, grouping->work);
         double before = term_of(grouping, changed[i], grouping->count);
         gain += term_of(grouping, grouping->capacity + i, grouping->count) - before;
         magnitude += fabs(before);

@@ -2,7 +2,7 @@
 #ifndef CHD_SEARCH_GROUPS_GROUPING_H
 #define CHD_SEARCH_GROUPS_GROUPING_H
 
-#include "scoring/groups/group.h"
+#include "scoring/groups/blocks.h"
 
 /* Owns its arrays, and borrows the scorer. No group below `count` is empty. */
 typedef struct chd_grouping {
@@ -10,6 +10,7 @@ typedef struct chd_grouping {
     int count, capacity;
     int *labels; /* of each point */
     void *groups;
+    double *work; /* NULL unless there are CHD_MANY_VARIABLES */
 } chd_grouping;
 
 /* All points start in one group. The caller clears the grouping, also on failure. */

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/linalg/dense.h"
+
 enum {
     MAX_SAMPLED = 2000, /* points that place the centres; the rest only choose among them */
     MAX_ROUNDS = 10,
@@ -17,6 +19,7 @@ struct chd_scatterer {
     const chd_cloud *cloud;
     int *members, sampled; /* the sample comes first */
     int parts;
+    bool is_diagonal;
     double *metric;                /* k × k */
     double *pulls, *offsets;       /* Wc and cᵀWc of each centre */
     double *sums, *weights;        /* of each centre's points */
@@ -60,6 +63,9 @@ static const double *member_at(const chd_scatterer *work, int i) {
 }
 
 static double dot(const double *a, const double *b, int k) {
+    if (k >= CHD_MANY_VARIABLES) {
+        return chd_dot(k, a, b);
+    }
     double sum = 0;
     for (int j = 0; j < k; j++) {
         sum += a[j] * b[j];
@@ -87,11 +93,13 @@ static int draw_members(chd_scatterer *work, const chd_grouping *grouping, chd_r
  * that differ in one variable among many under that variable's. */
 static void draw_metric(chd_scatterer *work, const chd_group *pool, chd_random *random) {
     int k = work->cloud->k, kind = chd_random_below(random, 4), alone = chd_random_below(random, k);
+    work->is_diagonal = kind != 0;
     for (int i = 0; i < k; i++) {
-        for (int j = 0; j < k; j++) {
-            work->metric[i * k + j] = kind == 0   ? chd_group_precision(k, pool, i, j)
-                                      : kind == 1 ? i == alone && j == alone
-                                                  : i == j;
+        for (int j = 0; j <= i; j++) {
+            work->metric[i * k + j] = work->metric[j * k + i] =
+                kind == 0   ? chd_group_precision(k, pool, i, j)
+                : kind == 1 ? i == alone && j == alone
+                            : i == j;
         }
     }
 }
@@ -100,7 +108,8 @@ static void place_centre(chd_scatterer *work, int part, const double *centre) {
     int k = work->cloud->k;
     double *pull = work->pulls + (size_t)part * k;
     for (int j = 0; j < k; j++) {
-        pull[j] = dot(work->metric + (size_t)j * k, centre, k);
+        const double *row = work->metric + (size_t)j * k;
+        pull[j] = work->is_diagonal ? row[j] * centre[j] : dot(row, centre, k);
     }
     work->offsets[part] = dot(pull, centre, k);
 }

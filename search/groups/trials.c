@@ -1,6 +1,7 @@
 #include "search/groups/trials.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* How thoroughly to climb. */
 typedef struct thoroughness {
@@ -14,6 +15,7 @@ static const thoroughness hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 
 enum {
     POINTS_PER_CHECK = 1024, /* of the budget and the clock */
     SLOW_VARIABLES = 24, /* with so many, one move takes long enough to read the clock each time */
+    MIN_JOINT_MOVES = 8, /* tallying the groups afresh takes about as long as so many moves */
     FIRST_PARTS = 24     /* at most, beyond the least allowed, when all is split afresh */
 };
 
@@ -24,6 +26,11 @@ chd_status chd_group_chain_init(const chd_group_plan *plan, chd_timer *timer, in
                                .random = chd_random_stream(plan->run.seed, index)};
     chd_status status = chd_grouping_init(plan->scorer, plan->max, &chain->best);
     status = status ? status : chd_grouping_init(plan->scorer, plan->max, &chain->trial);
+    if (chain->trial.work) {
+        chain->prospects = calloc(plan->scorer->cloud->count, sizeof *chain->prospects);
+        chain->forecasts = calloc(plan->scorer->cloud->count, sizeof *chain->forecasts);
+        status = chain->prospects && chain->forecasts ? status : CHD_ERROR_MEMORY;
+    }
     return chain->scatterer ? status : CHD_ERROR_MEMORY;
 }
 
@@ -31,7 +38,11 @@ void chd_group_chain_clear(chd_group_chain *chain) {
     chd_grouping_clear(&chain->best);
     chd_grouping_clear(&chain->trial);
     chd_scatterer_free(chain->scatterer);
+    free(chain->prospects);
+    free(chain->forecasts);
     chain->scatterer = NULL;
+    chain->prospects = NULL;
+    chain->forecasts = NULL;
 }
 
 bool chd_group_chain_may_work(chd_group_chain *chain) {
@@ -62,7 +73,81 @@ static void move_if_better(chd_group_chain *chain, int point, int first, double 
     }
 }
 
-/* This and the next two work among the groups from `first` on. */
+/* This and all down to `climb` work among the groups from `first` on. Returns false if it was
+ * stopped. */
+static bool forecast_all(chd_group_chain *chain, int first) {
+    const chd_grouping *trial = &chain->trial;
+    const chd_cloud *cloud = trial->scorer->cloud;
+    for (int i = 0; i < cloud->count; i++) {
+        chain->prospects[i] = (chd_prospect){0, -INFINITY, trial->labels[i], trial->labels[i]};
+    }
+    for (int g = first; g < trial->count; g++) {
+        if (!chd_group_chain_may_work(chain)) {
+            return false;
+        }
+        chd_group_forecast_all(cloud, chd_grouping_at(trial, g), trial->labels, g, first,
+                               trial->work, chain->forecasts);
+        for (int i = 0; i < cloud->count; i++) {
+            chd_prospect *own = &chain->prospects[i];
+            chain->steps += own->from >= first;
+            if (own->from == g) {
+                own->leaving = chain->forecasts[i];
+            } else if (own->from >= first && chain->forecasts[i] > own->joining) {
+                own->joining = chain->forecasts[i];
+                own->to = g;
+            }
+        }
+    }
+    return true;
+}
+
+/* Makes every move that is forecast to gain, if they are many and together raise the score. */
+static bool move_jointly(chd_group_chain *chain, int first) {
+    chd_grouping *trial = &chain->trial;
+    int points = trial->scorer->cloud->count, count = 0;
+    for (int i = 0; i < points; i++) {
+        count += chain->prospects[i].leaving + chain->prospects[i].joining > 0;
+    }
+    if (count < MIN_JOINT_MOVES) {
+        return false;
+    }
+    double before = chd_grouping_score(trial);
+    for (int i = 0; i < points; i++) {
+        const chd_prospect *own = &chain->prospects[i];
+        chd_group *from = chd_grouping_at(trial, own->from);
+        if (own->leaving + own->joining > 0 && from->members > 1) {
+            from->members--;
+            trial->labels[i] = own->to;
+        }
+    }
+    chd_grouping_tally(trial, first);
+    chain->steps += (uint64_t)points;
+    if (chd_grouping_score(trial) > before + 1e-11 * fabs(before)) {
+        return true;
+    }
+    for (int i = 0; i < points; i++) {
+        trial->labels[i] = chain->prospects[i].from;
+    }
+    chd_grouping_tally(trial, first);
+    return false;
+}
+
+/* With many variables each move costs two factorisations, and a forecast is far cheaper among many
+ * than alone. */
+static void sweep_by_blocks(chd_group_chain *chain, int first, double margin) {
+    chd_grouping *trial = &chain->trial;
+    if (trial->count <= first + 1 || !forecast_all(chain, first) || move_jointly(chain, first)) {
+        return;
+    }
+    for (int i = 0; i < trial->scorer->cloud->count; i++) {
+        const chd_prospect *own = &chain->prospects[i];
+        if (own->leaving + own->joining > -margin && chd_group_chain_may_work(chain) &&
+            chd_grouping_at(trial, own->from)->members > 1) {
+            move_if_better(chain, i, first, margin);
+        }
+    }
+}
+
 static void sweep(chd_group_chain *chain, int first, double margin) {
     const chd_grouping *trial = &chain->trial;
     bool is_slow = trial->scorer->cloud->k >= SLOW_VARIABLES;
@@ -101,7 +186,7 @@ static double climb(chd_group_chain *chain, int first, thoroughness how) {
     double score = chd_grouping_score(&chain->trial), before = 0;
     do {
         before = score;
-        sweep(chain, first, how.margin);
+        (chain->prospects ? sweep_by_blocks : sweep)(chain, first, how.margin);
         while (merge_best_pair(chain, first)) {
         }
         score = chd_grouping_score(&chain->trial);
@@ -135,7 +220,10 @@ static int choose_pool(chd_group_chain *chain) {
             chd_grouping_merge(trial, 0, trial->count - 1);
         }
         int max = (int)fmin(FIRST_PARTS, sqrt(trial->scorer->cloud->count));
-        return count + chd_random_below(random, max + 1);
+        /* Parts with few rows for each of many variables would only be merged again, slowly. */
+        int supported = trial->scorer->cloud->count / (2 * trial->scorer->cloud->k);
+        return count +
+               chd_random_below(random, (trial->work && supported < max ? supported : max) + 1);
     }
     chd_grouping_swap(trial, chd_random_below(random, trial->count), trial->count - 1);
     int pooled = 1;

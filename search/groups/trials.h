@@ -7,6 +7,12 @@
 #include "search/groups/regroup.h"
 #include "search/groups/scatter.h"
 
+/* What moving a point to its best other group is forecast to gain. */
+typedef struct chd_prospect {
+    double leaving, joining;
+    int from, to;
+} chd_prospect;
+
 /* Borrows the plan and the timer. */
 typedef struct chd_group_chain {
     const chd_group_plan *plan;
@@ -18,6 +24,8 @@ typedef struct chd_group_chain {
     double score; /* of the best; −∞ before the first trial */
     int failures; /* since the score last rose */
     chd_scatterer *scatterer;
+    chd_prospect *prospects; /* this and the next by point, if the variables are many */
+    double *forecasts;
     chd_random random;
 } chd_group_chain;
 

@@ -52,7 +52,7 @@ static chd_status explain_search(chd_reporter *reporter, const chd_strategy_trai
     switch (status) {
     case CHD_ERROR_LIMIT:
         return CHD_FAIL(reporter, status,
-                        "%d variables are too many for --strategy %s, which is sure to manage %d; "
+                        "%d variables are too many for --strategy %s, which takes %d; "
                         "choose fewer with --columns, or use --strategy auto",
                         variables, strategy->name, strategy->max_variables);
     case CHD_ERROR_CANCELLED:

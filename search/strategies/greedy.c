@@ -23,7 +23,17 @@ static chd_status make_with(chd_run *run, chd_climb_rule rule, void **state) {
     return status;
 }
 
+/* Where only forests are allowed, Kruskal's rule from the required edges gives the optimum. That
+ * holds for mixed data too. Their edges between discrete variables must form a forest, and so must
+ * the others once all the discrete variables are taken as one, which makes two graphic matroids. */
+static bool proves(const chd_run *run, chd_climb_rule rule) {
+    return rule == CHD_CLIMB_FOREST && run->space->problem->max_clique <= 2;
+}
+
 static chd_status make_forest(chd_run *run, void **state) {
+    for (int i = 0; i < run->chain_count && proves(run, CHD_CLIMB_FOREST); i++) {
+        chd_chain_assign(&run->chains[i], &run->space->problem->required);
+    }
     return make_with(run, CHD_CLIMB_FOREST, state);
 }
 
@@ -47,6 +57,7 @@ static void exchange(void *state, double progress) {
     for (int i = 0; i < all->run->chain_count; i++) {
         all->run->finished &= all->climbs[i].is_finished;
     }
+    all->run->proven = all->run->finished && proves(all->run, all->climbs->rule);
 }
 
 static void conclude(void *state) {

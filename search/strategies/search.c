@@ -5,14 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "scoring/rounded.h"
 #include "search/climb.h"
 #include "search/partners.h"
+#include "search/strategies/heat.h"
 #include "search/strategies/top.h"
 
 typedef struct graph_search {
     chd_driver driver;
     const chd_strategy *strategy;
     void *state; /* the strategy's */
+    chd_rounded rounded;
+    chd_problem problem; /* the plan's, but with the rounded scorer until the finish */
     chd_space space;
     chd_run run;
     chd_cache *caches; /* one per worker */
@@ -156,7 +160,11 @@ static chd_status start_driver(graph_search *search, const chd_plan *plan) {
 static chd_status prepare(graph_search *search, const chd_plan *plan) {
     chd_driver *driver = &search->driver;
     bool is_random = search->strategy->traits.is_random;
-    chd_status status = chd_space_init(&search->space, &plan->problem);
+    chd_status status =
+        is_random ? chd_round_weights(plan->problem.scorer, &search->rounded) : CHD_OK;
+    search->problem = plan->problem;
+    search->problem.scorer = search->rounded.scorer ? search->rounded.scorer : plan->problem.scorer;
+    status = status ? status : chd_space_init(&search->space, &search->problem);
     status = status ? status : start_driver(search, plan);
     status = status ? status : chd_space_caches(&search->space, driver->workers, &search->caches);
     status = status ? status : make_chains(search);
@@ -168,8 +176,44 @@ static chd_status prepare(graph_search *search, const chd_plan *plan) {
         driver->timer.stage = "searching";
         search->run.finished = is_random && search->space.variables < 2;
     }
+    driver->timer.cancelled |= search->run.is_cancelled;
     driver->finished = search->run.finished;
     return status ? status : extend_trace(search, leader(&search->run)->best.score);
+}
+
+/* Scores every record under the true weights, and lets the best one settle under them. The scores
+ * noted so far move by as much as the leader's does. */
+static chd_status restore_weights(graph_search *search) {
+    chd_run *run = &search->run;
+    const chd_plan *plan = run->plan;
+    chd_chain *first = leader(run);
+    double shift = -first->best.score;
+    search->problem.scorer = plan->problem.scorer;
+    chd_forget_partner_gains(&search->space);
+    chd_cache_clear(search->caches);
+    chd_status status = chd_space_cache(&search->space, search->driver.workers, search->caches);
+    if (status) {
+        return status;
+    }
+    for (int i = 0; i < run->chain_count; i++) {
+        chd_chain_restart(&run->chains[i]);
+    }
+    shift += first->best.score;
+    for (int i = 0; i < run->chain_count; i++) {
+        run->attempts[i] += shift;
+    }
+    for (size_t i = 0; i < search->outcome->trace_count; i++) {
+        search->outcome->trace[i].score += shift;
+    }
+    for (size_t i = 0; i < plan->start_count; i++) {
+        chd_chain_assign(first, &plan->starts[i]);
+    }
+    chd_chain_assign(first, chd_chain_best(first));
+    chd_turn turn = {.steps = chd_quench_steps(&search->space), .timer = &search->driver.timer};
+    while (chd_turn_continues(&turn)) {
+        chd_walk(first, &(chd_heat){0}, &turn);
+    }
+    return first_failure(run);
 }
 
 /* A random search can miss a rare flip, so its best graph is climbed to a true local optimum. Under
@@ -197,6 +241,7 @@ static chd_status conclude(graph_search *search) {
     }
     search->driver.timer.limit *= 1.05;
     chd_status status = first_failure(run);
+    status = status || !search->rounded.scorer ? status : restore_weights(search);
     status = status || !search->strategy->traits.is_random ? status : polish(search);
     status = status ? status : chd_collect_graphs(run, leader(run), &search->driver.timer, outcome);
     status = status ? status : extend_trace(search, outcome->graphs[0].score);
@@ -220,6 +265,7 @@ static void clear_search(graph_search *search) {
     chd_caches_free(search->caches, search->driver.workers);
     free(search->run.attempts);
     chd_space_clear(&search->space);
+    chd_rounded_clear(&search->rounded);
 }
 
 chd_status chd_search(const chd_plan *plan, chd_outcome *outcome) {

@@ -51,6 +51,11 @@ const chd_strategy *chd_strategy_named(const char *name) {
 
 const chd_strategy *chd_choose_strategy(const chd_plan *plan) {
     const chd_strategy *named = chd_strategy_named(plan->strategy);
+    bool wants_optimum = named == &chd_exact_strategy || (named == &automatic && !plan->chains);
+    int variables = chd_statistics_variables(chd_scorer_statistics(plan->problem.scorer));
+    if (wants_optimum && plan->problem.max_clique <= 2 && variables > 2) {
+        return &chd_forest_strategy;
+    }
     if (named != &automatic) {
         return named;
     }
@@ -78,6 +83,9 @@ static double default_steps(const chd_scorer *scorer, double p) {
 }
 
 uint64_t chd_search_steps(const chd_plan *plan, const chd_strategy *strategy, int variables) {
+    if (strategy == &chd_forest_strategy && chd_strategy_named(plan->strategy) == &automatic) {
+        return 0; /* it only screens the pairs, which is outside the steps of a random search too */
+    }
     return !plan->steps && plan->seconds == 0 && strategy->traits.is_random
                ? (uint64_t)default_steps(plan->problem.scorer, variables)
                : plan->steps;

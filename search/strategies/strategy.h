@@ -16,8 +16,9 @@ typedef struct chd_run {
 
     bool finished; /* the rest is for the strategy to set */
     bool proven;
-    double done;      /* the fraction of its work, if it knows that better than the budget does */
-    double *attempts; /* see chd_note_attempts */
+    bool is_cancelled; /* while its state was made */
+    double done;       /* the fraction of its work, if it knows that better than the budget does */
+    double *attempts;  /* see chd_note_attempts */
     bool has_attempts;
 } chd_run;
 

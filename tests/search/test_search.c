@@ -191,6 +191,67 @@ static void the_best_few_graphs_are_those_of_brute_force(void **state) {
     small_problem_free(small);
 }
 
+static void cliques_of_two_give_the_proven_forest_from_any_start(void **state) {
+    (void)state;
+    chd_random random = chd_random_stream(3, 1);
+    int feasible = 0;
+    for (int trial = 0; trial < 90; trial++) {
+        unsigned discrete = trial % 3 ? (unsigned)chd_random_below(&random, 64) : 0;
+        small_problem *small = small_problem_new(6, discrete, trial % 2 ? "aic" : "ebec", trial);
+        small_problem_constrain(small, &random);
+        small->problem.max_clique = 2;
+        double best = 0;
+        const double *scores = small_problem_scores(small, &best);
+        size_t count = 0, drawn = 0;
+        const small_graph *graphs = all_chordal_graphs(6, &count);
+        for (size_t i = 0; i < count; i++) {
+            drawn = scores[i] > -INFINITY ? i : drawn;
+        }
+        chd_edges start = small_to_edges(graphs[drawn], 6);
+        if (best > -INFINITY) {
+            chd_plan plan = {.strategy = "auto", .starts = &start, .start_count = 1, .steps = 1};
+            chd_outcome outcome = search(small, plan);
+            assert_string_equal(outcome.strategy, "forest");
+            assert_true(outcome.proven);
+            assert_near(outcome.graphs[0].score, best, 1e-8);
+            chd_outcome_clear(&outcome);
+            feasible++;
+        }
+        chd_edges_clear(&start);
+        small_problem_free(small);
+    }
+    assert_true(feasible >= 30);
+}
+
+static bool is_listed(const chd_outcome *outcome, double score) {
+    bool found = false;
+    for (size_t i = 0; i < outcome->graph_count; i++) {
+        found |= fabs(outcome->graphs[i].score - score) < 1e-6;
+    }
+    return found;
+}
+
+/* Most of the graphs are only searched near where they differ from another. */
+static void no_flip_of_a_listed_graph_is_missing_from_the_list(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 4; trial++) {
+        small_problem *small = small_problem_new(20, trial % 2 ? 0x11111 : 0, "ebic", trial);
+        small->problem.max_clique = 3;
+        chd_outcome outcome =
+            search(small, (chd_plan){.strategy = "anneal", .steps = 50000, .top = 25});
+        require(outcome.graph_count == 25);
+        for (int pair = 0; pair < 25 * 400; pair++) {
+            int u = pair % 20, v = pair / 20 % 20;
+            double score = u < v
+                               ? plain_score_flipped(small, &outcome.graphs[pair / 400].edges, u, v)
+                               : -INFINITY;
+            assert_true(score < outcome.graphs[24].score + 1e-6 || is_listed(&outcome, score));
+        }
+        chd_outcome_clear(&outcome);
+        small_problem_free(small);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_change_nothing),
@@ -200,6 +261,8 @@ int main(void) {
         cmocka_unit_test(a_stop_in_the_last_climb_is_reported),
         cmocka_unit_test(a_search_never_ends_below_its_start),
         cmocka_unit_test(a_scan_cut_short_still_gives_edges),
+        cmocka_unit_test(cliques_of_two_give_the_proven_forest_from_any_start),
+        cmocka_unit_test(no_flip_of_a_listed_graph_is_missing_from_the_list),
         cmocka_unit_test(the_best_few_graphs_are_those_of_brute_force),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -146,7 +146,7 @@ static void two_groups_hinged_on_one_variable_add_up(void **state) {
 
 static void the_limit_is_as_documented(void **state) {
     (void)state;
-    const int largest_clique[] = {17, 3, 2, 0};
+    const int largest_clique[] = {17, 3, 2, 1};
     for (int variables = CHD_SOLVER_MAX_VARIABLES; variables <= 20; variables++) {
         small_problem *small = small_problem_new(variables, 0, "bic", 1);
         for (int k = 1; k <= variables; k++) {
