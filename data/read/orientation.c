@@ -1,6 +1,7 @@
-/* Variables have names and levels of their own, whereas observations are alike. So the variables
- * seem to be in the rows if these are named, and if each column is nearly a copy of the row means.
- * Values are compared as asinh(x), so that a few large counts do not decide. */
+/* Variables have names, levels and spreads of their own, whereas observations are alike. So the
+ * variables seem to be in the rows if these are named, and either each column is nearly a copy of
+ * the row means, or the rows differ far more than the columns in both level and spread. Values are
+ * compared as asinh(x), so that a few large counts do not decide. */
 #include "data/read/orientation.h"
 
 #include <stdlib.h>
@@ -13,12 +14,18 @@ enum {
     MIN_ROWS = 5,
     MAX_ROWS = 512,
     MAX_RATINGS = 11,
+    MIN_COLUMNS_FOR_SPREADS = 30,
     MIN_COLUMNS_WITH_ODD_ONES = 15 /* of which a fifth may be annotations or failed samples */
 };
 
 /* Proportions of a column's variance that the row means explain: in each column, and on average.
  * From experiment: lower values stop tables of closely related measurements on named subjects. */
 static const double min_explained = 0.5, min_mean_explained = 0.75;
+
+/* How many times the columns' variance the rows' must be, in their means and in their log spreads;
+ * and the least proportion of a column's variance that the row means are. From experiment: lower
+ * values stop daily returns, whose rows differ in spread too. */
+static const double min_level_ratio = 10, min_spread_ratio = 4, min_row_proportion = 0.25;
 
 typedef struct block {
     double cells[MAX_COLUMNS][MAX_ROWS], row_means[MAX_ROWS];
@@ -39,6 +46,10 @@ static void add_pair(moments *sums, double x, double y) {
 
 static double covariance(double n, double x, double y, double xy) {
     return (xy - x * y / n) / n;
+}
+
+static double variance_of(moments sums) {
+    return covariance(sums.n, sums.x, sums.x, sums.xx);
 }
 
 static bool holds_measurements(const chd_cells *cells) {
@@ -66,7 +77,7 @@ static void fill_block(block *taken, const chd_cells *columns, size_t width) {
     }
 }
 
-static bool rows_differ_as_variables_do(const block *taken) {
+static bool columns_follow_row_means(const block *taken) {
     moments alike = {0}; /* of the columns' means, and of what is explained in them */
     double within = 0;
     for (size_t j = 0; j < taken->width; j++) {
@@ -74,7 +85,7 @@ static bool rows_differ_as_variables_do(const block *taken) {
         for (size_t i = 0; i < taken->rows; i++) {
             add_pair(&sums, taken->cells[j][i], taken->row_means[i]);
         }
-        double variance = covariance(sums.n, sums.x, sums.x, sums.xx);
+        double variance = variance_of(sums);
         double r = covariance(sums.n, sums.x, sums.y, sums.xy) /
                    sqrt(variance * covariance(sums.n, sums.y, sums.y, sums.yy));
         if (r > 0 && r * r >= min_explained) {
@@ -82,10 +93,44 @@ static bool rows_differ_as_variables_do(const block *taken) {
             within += variance;
         }
     }
-    double width = (double)taken->width, between = covariance(alike.n, alike.x, alike.x, alike.xx);
+    double width = (double)taken->width, between = variance_of(alike);
     return alike.n >= (width >= MIN_COLUMNS_WITH_ODD_ONES ? 0.8 * width : width) &&
            alike.n >= MIN_COLUMNS && alike.y >= min_mean_explained * alike.n &&
            2 * between < within / alike.n;
+}
+
+static double log_spread(moments sums) {
+    return variance_of(sums) > 1e-12 ? log(variance_of(sums)) / 2 : NAN;
+}
+
+/* A spread is that of the residuals from the row's and the column's means. */
+static bool rows_differ_in_level_and_spread(const block *taken) {
+    moments row_levels = {0}, row_spreads = {0}, column_levels = {0}, column_spreads = {0};
+    double column_means[MAX_COLUMNS], within = 0;
+    for (size_t j = 0; j < taken->width; j++) {
+        moments values = {0}, residuals = {0};
+        for (size_t i = 0; i < taken->rows; i++) {
+            add_pair(&values, taken->cells[j][i], 0);
+            add_pair(&residuals, taken->cells[j][i] - taken->row_means[i], 0);
+        }
+        column_means[j] = values.x / values.n;
+        add_pair(&column_levels, column_means[j], 0);
+        add_pair(&column_spreads, log_spread(residuals), 0);
+        within += values.n > 0 ? variance_of(values) / (double)taken->width : 0;
+    }
+    for (size_t i = 0; i < taken->rows; i++) {
+        moments residuals = {0};
+        for (size_t j = 0; j < taken->width; j++) {
+            add_pair(&residuals, taken->cells[j][i] - column_means[j], 0);
+        }
+        add_pair(&row_levels, taken->row_means[i], 0);
+        add_pair(&row_spreads, log_spread(residuals), 0);
+    }
+    double noise = 0.5 / (double)taken->width; /* the variance of a normal sample's log spread */
+    return taken->width >= MIN_COLUMNS_FOR_SPREADS &&
+           variance_of(row_levels) >= min_row_proportion * within &&
+           variance_of(row_levels) >= min_level_ratio * variance_of(column_levels) &&
+           variance_of(row_spreads) >= min_spread_ratio * fmax(noise, variance_of(column_spreads));
 }
 
 static bool are_names(const chd_cells *cells) {
@@ -109,7 +154,7 @@ chd_status chd_check_orientation(const chd_data_settings *settings, const chd_ro
         return CHD_ERROR_MEMORY;
     }
     fill_block(taken, columns, rows->width);
-    bool seems_transposed = rows_differ_as_variables_do(taken);
+    bool seems_transposed = columns_follow_row_means(taken) || rows_differ_in_level_and_spread(taken);
     free(taken);
     const chd_lines *lines = &rows->records.lines;
     return seems_transposed

@@ -140,8 +140,9 @@ static double next_noise(unsigned *state) {
     return (*state >> 8) / 16777216.0;
 }
 
-/* Named rows, each with a level from 0 to `row_spread`; likewise the columns. */
-static const char *levels_file(int rows, int columns, double row_spread, double column_spread) {
+/* Named rows, each with a level from 0 to `row_spread`; likewise the columns. The noise of
+ * the odd rows is `odd_noise` times that of the rest. */
+static const char *levels_file(int rows, int columns, double row_spread, double column_spread, double odd_noise) {
     const char *path = scratch_path("levels.tsv");
     FILE *file = fopen(path, "w");
     require(file);
@@ -150,7 +151,8 @@ static const char *levels_file(int rows, int columns, double row_spread, double 
         double level = row_spread * next_noise(&seed);
         fprintf(file, "%d_at", i + 1);
         for (int j = 0; j < columns; j++) {
-            double value = 5 + level + column_spread * j / columns + next_noise(&seed);
+            double value = 5 + level + column_spread * j / columns +
+ (i % 2 ? odd_noise : 1) * (next_noise(&seed) - 0.5);
             i < 0 ? fprintf(file, "\ts%d", j) : fprintf(file, "\t%.4f", value);
         }
         fputc('\n', file);
@@ -161,7 +163,7 @@ static const char *levels_file(int rows, int columns, double row_spread, double 
 
 static void variables_in_rows_are_stopped(void **state) {
     (void)state;
-    const char *path = levels_file(50, 12, 6, 0.5);
+    const char *path = levels_file(50, 12, 6, 0.5, 1);
     reading *result = reading_of_file(path, "");
     assert_null(result->data);
     assert_contains(result->said, "--transpose");
@@ -170,9 +172,10 @@ static void variables_in_rows_are_stopped(void **state) {
     assert_int_equal(result->data->rows, 12);
     require((result = reading_of_file(path, "no-transpose=true"))->data);
     assert_int_equal(result->data->count, 12);
-    assert_null(strstr(reading_of_file(levels_file(12, 300, 0.5, 6), "")->said, "transpose"));
-    assert_null(strstr(reading_of_file(levels_file(50, 12, 1, 0), "")->said, "transpose"));
-    assert_null(strstr(reading_of_file(levels_file(50, 12, 6, 60), "")->said, "transpose"));
+    assert_null(strstr(reading_of_file(levels_file(12, 300, 0.5, 6, 1), "")->said, "transpose"));
+    assert_null(strstr(reading_of_file(levels_file(50, 40, 1, 0, 1), "")->said, "transpose"));
+    assert_contains(reading_of_file(levels_file(50, 40, 2, 0, 3), "")->said, "--transpose");
+    assert_null(strstr(reading_of_file(levels_file(50, 12, 6, 60, 1), "")->said, "transpose"));
 }
 
 static void files_beside_the_data_follow_its_encoding(void **state) {
