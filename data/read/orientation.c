@@ -154,7 +154,8 @@ chd_status chd_check_orientation(const chd_data_settings *settings, const chd_ro
         return CHD_ERROR_MEMORY;
     }
     fill_block(taken, columns, rows->width);
-    bool seems_transposed = columns_follow_row_means(taken) || rows_differ_in_level_and_spread(taken);
+    bool seems_transposed =
+        columns_follow_row_means(taken) || rows_differ_in_level_and_spread(taken);
     free(taken);
     const chd_lines *lines = &rows->records.lines;
     return seems_transposed

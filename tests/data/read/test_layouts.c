@@ -142,7 +142,8 @@ static double next_noise(unsigned *state) {
 
 /* Named rows, each with a level from 0 to `row_spread`; likewise the columns. The noise of
  * the odd rows is `odd_noise` times that of the rest. */
-static const char *levels_file(int rows, int columns, double row_spread, double column_spread, double odd_noise) {
+static const char *levels_file(int rows, int columns, double row_spread, double column_spread,
+                               double odd_noise) {
     const char *path = scratch_path("levels.tsv");
     FILE *file = fopen(path, "w");
     require(file);
@@ -152,7 +153,7 @@ static const char *levels_file(int rows, int columns, double row_spread, double 
         fprintf(file, "%d_at", i + 1);
         for (int j = 0; j < columns; j++) {
             double value = 5 + level + column_spread * j / columns +
- (i % 2 ? odd_noise : 1) * (next_noise(&seed) - 0.5);
+                           (i % 2 ? odd_noise : 1) * (next_noise(&seed) - 0.5);
             i < 0 ? fprintf(file, "\ts%d", j) : fprintf(file, "\t%.4f", value);
         }
         fputc('\n', file);
