@@ -241,7 +241,7 @@ int chd_max_gaussian_neighbours(const chd_statistics *statistics) {
 
 chd_status chd_gaussian_nodewise_new(const chd_scorer *scorer, chd_nodewise_form form,
                                      chd_nodewise **nodewise) {
-    static const chd_nodewise_methods methods = {assign, score, gain, change, release, NULL};
+    static const chd_nodewise_methods methods = {assign, score, gain, change, release, NULL, NULL};
     const chd_statistics *statistics = scorer->statistics;
     gaussian_nodewise *self = malloc(sizeof *self);
     *nodewise = NULL;

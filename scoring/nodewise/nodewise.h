@@ -44,6 +44,10 @@ typedef struct chd_nodewise_methods {
     /* NULL if `gain` is quick. Otherwise a far quicker estimate that the gain seldom exceeds, by
      * which most changes can be turned down. */
     double (*bound)(chd_nodewise *nodewise, int v, int out, int in);
+
+    /* NULL if every gain takes about `gain_cost`. Otherwise the same measure for a gain, or a
+     * bound, that has not been asked for before. */
+    double (*first_cost)(chd_nodewise *nodewise, int v, int out, int in, bool is_bound);
 } chd_nodewise_methods;
 
 struct chd_nodewise {

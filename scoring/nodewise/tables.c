@@ -6,6 +6,7 @@
 
 #include "scoring/conditional/conditional.h"
 #include "scoring/formula.h"
+#include "scoring/sample.h"
 
 /* Measured, over the remembered scores and the new ones of a whole search. */
 static const double gain_cost = 20;
@@ -18,6 +19,7 @@ typedef struct term {
 
 typedef struct tables_nodewise {
     chd_nodewise base;
+    const chd_statistics *statistics;
     chd_conditionals *conditionals;
     int variables;
     term *terms;
@@ -81,6 +83,25 @@ static double bound(chd_nodewise *nodewise, int v, int out, int in) {
            self->terms[v].score;
 }
 
+/* From experiment, in nanoseconds: a pass over the rows, and for a discrete variable some Newton
+ * steps over the cases, which are the cells unless a neighbour is continuous. */
+static double first_cost(chd_nodewise *nodewise, int v, int out, int in, bool is_bound) {
+    static const double per_gaussian_gain = 250, newton_steps = 10;
+    tables_nodewise *self = (tables_nodewise *)nodewise;
+    chd_neighbourhood family = after_change(self, v, out, in);
+    double rows = (double)self->statistics->rows, levels = self->statistics->variables[v].levels;
+    double cells = levels, k = family.count + 1;
+    for (int i = 0; i < family.count; i++) {
+        int own = self->statistics->variables[family.neighbours[i]].levels;
+        cells = fmin(rows, cells * (own ? own : rows));
+    }
+    double coefficients = fmin(k, 12) * (levels - 1);
+    double fitting = levels && (!is_bound || in < 0)
+                         ? newton_steps * cells * (50 + coefficients * coefficients)
+                         : 0;
+    return (rows * k + fitting) / per_gaussian_gain;
+}
+
 static chd_status change(chd_nodewise *nodewise, int v, int out, int in) {
     chd_neighbourhood changed = after_change((tables_nodewise *)nodewise, v, out, in);
     return assign(nodewise, v, changed.neighbours, changed.count);
@@ -116,7 +137,8 @@ chd_status chd_tables_nodewise_new(const chd_scorer *scorer, chd_nodewise_form f
                                                  .gain = gain,
                                                  .change = change,
                                                  .free = release,
-                                                 .bound = bound};
+                                                 .bound = bound,
+                                                 .first_cost = first_cost};
     *nodewise = NULL;
     tables_nodewise *self = malloc(sizeof *self);
     if (!self) {
@@ -124,6 +146,7 @@ chd_status chd_tables_nodewise_new(const chd_scorer *scorer, chd_nodewise_form f
     }
     int variables = chd_statistics_variables(scorer->statistics);
     *self = (tables_nodewise){{&methods, gain_cost},
+                              .statistics = scorer->statistics,
                               .variables = variables,
                               .terms = calloc((size_t)variables, sizeof(term)),
                               .changed = calloc((size_t)variables, sizeof(uint16_t))};

@@ -16,13 +16,15 @@
 static const double hottest = 3, cold_part = 0.15, cooling_sweeps = 4000;
 
 enum {
-    BATCH = 32,            /* steps between looks at the clock */
+    BATCH = 32,            /* proposals between looks at the clock */
+    BATCH_STEPS = 4096,    /* and the most steps that those may take */
     FIRST_STREAM = 1 << 20 /* apart from the random streams of the first stage */
 };
 
 typedef struct chain {
     chd_random random;
     chd_edges present, best;
+    uint16_t *seen; /* see chd_pseudo_graph */
     int cooling;
     chd_status status;
 } chain;
@@ -73,8 +75,9 @@ static bool propose(const annealer *self, const chd_plain_graph *graph, chd_rand
 static chd_status walk(const annealer *self, chd_pseudo_graph *pseudo, chd_random *random,
                        double temperature) {
     chd_status status = CHD_OK;
-    for (int step = 0; step < BATCH && !status; step++) {
+    for (int step = 0; step < BATCH && pseudo->steps < BATCH_STEPS && !status; step++) {
         chd_rewiring move;
+        pseudo->steps += pseudo->nodewise->gain_cost;
         if (propose(self, &pseudo->graph, random, &move)) {
             double threshold = temperature > 0 ? temperature * log(chd_random_unit(random)) : 0;
             if (chd_pseudo_gain(pseudo, move, threshold) > threshold) {
@@ -90,6 +93,7 @@ static void advance(void *state, int index, chd_turn *turn) {
     chain own = self->chains[index]; /* a copy, off the cache lines of the other chains */
     chd_pseudo_graph *pseudo = &self->graphs[turn->worker];
     pseudo->edge_prior = self->edge_prior;
+    pseudo->seen = own.seen;
     own.status = chd_pseudo_assign(pseudo, &own.present);
     while (!own.status && chd_turn_continues(turn)) {
         double progress = fmin(chd_turn_progress(turn), 1 - 1e-9) * self->coolings;
@@ -102,7 +106,8 @@ static void advance(void *state, int index, chd_turn *turn) {
         double heat = 1 - (progress - own.cooling) / (1 - cold_part);
         heat = self->plan->learns_density ? 0 : fmin(heat, 1);
         own.status = own.status ? own.status : walk(self, pseudo, &own.random, hottest * heat);
-        turn->used += (uint64_t)(BATCH * pseudo->nodewise->gain_cost);
+        turn->used += (uint64_t)pseudo->steps;
+        pseudo->steps = 0;
     }
     own.status = own.status ? own.status : chd_plain_edges(&pseudo->graph, &own.present);
     self->chains[index] = own;
@@ -137,6 +142,9 @@ static void archive_chain(void *state, int index, chd_archive *archive) {
     CHD_ARCHIVE(archive, own->random);
     CHD_ARCHIVE(archive, own->cooling);
     CHD_ARCHIVE(archive, own->status);
+    if (own->seen) {
+        chd_archive_bytes(archive, own->seen, CHD_SEEN_SLOTS * sizeof *own->seen);
+    }
     chd_archive_edges(archive, &own->present);
     chd_archive_edges(archive, &own->best);
 }
@@ -181,6 +189,10 @@ static chd_status prepare(annealer *self) {
         self->chains[c].random = chd_random_stream(run.seed, FIRST_STREAM + (uint64_t)c);
         status = chd_edges_append(&self->chains[c].present, plan->start);
         status = status ? status : chd_edges_append(&self->chains[c].best, plan->start);
+        if (!status && self->graphs[0].nodewise->methods->first_cost) {
+            self->chains[c].seen = calloc(CHD_SEEN_SLOTS, sizeof(uint16_t));
+            status = self->chains[c].seen ? CHD_OK : CHD_ERROR_MEMORY;
+        }
     }
     if (status) {
         return status;
@@ -218,6 +230,7 @@ chd_status chd_anneal_general(const chd_annealing *annealing, chd_annealed *anne
     for (int c = 0; c < self.driver.chains; c++) {
         chd_edges_clear(&self.chains[c].present);
         chd_edges_clear(&self.chains[c].best);
+        free(self.chains[c].seen);
         chd_pseudo_clear(&self.graphs[c]);
     }
     chd_driver_clear(&self.driver);

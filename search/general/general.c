@@ -38,10 +38,15 @@ typedef struct stage {
     chd_edges start;
 } stage;
 
+/* What a default budget allows for each proposal. Gains that are remembered are dear the first
+ * time, and the more so the more rows there are. */
 static double gain_cost(const chd_scorer *scorer, chd_status *status) {
     chd_nodewise *nodewise = NULL;
     *status = chd_nodewise_new(scorer, CHD_NODEWISE_CRITERION, &nodewise);
     double cost = nodewise ? nodewise->gain_cost : 1;
+    if (nodewise && nodewise->methods->first_cost) {
+        cost *= fmin(fmax(sqrt(chd_statistics_n(chd_scorer_statistics(scorer)) / 250), 1), 10);
+    }
     chd_nodewise_free(nodewise);
     return cost;
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/random.h"
+
 /* From experiment: the gain of an edge at the end with more neighbours seldom exceeds that at the
  * other end by this many nats. Less turns down good moves, and more takes longer. */
 static const double max_asymmetry = 6;
@@ -37,19 +39,39 @@ chd_status chd_pseudo_assign(chd_pseudo_graph *pseudo, const chd_edges *edges) {
     return status;
 }
 
-typedef double gain_method(chd_nodewise *nodewise, int v, int out, int in);
+static void charge_if_new(chd_pseudo_graph *pseudo, int v, int out, int in, bool is_bound) {
+    const chd_neighbours *list = &pseudo->graph.neighbours[v];
+    uint64_t key = chd_scramble((uint64_t)(2 * v + (is_bound && in >= 0) + 1) << 32);
+    for (int i = 0; i < list->count; i++) {
+        key += list->items[i] == out ? 0 : chd_scramble(list->items[i]);
+    }
+    key += in < 0 ? 0 : chd_scramble((uint64_t)in);
+    uint16_t *slot = &pseudo->seen[key % CHD_SEEN_SLOTS], tag = (uint16_t)(key >> 48);
+    if (*slot != tag) {
+        *slot = tag;
+        pseudo->steps +=
+            pseudo->nodewise->methods->first_cost(pseudo->nodewise, v, out, in, is_bound);
+    }
+}
 
-static double sum_gains(chd_pseudo_graph *pseudo, gain_method *gain, chd_rewiring move,
+static inline double gain_at(chd_pseudo_graph *pseudo, int v, int out, int in, bool is_bound) {
+    const chd_nodewise_methods *methods = pseudo->nodewise->methods;
+    if (pseudo->seen) {
+        charge_if_new(pseudo, v, out, in, is_bound);
+    }
+    return (is_bound ? methods->bound : methods->gain)(pseudo->nodewise, v, out, in);
+}
+
+static double sum_gains(chd_pseudo_graph *pseudo, bool is_bound, chd_rewiring move,
                         double threshold) {
-    chd_nodewise *nodewise = pseudo->nodewise;
     int v = move.vertex;
     double prior = ((move.in >= 0) - (move.out >= 0)) * pseudo->edge_prior;
-    double own = gain(nodewise, v, move.out, move.in);
+    double own = gain_at(pseudo, v, move.out, move.in, is_bound);
     if (own + max_asymmetry / 2 + prior < threshold) {
         return -INFINITY;
     }
-    double others = (move.out >= 0 ? gain(nodewise, move.out, v, CHD_NO_NEIGHBOUR) : 0) +
-                    (move.in >= 0 ? gain(nodewise, move.in, CHD_NO_NEIGHBOUR, v) : 0);
+    double others = move.out >= 0 ? gain_at(pseudo, move.out, v, CHD_NO_NEIGHBOUR, is_bound) : 0;
+    others += move.in >= 0 ? gain_at(pseudo, move.in, CHD_NO_NEIGHBOUR, v, is_bound) : 0;
     return (own + others) / 2 + prior;
 }
 
@@ -65,9 +87,9 @@ double chd_pseudo_gain(chd_pseudo_graph *pseudo, chd_rewiring move, double thres
     } else if (move.in < 0 && lists[move.out].count > lists[move.vertex].count) {
         move = (chd_rewiring){move.out, move.vertex, CHD_NO_NEIGHBOUR};
     }
-    return methods->bound && sum_gains(pseudo, methods->bound, move, threshold) < threshold
+    return methods->bound && sum_gains(pseudo, true, move, threshold) < threshold
                ? -INFINITY
-               : sum_gains(pseudo, methods->gain, move, threshold);
+               : sum_gains(pseudo, false, move, threshold);
 }
 
 chd_status chd_pseudo_move(chd_pseudo_graph *pseudo, chd_rewiring move) {

@@ -6,13 +6,23 @@
 #include "graph/plain.h"
 #include "scoring/nodewise/nodewise.h"
 
-/* Owns its arrays and the nodewise score. */
+enum {
+    CHD_SEEN_SLOTS = 1 << 16
+};
+
+/* Owns its arrays and the nodewise score, but borrows `seen`. */
 typedef struct chd_pseudo_graph {
     chd_plain_graph graph;
     chd_nodewise *nodewise;
     double edge_prior;
     double *terms; /* of each vertex when last assigned. One with −∞ has too many neighbours for a
                       regression, as a hub may, and its edges must be left alone. */
+
+    /* NULL, or a chain's tags of the gains that it has asked for. Each new one adds its cost to
+     * `steps`. A thread's own memory of scores could not do that, as it depends on the other
+     * chains. */
+    uint16_t *seen;
+    double steps;
     char apart[64]; /* in an array, keeps each thread's off the next one's line of memory */
 } chd_pseudo_graph;
 
