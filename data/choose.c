@@ -147,6 +147,6 @@ chd_status chd_choose_columns(chd_preparation *work) {
         return status;
     }
     work->data->is_adjusted = settings->covariates || settings->has_lags;
-    work->data->is_regressed = work->data->is_adjusted || settings->response;
+    work->data->needs_complete_rows = settings->response != NULL;
     return choose_types(work);
 }

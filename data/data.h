@@ -1,6 +1,5 @@
-/* Data ready to be modelled: every variable is typed and varies. There are missing values only
- * under
- * --missing em, and a job that cannot use them must refuse them. */
+/* Data ready to be modelled: every variable is typed and varies. Values may be missing, and a job
+ * that cannot use them must take the complete rows or refuse. */
 #ifndef CHD_DATA_DATA_H
 #define CHD_DATA_DATA_H
 
@@ -79,22 +78,23 @@ struct chd_data {
     chd_column *columns;
     int count;
     size_t rows;
-    double *weights;       /* one per row, all positive, or NULL */
-    bool is_downweighted;  /* the weights are the checks' own, for rows that differ in scale */
-    bool is_compositional; /* the continuous variables are log-ratios */
-    char *weight_name;     /* the column they came from, or NULL */
-    double *covariance;    /* count × count, with divisor n − 1, or NULL */
-    double n;              /* the sample size; at least 3 */
-    int bins;              /* as --bins asked, or 0 */
-    bool is_adjusted;      /* read with --covariates or --lags, even if they made no regressor */
-    bool is_regressed;     /* read with those or --response, so --missing em is no cure for missing
-                              values */
+    double *weights;          /* one per row, all positive, or NULL */
+    bool is_downweighted;     /* the weights are the checks' own, for rows that differ in scale */
+    bool is_compositional;    /* the continuous variables are log-ratios */
+    char *weight_name;        /* the column they came from, or NULL */
+    double *covariance;       /* count × count, with divisor n − 1, or NULL */
+    double n;                 /* the sample size; at least 3 */
+    int bins;                 /* as --bins asked, or 0 */
+    bool is_adjusted;         /* read with --covariates or --lags, even if they made no regressor */
+    bool needs_complete_rows; /* for regress or cluster, so --missing em would keep no more */
 
     /* What the variables are regressed on before they are modelled: the covariates, then every
      * variable at lag 1, then at lag 2, and so on. */
     chd_column *regressors;
     int regressor_count, covariate_count, lags;
-    double *joint_covariance; /* like `covariance`, of the variables and then the regressors */
+    double *joint_covariance; /* like `covariance`, of the variables and then the regressors, with
+                                 a factor as an indicator for each level but its first */
+    double *joint_means;      /* of those, if a covariance stands for imputed rows; or NULL */
     size_t rows_as_history;   /* lack earlier rows, so are only lags, and not counted in `rows` */
     size_t breaks;            /* in the series, where rows are missing */
     chd_orders orders;
@@ -125,6 +125,14 @@ static inline double chd_cell_of(const chd_column *column, size_t row) {
         return column->values[row];
     }
     return column->codes[row] == CHD_MISSING_CODE ? NAN : (double)column->codes[row];
+}
+
+static inline bool chd_row_is_complete(const chd_data *data, size_t row) {
+    int i = 0, count = data->count + data->regressor_count;
+    while (i < count && !isnan(chd_cell_of(chd_data_column(data, i), row))) {
+        i++;
+    }
+    return i == count;
 }
 
 static inline double chd_weight_of(const chd_data *data, size_t row) {

@@ -105,7 +105,7 @@ chd_status chd_check_columns_vary(chd_reporter *reporter, const chd_data *view) 
         bool varies = column->levels > 1;
         for (size_t row = 0; row < view->rows && !varies; row++) {
             double value = chd_cell_of(column, row);
-            if (view->weights[row] > 0 && !isnan(value)) {
+            if (chd_weight_of(view, row) > 0 && !isnan(value)) {
                 first = isnan(first) ? value : first;
                 varies = value != first;
             }

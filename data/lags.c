@@ -117,7 +117,7 @@ static chd_status apply_order(chd_preparation *work, const size_t *history, int 
     }
     if (usable < 3 || usable - 3 < columns) {
         return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
-                        "%s has %zu row%s with %d complete row%s just before, too few for the %zu "
+                        "%s has %zu row%s with %d row%s just before, too few for the %zu "
                         "lagged columns; give fewer --lags, or choose fewer variables with "
                         "--columns",
                         data->source, usable, chd_plural(usable), order, chd_plural(order),

@@ -6,13 +6,11 @@
 #include "data/limits.h"
 
 const char *chd_reason_for(chd_role role) {
-    static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded",
-                                          [CHD_ROLE_EMPTY] = "empty",
-                                          [CHD_ROLE_CONSTANT] = "constant",
-                                          [CHD_ROLE_IDENTIFIER] = "identifier",
-                                          [CHD_ROLE_DATE] = "date",
-                                          [CHD_ROLE_DERIVED] = "derived",
-                                          [CHD_ROLE_NEARLY_CONSTANT] = "nearly constant"};
+    static const char *const reasons[] = {
+        [CHD_ROLE_EXCLUDED] = "excluded",         [CHD_ROLE_EMPTY] = "empty",
+        [CHD_ROLE_NEARLY_EMPTY] = "nearly empty", [CHD_ROLE_CONSTANT] = "constant",
+        [CHD_ROLE_IDENTIFIER] = "identifier",     [CHD_ROLE_DATE] = "date",
+        [CHD_ROLE_DERIVED] = "derived",           [CHD_ROLE_NEARLY_CONSTANT] = "nearly constant"};
     return reasons[role];
 }
 
@@ -26,7 +24,10 @@ static void note_omissions(const chd_preparation *work) {
         }
         if (names->items > 0) {
             chd_note(work->reporter,
-                     role == CHD_ROLE_EMPTY      ? "Left out %s: no cell has a value."
+                     role == CHD_ROLE_EMPTY ? "Left out %s: no cell has a value."
+                     : role == CHD_ROLE_NEARLY_EMPTY
+                         ? "Left out %s: nearly empty; to keep such columns, state --missing em or "
+                           "--missing drop."
                      : role == CHD_ROLE_CONSTANT ? "Left out %s: constant over the rows used."
                      : role == CHD_ROLE_DATE
                          ? "Left out %s: dates or times; to keep one, use --type COLUMN=discrete."

@@ -6,7 +6,7 @@
 #include "data/prepare.h"
 
 enum {
-
+    NEARLY_EMPTY = 10, /* a column with less than one part in so many of the fullest one's values */
     COLUMNS_NAMED = 5
 };
 
@@ -38,6 +38,34 @@ static bool is_constant_variable(const chd_preparation *work, int j) {
 static void leave_out_constants(chd_preparation *work) {
     for (int j = 0; j < work->table->count; j++) {
         work->roles[j] = is_constant_variable(work, j) ? CHD_ROLE_CONSTANT : work->roles[j];
+    }
+}
+
+static double count_observed(const chd_preparation *work, int j) {
+    const chd_table *table = work->table;
+    double count = 0;
+    for (size_t i = 0; i < table->rows; i++) {
+        if (work->is_kept[i] && !chd_cell_is_missing(&table->columns[j], i)) {
+            double weight = work->weights < 0 ? 1 : table->columns[work->weights].values[i];
+            count += work->settings->weights_are_counts && weight > 0 ? weight : 1;
+        }
+    }
+    return count;
+}
+
+/* Such a column is mostly an optional question, which those who answer it do not answer at random.
+ * It is measured against the fullest, so that a table that is sparse throughout keeps all. */
+static void leave_out_nearly_empty(chd_preparation *work) {
+    double fullest = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int j = 0; j < work->table->count; j++) {
+            double count = chd_is_variable(work->roles[j]) ? count_observed(work, j) : NAN;
+            fullest = fmax(fullest, count);
+            if (pass > 0 && NEARLY_EMPTY * count < fullest && !work->stated[j] &&
+                !work->is_covariate[j] && !work->is_response[j]) {
+                work->roles[j] = CHD_ROLE_NEARLY_EMPTY;
+            }
+        }
     }
 }
 
@@ -95,7 +123,7 @@ static const char *cure_for_missing(chd_text *text, const chd_preparation *work)
         is_continuous |= drops_rows(work, j) && work->roles[j] == CHD_ROLE_GAUSSIAN;
     }
     return chd_spell(text, work->reporter,
-                     work->data->is_regressed ? "leave columns out with --exclude"
+                     work->data->needs_complete_rows ? "leave columns out with --exclude"
                      : is_continuous
                          ? "use --missing em, leave columns out with --exclude, or cut them into "
                            "levels and make a missing value one more with --bins K --missing level"
@@ -267,6 +295,9 @@ chd_status chd_keep_rows(chd_preparation *work) {
         return status;
     }
     leave_out_constants(work);
+    if (work->settings->leaves_out_nearly_empty) {
+        leave_out_nearly_empty(work);
+    }
     if ((status = choose_rows(work)) || (work->weights >= 0 && (status = take_weights(work))) ||
         (status = chd_account_for_rows(work))) {
         return status;

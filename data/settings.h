@@ -48,6 +48,7 @@ typedef struct chd_data_settings {
     double matrix_n; /* the table is a covariance matrix of so many observations; or 0 */
 
     chd_missing_policy missing;
+    bool leaves_out_nearly_empty;
     bool needs_tables; /* the job does, so columns with few values are categories */
     bool uses_normal_scores;
     int bins;

@@ -10,7 +10,7 @@
 #define TOP_TEN                                                                                    \
     { "top", "K", "10", "report the K best, with their probabilities" }
 
-static const chd_rewording sample_words[] = {MISSING_WITHOUT_EM, TOP_TEN, {0}};
+static const chd_rewording sample_words[] = {TOP_TEN, {0}};
 
 static const chd_rewording predict_words[] = {
     {"exclude", "A,B", NULL, "columns to leave out before transposing the file"}, {0}};

@@ -64,7 +64,6 @@ typedef struct chd_weighted_graph {
  * then stands for the rows. */
 typedef struct chd_model_source {
     const chd_data *data;
-    const double *means; /* of the variables, to go with a covariance; NULL if unknown */
     const chd_weighted_graph *graphs;
     size_t graph_count;
     const char *class_name; /* of a variable to begin each ordering, as for naive Bayes; or NULL */

@@ -94,15 +94,14 @@ static double product_of(const chd_data *data, const double *means, int u, int v
     return sum;
 }
 
-static void take_moments(const chd_model_source *source, chd_model *model) {
-    const chd_data *data = source->data;
-    model->lacks_means = data->layout == CHD_LAYOUT_MATRIX && !source->means;
+static void take_moments(const chd_data *data, chd_model *model) {
+    model->lacks_means = data->layout == CHD_LAYOUT_MATRIX && !data->joint_means;
     for (int v = 0; v < data->count; v++) {
         if (data->columns[v].levels > 0) {
             continue;
         }
         if (!model->lacks_means) {
-            model->means[v] = source->means ? source->means[v]
+            model->means[v] = data->joint_means ? data->joint_means[v]
                               : data->layout == CHD_LAYOUT_STREAMED
                                   ? data->columns[v].mean
                                   : mean_of(data, data->columns[v].values);
@@ -280,7 +279,7 @@ static chd_status fit_model(chd_reporter *reporter, const chd_model_source *sour
     chd_model *made = calloc(1, sizeof *made);
     chd_status status = made ? describe_data(described, made) : CHD_ERROR_MEMORY;
     if (!status) {
-        take_moments(source, made);
+        take_moments(source->data, made);
         const char *class_name = source->class_name;
         status =
             add_graphs(source, class_name ? chd_data_find(source->data, class_name) : -1, made);

@@ -70,9 +70,10 @@ static void remark_on_dropped_rows(chd_report *report, const chd_data *data) {
     chd_remark_on(report, "Dropped", "%s of %s rows, for missing values, so only %s were used. %s",
                   CHD_FIGURE(data->rows_dropped, 0),
                   CHD_FIGURE(used + (double)data->rows_dropped, 0), CHD_FIGURE(used, 0),
-                  data->is_regressed ? "To keep more, --exclude the columns that miss the most."
-                  : all_discrete     ? "To keep them, use --missing~em or --missing~level."
-                                     : "To keep them, use --missing~em.");
+                  data->needs_complete_rows
+                      ? "To keep more, --exclude the columns that miss the most."
+                  : all_discrete ? "To keep them, use --missing~em or --missing~level."
+                                 : "To keep them, use --missing~em.");
 }
 
 /* Lists those of the columns that are of a type, or all if that is NULL. */

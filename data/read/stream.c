@@ -87,6 +87,12 @@ static bool needs_rows(chd_role stated, const chd_cells *cells) {
     return is_discrete && !(cells->first_text && cells->labels.count == 1);
 }
 
+/* Imputation needs the rows. */
+static bool has_missing_number(chd_role stated, const chd_cells *cells) {
+    return stated != CHD_ROLE_EXCLUDED && !cells->first_text && cells->missing_cells > 0 &&
+           cells->missing_cells < cells->rows;
+}
+
 static bool is_variable_so_far(const chd_streamed_field *field) {
     const chd_evidence *evidence = &field->evidence;
     return evidence->distinct > 1 && (field->stated == CHD_ROLE_GAUSSIAN || evidence->has_non_date);
@@ -170,6 +176,17 @@ chd_status chd_fail_for_late_change(chd_reporter *reporter, chd_stream *stream,
                     change);
 }
 
+static chd_status fail_for_missing_value(chd_reporter *reporter, chd_stream *stream,
+                                         const chd_rows *rows) {
+    snprintf(stream->late_change, sizeof stream->late_change,
+             "%s, line %zu has the first missing value", rows->records.lines.name,
+             rows->records.line);
+    return CHD_FAIL(reporter, CHD_ERROR_DATA,
+                    "%s, and the earlier rows were summed and not kept; use every row with "
+                    "--streaming off, or the complete ones with --missing drop",
+                    stream->late_change);
+}
+
 /* Text is always held, at two bytes a cell. */
 static chd_status take_text(chd_stream *stream, const chd_rows *rows, size_t j, chd_cells *cells) {
     chd_streamed_field *field = &stream->fields[j];
@@ -217,7 +234,11 @@ static chd_status take_row(chd_stream *stream, const chd_rows *rows, chd_cells *
             return status;
         }
     }
+    size_t summed = stream->sums.rows;
     sum_row(stream, rows->records.line);
+    if (stream->needs_incomplete_rows && stream->sums.rows == summed) {
+        return fail_for_missing_value(rows->records.lines.reporter, stream, rows);
+    }
     return CHD_OK;
 }
 
@@ -245,8 +266,10 @@ chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, ch
                            chd_table *table, chd_stream **made) {
     chd_stream *stream = new_stream(rows->width);
     chd_status status = stream ? find_stated_roles(settings, rows, stream) : CHD_ERROR_MEMORY;
+    bool keeps_missing = settings->missing == CHD_MISSING_KEEP;
     size_t j = 0;
-    while (!status && j < rows->width && !needs_rows(stream->fields[j].stated, &columns[j])) {
+    while (!status && j < rows->width && !needs_rows(stream->fields[j].stated, &columns[j]) &&
+           !(keeps_missing && has_missing_number(stream->fields[j].stated, &columns[j]))) {
         j++;
     }
     if (!status && j < rows->width && settings->streaming == CHD_STREAMING_ON) {
@@ -260,6 +283,7 @@ chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, ch
         return status;
     }
     *made = stream;
+    stream->needs_incomplete_rows = keeps_missing;
     double bytes = chd_table_bytes(table, columns, rows->width) +
                    sizeof(double) * (double)rows->width * (double)rows->width;
     status = chd_require_table_memory(rows->records.lines.reporter, settings->memory, table->source,

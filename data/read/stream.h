@@ -44,10 +44,11 @@ struct chd_stream {
     chd_streamed_field *fields;
     chd_summed *summed;
     size_t summed_count;
-    chd_running_sums sums;  /* of those, and then of the two vectors of chd_noise */
-    double *values;         /* room for a row of the sums */
-    int *column_fields;     /* the field of each of the table's columns */
-    char late_change[1024]; /* where and how the rest belied the start, or empty */
+    chd_running_sums sums;      /* of those, and then of the two vectors of chd_noise */
+    double *values;             /* room for a row of the sums */
+    int *column_fields;         /* the field of each of the table's columns */
+    bool needs_incomplete_rows; /* so a row that a missing value drops is a late change */
+    char late_change[1024];     /* where and how the rest belied the start, or empty */
 };
 
 /* How many rows to hold before the next function; SIZE_MAX for all. */

@@ -1,6 +1,7 @@
 /* The job `cluster`: search the continuous variables for groups of rows, and describe them. */
 #include <math.h>
 
+#include "data/complete_rows.h"
 #include "engine/cluster/tables.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
@@ -14,7 +15,6 @@
 static chd_status check_options(chd_context *context, const chd_data *data) {
     chd_status status = chd_admit_options(context, "cluster");
     status = status ? status : chd_check_data_options(context, data);
-    status = status ? status : chd_refuse_missing(context, data);
     status = status ? status : chd_refuse_streamed(&context->reporter, data, "cluster");
     if (!status && (data->layout == CHD_LAYOUT_MATRIX || data->is_adjusted)) {
         return CHD_FAIL(
@@ -48,13 +48,9 @@ static chd_status cluster(chd_context *context, const chd_data *data, chd_cluste
                            .run = chd_read_run_settings(context)};
     const chd_cloud *cloud = &clustering->cloud;
     double cost = NAN;
-    chd_status status = check_options(context, data);
-    status = status
-                 ? status
-                 : chd_check_work_fits(&context->reporter, chd_option_memory(context), data,
-                                       chd_clustering_bytes(data, &plan),
-                                       CHD_SPELL(&context->reporter,
-                                                 "use fewer --columns, --chains or --max-groups"));
+    chd_status status = chd_check_work_fits(
+        &context->reporter, chd_option_memory(context), data, chd_clustering_bytes(data, &plan),
+        CHD_SPELL(&context->reporter, "use fewer --columns, --chains or --max-groups"));
     status = status ? status : chd_clustering_init(&context->reporter, data, clustering);
     status = status ? status : check_range(context, cloud, &plan);
     status = status ? status : chd_read_cost(context, cloud->n, &cost);
@@ -78,7 +74,10 @@ chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **
     static const chd_extras extras = {.outputs = outputs};
     *result = NULL;
     chd_clustering clustering = {0};
-    chd_status status = cluster(context, data, &clustering);
+    chd_data complete = {0};
+    chd_status status = check_options(context, data);
+    status = status ? status : chd_take_complete_rows(context, "cluster", &data, &complete);
+    status = status ? status : cluster(context, data, &clustering);
     if (!status) {
         chd_report *report = chd_begin_report(context);
         chd_report_clustering(report, &clustering);
@@ -86,5 +85,6 @@ chd_status chd_cluster(chd_context *context, const chd_data *data, chd_result **
                                  result);
     }
     chd_clustering_clear(&clustering);
+    chd_complete_rows_clear(&complete);
     return chd_finish(&context->reporter, status);
 }

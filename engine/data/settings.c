@@ -21,7 +21,8 @@ static const char *first_given(const chd_context *context, chd_strings names) {
 #define FIRST_GIVEN(context, ...) first_given(context, (const char *[]){__VA_ARGS__, NULL})
 
 static const char *option_needing_rows(const chd_context *context) {
-    return chd_option_is(context, "missing", "em") ? "missing em"
+    return chd_option_given(context, "missing") && chd_option_is(context, "missing", "em")
+               ? "missing em"
            : chd_option_is(context, "missing", "level")
                ? "missing level"
                : FIRST_GIVEN(context, "bootstrap", "bins", "normal-scores", "lags", "counts",
@@ -40,12 +41,6 @@ static chd_status check_regression(chd_context *context) {
                         "no order in time");
     }
     const char *option = chd_option_given(context, "lags") ? "lags" : "covariates";
-    if (chd_option_given(context, option) && chd_option_is(context, "missing", "em")) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s does not work with --missing em, since the regression needs complete "
-                        "rows; leave out --missing em, and incomplete rows are dropped",
-                        option);
-    }
     if (chd_option_given(context, option) && chd_option_given(context, "bins")) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s does not work with --bins, since a discrete variable has no "
@@ -156,6 +151,17 @@ static chd_status read_lists(const chd_context *context, chd_data_options *optio
     return next ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
+/* Regression chooses among subsets on complete rows, and sums that were streamed keep no others. */
+static chd_missing_policy missing_policy(const chd_context *context) {
+    if (!chd_option_given(context, "missing") &&
+        (chd_option_given(context, "response") || chd_option_is(context, "streaming", "on"))) {
+        return CHD_MISSING_DROP;
+    }
+    return chd_option_is(context, "missing", "em")      ? CHD_MISSING_KEEP
+           : chd_option_is(context, "missing", "level") ? CHD_MISSING_LEVEL
+                                                        : CHD_MISSING_DROP;
+}
+
 chd_status chd_read_data_options(chd_context *context, chd_data_source source,
                                  chd_data_options *options) {
     bool has_counts = chd_option_given(context, "counts");
@@ -180,9 +186,8 @@ chd_status chd_read_data_options(chd_context *context, chd_data_source source,
         .weights = chd_option_text(context, has_counts ? "counts" : "weights"),
         .weights_are_counts = has_counts,
         .matrix_n = chd_option_or(context, "matrix", 0),
-        .missing = chd_option_is(context, "missing", "em")      ? CHD_MISSING_KEEP
-                   : chd_option_is(context, "missing", "level") ? CHD_MISSING_LEVEL
-                                                                : CHD_MISSING_DROP,
+        .missing = missing_policy(context),
+        .leaves_out_nearly_empty = !chd_option_given(context, "missing"),
         .needs_tables = needs_tables(context),
         .uses_normal_scores = chd_option_given(context, "normal-scores"),
         .is_compositional = chd_option_given(context, "compositional"),

@@ -127,12 +127,6 @@ static chd_status check_options_apply(chd_context *context, const chd_strategy_t
 }
 
 static chd_status check_data_suit(chd_context *context, const chd_data *data) {
-    if (data->missing_cells && chd_option_number(context, "top") > 1) {
-        return CHD_FAIL(
-            &context->reporter, CHD_ERROR_OPTION,
-            "--top does not apply with --missing em, whose score favours the graph that "
-            "imputed the values; use --bootstrap to see how sure each edge is");
-    }
     if (!chd_option_given(context, "bootstrap")) {
         return CHD_OK;
     }

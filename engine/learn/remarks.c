@@ -58,14 +58,14 @@ static void remark_on_search(chd_report *report, const chd_fit *fit) {
 static void remark_on_em(chd_report *report, const chd_fit *fit) {
     double missing = (double)fit->data->missing_cells;
     int rounds = fit->imputation->rounds;
-    chd_remark_on(report, "Missing",
-                  "%s cell%s (%.2g%%), filled by EM%s. Score and support are of the filled data, "
-                  "and overstate the evidence%s.",
-                  CHD_FIGURE(missing, 0), chd_plural(missing),
-                  100 * missing / (double)fit->data->rows / fit->data->count,
-                  rounds ? CHD_FORMAT(" in %d round%s", rounds, chd_plural(rounds)) : "",
-                  isnan(fit->log_likelihood) ? ""
-                                             : "; the log-likelihood is of the observed cells");
+    chd_remark_on(
+        report, "Missing",
+        "%s cell%s (%.2g%%), filled by EM%s. The score is of the filled data, and overstates "
+        "the evidence; support is of the rows that observed each pair%s.",
+        CHD_FIGURE(missing, 0), chd_plural(missing),
+        100 * missing / (double)fit->data->rows / fit->data->count,
+        rounds ? CHD_FORMAT(" in %d round%s", rounds, chd_plural(rounds)) : "",
+        isnan(fit->log_likelihood) ? "" : "; the log-likelihood is of the observed cells");
 }
 
 static void remark_on_score(chd_report *report, const chd_fit *fit) {

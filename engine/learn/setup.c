@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "data/complete_rows.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/memory.h"
@@ -54,13 +55,20 @@ chd_status chd_check_score_applies(chd_context *context, const chd_data *data,
     return CHD_OK;
 }
 
-chd_status chd_refuse_missing(chd_context *context, const chd_data *data) {
-    return !data->missing_cells
-               ? CHD_OK
-               : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                          "--missing em is for learn, score and cross-validate, and %s has "
-                          "missing values; leave it out to drop their rows",
-                          data->source);
+chd_status chd_take_complete_rows(chd_context *context, const char *job, const chd_data **data,
+                                  chd_data *complete) {
+    const chd_data *all = *data;
+    if (!all->missing_cells) {
+        return CHD_OK;
+    }
+    if (chd_option_given(context, "missing")) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--missing em does not apply to %s, and %s has missing values; leave it "
+                        "out to drop their rows",
+                        job, all->source);
+    }
+    *data = complete;
+    return chd_complete_rows(&context->reporter, all, complete);
 }
 
 static chd_status read_edges(chd_context *context, const chd_data *data, bool is_for_search,

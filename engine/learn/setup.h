@@ -16,7 +16,9 @@ void chd_setup_settings_clear(chd_setup_settings *settings);
 chd_status chd_check_score_applies(chd_context *context, const chd_data *data,
                                    const chd_score_traits *score);
 
-/* Fails if the data have missing values. */
-chd_status chd_refuse_missing(chd_context *context, const chd_data *data);
+/* For a job that needs complete rows: if values are missing, fills `complete` as chd_complete_rows
+ * does, and points `data` at it. It refuses a stated --missing em. */
+chd_status chd_take_complete_rows(chd_context *context, const char *job, const chd_data **data,
+                                  chd_data *complete);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "data/column_names.h"
+#include "data/complete_rows.h"
 #include "data/read/naming.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
@@ -69,7 +70,6 @@ static chd_status check_options(chd_context *context, const chd_data *data) {
                         score->name);
     }
     chd_status status = chd_admit_options(context, "regress");
-    status = status ? status : chd_refuse_missing(context, data);
     return status ? status : chd_check_data_options(context, data);
 }
 
@@ -98,7 +98,7 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
         .max_predictors = (int)chd_option_or(context, "max-predictors", 0),
         .top = (size_t)chd_option_or(context, "top", CHD_DEFAULT_TOP),
         .run = chd_read_run_settings(context)};
-    chd_status status = is_response ? check_options(context, data) : CHD_ERROR_MEMORY;
+    chd_status status = is_response ? CHD_OK : CHD_ERROR_MEMORY;
     status = status ? status
                     : chd_read_regression_score(
                           context, data->n, "choose ebec, bec, bic, ebic or aic", &settings.score);
@@ -119,12 +119,16 @@ static chd_status regress(chd_context *context, const chd_data *data, chd_regres
 chd_status chd_regress(chd_context *context, const chd_data *data, chd_result **result) {
     *result = NULL;
     chd_regression regression = {0};
-    chd_status status = regress(context, data, &regression);
+    chd_data complete = {0};
+    chd_status status = check_options(context, data);
+    status = status ? status : chd_take_complete_rows(context, "regress", &data, &complete);
+    status = status ? status : regress(context, data, &regression);
     if (!status) {
         chd_report *report = chd_begin_report(context);
         chd_report_regression(report, &regression);
         status = chd_make_result(context, report, NULL, NULL, result);
     }
     chd_regression_clear(&regression);
+    chd_complete_rows_clear(&complete);
     return chd_finish(&context->reporter, status);
 }

@@ -150,6 +150,13 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     chd_warn_of_disagreement(report, sample);
     chd_describe_data(report, sample->data);
     chd_describe_latent(report, sample->data, sample->effective_n);
+    if (sample->imputation) {
+        chd_add_integer(report, "gaps", (double)sample->data->missing_cells);
+        chd_remark_on(
+            report, "Missing", "%s cell%s, filled by EM. The filled data count as %s observations.",
+            CHD_FIGURE(sample->data->missing_cells, 0), chd_plural(sample->data->missing_cells),
+            CHD_FIGURE(sample->imputation->completed.n, 0));
+    }
     chd_add_string(report, "score_name", sample->score->name);
     if (sample->allows_any_graph) {
         chd_add_string(report, "surrogate_score", chd_sampled_surrogate(sample));
@@ -236,7 +243,7 @@ static chd_status render_trace_plot(chd_context *context, const chd_result *resu
 }
 
 /* The kept draws, equally weighted, stand for the whole distribution. */
-static chd_status render_average(chd_context *context, const chd_data *data,
+static chd_status render_average(chd_context *context, const chd_sample_report *sample,
                                  const chd_distribution *found, chd_text *out) {
     size_t count = found->draw_count;
     chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
@@ -246,6 +253,7 @@ static chd_status render_average(chd_context *context, const chd_data *data,
     for (size_t i = 0; i < count; i++) {
         graphs[i] = (chd_weighted_graph){&found->draws[i].edges, 1};
     }
+    const chd_data *data = sample->imputation ? &sample->imputation->completed : sample->data;
     chd_model_source source = {.data = data, .graphs = graphs, .graph_count = count};
     chd_status status = chd_render_model_of(context, source, out);
     free(graphs);
@@ -267,7 +275,7 @@ static chd_status render_model(chd_context *context, const chd_result *result, c
     (void)path;
     const chd_sample_report *sample = result->body;
     if (!sample->allows_any_graph || is_gaussian(sample->data)) {
-        return render_average(context, sample->data, &sample->distribution, out);
+        return render_average(context, sample, &sample->distribution, out);
     }
     chd_note(
         &context->reporter,
@@ -275,7 +283,7 @@ static chd_status render_model(chd_context *context, const chd_result *result, c
         "for it in a second run; --decomposable needs only the one.");
     chd_distribution found;
     chd_status status = chd_sample_decomposable(context, sample->data, &found);
-    status = status ? status : render_average(context, sample->data, &found, out);
+    status = status ? status : render_average(context, sample, &found, out);
     chd_distribution_clear(&found);
     return status;
 }
@@ -285,6 +293,7 @@ void chd_sample_report_free(void *body) {
     if (sample) {
         chd_distribution_clear(&sample->distribution);
         chd_decomposition_clear(&sample->decomposition);
+        chd_imputation_free(sample->imputation);
         free(sample->strengths);
         chd_edges_clear(&sample->median);
         free(sample->nodes);

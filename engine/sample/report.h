@@ -10,7 +10,8 @@
 /* Owns everything it points to, but for `data`. */
 typedef struct chd_sample_report {
     const chd_data *data;
-    double effective_n; /* of latent data */
+    chd_imputation *imputation; /* if values are missing: what was sampled on */
+    double effective_n;         /* of latent data */
     chd_distribution distribution;
     const chd_score_traits *score;
     bool has_budget; /* the user gave one */

@@ -13,6 +13,7 @@
 #include "engine/outputs.h"
 #include "engine/sample/report.h"
 #include "model/fit/any_graph.h"
+#include "search/learn/em.h"
 #include "search/learn/memory_estimate.h"
 #include "search/learn/warnings.h"
 
@@ -49,7 +50,7 @@ static chd_status check_method(chd_context *context, const chd_data *data) {
                  "chain to run chains",
                  for_chains);
     }
-    return chd_is_latent(data) ? CHD_OK : chd_refuse_missing(context, data);
+    return CHD_OK;
 }
 
 static chd_status suggest_chords(chd_reporter *reporter, const chd_setup *setup,
@@ -141,9 +142,12 @@ static chd_status explain_failure(chd_context *context, chd_status status) {
 static chd_status find_distribution(chd_context *context, chd_setup *setup,
                                     chd_sample_report *report) {
     chd_checkpoint checkpoint;
-    chd_status status = chd_checkpoint_open(context, "sample", setup->data, setup, &checkpoint);
+    chd_status status = chd_checkpoint_open(context, "sample", report->data, setup, &checkpoint);
     report->allows_any_graph = checkpoint.has_general_chains = !checkpoint.is_decomposable_only;
     report->target = target_of(context);
+    status = status ? status
+                    : chd_complete_for_sampling(&context->reporter, !report->allows_any_graph,
+                                                chd_option_threads(context), setup);
     status = status || report->allows_any_graph ? status : check_required(context, setup);
     sampling_job job = job_of(context, setup, report->allows_any_graph ? &report->target : NULL,
                               &report->distribution);
@@ -174,6 +178,9 @@ chd_status chd_sample_decomposable(chd_context *context, const chd_data *data,
     *distribution = (chd_distribution){0};
     chd_status status = chd_read_setup_settings(context, data, true, &settings);
     status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
+    status = status ? status
+                    : chd_complete_for_sampling(&context->reporter, true,
+                                                chd_option_threads(context), &setup);
     status = status ? status : check_required(context, &setup);
     if (!status) {
         sampling_job job = job_of(context, &setup, NULL, distribution);
@@ -264,7 +271,7 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
                                          chd_state_copies(context));
     }
     status = status ? status : chd_setup_init(&context->reporter, data, &settings, &setup);
-    report->data = setup.latent ? setup.latent->observed : setup.data;
+    report->data = data;
     report->effective_n = setup.latent ? setup.data->n : NAN;
     report->score = setup.traits;
     status = status ? status : find_distribution(context, &setup, report);
@@ -273,6 +280,8 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
         status = report->allows_any_graph ? measure_strengths(context, &setup, report)
                                           : check_best(context, &setup, report);
     }
+    report->imputation = setup.imputation;
+    setup.imputation = NULL;
     chd_setup_clear(&setup);
     chd_setup_settings_clear(&settings);
     if (status) {

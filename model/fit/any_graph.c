@@ -78,30 +78,3 @@ chd_status chd_sign_edges(const chd_statistics *statistics, const chd_edges *edg
     free(signs);
     return status;
 }
-
-chd_status chd_fit_covariance(int variables, double n, const double *covariance,
-                              const chd_edges *edges, double *fitted) {
-    static const chd_score_settings likelihood = {"bic", NAN, NAN, .edge_probability = NAN};
-    chd_statistics *statistics = NULL;
-    chd_scorer *scorer = NULL;
-    chd_general_fit fit = {0};
-    chd_status status = chd_statistics_from_sums(covariance, variables, n, n - 1, &statistics);
-    status = status ? status : chd_scorer_new(statistics, &likelihood, &scorer);
-    status =
-        status ? status
-               : chd_fit_general(&(chd_fit_request){scorer, .wants_strengths = true}, edges, &fit);
-    if (!status &&
-        (isinf(fit.score) || !chd_dense_covariance(variables, edges, fit.precision, fitted))) {
-        status = CHD_ERROR_GRAPH;
-    }
-    for (int u = 0; u < variables && !status; u++) {
-        for (int v = 0; v < variables; v++) {
-            fitted[(size_t)u * variables + v] *=
-                chd_statistics_spread(statistics, u) * chd_statistics_spread(statistics, v);
-        }
-    }
-    chd_general_fit_clear(&fit);
-    chd_scorer_free(scorer);
-    chd_statistics_free(statistics);
-    return status;
-}

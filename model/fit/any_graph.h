@@ -22,9 +22,4 @@ void chd_take_measures(const chd_setup *setup, const chd_edges *edges,
 chd_status chd_sign_edges(const chd_statistics *statistics, const chd_edges *edges,
                           chd_fitted_edge *fitted);
 
-/* Fills `fitted`, variables × variables, with the maximum-likelihood estimate under the graph of a
- * covariance matrix from n observations. CHD_ERROR_GRAPH, with no message, if there is none. */
-chd_status chd_fit_covariance(int variables, double n, const double *covariance,
-                              const chd_edges *edges, double *fitted);
-
 #endif

@@ -114,15 +114,20 @@ chd_status chd_setup_edge_prior(chd_setup *setup, double probability) {
     return status ? status : chd_setup_reserve(setup, FIRST_EVALUATOR_SIZE);
 }
 
+/* A run that is stopped still needs a scorer for its graph, so this cannot be. */
+chd_status chd_setup_renew(chd_reporter *reporter, chd_setup *setup) {
+    chd_reporter unstoppable = {.spell = reporter->spell};
+    chd_status status = renew(&unstoppable, setup);
+    return status ? CHD_FAIL(reporter, status, "%s", unstoppable.message) : CHD_OK;
+}
+
 chd_status chd_complete_under(chd_reporter *reporter, const chd_edges *graph, chd_setup *setup) {
     chd_status status = chd_impute(reporter, setup->imputation, graph);
     if (status && status != CHD_ERROR_CANCELLED) {
         return status;
     }
-    /* A run that is stopped still needs a scorer for its graph, so this part cannot be. */
-    chd_reporter unstoppable = {.spell = reporter->spell};
-    chd_status renewal = renew(&unstoppable, setup);
-    return renewal ? CHD_FAIL(reporter, renewal, "%s", unstoppable.message) : status;
+    chd_status renewal = chd_setup_renew(reporter, setup);
+    return renewal ? renewal : status;
 }
 
 double chd_cost_for(const char *name, double n, double number) {
@@ -161,9 +166,8 @@ chd_status chd_setup_init(chd_reporter *reporter, const chd_data *data,
     }
     setup->settings.cost = chd_cost_for(settings->cost, data->n, settings->score.cost);
     if (data->missing_cells) {
-        chd_imputation_settings imputing = {settings->seed, settings->score.ess,
-                                            settings->class_name};
-        chd_status status = chd_imputation_new(data, imputing, &setup->imputation);
+        chd_draw_settings imputing = {settings->seed, settings->score.ess, settings->class_name};
+        chd_status status = chd_imputation_new(reporter, data, imputing, &setup->imputation);
         if (status) {
             return status;
         }

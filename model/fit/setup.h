@@ -50,6 +50,9 @@ void chd_setup_clear(chd_setup *setup);
 /* Gives each edge this prior probability, with a new scorer and evaluator. */
 chd_status chd_setup_edge_prior(chd_setup *setup, double probability);
 
+/* Makes the statistics and scorer anew, after the completed data have changed. */
+chd_status chd_setup_renew(chd_reporter *reporter, chd_setup *setup);
+
 /* Completes the data under one graph, and makes their statistics and scorer anew. It does so too
  * when it returns CHD_ERROR_CANCELLED. */
 chd_status chd_complete_under(chd_reporter *reporter, const chd_edges *graph, chd_setup *setup);

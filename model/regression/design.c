@@ -31,24 +31,42 @@ static chd_status number_columns(chd_reporter *reporter, chd_design *design) {
     return CHD_OK;
 }
 
+/* Where a column of the design, or past them a response, stands in the data's joint matrix. */
+static size_t joint_place(const chd_design *design, int column) {
+    const chd_data *data = design->data;
+    int term = column < design->columns ? 0 : design->terms + column - design->columns;
+    while (term < design->terms && design->first[term + 1] <= column) {
+        term++;
+    }
+    int source = design->sources[term];
+    int place = source + (term < design->terms ? column - design->first[term] : 0);
+    for (int r = 0; r < source - data->count; r++) {
+        place += chd_term_width(&data->regressors[r]) - 1;
+    }
+    return (size_t)place;
+}
+
 static chd_status statistics_of_matrix(chd_design *design) {
     const chd_data *data = design->data;
     const double *covariance = data->regressor_count ? data->joint_covariance : data->covariance;
-    size_t size = (size_t)design->terms + design->responses;
-    size_t stride = (size_t)data->count + data->regressor_count;
-    double *sums = malloc(size * size * sizeof *sums);
-    if (!sums) {
-        return CHD_ERROR_MEMORY;
+    size_t size = (size_t)design->columns + design->responses, stride = (size_t)data->count;
+    for (int r = 0; r < data->regressor_count; r++) {
+        stride += (size_t)chd_term_width(&data->regressors[r]);
     }
-    for (size_t u = 0; u < size; u++) {
-        for (size_t v = 0; v < size; v++) {
-            sums[u * size + v] =
-                covariance[design->sources[u] * stride + design->sources[v]] * (data->n - 1);
+    double *sums = malloc(size * size * sizeof *sums);
+    size_t *places = malloc(size * sizeof *places);
+    for (size_t u = 0; sums && places && u < size; u++) {
+        places[u] = joint_place(design, (int)u);
+        for (size_t v = 0; v <= u; v++) {
+            sums[u * size + v] = sums[v * size + u] =
+                covariance[places[u] * stride + places[v]] * (data->n - 1);
         }
     }
-    chd_status status =
-        chd_statistics_from_sums(sums, (int)size, data->n, data->n - 1, &design->statistics);
+    chd_status status = sums && places ? chd_statistics_from_sums(sums, (int)size, data->n,
+                                                                  data->n - 1, &design->statistics)
+                                       : CHD_ERROR_MEMORY;
     free(sums);
+    free(places);
     return status;
 }
 
@@ -138,6 +156,9 @@ void chd_design_clear(chd_design *design) {
 }
 
 double chd_design_mean(const chd_design *design, int column) {
+    if (design->data->joint_means) {
+        return design->data->joint_means[joint_place(design, column)];
+    }
     /* Streamed data have no factors, so each column is a term or a response. */
     return design->data->layout == CHD_LAYOUT_STREAMED
                ? chd_design_source(design, column)->mean

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/missing/normal.h"
+#include "model/missing/overlap.h"
 #include "model/regression/least_squares.h"
 #include "scoring/regression.h"
 
@@ -87,6 +89,33 @@ static chd_status score_orders(chd_reporter *reporter, const chd_data *view,
     return status;
 }
 
+/* Missing values are imputed under the longest order and the complete graph. The completed rows
+ * count for as many as the average pair of variables has, or their noise would favour long orders.
+ */
+static chd_status score_with_missing(chd_reporter *reporter, const chd_data *view,
+                                     const chd_score_settings *settings, chd_orders *orders) {
+    chd_normal_em em;
+    chd_data completed = {0};
+    chd_status status = chd_normal_em_init(reporter, view, &em);
+    status = status ? status : chd_run_saturated_em(reporter, &em);
+    if (status == CHD_ERROR_DATA || status == CHD_ERROR_CANCELLED) {
+        status =
+            CHD_FAIL(reporter, status, "%s: --lags auto %s", view->source,
+                     status == CHD_ERROR_CANCELLED
+                         ? "was stopped"
+                         : CHD_SPELL(reporter, "cannot impute the missing values; give --lags K"));
+    }
+    status = status ? status : chd_expected_data(&em, &completed);
+    if (!status) {
+        double needed = em.rows.size + 3;
+        completed.n = fmin(view->n, fmax(needed, view->n * chd_mean_overlap(view)));
+        status = score_orders(reporter, &completed, settings, orders);
+    }
+    chd_expected_data_clear(&completed);
+    chd_normal_em_clear(&em);
+    return status;
+}
+
 static chd_status pick_order(chd_reporter *reporter, chd_data *data, int *best) {
     chd_orders *orders = &data->orders;
     *best = 0;
@@ -133,7 +162,8 @@ chd_status chd_compare_orders(chd_reporter *reporter, chd_data *data, const size
     if (columns && weights) {
         chd_data view = lagged_view(data, history, longest, columns, weights);
         data->orders.count = longest + 1;
-        status = score_orders(reporter, &view, settings, &data->orders);
+        status = (data->missing_cells ? score_with_missing : score_orders)(reporter, &view,
+                                                                           settings, &data->orders);
     }
     free(columns);
     free(weights);

@@ -5,6 +5,8 @@
 
 #include "model/fit/any_graph.h"
 #include "model/fit/deviance.h"
+#include "model/missing/overlap.h"
+#include "search/learn/em.h"
 
 static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int size) {
     return chd_set_parameters(evaluator, set, size);
@@ -159,21 +161,51 @@ chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit
     return status;
 }
 
+/* The completed data give an edge the evidence of all their rows, and it keeps that of the rows
+ * that observed both its ends. */
+static void discount_supports(const chd_setup *setup, chd_fit *fit) {
+    const chd_data *observed = setup->imputation->observed;
+    for (chd_fitted_edge *edge = fit->edges; edge < fit->edges + fit->edge_count; edge++) {
+        double kept = chd_overlap(observed, edge->u, edge->v) * observed->n / setup->data->n;
+        double penalty = chd_edge_penalty(setup, edge->u, edge->v);
+        if (isfinite(penalty) && isfinite(edge->support)) {
+            edge->support = kept * (edge->support + penalty) - penalty;
+        }
+    }
+}
+
+chd_status chd_fit_best_decomposable(chd_reporter *reporter, chd_setup *setup, chd_outcome *outcome,
+                                     chd_fit **fit) {
+    chd_scored_graph *best = &outcome->graphs[0];
+    bool imputes =
+        setup->imputation && outcome->graph_count == 1 && outcome->ending != CHD_ENDED_CANCELLED;
+    chd_status status = imputes ? chd_complete_under(reporter, &best->edges, setup) : CHD_OK;
+    outcome->ending = status == CHD_ERROR_CANCELLED ? CHD_ENDED_CANCELLED : outcome->ending;
+    status =
+        status && status != CHD_ERROR_CANCELLED ? status : chd_fit_graph(setup, &best->edges, fit);
+    if (!status && imputes) {
+        best->score = (*fit)->score;
+    }
+    return status;
+}
+
 chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *fit) {
     if (!setup->imputation) {
         return CHD_OK;
     }
+    discount_supports(setup, fit);
     fit->imputation = setup->imputation;
     setup->imputation = NULL;
     fit->data = fit->imputation->observed;
     if (fit->searched) {
         fit->outcome.proven = false;
-        fit->outcome.log_total = fit->probabilities[0] = NAN;
+        fit->outcome.log_total = NAN;
+        fit->probabilities[0] = fit->outcome.graph_count > 1 ? fit->probabilities[0] : NAN;
     }
     if (!fit->imputation->has_converged && fit->outcome.ending != CHD_ENDED_CANCELLED) {
         chd_warn(reporter,
-                 "EM had not converged when it reached its limit. Columns that are mostly missing "
-                 "slow it down; consider leaving them out with --exclude.");
+                 "EM did not converge. A column that is mostly missing, or a copy of others, can "
+                 "cause that; leave it out with --exclude.");
     }
     /* Summing over the missing cells of a table needs a junction tree of the graph itself. */
     chd_edges edges = {0};
@@ -222,7 +254,6 @@ chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char 
         graphs[g] = graph_to_save(fit, &own, g);
     }
     chd_model_source source = {.data = fit->imputation ? &fit->imputation->completed : fit->data,
-                               .means = fit->imputation ? fit->imputation->means : NULL,
                                .graphs = graphs,
                                .graph_count = count,
                                .class_name = class_name};

@@ -65,6 +65,11 @@ chd_status chd_fit_edges(const chd_fit *fit, chd_edges *edges);
 /* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
 chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
 
+/* Fits the first graph of an outcome. Missing values are first imputed under it, unless the outcome
+ * has other graphs, whose scores must stay comparable. */
+chd_status chd_fit_best_decomposable(chd_reporter *reporter, chd_setup *setup, chd_outcome *outcome,
+                                     chd_fit **fit);
+
 /* Makes a fit to completed data speak of the observed ones, and takes over the set-up's imputation.
  * With complete data it does nothing. */
 chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *fit);

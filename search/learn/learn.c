@@ -97,22 +97,34 @@ static chd_status find_starts(chd_reporter *reporter, bool has_second_stage, chd
     return status == CHD_ERROR_CANCELLED ? CHD_FAIL(reporter, status, "%s", quiet.message) : status;
 }
 
+/* Processes must agree on an interruption before they next work together. */
+static chd_status impute(chd_reporter *reporter, const chd_learn_settings *settings,
+                         const chd_hooks *hooks, chd_setup *setup, chd_completions *starts) {
+    chd_status status = chd_run_em(reporter, settings, setup, starts);
+    status = status || settings->plan.top < 2 ? status : chd_discount_missing(reporter, setup);
+    bool is_stopped = status == CHD_ERROR_CANCELLED;
+    status = status && !is_stopped ? status : chd_ranks_take_any(&hooks->ranks, &is_stopped);
+    return !status && is_stopped ? CHD_ERROR_CANCELLED : status;
+}
+
 /* All that comes before the search proper. CHD_ERROR_CANCELLED leaves `starts` fit for use. */
 static chd_status prepare(chd_reporter *reporter, const chd_learn_settings *settings,
                           const chd_hooks *hooks, chd_setup *setup, chd_setup_settings *relaxed,
                           chd_completions *starts, search_job *work) {
-    chd_status learning = CHD_OK;
-    if (work->has_second_stage && settings->learns_edge_prior) {
-        learning = chd_learn_edge_prior(reporter, settings, hooks, setup, &work->stages);
-    }
-    chd_status status = learning && learning != CHD_ERROR_CANCELLED
-                            ? learning
-                            : find_starts(reporter, work->has_second_stage, setup, relaxed, starts);
-    if (status || learning) {
-        return status ? status : learning;
+    chd_status status = find_starts(reporter, work->has_second_stage, setup, relaxed, starts);
+    if (status) {
+        return status;
     }
     chd_warn_score(reporter, setup);
-    return setup->imputation ? chd_run_em(reporter, settings, setup, starts) : CHD_OK;
+    status = setup->imputation ? impute(reporter, settings, hooks, setup, starts) : CHD_OK;
+    if (status || !work->has_second_stage || !settings->learns_edge_prior) {
+        return status;
+    }
+    const chd_setup_settings *first_stage = setup->given;
+    setup->given = &settings->setup;
+    status = chd_learn_edge_prior(reporter, settings, hooks, setup, &work->stages);
+    setup->given = first_stage;
+    return status;
 }
 
 /* Processes that work apart may not all have seen an interruption, so they agree on it. */
@@ -169,7 +181,7 @@ static chd_status fit_best(chd_reporter *reporter, const chd_learn_settings *set
     chd_outcome *outcome = &work->outcome;
     chd_status status =
         isnan(work->second.fit.score)
-            ? chd_fit_graph(setup, &outcome->graphs[0].edges, fit)
+            ? chd_fit_best_decomposable(reporter, setup, outcome, fit)
             : chd_fit_better(reporter, setup, settings, outcome, &work->second, fit);
     if (status) {
         return status;

@@ -40,9 +40,10 @@ static shape shape_of(const chd_data *data) {
 
 /* EM completes a Gaussian matrix, or else several copies of each row that has a missing value. */
 static double completion_bytes(const chd_data *data, shape *table) {
-    if (data->missing_cells && table->is_gaussian) {
+    if (data->missing_cells && chd_imputes_moments(data)) {
+        double size = table->p + data->regressor_count;
         table->is_wide = false;
-        return 32 * table->p * table->p;
+        return 88 * size * size + 12 * size * fmin(table->rows, (double)data->missing_cells);
     }
     double growth = data->missing_cells ? 1 + (CHD_COUNT_PARTS - 1) *
                                                   fmin((double)data->missing_cells / table->rows, 1)

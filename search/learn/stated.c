@@ -47,9 +47,9 @@ static chd_status fit_as_stated(chd_reporter *reporter, chd_setup *setup, const 
     chd_completions completions = {0};
     chd_status status = CHD_OK;
     if (setup->imputation && !setup->imputation->means) {
-        chd_record_failure(reporter,
-                           "--missing em imputes under a decomposable graph, and %s is not one",
-                           subject);
+        chd_record_failure(
+            reporter, "discrete values are imputed under a decomposable graph, and %s is not one",
+            subject);
         status = chd_find_completions(reporter, setup, edges, &completions);
     }
     if (!status && setup->imputation) {

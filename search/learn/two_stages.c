@@ -83,7 +83,7 @@ static void warn_neighbours(const chd_reporter *reporter, const chd_fit *fit) {
 }
 
 /* The first stage may have missed a better decomposable graph, which then takes its place. */
-static chd_status fit_decomposable(chd_setup *setup, chd_outcome *first,
+static chd_status fit_decomposable(chd_reporter *reporter, chd_setup *setup, chd_outcome *first,
                                    const chd_general_outcome *second, chd_fit **fit) {
     chd_scored_graph *best = &first->graphs[0];
     if (count_absent(&second->edges, &best->edges) > 0 ||
@@ -97,7 +97,7 @@ static chd_status fit_decomposable(chd_setup *setup, chd_outcome *first,
             return CHD_ERROR_MEMORY;
         }
     }
-    return chd_fit_graph(setup, &best->edges, fit);
+    return chd_fit_best_decomposable(reporter, setup, first, fit);
 }
 
 /* Imputed Gaussian values follow the graph that is reported, so both graphs are scored again. */
@@ -168,5 +168,5 @@ chd_status chd_fit_better(chd_reporter *reporter, chd_setup *setup,
         first->ending = CHD_ENDED_CANCELLED;
         return chd_fit_graph(setup, &first->graphs[0].edges, fit);
     }
-    return status ? status : fit_decomposable(setup, first, second, fit);
+    return status ? status : fit_decomposable(reporter, setup, first, second, fit);
 }

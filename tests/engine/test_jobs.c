@@ -98,7 +98,7 @@ static void one_context_serves_several_jobs(void **state) {
 
 static void an_option_without_effect_gets_a_remark(void **state) {
     job *j = *state;
-    job_read(j, "examples/house_votes84.csv", "");
+    job_read(j, "examples/house_votes84.csv", "missing=drop");
     require(job_score(j, "naive-bayes=Class;triangulate=true;seed=2;threads=2") == CHD_OK);
     assert_contains(j->notes, "--triangulate has no effect");
     assert_contains(j->notes, "--seed has no effect");

@@ -131,6 +131,7 @@ static void assert_sums_of(const chd_data *summed, const chd_data *kept) {
 
 /* Returns what both said. */
 static const char *assert_read_alike(const char *path, const char *options) {
+    options = CHD_FORMAT("missing=drop %s", options);
     reading *result = reading_of_file(path, options), kept = *result;
     result->data = NULL;
     result = streamed(path, options);
@@ -232,7 +233,7 @@ static void jobs_give_the_same_outputs(void **state) {
         {"sample", "--edges=-", "--method=exact"}, {"regress", "--coefficients=-", "--response=c"}};
     const char *path = file_of("tabcgw", NULL, "");
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
-        command_run kept = run_chordata(jobs[i][0], path, jobs[i][1], jobs[i][2]);
+        command_run kept = run_chordata(jobs[i][0], path, jobs[i][1], jobs[i][2], "--missing=drop");
         command_run summed =
             run_chordata(jobs[i][0], path, jobs[i][1], jobs[i][2], "--streaming=on");
         assert_int_equal(kept.status + summed.status, 0);

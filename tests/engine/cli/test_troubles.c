@@ -48,7 +48,7 @@ static void a_cap_on_memory_gives_a_result_or_a_refusal(void **state) {
 static void scattered_gaps_are_reported_with_their_cure(void **state) {
     (void)state;
     const char *path = noise_file(2000, 35, 0.1);
-    command_run run = run_chordata("learn", path, "--strategy=forest");
+    command_run run = run_chordata("learn", path, "--strategy=forest", "--missing=drop");
     const char *only = strstr(run.out, "so only ");
     require(only);
     assert_near(strtod(only + strlen("so only "), NULL), 2000 * pow(0.9, 35), 20);

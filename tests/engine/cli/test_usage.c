@@ -46,10 +46,10 @@ static void every_option_strategy_and_setting_is_in_some_help(void **state) {
 
 static void help_offers_only_what_the_command_can_do(void **state) {
     (void)state;
-    static const char *const absent[][2] = {
-        {"cluster", "|em"},       {"cluster", "--matrix"},  {"cluster", "--bins"},
-        {"cluster", "proposals"}, {"cluster", "hq, which"}, {"regress", "|em"},
-        {"regress", "bayes"},     {"regress", "--bins"},    {"sample", "|em"}};
+    static const char *const absent[][2] = {{"cluster", "em|"},       {"cluster", "--matrix"},
+                                            {"cluster", "--bins"},    {"cluster", "proposals"},
+                                            {"cluster", "hq, which"}, {"regress", "em|"},
+                                            {"regress", "bayes"},     {"regress", "--bins"}};
     const char *learn = run_chordata("learn", "--help").out;
     for (size_t i = 0; i < sizeof absent / sizeof absent[0]; i++) {
         assert_non_null(strstr(learn, absent[i][1]));

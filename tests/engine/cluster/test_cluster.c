@@ -372,7 +372,7 @@ static void what_cannot_be_grouped_is_refused(void **state) {
     job_read(j, "examples/frets.csv", "covariates=l1");
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--covariates does not");
     job_read(j, scratch_file("gap.csv", "x,y\n1.5,2.1\n2.5,NA\n3.1,0.2\n4.7,1.9\n"), "missing=em");
-    assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--missing em");
+    assert_refused(j, job_run(j, chd_cluster, "missing=em"), CHD_ERROR_OPTION, "--missing em");
     job_read(j, "examples/reinis_counts.csv", "counts=Freq");
     assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_DATA, "--type gaussian");
     job_read(j, scratch_file("matrix.csv", "a,b\n1,0.5\n0.5,1\n"), "matrix=50");

@@ -1,4 +1,4 @@
-/* --missing em, against closed forms and simulated truths. */
+/* Missing values, against closed forms and simulated truths. */
 #include <stdio.h>
 
 #include "base/random.h"
@@ -136,8 +136,8 @@ static void the_votes_use_all_their_rows_on_any_threads(void **state) {
     double score = job_number(j, "score");
     assert_int_equal(job_learn(j, "steps=5000;threads=3;require=[V1 V2]"), CHD_OK);
     assert_near(job_number(j, "score"), score, 0);
-    assert_refused(j, job_learn(j, "top=3"), CHD_ERROR_OPTION, "--top");
-    assert_refused(j, job_run(j, chd_sample, ""), CHD_ERROR_OPTION, "--missing em");
+    assert_int_equal(job_learn(j, "steps=5000;top=3"), CHD_OK);
+    assert_true(chd_result_item_number(j->result, "graphs", 2, "share") > 0);
 }
 
 static void gaps_outlast_the_transforms(void **state) {
@@ -148,17 +148,18 @@ static void gaps_outlast_the_transforms(void **state) {
     assert_true(isnan(chd_cell_of(&j->data->columns[0], 1)));
     job_read(j, path, "missing=em;normal-scores=true");
     assert_true(isnan(chd_cell_of(&j->data->columns[1], 3)));
-    assert_refused(j, job_run(j, chd_cluster, ""), CHD_ERROR_OPTION, "--missing em");
+    assert_refused(j, job_run(j, chd_cluster, "missing=em"), CHD_ERROR_OPTION, "--missing em");
 }
 
-static void a_copy_of_a_column_is_named(void **state) {
+static void a_copy_of_a_column_keeps_its_edge(void **state) {
     job *j = *state;
     job_read(
         j,
         scratch_file("copy.csv", "a,b\n1.5,3\n2.5,5\n0.5,1\n4.5,9\n3.5,7\n,6\n2.2,4.4\n1.1,2.2\n"),
-        "missing=em");
-    assert_refused(j, job_learn(j, ""), CHD_ERROR_DATA, "--exclude");
-    assert_contains(chd_message(j->context), "'b'");
+        "type=gaussian");
+    assert_int_equal(job_learn(j, ""), CHD_OK);
+    assert_true(job_edge(j, "a", "b", "strength") > 0.8);
+    assert_contains(j->notes, "--exclude");
 }
 
 static bool stop_after(void *user, const char *stage, double done, double best_score) {
@@ -185,7 +186,7 @@ int main(void) {
         job_test(a_fifth_of_the_cells_cost_little_of_the_graph),
         job_test(the_votes_use_all_their_rows_on_any_threads),
         job_test(gaps_outlast_the_transforms),
-        job_test(a_copy_of_a_column_is_named),
+        job_test(a_copy_of_a_column_keeps_its_edge),
         job_test(an_interruption_keeps_the_graph_so_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

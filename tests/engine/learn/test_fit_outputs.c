@@ -29,7 +29,8 @@ static void the_summary_of_marks_has_the_published_figures(void **state) {
 
 static void the_summary_says_what_was_dropped_and_how_to_keep_it(void **state) {
     (void)state;
-    const char *summary = run_chordata("learn", "examples/house_votes84.csv", "--steps=1000").out;
+    const char *summary =
+        run_chordata("learn", "examples/house_votes84.csv", "--steps=1000", "--missing=drop").out;
     assert_contains(summary, "203 of 435 rows");
     assert_contains(summary, "--missing level");
     assert_contains(summary, "Discrete  Class (2 levels)");

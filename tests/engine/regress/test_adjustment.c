@@ -252,11 +252,11 @@ static void no_lag_reaches_across_a_gap(void **state) {
     }
     make_series(x, 1);
     x[1][GAP] = NAN;
+    require(!chd_set(j->context, "missing", "drop"));
     require(!chd_set(j->context, "covariates", "x2"));
     load_with(j, (double *)x, TIMES, 3, NULL, "lags", "auto");
     assert_int_equal(job_score(j, "graph=[x0 x1]"), CHD_OK);
     assert_contains(j->notes, "break the series in 1 place");
-    assert_null(strstr(j->notes, "--missing em"));
     size_t rows = embed(x, GAP, LONGEST, lagged);
     assert_near(job_number(j, "orders_n"), (double)rows, 0);
     for (int order = 0; order <= LONGEST; order++) {
@@ -278,7 +278,7 @@ static void an_empty_row_is_a_gap_in_time(void **state) {
         snprintf(text, sizeof text,
                  "a,b,w\n3,1,1\n1,5,1\n4,2,1\n1,7,1\n5,3,1\n%s9,2,1\n2,8,1\n6,1,1\n5,8,1\n",
                  missing_cells[i]);
-        job_read(j, scratch_file("series.csv", text), "lags=1;weights=w");
+        job_read(j, scratch_file("series.csv", text), "lags=1;weights=w;missing=drop");
         assert_int_equal(job_score(j, "graph=[a b]"), CHD_OK);
         assert_near(job_number(j, "n"), 7, 0);
         assert_near(job_number(j, "breaks"), 1, 0);
@@ -350,7 +350,6 @@ static void what_cannot_work_is_refused(void **state) {
         {"--lags=1", "--exclude=k", "--score=bic", "'g' is discrete"},
         {"--lags=1", "--counts=k", "--score=bic", "no order in time"},
         {"--lags=1", "--matrix=9", "--score=bic", "--lags does not apply"},
-        {"--lags=1", "--exclude=g", "--missing=em", "needs complete rows"},
         {"--lags=1.5", "--exclude=g", "--score=bic", "a whole number"},
         {"--lags=3", "--columns=a,b", "--score=bic", "give fewer --lags"},
         {"--lags=auto", "--columns=a,b", "--score=bic", "too few consecutive rows"},
