@@ -99,7 +99,7 @@ static void sandwich(solver *self, double *matrix) {
 static void find_direction(solver *self) {
     size_t count = self->count;
     double *direction = memcpy(self->direction, self->gradient, count * sizeof *direction);
-    double weights[HISTORY];
+    double weights[HISTORY] = {0};
     int oldest = self->steps_taken > HISTORY ? self->steps_taken - HISTORY : 0;
     for (int step = self->steps_taken - 1; step >= oldest; step--) {
         int i = step % HISTORY;
@@ -178,7 +178,7 @@ static chd_status renew_hessian_if_due(solver *self) {
         return CHD_OK;
     }
     if (!self->hessian) {
-        self->hessian = malloc((count * count + self->p * self->p) * sizeof *self->hessian);
+        self->hessian = malloc((count * count + self->p * self->p + 1) * sizeof *self->hessian);
     }
     if (!self->hessian) {
         return CHD_ERROR_MEMORY;
