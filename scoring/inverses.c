@@ -6,6 +6,7 @@
 
 enum {
     LANES = 4,
+    STRIP = 2 * LANES, /* columns that are worked on together */
     MAX_LOST = 16,
     INVERSES_PER_VARIABLE = 4 /* a graph has at most one clique for each */
 };
@@ -15,13 +16,13 @@ struct chd_inverse {
     double log_determinant, log_spreads;
     double trace; /* of P, and so at least 1 / the least eigenvalue; ∞ if M is singular */
     uint16_t members[CHD_LARGEST_INVERSE];
-    double values[]; /* P, with each row padded by zeros to a multiple of LANES */
+    double values[]; /* P, with each row padded by zeros to a multiple of STRIP */
 };
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
 
 static size_t stride_for(int size) {
-    return ((size_t)size + LANES - 1) / LANES * LANES;
+    return ((size_t)size + STRIP - 1) / STRIP * STRIP;
 }
 
 static size_t numbers_for(int size) {
@@ -31,27 +32,35 @@ static size_t numbers_for(int size) {
 /* Each lane is a sum of its own in a fixed order, so every instruction set gives the same bits. */
 static inline __attribute__((always_inline)) void
 multiply_by_lanes(const double *matrix, size_t stride, int size, const double *x, double *out) {
-    for (int j = 0; j < size; j += LANES) {
-        const double *column = matrix + j;
-        lanes even = {0}, odd = {0};
+    for (int j = 0; j < size; j += STRIP) {
+        lanes even_left = {0}, even_right = {0}, odd_left = {0}, odd_right = {0};
+        const double *row = matrix + j;
         int i = 0;
-        for (; i + 1 < size; i += 2, column += 2 * stride) {
-            even += x[i] * *(const lanes *)column;
-            odd += x[i + 1] * *(const lanes *)(column + stride);
+        for (; i + 1 < size; i += 2, row += 2 * stride) {
+            even_left += x[i] * *(const lanes *)row;
+            even_right += x[i] * *(const lanes *)(row + LANES);
+            odd_left += x[i + 1] * *(const lanes *)(row + stride);
+            odd_right += x[i + 1] * *(const lanes *)(row + stride + LANES);
         }
         if (i < size) {
-            even += x[i] * *(const lanes *)column;
+            even_left += x[i] * *(const lanes *)row;
+            even_right += x[i] * *(const lanes *)(row + LANES);
         }
-        *(lanes *)(out + j) = even + odd;
+        *(lanes *)(out + j) = even_left + odd_left;
+        *(lanes *)(out + j + LANES) = even_right + odd_right;
     }
 }
 
 static inline __attribute__((always_inline)) void
 add_outer_by_lanes(double *matrix, size_t stride, int size, const double *x, double scale) {
-    for (int j = 0; j < size; j += LANES) {
-        lanes scaled = scale * *(const lanes *)(x + j);
-        for (int i = 0; i < size; i++) {
-            *(lanes *)(matrix + i * stride + j) += x[i] * scaled;
+    for (int j = 0; j < size; j += STRIP) {
+        lanes left = scale * *(const lanes *)(x + j),
+              right = scale * *(const lanes *)(x + j + LANES);
+        double *row = matrix + j;
+        for (int i = 0; i < size; i++, row += stride) {
+            double factor = x[i];
+            *(lanes *)row += factor * left;
+            *(lanes *)(row + LANES) += factor * right;
         }
     }
 }
@@ -105,8 +114,11 @@ void chd_inverses_release(chd_inverses *store) {
 static void solve(chd_inverses *store, chd_correlations *correlations, const chd_inverse *inverse,
                   int size, int v, double ridge) {
     double *row = store->row, explained = 0, length = 1;
+    const chd_cross_products *products = correlations->products;
+    const double *whole = products->matrix ? products->matrix + v * products->count : NULL;
     for (int i = 0; i < size; i++) {
-        row[i] = chd_pair_correlation(correlations, v, inverse->members[i]);
+        int member = inverse->members[i];
+        row[i] = whole ? whole[member] : chd_recall_correlation(correlations, v, member);
     }
     store->multiply(inverse->values, stride_for(inverse->size), size, row, store->solution);
     for (int i = 0; i < size; i++) {
@@ -124,9 +136,9 @@ static void invert(chd_inverses *store, chd_correlations *correlations, chd_inve
     size_t stride = stride_for(inverse->size);
     double product = 1;
     memset(inverse->values, 0, (size_t)inverse->size * stride * sizeof(double));
+    memset(store->solution, 0, sizeof store->solution); /* it stays so past the latest member */
     for (int i = 0; i < inverse->size && isfinite(inverse->trace); i++) {
         solve(store, correlations, inverse, i, inverse->members[i], ridge);
-        memset(store->solution + i, 0, (stride_for(i + 1) - (size_t)i) * sizeof(double));
         store->solution[i] = -1;
         store->add_outer(inverse->values, stride, i + 1, store->solution, 1 / store->residual);
         inverse->trace = store->trace;

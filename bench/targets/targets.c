@@ -41,6 +41,7 @@ static const struct {
     [MEMORY_RATIO] = {"memory at 10x steps", false, 2},
     [MEMORY_BY_ROWS] = {"memory at 10x rows", false, 1},
     [TIME_BY_COLUMNS] = {"time at 10x columns", false, 1},
+    [SLOWDOWN] = {"time over the easy case's", false, 2},
     [EDGES] = {"edges", false, 1},
     [F1_LEAD] = {"F1 less the peer's", true, 4},
     [BRIEF_F1_LEAD] = {"the same in 1/50 of its time", true, 4},

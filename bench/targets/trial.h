@@ -35,6 +35,7 @@ typedef enum quantity {
     AVERAGE_PRECISION,
     FALSE_ABOVE_99,
     EDGE_CORRELATION,
+    SLOWDOWN,
     QUANTITY_COUNT
 } quantity;
 
@@ -71,7 +72,8 @@ struct trial {
 
 experiment measure_search, measure_missing, measure_command, measure_threads, measure_exactness,
     measure_cluster, measure_regress, measure_reading, measure_predicting, measure_agreement,
-    measure_sampling, measure_scale, measure_general;
+    measure_sampling, measure_scale, measure_shape, measure_weights, measure_ranking, measure_proof,
+    measure_general;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

@@ -6,6 +6,7 @@
 #define OPTIMUM "threads=1 type=discrete score=bayes max-clique=4 seconds=2"
 #define BIC "threads=1 score=bic strategy=auto "
 #define GENERAL_BIC "threads=1 score=bic type=gaussian "
+#define CHORDAL "threads=1 decomposable=true "
 #define SHOWN NAN
 #define WIDE "truths=random variables=1000 sizes=1000 peer="
 #define WIDE_GOALS                                                                                 \
@@ -99,6 +100,23 @@ static const trial trials[] = {
     {"exact/gaussian", measure_exactness, "variables=6 rows=200", "threads=1", {{SCORE_ERROR, 1e-9}}},
     {"exact/discrete", measure_exactness, "variables=6 rows=200 levels=2", "threads=1",
      {{SCORE_ERROR, 1e-9}}},
+
+    /* Each of these was once many times slower. A variable has as many parents as `easy` or `hard`
+     * says, and with none it hangs from a hub. */
+    {"slow/cliques", measure_shape, "variables=132 rows=5000 easy=10 hard=21",
+     CHORDAL "type=gaussian score=bic steps=2e6", {{SLOWDOWN, 4}}},
+    {"slow/hub/learn", measure_shape, "variables=3000 rows=300 easy=1 hard=0",
+     CHORDAL "type=gaussian steps=2e6", {{SLOWDOWN, 2}}},
+    {"slow/hub/sample", measure_shape, "variables=3000 rows=300 easy=1 hard=0 sample=true",
+     CHORDAL "type=gaussian steps=2e6", {{SLOWDOWN, 2}}},
+    {"slow/top", measure_ranking, "large/sim1000", CHORDAL "type=gaussian steps=2e6", {{SLOWDOWN, 3}}},
+    {"slow/cluster", measure_cluster, "variables=200 rows=2000 clouds=1", "", {{WALL_SECONDS, 10}}},
+    {"slow/weights", measure_weights, "variables=60 rows=20000", CHORDAL "type=discrete steps=1e6",
+     {{SLOWDOWN, 2}}},
+    {"slow/forest", measure_proof, "large/sp500", CHORDAL "type=gaussian max-clique=2",
+     {{SEARCH_SECONDS, 0.2}}},
+    {"slow/exact", measure_proof, "optima/hepatitis", CHORDAL "type=discrete score=bayes strategy=exact",
+     {{SEARCH_SECONDS, SHOWN}}},
 
     {"sample/bfi25", measure_agreement, "large/bfi25", "decomposable=true seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
     {"sample/gene_expression", measure_agreement, "classic/gene_expression", "decomposable=true seconds=20",

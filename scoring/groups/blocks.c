@@ -84,8 +84,8 @@ void chd_group_forecast_all(const chd_cloud *cloud, const chd_group *group, cons
             int point = points[i];
             forecasts[point] = chd_forecast_at(
                 group, labels[point] == label ? -cloud->weights[point] : cloud->weights[point],
-                chd_dot(cloud->k, block + i * k, block + i * k),
-                chd_dot(cloud->k, group->numbers + at.precision, cloud->blurs + point * k));
+                chd_long_dot(cloud->k, block + i * k, block + i * k),
+                chd_long_dot(cloud->k, group->numbers + at.precision, cloud->blurs + point * k));
         }
     }
 }

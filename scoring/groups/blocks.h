@@ -9,6 +9,21 @@ enum {
     CHD_BLOCK_POINTS = 128
 };
 
+/* In four sums, which need not wait for each other. A call of BLAS would take longer. */
+static inline double chd_long_dot(int length, const double *x, const double *y) {
+    double sums[4] = {0};
+    int i = 0;
+    for (; i + 4 <= length; i += 4) {
+        for (int lane = 0; lane < 4; lane++) {
+            sums[lane] += x[i + lane] * y[i + lane];
+        }
+    }
+    for (; i < length; i++) {
+        sums[0] += x[i] * y[i];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 /* How many numbers `work` holds, here and for chd_group_refresh. */
 size_t chd_group_work_size(int k);
 

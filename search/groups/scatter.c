@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/linalg/dense.h"
-
 enum {
     MAX_SAMPLED = 2000, /* points that place the centres; the rest only choose among them */
     MAX_ROUNDS = 10,
@@ -64,7 +62,7 @@ static const double *member_at(const chd_scatterer *work, int i) {
 
 static double dot(const double *a, const double *b, int k) {
     if (k >= CHD_MANY_VARIABLES) {
-        return chd_dot(k, a, b);
+        return chd_long_dot(k, a, b);
     }
     double sum = 0;
     for (int j = 0; j < k; j++) {

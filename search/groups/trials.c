@@ -5,12 +5,14 @@
 
 /* How thoroughly to climb. */
 typedef struct thoroughness {
-    double margin;   /* a move is scored exactly if its forecast is above minus this */
-    double min_gain; /* a sweep that gains less, for each row, is the last */
+    double margin;     /* a move is scored exactly if its forecast is above minus this */
+    double min_gain;   /* a sweep that gains less, for each row, is the last */
+    bool moves_singly; /* with many variables, where moving jointly fails */
 } thoroughness;
 
 /* From experiment: a smaller gain climbs further in each trial, and leaves fewer trials. */
-static const thoroughness hasty = {0, 2e-3}, steady = {0, 1e-5}, thorough = {1, 0};
+static const thoroughness hasty = {0, 2e-3, false}, steady = {0, 1e-5, true},
+                          thorough = {1, 0, true};
 
 enum {
     POINTS_PER_CHECK = 1024, /* of the budget and the clock */
@@ -134,21 +136,21 @@ static bool move_jointly(chd_group_chain *chain, int first) {
 
 /* With many variables each move costs two factorisations, and a forecast is far cheaper among many
  * than alone. */
-static void sweep_by_blocks(chd_group_chain *chain, int first, double margin) {
+static void sweep_by_blocks(chd_group_chain *chain, int first, thoroughness how) {
     chd_grouping *trial = &chain->trial;
     if (trial->count <= first + 1 || !forecast_all(chain, first) || move_jointly(chain, first)) {
         return;
     }
-    for (int i = 0; i < trial->scorer->cloud->count; i++) {
+    for (int i = 0; i < trial->scorer->cloud->count && how.moves_singly; i++) {
         const chd_prospect *own = &chain->prospects[i];
-        if (own->leaving + own->joining > -margin && chd_group_chain_may_work(chain) &&
+        if (own->leaving + own->joining > -how.margin && chd_group_chain_may_work(chain) &&
             chd_grouping_at(trial, own->from)->members > 1) {
-            move_if_better(chain, i, first, margin);
+            move_if_better(chain, i, first, how.margin);
         }
     }
 }
 
-static void sweep(chd_group_chain *chain, int first, double margin) {
+static void sweep(chd_group_chain *chain, int first, thoroughness how) {
     const chd_grouping *trial = &chain->trial;
     bool is_slow = trial->scorer->cloud->k >= SLOW_VARIABLES;
     for (int i = 0; i < trial->scorer->cloud->count && trial->count > first + 1; i++) {
@@ -157,7 +159,7 @@ static void sweep(chd_group_chain *chain, int first, double margin) {
             return;
         }
         if (trial->labels[i] >= first && chd_grouping_at(trial, trial->labels[i])->members > 1) {
-            move_if_better(chain, i, first, margin);
+            move_if_better(chain, i, first, how.margin);
         }
     }
 }
@@ -186,7 +188,7 @@ static double climb(chd_group_chain *chain, int first, thoroughness how) {
     double score = chd_grouping_score(&chain->trial), before = 0;
     do {
         before = score;
-        (chain->prospects ? sweep_by_blocks : sweep)(chain, first, how.margin);
+        (chain->prospects ? sweep_by_blocks : sweep)(chain, first, how);
         while (merge_best_pair(chain, first)) {
         }
         score = chd_grouping_score(&chain->trial);

@@ -66,39 +66,48 @@ static inline double term_change(chd_chain *chain, const chd_term *term, const e
            term->score;
 }
 
-static bool list_flips(const chd_clique *clique, const chd_end *entry, const effect *applied,
-                       chd_move *move) {
-    int room = (clique->size - entry->size) * MAX_CHANGES;
-    if (move->first < room || move->last + room > 2 * CHD_MOVE_CAPACITY) {
-        return false;
-    }
-    CHD_EACH_BIT (own, chd_mask_full(clique->size) & ~entry->separator) {
-        CHD_EACH_BIT (lost, applied->lost) {
-            chd_list_deletion(move, clique->members[lost], clique->members[own]);
+/* Few moves are wanted, so their flips are listed only afterwards. */
+static void list_flips(const chd_chain *chain, const visit *visits, int visit_count,
+                       const change *changes, int count, chd_move *move) {
+    move->edge_change = 0;
+    for (const visit *here = visits; here < visits + visit_count; here++) {
+        const chd_end *entry = &chain->tree.ends[here->entry];
+        const chd_clique *clique = &chain->tree.cliques[entry->clique];
+        effect applied = effect_on(chain, clique, changes, count);
+        CHD_EACH_BIT (own, chd_mask_full(clique->size) & ~entry->separator) {
+            CHD_EACH_BIT (lost, applied.lost) {
+                chd_list_deletion(move, clique->members[lost], clique->members[own]);
+            }
+            for (int i = 0; i < applied.gained_count; i++) {
+                chd_list_addition(move, applied.gained[i], clique->members[own]);
+            }
         }
-        for (int i = 0; i < applied->gained_count; i++) {
-            chd_list_addition(move, applied->gained[i], clique->members[own]);
-        }
     }
-    return true;
 }
 
-/* Scores the changes on the branch entered by `root`, breadth first. */
-static bool regraft(chd_chain *chain, int root, const change *changes, int count, chd_demand demand,
-                    chd_move *move) {
+/* Scores the changes on the branch entered by `root`, breadth first. Inlined, it loses its loops
+ * over the changes wherever there is only one. */
+static inline __attribute__((always_inline)) bool regraft(chd_chain *chain, int root,
+                                                          const change *changes, int count,
+                                                          chd_demand demand, chd_move *move) {
     const chd_tree *tree = &chain->tree;
     visit queue[MAX_CLIQUES + 1];
     queue[0] = (visit){root, tree->ends[root].separator};
     double fit = 0;
-    for (int head = 0, tail = 1; head < tail; head++) {
+    int tail = 1, additions = 0, deletions = 0;
+    for (int head = 0; head < tail; head++) {
         visit here = queue[head];
         const chd_end *entry = &tree->ends[here.entry];
         const chd_clique *clique = &tree->cliques[entry->clique];
         effect applied = effect_on(chain, clique, changes, count);
-        if (clique->size + applied.growth > chain->space->largest_clique ||
-            !list_flips(clique, entry, &applied, move)) {
+        int own = clique->size - entry->size, room = CHD_MOVE_CAPACITY - own * MAX_CHANGES;
+        if (clique->size + applied.growth > chain->space->largest_clique || additions > room ||
+            deletions > room) {
             return false;
         }
+        additions += own * applied.gained_count;
+        deletions += own * (applied.gained_count - applied.growth);
+        move->edge_change = additions - deletions;
         fit += term_change(chain, chd_clique_term(chain, entry->clique), &applied, clique,
                            chd_mask_full(clique->size), clique->size) -
                term_change(chain, chd_separator_term(chain, here.entry), &applied, clique,
@@ -119,7 +128,11 @@ static bool regraft(chd_chain *chain, int root, const change *changes, int count
             }
         }
     }
-    return true;
+    bool is_wanted = move->gain - demand.edge_cost * move->edge_change > demand.min;
+    if (is_wanted) {
+        list_flips(chain, queue, tail, changes, count, move);
+    }
+    return is_wanted;
 }
 
 /* Cuts a branch off from one vertex of its separator. */

@@ -17,11 +17,18 @@
 static const double earliest_agreement = 0.04;
 static const double longest_short_cycle = 0.08;
 static const double long_cycle_start = 0.08;
+static const double min_long = 0.45, max_long = 0.8;
 static const double pooling_start = 0.7;
 
 /* The fraction of a cycle that takes it from its freezing temperature to nothing. From experiment:
  * a longer tail ends nearer a local optimum, and leaves less time where the graph takes shape. */
 static const double tail = 0.1;
+
+/* From experiment: without a variable of this degree, short cycles gain more than a longer long
+ * one. */
+enum {
+    MIN_HUB_DEGREE = 50
+};
 
 enum {
     HOT,
@@ -39,8 +46,9 @@ static const chd_setting settings[SETTING_COUNT] = {
               CHD_NUMBER(0.01, 1e9)},
     [CYCLE] = {"cycle", "the least steps per variable of a short cycle", CHD_DEFAULT_OF(250),
                CHD_WHOLE(1, 1e9)},
-    [LONG] = {"long", "the most of the budget that the one long cycle may take",
-              CHD_DEFAULT_OF(0.45), CHD_NUMBER(0, 0.9)},
+    [LONG] = {"long",
+              "the most of the budget that the one long cycle may take (default: 0.45 to 0.8)",
+              CHD_WORKED_OUT, CHD_NUMBER(0, 0.9)},
     [RECOMBINE] = {"recombine", "1 keeps the better parts of two graphs, 0 the better graph",
                    CHD_DEFAULT_OF(1), CHD_WHOLE(0, 1)},
 };
@@ -58,6 +66,7 @@ typedef struct annealer {
     _Alignas(64) cycle present;
     int cycles; /* how many have ended */
     bool has_run_long;
+    double long_fraction; /* the most of the budget that its long cycle takes */
     chd_heat heat;
     chd_edges spare;
 } annealer;
@@ -73,13 +82,35 @@ static double between(double low, double high, double fraction) {
     return low * pow(high / low, fraction);
 }
 
-/* A graph takes about 30 p² steps to converge, and a large budget can spare it more. */
-static void plan_long_cycle(const annealing *all, cycle *next) {
-    double variables = all->run->space->variables;
+/* From experiment: about how long a graph takes to converge. */
+static double steps_to_converge(const chd_run *run) {
+    return 30.0 * run->space->variables * run->space->variables;
+}
+
+static bool has_hub(chd_chain *chain) {
+    const chd_edges *edges = chd_chain_best(chain);
+    int *degrees = calloc((size_t)chain->space->variables, sizeof *degrees);
+    chain->status = degrees ? chain->status : CHD_ERROR_MEMORY;
+    bool found = false;
+    for (size_t i = 0; degrees && i < edges->count; i++) {
+        found |= ++degrees[edges->items[i].u] >= MIN_HUB_DEGREE;
+        found |= ++degrees[edges->items[i].v] >= MIN_HUB_DEGREE;
+    }
+    free(degrees);
+    return found;
+}
+
+/* A large budget can spare it more steps than it needs. A small one gives it nearly all, if there
+ * are hubs to converge on. */
+static void plan_long_cycle(const annealing *all, annealer *own, chd_chain *chain, cycle *next) {
+    if (isnan(all->values[LONG]) && has_hub(chain)) {
+        own->long_fraction =
+            fmin(fmax(steps_to_converge(all->run) / all->run->chain_steps, min_long), max_long);
+    }
     next->hot = between(next->cold, next->hot, all->run->plan->keep_start ? 0.6 : 1);
     next->surplus = 0.15;
-    next->steps = fmax(30 * variables * variables, all->values[LONG] / 3 * all->run->chain_steps);
-    next->to = next->from + all->values[LONG];
+    next->steps = fmax(steps_to_converge(all->run), own->long_fraction / 3 * all->run->chain_steps);
+    next->to = next->from + own->long_fraction;
 }
 
 /* All chains draw the same cycles, so that their turns take equally long. Lengths have a density
@@ -101,9 +132,9 @@ static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, d
     double cold = isnan(all->values[COLD]) ? chd_freezing_temperature(hot) : all->values[COLD];
     cycle next = {
         .hot = hot, .cold = fmin(cold, hot), .edges = chd_default_edges(chain), .from = progress};
-    if (!own->has_run_long && progress >= long_cycle_start && all->values[LONG] > 0) {
+    if (!own->has_run_long && progress >= long_cycle_start && own->long_fraction > 0) {
         own->has_run_long = true;
-        plan_long_cycle(all, &next);
+        plan_long_cycle(all, own, chain, &next);
     } else {
         plan_short_cycle(all, own->cycles, &next);
     }
@@ -203,14 +234,21 @@ static bool all_agree(const chd_run *run) {
     return agree;
 }
 
+static double time_to_pool(const annealing *all) {
+    double start = pooling_start;
+    for (int i = 0; i < all->run->chain_count; i++) {
+        start =
+            fmax(start, long_cycle_start + longest_short_cycle + all->annealers[i].long_fraction);
+    }
+    return start;
+}
+
 static void exchange(void *state, double progress) {
     annealing *all = state;
     chd_run *run = all->run;
     if (!all->is_pooled && run->may_end_early && progress >= earliest_agreement && all_agree(run)) {
         run->finished = true;
-    } else if (!all->is_pooled &&
-               progress >= fmax(pooling_start,
-                                long_cycle_start + longest_short_cycle + all->values[LONG])) {
+    } else if (!all->is_pooled && progress >= time_to_pool(all)) {
         pool(all, progress);
     }
 }
@@ -236,6 +274,7 @@ static void archive_annealer(void *state, int index, chd_archive *archive) {
     CHD_ARCHIVE(archive, own->present);
     CHD_ARCHIVE(archive, own->cycles);
     CHD_ARCHIVE(archive, own->has_run_long);
+    CHD_ARCHIVE(archive, own->long_fraction);
     CHD_ARCHIVE(archive, own->heat);
 }
 
@@ -250,7 +289,8 @@ static chd_status make(chd_run *run, void **state) {
     chd_read_settings(run->plan, settings, SETTING_COUNT, all->values);
     for (int i = 0; i < run->chain_count; i++) {
         all->annealers[i] =
-            (annealer){.present = {.to = 0.5, .steps = (double)chd_quench_steps(run->space)}};
+            (annealer){.present = {.to = 0.5, .steps = (double)chd_quench_steps(run->space)},
+                       .long_fraction = isnan(all->values[LONG]) ? min_long : all->values[LONG]};
     }
     return CHD_OK;
 }
