@@ -11,8 +11,11 @@
  * the rest, which spares the other variables. */
 static const double min_reliability = 0.5;
 
-/* A pair whose deviance passes this is dependent beyond doubt, among a million pairs too. */
-static const double clear_deviance = 25;
+/* How much noisier than the typical pair one may be, as a ratio of variances, and not be shrunk. */
+static const double tolerated_inflation = 1.2;
+
+/* A near copy of a variable makes its precision huge, but says nothing of the other variables. */
+static const double max_precision = 5;
 
 typedef struct estimation {
     const chd_data *data;
@@ -72,38 +75,17 @@ static chd_status code_columns(chd_reporter *reporter, estimation *work, chd_col
     return status;
 }
 
-/* A weak correlation of two variables is estimated as well as from n · r_u · r_v complete rows,
- * where r is a variable's reliability times the proportion of its values that are observed. */
-static double effective_n(const estimation *work) {
-    const chd_data *data = work->data;
-    double mean = 0;
-    for (int v = 0; v < data->count; v++) {
-        const chd_latent_column *column = &work->columns[v];
-        mean += fmax(column->reliability, min_reliability) * column->observed / data->count;
-    }
-    return fmax(data->n * mean * mean, fmin(data->n, 10));
-}
-
-/* The scores take every correlation to come from the effective n. That overrates one between rare
- * levels, or between columns that share few rows. So a correlation is held to the size at which n
- * normal rows would give the pair's own deviance, unless that deviance leaves no doubt. */
-static double credible_correlation(chd_pair_estimate pair, double n) {
-    double size = fabs(pair.correlation), matched = sqrt(-expm1(-pair.deviance / n));
-    double doubt = fmin(fmax(2 - pair.deviance / clear_deviance, 0), 1);
-    return copysign(size - doubt * fmax(size - matched, 0), pair.correlation);
-}
-
-static chd_status correlate(chd_reporter *reporter, estimation *work) {
+/* Leaves each pair's correlation below the diagonal, and its deviance above. */
+static chd_status estimate_pairs(chd_reporter *reporter, estimation *work) {
     size_t count = (size_t)work->count, pairs = 0;
     double *room = malloc(CHD_PAIR_WORK * sizeof *room);
     chd_status status = room ? CHD_OK : CHD_ERROR_MEMORY;
     for (size_t u = 0; u < count && !status; u++) {
-        work->matrix[u * count + u] = 1;
         for (size_t v = 0; v < u && !status; v++) {
             const chd_latent_column *a = &work->columns[u], *b = &work->columns[v];
             chd_pair_estimate pair = chd_estimate_pair(work->data, a, b, room);
-            work->matrix[u * count + v] = work->matrix[v * count + u] =
-                credible_correlation(pair, work->n);
+            work->matrix[u * count + v] = pair.correlation;
+            work->matrix[v * count + u] = pair.deviance;
             status = chd_poll_preparation(reporter, pairs++, work->data->rows + 4096);
         }
     }
@@ -111,13 +93,63 @@ static chd_status correlate(chd_reporter *reporter, estimation *work) {
     return status;
 }
 
+/* Rises in a straight line from 0 at `start` to 1 at `end`, and is level outside them. */
+static double ramp(double x, double start, double end) {
+    return fmin(fmax((x - start) / (end - start), 0), 1);
+}
+
+/* A weak correlation is estimated as well as from n · r_u · r_v normal rows, r being a variable's
+ * reliability; and likewise for the proportions that are observed. This is n · r^power at the mean.
+ */
+static double sample_size(const estimation *work, double power) {
+    const chd_data *data = work->data;
+    double reliability = 0, observed = 0;
+    for (int v = 0; v < data->count; v++) {
+        reliability += fmax(work->columns[v].reliability, min_reliability) / data->count;
+        observed += work->columns[v].observed / data->count;
+    }
+    return fmax(data->n * pow(reliability, power) * observed * observed, fmin(data->n, 10));
+}
+
+/* The power 2 keeps false edges as rare as in normal data. But where most pairs are dependent and
+ * rows are few, nearly all errors are missed edges, so it is lowered. The bounds are from
+ * experiment, and trade precision for recall on networks of questionnaire items. */
+static double power_of_reliability(const estimation *work) {
+    size_t count = (size_t)work->count;
+    double variables = work->data->count, dependent = 0;
+    for (size_t u = 0; u < (size_t)work->data->count; u++) {
+        for (size_t v = 0; v < u; v++) {
+            dependent += (work->matrix[v * count + u] > 4) * 2 / (variables * (variables - 1));
+        }
+    }
+    double scarcity = ramp(log(work->data->n / variables), log(250), log(15));
+    return 2 - 1.6 * scarcity * ramp(dependent, 0.15, 0.35);
+}
+
+/* The scores take all correlations to be equally precise. That overrates one between rare levels,
+ * or between columns that share few rows. So each is held to the size at which typical columns
+ * would give its deviance, unless that deviance leaves no doubt. */
+static void shrink_doubtful_pairs(estimation *work) {
+    size_t count = (size_t)work->count;
+    double n = sample_size(work, 2) / tolerated_inflation;
+    double clear = 4 * log(work->count) + 8; /* chance gives it in under one data set of 500 */
+    for (size_t u = 0; u < count; u++) {
+        for (size_t v = 0; v < u; v++) {
+            double *below = &work->matrix[u * count + v], *above = &work->matrix[v * count + u];
+            double excess = fmax(fabs(*below) - sqrt(-expm1(-*above / n)), 0);
+            *below -= copysign(excess * ramp(*above, 1.5 * clear, clear), *below);
+            *above = *below;
+        }
+    }
+}
+
 /* Estimates made pair by pair need not be positive definite, and a nearly singular matrix would
  * turn their noise into strong partial correlations. The noise that cutting and missing values add
- * has eigenvalues of about this size, so each variable keeps that much variance of its own. */
+ * has eigenvalues of about this size, so each variable keeps half that much variance of its own. */
 static double own_variance(const estimation *work, int c) {
     const chd_latent_column *column = &work->columns[c];
     double lost = 1 - column->reliability * column->observed;
-    return fmax(lost * fmin(sqrt(work->count / work->n), 1), 1e-8);
+    return fmax(lost * fmin(sqrt(work->count / work->n), 1) / 2, 1e-8);
 }
 
 /* With D those variances, drops the negative eigenvalues of R − D, adds D and rescales. */
@@ -145,6 +177,36 @@ static chd_status make_definite(estimation *work) {
     }
     free(rest);
     return status;
+}
+
+/* An error in the correlations of w also enters the partial correlations of its neighbours, the
+ * more so the stronger the edge. With K the precision matrix and D_w = 1 / r_w − 1, the variance at
+ * u is then about 1 + D_u + Σ D_w K_ww π_uw² times that of normal data. The sum is taken over what
+ * exceeds a moderate edge, by constants from experiment, since weaker π are in part noise
+ * themselves. */
+static chd_status allow_for_strong_edges(estimation *work) {
+    size_t count = (size_t)work->count, variables = (size_t)work->data->count;
+    double *precision = malloc(count * count * sizeof *precision), own = 0, added = 0;
+    if (!precision) {
+        return CHD_ERROR_MEMORY;
+    }
+    memcpy(precision, work->matrix, count * count * sizeof *precision);
+    bool is_definite =
+        chd_cholesky(work->count, precision) == 0 && chd_cholesky_invert(work->count, precision);
+    for (size_t w = 0; w < variables; w++) {
+        const chd_latent_column *column = &work->columns[w];
+        double kept = fmax(column->reliability, min_reliability) * fmax(column->observed, 0.25);
+        double at_w = precision[w * count + w];
+        own += 1 / kept;
+        for (size_t u = 0; u < variables && is_definite; u++) {
+            double entry = precision[u < w ? u * count + w : w * count + u];
+            double square = u == w ? 0 : entry * entry / (precision[u * count + u] * at_w);
+            added += (1 / kept - 1) * fmin(at_w, max_precision) * 1.5 * fmax(square - 0.08, 0);
+        }
+    }
+    free(precision);
+    work->n = fmax(work->n / pow(1 + added / own, 2), fmin(work->n, 10));
+    return CHD_OK;
 }
 
 static void fill_view(const estimation *work, chd_latent *latent) {
@@ -212,10 +274,14 @@ chd_status chd_latent_new(chd_reporter *reporter, const chd_data *data, chd_late
     if (!status) {
         chd_data *view = &made->view;
         work.matrix = view->joint_covariance ? view->joint_covariance : view->covariance;
-        work.n = effective_n(&work);
-        status = correlate(reporter, &work);
+        status = estimate_pairs(reporter, &work);
     }
-    status = status ? status : make_definite(&work);
+    if (!status) {
+        work.n = sample_size(&work, power_of_reliability(&work));
+        shrink_doubtful_pairs(&work);
+        status = make_definite(&work);
+    }
+    status = status ? status : allow_for_strong_edges(&work);
     if (status) {
         chd_latent_free(made);
     } else {

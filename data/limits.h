@@ -4,8 +4,9 @@
 
 enum {
     CHD_MIN_SAMPLE = 3,
-    CHD_MAX_COLUMNS = 65535, /* an edge holds its ends in 16 bits */
-    CHD_MAX_LEVELS = 65000,  /* and a cell its level */
+    CHD_MAX_COLUMNS = 65535,    /* an edge holds its ends in 16 bits */
+    CHD_MAX_LEVELS = 65000,     /* and a cell its level */
+    CHD_MAX_RATING_LEVELS = 11, /* as from 0 to 10; more must be stated to be ordinal */
     CHD_MAX_FIELD_BYTES = 1 << 20,
     CHD_MAX_RECORD_BYTES = 1 << 26,
     CHD_MAX_RECORD_FIELDS = 1 << 22 /* reached only by a transposed file */

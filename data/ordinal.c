@@ -2,6 +2,7 @@
  * variables, as numbers or as categories. docs/ordinal.md gives the rules. */
 #include <stdlib.h>
 
+#include "data/limits.h"
 #include "data/polychoric.h"
 #include "data/prepare.h"
 #include "data/readings.h"
@@ -9,9 +10,8 @@
 #include "data/scales.h"
 
 enum {
-    MAX_RATING_LEVELS = 11, /* as from 0 to 10 */
-    MIN_ROWS = 30,          /* with fewer, few values are no sign of a rating */
-    MAX_VARIABLES = 1000,   /* the latent matrix of so many takes seconds */
+    MIN_ROWS = 30,        /* with fewer, few values are no sign of a rating */
+    MAX_VARIABLES = 1000, /* the latent matrix of so many takes seconds */
     MANY_RATINGS = 10,
     MANY_ALIKE = 3
 };
@@ -27,6 +27,7 @@ static const double min_evidence = 6;
 typedef struct origin {
     bool is_stated; /* so its type is not to be changed */
     bool is_covariate, was_numbers;
+    bool is_declared; /* as labels with no order, by a program */
 } origin;
 
 typedef struct typing {
@@ -37,7 +38,8 @@ typedef struct typing {
 
 typedef struct census {
     int binary, ordinal, discrete, continuous; /* but for covariates */
-    int binary_words, stated;
+    int ordinal_levels;                        /* in all */
+    int binary_words, stated, declared;
 } census;
 
 static bool is_binary(const chd_column *column) {
@@ -54,6 +56,9 @@ static census take_census(const typing *job) {
                 : chd_is_ordinal(column) ? &found.ordinal
                                          : &found.continuous);
             found.binary_words += is_binary(column) && !job->origins[v].was_numbers;
+            found.declared += is_binary(column) && job->origins[v].is_declared;
+            found.ordinal_levels +=
+                is_binary(column) || column->levels ? 0 : chd_level_count(column);
             found.stated += chd_is_ordinal(column) && job->origins[v].is_stated;
         }
     }
@@ -117,12 +122,13 @@ static chd_status order_if_rating(const typing *job, const chd_cells *cells, chd
     double places[CHD_MAX_ORDINAL_LEVELS];
     size_t rows = job->data->rows;
     if (column->levels) {
-        return column->levels <= (cells->is_ordered ? CHD_MAX_ORDINAL_LEVELS : MAX_RATING_LEVELS) &&
+        return column->levels <=
+                           (cells->is_ordered ? CHD_MAX_ORDINAL_LEVELS : CHD_MAX_RATING_LEVELS) &&
                        find_order(column, cells, places)
                    ? chd_order_labels(column, rows, places)
                    : CHD_OK;
     }
-    int count = chd_distinct_numbers(column, rows, MAX_RATING_LEVELS, places);
+    int count = chd_distinct_numbers(column, rows, CHD_MAX_RATING_LEVELS, places);
     bool is_rating = count >= 2;
     for (int k = 0; k < count && count > 2; k++) {
         is_rating = is_rating && places[k] == floor(places[k]);
@@ -152,6 +158,7 @@ static chd_status order_columns(const typing *job) {
         bool is_scale = cells->is_ordered && column->levels > 2 && !work->settings->needs_tables;
         job->origins[v] = (origin){.is_stated = type != CHD_TYPE_UNSTATED || is_scale,
                                    .is_covariate = work->is_covariate[j],
+                                   .is_declared = cells->is_declared_labels && !cells->is_ordered,
                                    .was_numbers = column->values || cells->is_ordered};
         if (type == CHD_TYPE_BINARY || type == CHD_TYPE_ORDINAL) {
             status = order_as_stated(job, j, column);
@@ -201,11 +208,12 @@ static chd_status find_category_codes(const typing *job) {
     return status;
 }
 
-/* Without evidence, binary columns are categories if they are words or there is nothing else. */
+/* Without evidence, binary columns are categories if they are words or there is nothing else.
+ * Those that a program declared as labels stay so unless there are ratings beside them. */
 static chd_status prefers_tables(const typing *job, census found, bool *answer) {
     chd_reporter *reporter = job->work->reporter;
-    *answer = false;
-    if (found.stated > 0 || found.binary <= found.ordinal) {
+    *answer = found.declared > 0 && found.ordinal + found.stated == 0;
+    if (*answer || found.stated > 0 || found.binary <= found.ordinal) {
         return CHD_OK;
     }
     double evidence = 0;
@@ -220,11 +228,14 @@ static chd_status prefers_tables(const typing *job, census found, bool *answer) 
 }
 
 /* Beside a discrete variable there is no latent scale. Binary columns are then categories. Ratings
- * are numbers, which cost an edge one parameter, unless the data are mostly a table. */
+ * are numbers, which cost an edge one parameter, unless the data are mostly a table; and a table is
+ * cheap if they have few levels. */
 static chd_status give_up_latent(const typing *job, census found) {
     chd_data *data = job->data;
     bool needs_tables = job->work->settings->needs_tables;
-    bool is_table = found.discrete + found.binary >= found.ordinal;
+    int categories = found.discrete + found.binary;
+    bool are_coarse = found.continuous == 0 && found.ordinal_levels < 4 * found.ordinal;
+    bool is_table = (are_coarse ? 4 : 1) * categories >= found.ordinal;
     chd_status status = CHD_OK;
     for (int v = 0; v < data->count && !status; v++) {
         chd_column *column = &data->columns[v];
@@ -255,7 +266,8 @@ static void offer_levels(const typing *job) {
         const chd_column *column = &data->columns[u];
         int alike = 0;
         for (int v = u;
-             column->levels > 2 && column->levels <= MAX_RATING_LEVELS && v < data->count; v++) {
+             column->levels > 2 && column->levels <= CHD_MAX_RATING_LEVELS && v < data->count;
+             v++) {
             alike += !job->origins[v].is_stated && have_same_labels(column, &data->columns[v]);
         }
         if (alike >= MANY_ALIKE) {

@@ -184,6 +184,9 @@ chd_status chd_find_pure_interaction(chd_reporter *reporter, const chd_data *dat
 /* About what an edge costs, as a χ². */
 static const double edge_cost = 12;
 
+/* The relative error of a predicted leak, which no number of rows removes. */
+static const double leak_error = 0.25;
+
 /* Turns covariances into partial correlations, in the lower triangle. The diagonal gets each
  * variable's variance over its residual variance. False if they are singular. */
 static bool find_partial_correlations(int size, double *matrix, double *variances) {
@@ -239,6 +242,21 @@ static chd_status predict_leaks(const chd_data *data, const double *partials, do
 
 /* Under each reading a pair either is an edge or has its predicted partial correlation, whichever
  * costs less. */
+static double gain_from_leaks(size_t count, const double *partials, const double *leaks, double n,
+                              double scale) {
+    double gain = 0;
+    for (size_t u = 0; u < count; u++) {
+        for (size_t v = 0; v < u; v++) {
+            double partial = partials[u * count + v], leak = scale * leaks[u * count + v];
+            double variance = 1 / n + pow(leak_error * leak, 2);
+            gain += fmin(partial * partial / variance, edge_cost) -
+                    fmin(pow(partial - leak, 2) / variance, edge_cost);
+        }
+    }
+    return gain;
+}
+
+/* Where dependence is strong, the true leaks are as little as 0.4 of their first order. */
 static chd_status compare_readings(const chd_data *data, double *covariance, double n,
                                    double *evidence) {
     size_t count = (size_t)data->count;
@@ -246,13 +264,8 @@ static chd_status compare_readings(const chd_data *data, double *covariance, dou
     chd_status status = leaks ? CHD_OK : CHD_ERROR_MEMORY;
     if (!status && find_partial_correlations(data->count, covariance, leaks) &&
         !(status = predict_leaks(data, covariance, n, leaks))) {
-        for (size_t u = 0; u < count; u++) {
-            for (size_t v = 0; v < u; v++) {
-                double partial = covariance[u * count + v], rest = partial - leaks[u * count + v];
-                *evidence +=
-                    fmin(n * partial * partial, edge_cost) - fmin(n * rest * rest, edge_cost);
-            }
-        }
+        *evidence = fmax(gain_from_leaks(count, covariance, leaks, n, 1),
+                         gain_from_leaks(count, covariance, leaks, n, 0.4));
     }
     free(leaks);
     return status;

@@ -126,14 +126,15 @@ CHD_API void chd_table_free(chd_table *table);
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels
- * discrete, whatever they look like. */
+ * discrete, unless their values show them to be binary, ratings or codes; see docs/ordinal.md. */
 CHD_API chd_status chd_table_add_numbers(chd_context *context, chd_table *table, const char *name,
                                          const double *values);
 CHD_API chd_status chd_table_add_labels(chd_context *context, chd_table *table, const char *name,
                                         const char *const *labels);
 
 /* A discrete column whose levels keep this order. Each code is an index of `levels`, or negative
- * for a missing value. `is_ordered` says that the levels are a scale. */
+ * for a missing value. `is_ordered` says that the levels are a scale: the column is then
+ * ordinal, or binary if it has two, as a logical one does. */
 CHD_API chd_status chd_table_add_factor(chd_context *context, chd_table *table, const char *name,
                                         const int *codes, const char *const *levels,
                                         size_t level_count, bool is_ordered);

@@ -8,6 +8,16 @@
 #define GENERAL_BIC "threads=1 score=bic type=gaussian "
 #define CHORDAL "threads=1 decomposable=true "
 #define SHOWN NAN
+#define RATINGS(kind, cuts, rows)                                                                  \
+    {                                                                                              \
+        "general/ratings/" kind "/" rows, measure_ratings,                                         \
+            "networks=general/ptsd,general/dass,general/bfi cuts=" cuts " rows=" rows,             \
+            "threads=1", {                                                                         \
+            {F1_LEAD, -0.04}, {F1, SHOWN}, {                                                       \
+                PEER_F1, SHOWN                                                                     \
+            }                                                                                      \
+        }                                                                                          \
+    }
 #define WIDE "truths=random variables=1000 sizes=1000 peer="
 #define WIDE_GOALS                                                                                 \
     {                                                                                              \
@@ -77,6 +87,14 @@ static const trial trials[] = {
     {"general/ising", measure_general,
      "truths=ising-lattice,ising-random variables=36 sizes=500,2000,10000 peer=nodewise-lasso", "threads=1",
      {{F1_LEAD, 0}, {F1, SHOWN}}},
+    RATINGS("even", ".2,.4,.6,.8", "300"),
+    RATINGS("even", ".2,.4,.6,.8", "1000"),
+    RATINGS("even", ".2,.4,.6,.8", "5000"),
+    RATINGS("even", ".2,.4,.6,.8", "20000"),
+    RATINGS("skewed", ".55,.8,.93", "300"),
+    RATINGS("skewed", ".55,.8,.93", "1000"),
+    RATINGS("skewed", ".55,.8,.93", "5000"),
+    RATINGS("skewed", ".55,.8,.93", "20000"),
     /* A stated strategy searches decomposable graphs alone. */
     {"general/chordal", measure_general, "simulate=true variables=100 sizes=200,1000 peer=auto", "threads=1",
      {{F1_LEAD, -0.02}, {F1, SHOWN}}},

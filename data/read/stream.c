@@ -93,6 +93,17 @@ static bool has_missing_number(chd_role stated, const chd_cells *cells) {
            cells->missing_cells < cells->rows;
 }
 
+/* Sums would make plain numbers of ratings, which in so many rows gain false edges. A few such
+ * columns among measurements are not worth the memory. */
+static bool is_mostly_ratings(const chd_stream *stream, const chd_cells *columns) {
+    size_t ratings = 0;
+    for (size_t j = 0; j < stream->width; j++) {
+        ratings += stream->fields[j].stated == CHD_ROLE_UNTYPED && columns[j].codes &&
+                   columns[j].number_labels > 1 && columns[j].labels.count <= CHD_MAX_RATING_LEVELS;
+    }
+    return 4 * ratings > stream->width;
+}
+
 static bool is_variable_so_far(const chd_streamed_field *field) {
     const chd_evidence *evidence = &field->evidence;
     return evidence->distinct > 1 && (field->stated == CHD_ROLE_GAUSSIAN || evidence->has_non_date);
@@ -278,7 +289,8 @@ chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, ch
                           "variables; leave it out, or give the column to --exclude",
                           table->source, CHD_QUOTE(rows->names[j]));
     }
-    if (status || j < rows->width) {
+    if (status || j < rows->width ||
+        (settings->streaming == CHD_STREAMING_AUTO && is_mostly_ratings(stream, columns))) {
         chd_stream_free(stream);
         return status;
     }

@@ -164,6 +164,11 @@ static void print_regression(chd_text *out, const chd_model *model) {
 
 /* The lowest that holds the model, so that older releases read all that they can. */
 static int version_of(const chd_model *model) {
+    for (int v = 0; v < model->count; v++) {
+        if (chd_is_ordinal(&model->columns[v])) {
+            return 2;
+        }
+    }
     return chd_has_general_graph(model) ? 2 : 1;
 }
 

@@ -328,6 +328,26 @@ static void using_models(void **state) {
     run(predict_file, "target=x", "");
 }
 
+static void ratings(void **state) {
+    (void)state;
+    const char *path = scratch_path("mixed.csv"); /* which predict_file reads */
+    FILE *file = fopen(path, "w");
+    require(file);
+    fputs("a,b,c,x,y\n", file);
+    for (int i = 0; i < 40; i++) {
+        int level = i * i % 7 % 3;
+        fprintf(file, "%s,%d,%d,%.2f,%d\n", (const char *[]){"low", "mid", "high"}[level],
+                level > 0, i * i % 11 > 3, sin(i * i), i * i % 13 > 3);
+    }
+    require(fclose(file) == 0);
+    load(path, "exclude=a");
+    load(path, "exclude=a,x");
+    load(path, "columns=a,b;covariates=c;levels=c=1,0;type=b=binary");
+    run(chd_learn, "covariates=c;strategy=forest", "summary");
+    save_and_load_model();
+    run(predict_file, "target=a;predictions=/dev/null", "summary");
+}
+
 static void tables_in_memory(void **state) {
     (void)state;
     set("");
@@ -407,6 +427,7 @@ int main(void) {
         cmocka_unit_test_teardown(resampling, end_sweeps),
         cmocka_unit_test_teardown(regressing_and_clustering, end_sweeps),
         cmocka_unit_test_teardown(using_models, end_sweeps),
+        cmocka_unit_test_teardown(ratings, end_sweeps),
         cmocka_unit_test_teardown(simulating, end_sweeps),
         cmocka_unit_test_teardown(wide_data, end_sweeps),
     };
