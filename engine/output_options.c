@@ -3,6 +3,9 @@
 static const chd_option picture_options[] = {
     {"groups", CHD_OPTION_TEXT, "FILE", NULL,
      "colour the variables by group; FILE is CSV with a variable and its group on each line", 0, 0},
+    {"labels", CHD_OPTION_TEXT, "FILE", NULL,
+     "explain the variables in the legend; FILE is CSV with a variable and its label on each line",
+     0, 0},
     {"layout", CHD_OPTION_CHOICE, "spring|circle", "spring",
      "strong edges pull variables together, or they stand in a ring", 0, 0},
     {"layout-from", CHD_OPTION_TEXT, "FILE", NULL,

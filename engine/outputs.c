@@ -9,6 +9,7 @@
 #include "engine/options.h"
 #include "engine/result.h"
 #include "report/picture/chart.h"
+#include "report/picture/format.h"
 #include "report/picture/graphviz.h"
 #include "report/picture/scene.h"
 #include "report/picture/tree.h"
@@ -23,6 +24,12 @@ static bool is(const char *name, const char *other) {
     return strcmp(name, other) == 0;
 }
 
+/* Graphviz makes a graph's PNG and PDF, and places the boxes of a tree. */
+static bool needs_graphviz(const char *output, const char *path) {
+    return is(output, "tree-plot") ||
+           (is(output, "plot") && chd_picture_format_of(path) != CHD_FORMAT_SVG);
+}
+
 static bool draws_graph(const char *output) {
     return is(output, "dot") || is(output, "plot") || is(output, "positions") ||
            is(output, "graphml");
@@ -33,6 +40,7 @@ static chd_status read_picture_settings(chd_context *context, chd_picture_settin
     const char *community = chd_option_text(context, "community");
     *settings =
         (chd_picture_settings){.groups = chd_option_text(context, "groups"),
+                               .labels = chd_option_text(context, "labels"),
                                .positions = chd_option_text(context, "layout-from"),
                                .is_circle = chd_option_is(context, "layout", "circle"),
                                .strongest = (size_t)chd_option_or(context, "strongest", 0),
@@ -60,7 +68,7 @@ chd_status chd_check_output(chd_context *context, const char *job, const char *o
     if ((is(output, "plot") && is(job, "cluster")) || is(output, "heat-map") ||
         is(output, "trace-plot")) {
         status = chd_chart_check(&context->reporter, path);
-    } else if (is(output, "plot") || is(output, "tree-plot")) {
+    } else if (needs_graphviz(output, path)) {
         status = chd_graphviz_check(&context->reporter, path);
     }
     return status ? status : chd_destination_check(&context->reporter, path);
@@ -164,11 +172,15 @@ static chd_status render_graph(chd_context *context, const chd_report *report, c
         return render_graphml(&context->reporter, settings.groups, report, out);
     }
     return (is(output, "positions") ? chd_render_positions
-                                    : chd_render_dot)(&context->reporter, &settings, report, out);
+            : is(output, "dot")     ? chd_render_dot
+                                    : chd_render_svg)(&context->reporter, &settings, report, out);
 }
 
 static chd_status render_plot(chd_context *context, const chd_report *report, const char *output,
                               const char *path, chd_text *out) {
+    if (!needs_graphviz(output, path)) {
+        return render_graph(context, report, output, out);
+    }
     chd_text dot = {0};
     chd_status status = chd_graphviz_check(&context->reporter, path);
     if (!status && is(output, "plot")) {

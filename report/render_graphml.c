@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/printing.h"
 #include "report/render.h"
+#include "report/xml.h"
 
 static const char prologue[] =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -11,25 +11,6 @@ static const char prologue[] =
     "         xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\"\n"
     "         xsi:schemaLocation=\"http://graphml.graphdrawing.org/xmlns\n"
     "         http://graphml.graphdrawing.org/xmlns/1.0/graphml.xsd\">\n";
-
-/* XML cannot hold most control characters, so they are spelt out. */
-static void add_escaped(chd_text *out, const char *string) {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
-    while (*string) {
-        char escape[CHD_ESCAPE_SIZE + 1];
-        size_t control = chd_escape_control(string, escape);
-        const char *found = strchr(special, *string);
-        if (control) {
-            add_escaped(out, escape);
-        } else if (found) {
-            chd_text_add_string(out, entities[found - special]);
-        } else {
-            chd_text_add_bytes(out, string, 1);
-        }
-        string += control ? control : 1;
-    }
-}
 
 static void add_key(chd_text *out, char prefix, const char *owner, const char *name,
                     bool is_number) {
@@ -39,7 +20,7 @@ static void add_key(chd_text *out, char prefix, const char *owner, const char *n
 
 static void add_datum(chd_text *out, char prefix, const char *name, const char *value) {
     chd_text_add(out, "%*s<data key=\"%c_%s\">", prefix == 'g' ? 4 : 6, "", prefix, name);
-    add_escaped(out, value);
+    chd_xml_add_string(out, value);
     chd_text_add_string(out, "</data>\n");
 }
 

@@ -14,6 +14,7 @@ enum {
 };
 
 typedef struct groups_file {
+    const char *noun; /* "group" or "label" */
     chd_naming naming;
     chd_records records;
     chd_dictionary names;
@@ -25,6 +26,10 @@ typedef struct groups_file {
     chd_text *hint; /* for the first unknown name */
 } groups_file;
 
+static bool are_groups(const groups_file *file) {
+    return strcmp(file->noun, "group") == 0;
+}
+
 static int variable_in(const groups_file *file, size_t field) {
     const chd_records *records = &file->records;
     return field < records->count
@@ -35,11 +40,10 @@ static int variable_in(const groups_file *file, size_t field) {
 static chd_status assign(groups_file *file, int variable, const char *name) {
     int group = chd_dictionary_index(&file->names, name), before = file->of_variable[variable];
     if (before >= 0 && before != group) {
-        return CHD_FAIL(file->naming.reporter, CHD_ERROR_DATA,
-                        "%s: %s is already in the group %s; keep one of its lines",
-                        CHD_RECORD_PLACE(&file->records),
-                        CHD_QUOTE(file->naming.names.words[variable]),
-                        CHD_QUOTE(file->names.words[before]));
+        return CHD_FAIL(
+            file->naming.reporter, CHD_ERROR_DATA, "%s: %s is already %s %s; keep one of its lines",
+            CHD_RECORD_PLACE(&file->records), CHD_QUOTE(file->naming.names.words[variable]),
+            are_groups(file) ? "in the group" : "labelled", CHD_QUOTE(file->names.words[before]));
     }
     for (int k = 0; group < 0 && k < file->names.count && k < GROUPS_COMPARED; k++) {
         if (chd_compare_loosely(name, file->names.words[k]) == 0) {
@@ -66,9 +70,9 @@ static chd_status read_row(groups_file *file) {
     if (records->count <= file->column || records->count <= file->group_column ||
         chd_records_reach(records) > file->width) {
         return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
-                        "%s: %s is not a variable and its group; write two fields, and quote one "
+                        "%s: %s is not a variable and its %s; write two fields, and quote one "
                         "that holds the separator",
-                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records));
+                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), file->noun);
     }
     const char *name = chd_field_text(records, file->column);
     const char *group = chd_field_text(records, file->group_column);
@@ -99,7 +103,8 @@ static chd_status read_rows(groups_file *file) {
     file->width = records->count + start.lacks_corner;
     file->column = file->width > 2 && (start.lacks_corner || records->fields[0].length == 0);
     file->group_column = file->column + 1;
-    size_t variable = chd_find_field(records, "variable"), group = chd_find_field(records, "group");
+    size_t variable = chd_find_field(records, "variable"),
+           group = chd_find_field(records, file->noun);
     if (variable < records->count && group < records->count) {
         file->column = variable + start.lacks_corner;
         file->group_column = group + start.lacks_corner;
@@ -121,8 +126,8 @@ static chd_status report(const groups_file *file) {
     if (file->known == 0) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s names no variable of %s in its first column, where the second has the "
-                        "groups%s",
-                        source, data->source, file->hint->bytes);
+                        "%ss%s",
+                        source, data->source, file->noun, file->hint->bytes);
     }
     chd_text *alone = CHD_SHORT_TEXT;
     for (int j = 0; j < data->count; j++) {
@@ -135,18 +140,18 @@ static chd_status report(const groups_file *file) {
                  chd_text_end_items(file->unknown),
                  alone->items > 0 && *file->hint->bytes ? file->hint->bytes : ".");
     }
-    if (file->alike->items > 0) {
+    if (file->alike->items > 0 && are_groups(file)) {
         chd_warn(reporter, "%s has groups that are spelled almost alike, and were kept apart: %s.",
                  source, chd_text_end_items(file->alike));
     }
     if (alone->items > 0) {
-        chd_note(reporter, "%s has no group for %s.", source, chd_text_end_items(alone));
+        chd_note(reporter, "%s has no %s for %s.", source, file->noun, chd_text_end_items(alone));
     }
     return CHD_OK;
 }
 
-chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
-                           chd_groups *groups) {
+static chd_status read_file(chd_reporter *reporter, const chd_data *data, const char *path,
+                            const char *noun, chd_groups *groups) {
     *groups = (chd_groups){.of_variable = malloc((size_t)data->count * sizeof(int))};
     if (!groups->of_variable) {
         return CHD_ERROR_MEMORY;
@@ -154,7 +159,8 @@ chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const c
     for (int j = 0; j < data->count; j++) {
         groups->of_variable[j] = -1;
     }
-    groups_file file = {.of_variable = groups->of_variable,
+    groups_file file = {.noun = noun,
+                        .of_variable = groups->of_variable,
                         .unknown = CHD_SHORT_TEXT,
                         .alike = CHD_SHORT_TEXT,
                         .hint = CHD_SHORT_TEXT};
@@ -172,6 +178,16 @@ chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const c
         chd_groups_clear(groups);
     }
     return status;
+}
+
+chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
+                           chd_groups *groups) {
+    return read_file(reporter, data, path, "group", groups);
+}
+
+chd_status chd_labels_read(chd_reporter *reporter, const chd_data *data, const char *path,
+                           chd_groups *labels) {
+    return read_file(reporter, data, path, "label", labels);
 }
 
 void chd_groups_clear(chd_groups *groups) {

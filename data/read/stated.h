@@ -15,6 +15,10 @@ typedef struct chd_groups {
 /* Reads a CSV file with the columns "variable" and "group", which are otherwise the first two. */
 chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
                            chd_groups *groups);
+
+/* The same for the columns "variable" and "label": each label is a group. */
+chd_status chd_labels_read(chd_reporter *reporter, const chd_data *data, const char *path,
+                           chd_groups *labels);
 void chd_groups_clear(chd_groups *groups);
 
 /* Reads a CSV file of a variable and its x and y, in that order unless a header names "x" and "y".

@@ -11,19 +11,6 @@ enum {
     MAX_TRACE_POINTS = 200 /* in the JSON */
 };
 
-static double signed_worth(double information) {
-    return chd_correlation_worth(fabs(information));
-}
-
-/* Blue and orange-red stay distinct under the common kinds of colour blindness. */
-static const chd_edge_scale correlation = {"partial correlation", "#1f5fa8", "#d6451b", fabs};
-static const chd_edge_scale information = {"conditional mutual information (nats)", "#303840", NULL,
-                                           chd_correlation_worth};
-static const chd_edge_scale signed_information = {
-    "conditional mutual information (nats), with its sign", "#1f5fa8", "#d6451b", signed_worth};
-static const chd_edge_scale frequency = {"proportion of the resamples that chose the edge",
-                                         "#1b6b54", NULL, fabs};
-
 static int compare_pair(const void *key, const void *item) {
     const chd_edge *pair = key;
     const chd_fitted_edge *edge = item;
@@ -175,37 +162,17 @@ static void add_generality(chd_report *report, const chd_fit *fit) {
 
 static void draw_strengths(chd_report *report, const chd_fit *fit) {
     chd_add_picture(report, fit->edge_count,
-                    fit->allows_any_graph ? "negative support"
-                                          : "negative support: may only keep the graph chordal");
+                    fit->bootstrap          ? "chosen in no more than half of the resamples"
+                    : fit->allows_any_graph ? "negative support"
+                                            : "negative support: may only keep the graph chordal");
     for (size_t e = 0; e < fit->edge_count; e++) {
         const chd_fitted_edge *edge = &fit->edges[e];
-        bool is_signed = edge->sign && !edge->is_correlation;
-        chd_draw_edge(report,
-                      (chd_drawn_edge){edge->u, edge->v,
-                                       is_signed ? edge->sign * edge->strength : edge->strength,
-                                       edge->is_correlation ? &correlation
-                                       : is_signed          ? &signed_information
-                                                            : &information,
-                                       .dashed = edge->support < 0});
-    }
-}
-
-static void draw_frequencies(chd_report *report, const chd_fit *fit) {
-    const chd_bootstrap *bootstrap = fit->bootstrap;
-    chd_add_picture(report, fit->edge_count + bootstrap->chosen.count,
-                    "not in the best graph, but chosen in most resamples");
-    for (size_t e = 0; e < fit->edge_count; e++) {
-        int u = fit->edges[e].u, v = fit->edges[e].v;
-        chd_draw_edge(report, (chd_drawn_edge){u, v, chd_stability_of(bootstrap, u, v).frequency,
-                                               &frequency, .dashed = false});
-    }
-    for (size_t e = 0; e < bootstrap->chosen.count; e++) {
-        chd_edge pair = bootstrap->chosen.items[e];
-        if (chd_is_passed_over(fit, e)) {
-            chd_draw_edge(report,
-                          (chd_drawn_edge){pair.u, pair.v, bootstrap->stability[e].frequency,
-                                           &frequency, .dashed = true});
-        }
+        chd_drawn_edge drawn =
+            chd_strength_edge(edge->u, edge->v, edge->strength, edge->is_correlation, edge->sign);
+        drawn.dashed = fit->bootstrap
+                           ? chd_stability_of(fit->bootstrap, edge->u, edge->v).frequency <= 0.5
+                           : edge->support < 0;
+        chd_draw_edge(report, drawn);
     }
 }
 
@@ -242,7 +209,7 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
     if (fit->allows_any_graph) {
         add_generality(report, fit);
     }
-    (fit->bootstrap ? draw_frequencies : draw_strengths)(report, fit);
+    draw_strengths(report, fit);
     chd_remark_on_fit(report, fit);
 }
 

@@ -14,10 +14,6 @@
 
 static const double min_drawn = 0.1; /* probability of an edge in the picture */
 
-static const chd_edge_scale probability = {"probability", INK, NULL, fabs};
-static const chd_edge_scale doubtful = {"probability, from chains that do not agree", INK, NULL,
-                                        fabs};
-
 chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
     return (chd_top_graphs){
@@ -132,14 +128,24 @@ static void add_kept_graphs(chd_report *report, const chd_distribution *found) {
     }
 }
 
-static void draw_probabilities(chd_report *report, const chd_distribution *found) {
-    const chd_edge_scale *scale = chd_is_in_doubt(found) ? &doubtful : &probability;
+/* The mean over all the graphs, counting 0 in those that lack the edge. */
+static void draw_mean_strengths(chd_report *report, const chd_sample_report *sample) {
+    const chd_distribution *found = &sample->distribution;
+    const chd_column *columns = sample->data->columns;
     chd_add_picture(report, found->pair_count, "no more likely than not");
+    chd_caption_picture(report,
+                        chd_is_in_doubt(found)
+                            ? "strengths are averaged over chains that do not agree"
+                            : "strengths are averaged over the graphs, by their probability");
     for (size_t i = 0; i < found->pair_count; i++) {
         const chd_pair_estimate *edge = &found->pairs[i];
+        int u = edge->pair.u, v = edge->pair.v;
         if (edge->probability >= min_drawn) {
-            chd_draw_edge(report, (chd_drawn_edge){edge->pair.u, edge->pair.v, edge->probability,
-                                                   scale, .dashed = edge->probability <= 0.5});
+            chd_drawn_edge drawn = chd_strength_edge(u, v, sample->strengths[i].strength,
+                                                     !columns[u].levels && !columns[v].levels,
+                                                     sample->strengths[i].sign);
+            drawn.dashed = edge->probability <= 0.5;
+            chd_draw_edge(report, drawn);
         }
     }
 }
@@ -182,7 +188,7 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     chd_describe_top_graphs(report, &top);
     chd_describe_nodes(report, sample->data, sample->nodes);
     add_kept_graphs(report, found);
-    draw_probabilities(report, found);
+    draw_mean_strengths(report, sample);
     chd_remark_on_sample(report, sample);
 }
 

@@ -130,7 +130,7 @@ static void show_pairs(chd_report *report, const chd_sample_report *sample) {
     CHD_COLUMN(table, NULL, .heading = "probability", .decimals = 3);
     CHD_COLUMN(table, NULL, .heading = found->is_exact ? NULL : "error", .decimals = 3,
                .if_missing = "?");
-    CHD_COLUMN(table, NULL, .heading = sample->strengths ? "strength" : NULL, .decimals = 3,
+    CHD_COLUMN(table, NULL, .heading = sample->allows_any_graph ? "strength" : NULL, .decimals = 3,
                .if_missing = "?");
     CHD_COLUMN(table, NULL, .heading = "edge", .names = chd_variables(report));
     CHD_COLUMN(table, NULL, .joint = " -- ", .names = chd_variables(report));
@@ -141,7 +141,7 @@ static void show_pairs(chd_report *report, const chd_sample_report *sample) {
         const chd_pair_estimate *estimate = &found->pairs[top[i]];
         chd_put(table, estimate->probability);
         chd_put(table, estimate->error);
-        chd_put(table, sample->strengths ? sample->strengths[top[i]].strength : NAN);
+        chd_put(table, sample->strengths[top[i]].strength);
         chd_put(table, estimate->pair.u);
         chd_put(table, estimate->pair.v);
     }

@@ -247,10 +247,7 @@ static chd_status measure_strengths(const chd_context *context, const chd_setup 
     for (size_t i = 0; status == CHD_ERROR_CANCELLED && i < found->pair_count; i++) {
         report->strengths[i] = (chd_averaged_strength){NAN, 0};
     }
-    return status && status != CHD_ERROR_CANCELLED
-               ? status
-               : chd_decompose_cover(setup->data->count, &found->graphs->edges,
-                                     &report->decomposition);
+    return status == CHD_ERROR_CANCELLED ? CHD_OK : status;
 }
 
 chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result) {
@@ -276,9 +273,12 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     report->score = setup.traits;
     status = status ? status : find_distribution(context, &setup, report);
     status = status ? status : describe_median(context, &setup, report);
+    status = status ? status : measure_strengths(context, &setup, report);
     if (!status) {
-        status = report->allows_any_graph ? measure_strengths(context, &setup, report)
-                                          : check_best(context, &setup, report);
+        status = report->allows_any_graph
+                     ? chd_decompose_cover(data->count, &report->distribution.graphs->edges,
+                                           &report->decomposition)
+                     : check_best(context, &setup, report);
     }
     report->imputation = setup.imputation;
     setup.imputation = NULL;

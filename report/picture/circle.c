@@ -9,7 +9,7 @@ chd_status chd_lay_out_circle(chd_scene *scene) {
     for (int turn = 0; turn <= scene->groups.count; turn++) {
         int group = turn < scene->groups.count ? turn : -1;
         for (chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
-            if (node->group != group) {
+            if ((scene->shows_communities ? -1 : node->group) != group) {
                 continue;
             }
             node->x = sin(2 * M_PI * count / scene->node_count);

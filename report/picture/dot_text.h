@@ -4,22 +4,13 @@
 
 #include "base/text.h"
 
-#define CHD_DOT_FONT "Helvetica,Arial,sans-serif"
-
 /* A quoted string. */
 void chd_dot_string(chd_text *out, const char *text);
 
-/* A quoted string, broken into lines at spaces if it is long. */
+/* A quoted string, broken into lines at spaces if it is long, and cut short if very long. */
 void chd_dot_label(chd_text *out, const char *text);
 
-/* Text within an HTML-like label. */
+/* Text within an HTML-like label, which must be short: see CHD_LEGIBLE. */
 void chd_dot_html(chd_text *out, const char *text);
-
-typedef struct chd_extent {
-    double width, height;
-} chd_extent;
-
-/* About how much room that label takes, in ems. */
-chd_extent chd_dot_label_extent(const char *text);
 
 #endif

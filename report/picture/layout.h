@@ -1,9 +1,15 @@
-/* Placing a scene's nodes, which have their sizes already. Nothing here depends on the seed or the
+/* Sizing and placing a scene's nodes. Nothing here depends on the seed or the
  * clock, so the same graph always gets the same picture. */
 #ifndef CHD_REPORT_PICTURE_LAYOUT_H
 #define CHD_REPORT_PICTURE_LAYOUT_H
 
 #include "report/picture/scene.h"
+
+/* Labels, sizes and colours the nodes, before they are placed. */
+void chd_dress_nodes(chd_scene *scene);
+
+/* Sets the frames of the panels, after they are. */
+void chd_frame_panels(chd_scene *scene);
 
 /* Strong edges pull their ends together. O(nodes² + links). */
 chd_status chd_lay_out_springs(chd_scene *scene);

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "data/read/naming.h"
-#include "report/picture/dot_text.h"
 #include "report/picture/layout.h"
+#include "report/picture/style.h"
 
 static chd_status find_centre(chd_reporter *reporter, const chd_picture_settings *settings,
                               const chd_data *data, int *centre) {
@@ -71,6 +71,11 @@ chd_status chd_picture_check(chd_reporter *reporter, const chd_picture_settings 
         chd_groups groups = {0};
         status = chd_groups_read(reporter, data, settings->groups, &groups);
         chd_groups_clear(&groups);
+    }
+    if (!status && can_rehearse(settings->labels)) {
+        chd_groups labels = {0};
+        status = chd_labels_read(reporter, data, settings->labels, &labels);
+        chd_groups_clear(&labels);
     }
     if (!status && can_rehearse(settings->positions)) {
         status = check_positions(reporter, settings->positions, data, centre);
@@ -166,16 +171,6 @@ static void make_nodes(chd_scene *scene, int *chosen) {
     scene->link_count = kept;
 }
 
-static void size_nodes(chd_scene *scene) {
-    double padding = 12 - 9 * chd_scene_crowding(scene);
-    for (int i = 0; i < scene->node_count; i++) {
-        chd_box *node = &scene->nodes[i];
-        chd_extent ems = chd_dot_label_extent(scene->picture->data->columns[node->variable].name);
-        node->height = CHD_FONT_SIZE * ems.height + padding;
-        node->width = fmax(CHD_FONT_SIZE * ems.width + padding + 3, CHD_FONT_SIZE * 1.2 + padding);
-    }
-}
-
 static chd_status choose(const chd_reporter *reporter, const chd_picture_settings *settings,
                          chd_scene *scene) {
     const chd_data *data = scene->picture->data;
@@ -189,7 +184,7 @@ static chd_status choose(const chd_reporter *reporter, const chd_picture_setting
     }
     rank_links(scene);
     scene->is_community = settings->centre && !settings->radius;
-    if (scene->is_community) {
+    if (scene->is_community && scene->picture->communities) {
         keep_community(scene);
     }
     if (settings->centre && settings->radius) {
@@ -213,27 +208,34 @@ static chd_status choose(const chd_reporter *reporter, const chd_picture_setting
 chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *settings,
                           const chd_picture *picture, chd_scene *scene) {
     const chd_data *data = picture->data;
-    *scene = (chd_scene){.picture = picture};
+    *scene = (chd_scene){.picture = picture,
+                         .panel_count = picture->panels ? (int)picture->panels->count : 1};
     chd_status status = find_centre(reporter, settings, data, &scene->centre);
     if (!status && settings->groups) {
         status = chd_groups_read(reporter, data, settings->groups, &scene->groups);
+    }
+    if (!status && settings->labels) {
+        status = chd_labels_read(reporter, data, settings->labels, &scene->labels);
     }
     status = status ? status : choose(reporter, settings, scene);
     if (status) {
         return status;
     }
-    size_nodes(scene);
-    if (settings->positions) {
-        return place_from_file(reporter, settings->positions, data, scene->nodes,
-                               scene->node_count);
-    }
-    return settings->is_circle ? chd_lay_out_circle(scene) : chd_lay_out_springs(scene);
+    chd_dress_nodes(scene);
+    chd_choose_pen(scene);
+    status = settings->positions   ? place_from_file(reporter, settings->positions, data,
+                                                     scene->nodes, scene->node_count)
+             : settings->is_circle ? chd_lay_out_circle(scene)
+                                   : chd_lay_out_springs(scene);
+    chd_frame_panels(scene);
+    return status;
 }
 
 void chd_scene_clear(chd_scene *scene) {
     free(scene->nodes);
     free(scene->links);
     chd_groups_clear(&scene->groups);
+    chd_groups_clear(&scene->labels);
     *scene = (chd_scene){0};
 }
 

@@ -2,6 +2,8 @@
 #ifndef CHD_REPORT_PICTURE_SCENE_H
 #define CHD_REPORT_PICTURE_SCENE_H
 
+#include <math.h>
+
 #include "data/read/stated.h"
 #include "report/picture/picture.h"
 
@@ -14,7 +16,17 @@ typedef struct chd_box {
     int variable;
     int group; /* -1 for none */
     double x, y, width, height;
+    char number[16];        /* that stands for a name too long to draw; or empty */
+    const char *long_label; /* borrowed, for the legend; or NULL */
 } chd_box;
+
+typedef struct chd_point {
+    double x, y;
+} chd_point;
+
+typedef struct chd_frame {
+    double left, top, width, height;
+} chd_frame;
 
 typedef struct chd_link {
     int a, b;      /* nodes */
@@ -22,7 +34,7 @@ typedef struct chd_link {
     const chd_drawn_edge *edge;
 } chd_link;
 
-/* Owns its nodes, links and groups. */
+/* Owns its nodes, links, groups and labels. */
 typedef struct chd_scene {
     const chd_picture *picture;
     chd_box *nodes;
@@ -34,7 +46,12 @@ typedef struct chd_scene {
     int centre;         /* the variable that the settings name, or -1 */
     bool is_community;  /* of the centre */
     bool is_ring;       /* about the origin */
-    chd_groups groups;
+    chd_groups groups, labels;
+    bool shows_communities; /* in the nodes' `group`, for want of groups */
+    double strong, pen;     /* the weight that gets full colour, and a factor of all widths */
+    int panel_count, panels_across;
+    double title_size;
+    chd_frame panel, whole; /* the first panel with its title, and all of them */
 } chd_scene;
 
 /* Clear the scene even if this fails. */
@@ -42,7 +59,19 @@ chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *se
                           const chd_picture *picture, chd_scene *scene);
 void chd_scene_clear(chd_scene *scene);
 
+/* What is written in the box. */
+const char *chd_box_label(const chd_scene *scene, const chd_box *node);
+
+/* Where a point of the layout, and the middle of the title, lie in a panel. */
+chd_point chd_in_panel(const chd_scene *scene, int panel, double x, double y);
+chd_point chd_title_place(const chd_scene *scene, int panel);
+
 /* From 0 for a handful of nodes to 1 for hundreds, which need finer lines and less space. */
 double chd_scene_crowding(const chd_scene *scene);
+
+/* From 0 for a handful to 1 for two dozen, past which a reader sees clusters and not each edge. */
+static inline double chd_scene_complexity(const chd_scene *scene) {
+    return fmin(1, 4 * chd_scene_crowding(scene));
+}
 
 #endif

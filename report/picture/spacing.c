@@ -27,12 +27,12 @@ static void scale_to_labels(chd_scene *scene, double room) {
 }
 
 /* Each pair moves apart along the axis that frees it soonest. Returns whether any had to. */
-static bool part_nodes(chd_scene *scene, double missing) {
+static bool part_nodes(chd_scene *scene, double room) {
     bool moved = false;
     for (chd_box *a = scene->nodes; a < scene->nodes + scene->node_count; a++) {
         for (chd_box *b = scene->nodes; b < a; b++) {
-            double across = (a->width + b->width) / 2 + missing - fabs(a->x - b->x);
-            double down = (a->height + b->height) / 2 + missing - fabs(a->y - b->y);
+            double across = (a->width + b->width) / 2 + room - fabs(a->x - b->x);
+            double down = (a->height + b->height) / 2 + room - fabs(a->y - b->y);
             if (across <= 0 || down <= 0) {
                 continue;
             }
@@ -46,8 +46,9 @@ static bool part_nodes(chd_scene *scene, double missing) {
     return moved;
 }
 
-/* How far the node must move, along the edge's normal, to stand `gap` clear of it; 0 if it does. */
-static double intrusion(const chd_box *node, const chd_box *a, const chd_box *b, double missing,
+/* How far the node must move, along the edge's normal, to stand `room` clear of it; 0 if it does.
+ */
+static double intrusion(const chd_box *node, const chd_box *a, const chd_box *b, double room,
                         double normal[static 2]) {
     double dx = b->x - a->x, dy = b->y - a->y, length = sqrt(dx * dx + dy * dy);
     double along = (node->x - a->x) * dx + (node->y - a->y) * dy;
@@ -56,16 +57,22 @@ static double intrusion(const chd_box *node, const chd_box *a, const chd_box *b,
     }
     normal[0] = -dy / length, normal[1] = dx / length;
     double offset = (node->x - a->x) * normal[0] + (node->y - a->y) * normal[1];
-    double reach = (node->width * fabs(normal[0]) + node->height * fabs(normal[1])) / 2 + missing;
+    double reach = (node->width * fabs(normal[0]) + node->height * fabs(normal[1])) / 2 + room;
     return copysign(fmax(0, reach - fabs(offset)), offset);
 }
 
-static void clear_edges(chd_scene *scene, double missing) {
+/* How much an edge stands out, from 0 to 1. A faint one is not worth moving a node for. */
+static double prominence(const chd_scene *scene, const chd_link *link) {
+    return pow(fmin(link->weight / scene->strong, 1), 1 + 2 * chd_scene_complexity(scene));
+}
+
+static void clear_edges(chd_scene *scene, double room) {
     for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
         chd_box *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
+        double rate = pow(prominence(scene, link), 2) / 8;
         for (chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
             double normal[2] = {0};
-            double step = intrusion(node, a, b, missing, normal) / 8;
+            double step = intrusion(node, a, b, room, normal) * rate;
             double dx = step * normal[0], dy = step * normal[1];
             node->x += 2 * dx, a->x -= dx, b->x -= dx;
             node->y += 2 * dy, a->y -= dy, b->y -= dy;
@@ -74,13 +81,13 @@ static void clear_edges(chd_scene *scene, double missing) {
 }
 
 void chd_space_out(chd_scene *scene) {
-    double ease = 1 - chd_scene_crowding(scene), missing = 6 + 16 * ease;
+    double ease = 1 - chd_scene_crowding(scene), room = 6 + 16 * ease;
     scale_to_labels(scene, 24 + 40 * ease);
     for (int round = 0; scene->node_count <= MAX_NODES_CLEARED && round < ROUNDS; round++) {
-        clear_edges(scene, missing / 4);
-        part_nodes(scene, missing);
+        clear_edges(scene, room / 4);
+        part_nodes(scene, room);
     }
-    for (int round = 1; part_nodes(scene, missing); round++) {
+    for (int round = 1; part_nodes(scene, room); round++) {
         if (round % ROUNDS == 0) {
             stretch(scene, 1.05); /* so that a jam always ends */
         }
@@ -95,15 +102,16 @@ double chd_clutter(const chd_scene *scene) {
     double clutter = 0;
     for (const chd_link *link = scene->links; link < scene->links + scene->link_count; link++) {
         const chd_box *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
+        double weight = prominence(scene, link);
         for (const chd_link *other = scene->links; other < link; other++) {
             const chd_box *c = &scene->nodes[other->a], *d = &scene->nodes[other->b];
             if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) {
-                clutter += link->weight + other->weight;
+                clutter += 2 * weight * prominence(scene, other);
             }
         }
         for (const chd_box *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
             double normal[2];
-            clutter += intrusion(node, a, b, 0, normal) != 0 ? BEHIND_COST * link->weight : 0;
+            clutter += intrusion(node, a, b, 0, normal) != 0 ? BEHIND_COST * weight : 0;
         }
     }
     return clutter;

@@ -44,13 +44,26 @@ static void attract(const chd_scene *scene, const double *stiffness, force *forc
     }
 }
 
-/* The more nodes, the more the weak edges are ignored, or all would be one knot. The very
- * strongest are held back, or their ends would close up and hide them. */
-static void set_stiffness(const chd_scene *scene, double *stiffness) {
-    double power = 1 + 1.5 * chd_scene_crowding(scene), total = 0;
-    double ceiling = scene->link_count ? scene->links[scene->link_count / 12].weight : 0;
+/* A strong edge pulls far harder than a weak one, or the many weak would make all one knot. The
+ * very strongest are held back, or their ends would close up and hide them. Each edge is measured
+ * against the others at its ends, so that a loose cluster holds together beside a tight one.
+ * One between communities pulls less, which opens a space between them. The constants were chosen
+ * by eye, and trade even spacing for distinct clusters. `totals` is room for a number a node. */
+static void set_stiffness(const chd_scene *scene, double *stiffness, force *totals) {
+    double power = 1 + 2 * chd_scene_complexity(scene), total = 0;
     for (size_t e = 0; e < scene->link_count; e++) {
-        stiffness[e] = pow(fmax(0.02, fmin(scene->links[e].weight, ceiling)), power);
+        const chd_link *link = &scene->links[e];
+        stiffness[e] = pow(fmax(0.05, fmin(link->weight / scene->strong, 1)), power);
+        totals[link->a].x += stiffness[e];
+        totals[link->b].x += stiffness[e];
+    }
+    for (size_t e = 0; e < scene->link_count; e++) {
+        const chd_link *link = &scene->links[e];
+        const chd_box *a = &scene->nodes[link->a], *b = &scene->nodes[link->b];
+        const double *communities = scene->picture->communities;
+        bool is_within = !communities || communities[a->variable] == communities[b->variable];
+        stiffness[e] /= pow(totals[link->a].x * totals[link->b].x, 0.35);
+        stiffness[e] *= is_within ? 1 : 1 - 0.7 * chd_scene_complexity(scene);
         total += stiffness[e];
     }
     for (size_t e = 0; e < scene->link_count; e++) {
@@ -58,7 +71,7 @@ static void set_stiffness(const chd_scene *scene, double *stiffness) {
     }
 }
 
-static void settle(chd_scene *scene, const double *stiffness, force *forces, chd_random *random) {
+static void relax(chd_scene *scene, const double *stiffness, force *forces, chd_random *random) {
     double span = sqrt(scene->node_count);
     for (int i = 0; i < scene->node_count; i++) {
         scene->nodes[i].x = span * (chd_random_unit(random) - 0.5);
@@ -107,7 +120,7 @@ static void keep_clearest(chd_scene *scene, const double *stiffness, force *forc
     size_t bytes = (size_t)scene->node_count * sizeof *best;
     chd_random random = chd_random_stream(0, 0);
     for (int attempt = 0; attempt < attempts; attempt++) {
-        settle(scene, stiffness, forces, &random);
+        relax(scene, stiffness, forces, &random);
         straighten(scene);
         chd_space_out(scene);
         double clutter = attempts > 1 ? chd_clutter(scene) : 0;
@@ -128,7 +141,7 @@ chd_status chd_lay_out_springs(chd_scene *scene) {
     chd_box *best = calloc((size_t)scene->node_count, sizeof *best);
     bool allocated = stiffness && forces && best;
     if (allocated) {
-        set_stiffness(scene, stiffness);
+        set_stiffness(scene, stiffness, forces);
         keep_clearest(scene, stiffness, forces, best);
     }
     free(stiffness);

@@ -6,6 +6,7 @@
 
 #include "base/printing.h"
 #include "report/picture/dot_text.h"
+#include "report/picture/label.h"
 
 enum {
     LINE_COLUMNS = 22
@@ -21,7 +22,7 @@ static void write_set(const chd_array *sets, size_t row, chd_text *out) {
             chd_text_add_string(out, wraps ? ", <br/> " : ", ");
             columns = wraps ? 0 : columns;
         }
-        chd_dot_html(out, name);
+        chd_dot_html(out, CHD_LEGIBLE(name));
         columns += width;
     }
     chd_text_add_string(out, " >");
@@ -89,7 +90,7 @@ chd_status chd_render_tree_dot(const chd_report *report, chd_text *out) {
         "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e6f0fa\", color=\"#1f5fa8\",\n"
         "        penwidth=0.9, height=0.3, margin=\"0.1,0.06\", fontname=\"%s\", fontsize=11];\n"
         "  edge [color=\"#7a828c\", fontcolor=\"#4d5560\", fontname=\"%s\", fontsize=9];\n",
-        arrange(parents, count, branches), CHD_DOT_FONT, CHD_DOT_FONT, CHD_DOT_FONT);
+        arrange(parents, count, branches), CHD_FONT, CHD_FONT, CHD_FONT);
     for (int c = 0; c < count; c++) {
         chd_text_add(out, "  clique%d [", c + 1);
         write_set(cliques, c, out);

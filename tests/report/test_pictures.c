@@ -1,6 +1,7 @@
 #include <stdio.h>
 
-#include "report/picture/scene.h"
+#include "report/picture/style.h"
+#include "report/picture/writers.h"
 #include "tests/support/chain_data.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"
@@ -21,7 +22,8 @@ static const char *dot_of(const fitted_chain *chain) {
 /* The words of an SVG's text elements, one element after another, with their entities read. */
 static char *words_in(const char *svg) {
     static const char *const entities[][2] = {{"&amp;", "&"},   {"&lt;", "<"},  {"&gt;", ">"},
-                                              {"&quot;", "\""}, {"&#39;", "'"}, {"&#45;", "-"}};
+                                              {"&quot;", "\""}, {"&#39;", "'"}, {"&#45;", "-"},
+                                              {"&apos;", "'"}};
     char *words = calloc(strlen(svg) + 1, 1), *next = words;
     require(words);
     while ((svg = strstr(svg, "<text"))) {
@@ -40,7 +42,7 @@ static char *words_in(const char *svg) {
     return words;
 }
 
-static void names_come_out_of_graphviz_as_typed(void **state) {
+static void names_come_out_as_typed(void **state) {
     (void)state;
     const char *names[] = {"say \"hi\"", "back\\slash\\", "<b>x</b>", "&amp;", "\\N",
                            "\\G\\l",     "é ü 日本語",    "%3",       "1e-07", "node",
@@ -235,9 +237,9 @@ static void no_layout_lets_labels_overlap(void **state) {
         int count = sizes[i / 2];
         fitted_chain chain = fit_chain(NULL, count, 0);
         for (int v = 1; v < count; v++) {
-            star[v - 1] = (chd_drawn_edge){0, v, v % 5 / 4.0, &scale, false};
+            star[v - 1] = (chd_drawn_edge){0, v, v % 5 / 4.0, .scale = &scale};
         }
-        chd_picture picture = {chain.data, star, (size_t)count - 1, "", NULL};
+        chd_picture picture = {chain.data, star, (size_t)count - 1, .dashed_title = ""};
         chd_scene scene;
         chd_picture_settings settings = {.is_circle = i % 2};
         require(!chd_scene_make(&(chd_reporter){0}, &settings, &picture, &scene));
@@ -248,9 +250,102 @@ static void no_layout_lets_labels_overlap(void **state) {
     }
 }
 
+static void long_names_and_labels_go_in_the_legend(void **state) {
+    (void)state;
+    static char endless[40001];
+    memset(endless, 'x', sizeof endless - 1);
+    const char *question = "How often in the last two weeks have you felt tired?";
+    fitted_chain chain = fit_chain((const char *[]){"a", question, endless}, 3, 0);
+    require(!chd_set(chain.context, "labels",
+                     scratch_file("labels.csv", "label,variable\nAge & <sex>,a\n")));
+    command_run run = run_program("dot", "-Tsvg", chain_output(&chain, "dot", "g.dot"));
+    assert_string_equal(run.err, "");
+    const char *drawings[] = {run.out, file_text(chain_output(&chain, "plot", "g.svg"))};
+    for (int i = 0; i < 2; i++) {
+        char *words = words_in(drawings[i]);
+        assert_contains(words, "a: Age & <sex>\n");
+        assert_contains(words, "\n#2\n");
+        assert_contains(words, CHD_FORMAT("#2: %s\n", question));
+        assert_contains(words, "xxx...\n");
+        free(words);
+    }
+    assert_memory_equal(file_text(chain_output(&chain, "plot", "g.png")), "\x89PNG", 4);
+    assert_contains(file_text(chain_output(&chain, "tree-plot", "t.svg")), "xxx...");
+    free_chain(&chain);
+}
+
+static double distance(const chd_scene *scene, int a, int b) {
+    return hypot(scene->nodes[a].x - scene->nodes[b].x, scene->nodes[a].y - scene->nodes[b].y);
+}
+
+/* Five scales of five items, with a weak edge on two in five of the other pairs. */
+static void clusters_stand_apart_among_many_weak_edges(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 25, 0);
+    chd_drawn_edge edges[300];
+    chd_picture picture = {chain.data, edges, .dashed_title = ""};
+    for (int u = 0; u < 25; u++) {
+        for (int v = u + 1; v < 25; v++) {
+            if (u % 5 == v % 5 || (u * u + 3 * v) % 5 < 2) {
+                double strength = u % 5 == v % 5 ? 0.15 + 0.01 * u : -0.06;
+                edges[picture.edge_count++] = chd_strength_edge(u, v, strength, true, 0);
+            }
+        }
+    }
+    chd_scene scene;
+    require(!chd_scene_make(&(chd_reporter){0}, &(chd_picture_settings){0}, &picture, &scene));
+    for (int u = 0; u < 25; u++) {
+        double totals[5] = {0};
+        for (int v = 0; v < 25; v++) {
+            totals[v % 5] += distance(&scene, u, v);
+        }
+        for (int k = 0; k < 5; k++) {
+            assert_true(k == u % 5 || totals[u % 5] / 4 < totals[k] / 5);
+        }
+    }
+    assert_true(chd_edge_stroke(&scene, edges->scale, -0.06).opacity < 0.25);
+    assert_true(chd_edge_stroke(&scene, edges->scale, 0.3).opacity > 0.9);
+    chd_scene_clear(&scene);
+    free_chain(&chain);
+}
+
+static void panels_share_a_layout_and_a_scale(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 4, 0);
+    chd_drawn_edge edges[] = {chd_strength_edge(0, 1, 0.6, true, 0),
+                              chd_strength_edge(1, 2, 0.2, true, 0),
+                              chd_strength_edge(2, 3, 0.2, true, 0)};
+    edges[2].panel = 1;
+    chd_names titles = {3, (const char *[]){"men", "women", "<none>"}};
+    chd_picture picture = {chain.data, edges, 3, "", .panels = &titles};
+    chd_scene scene;
+    require(!chd_scene_make(&(chd_reporter){0}, &(chd_picture_settings){0}, &picture, &scene));
+    chd_text svg = {0}, dot = {0};
+    chd_write_svg(&scene, &svg);
+    chd_write_dot(&scene, &dot);
+    command_run run = run_program("dot", "-Tsvg", scratch_file("panels.dot", dot.bytes));
+    assert_string_equal(run.err, "");
+    assert_int_equal(occurrences(run.out, "class=\"node\""), 3 * 4 + 3);
+    assert_int_equal(occurrences(svg.bytes, "class=\"node\""), 3 * 4);
+    assert_contains(svg.bytes, ">&lt;none&gt;<");
+    double width = chd_edge_stroke(&scene, edges->scale, 0.2).width;
+    assert_int_equal(occurrences(dot.bytes, CHD_FORMAT("[penwidth=%.2f,", width)), 2);
+    for (int u = 0; u < 4; u++) {
+        for (int v = 0; v < 4; v++) {
+            const chd_box *a = &scene.nodes[u], *b = &scene.nodes[v];
+            assert_true(chd_in_panel(&scene, 1, a->x, a->y).x > b->x + b->width);
+            assert_true(chd_in_panel(&scene, 2, a->x, a->y).y < b->y - b->height);
+        }
+    }
+    chd_text_close(&svg);
+    chd_text_close(&dot);
+    chd_scene_clear(&scene);
+    free_chain(&chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_come_out_of_graphviz_as_typed),
+        cmocka_unit_test(names_come_out_as_typed),
         cmocka_unit_test(no_name_is_read_as_a_format_or_as_markup),
         cmocka_unit_test(a_junction_tree_hangs_from_its_centre),
         cmocka_unit_test(the_ending_picks_the_format_and_the_legend_explains_the_marks),
@@ -260,6 +355,9 @@ int main(void) {
         cmocka_unit_test(a_junction_tree_too_large_to_draw_is_refused_beforehand),
         cmocka_unit_test(saved_positions_hold_for_another_graph),
         cmocka_unit_test(no_layout_lets_labels_overlap),
+        cmocka_unit_test(long_names_and_labels_go_in_the_legend),
+        cmocka_unit_test(clusters_stand_apart_among_many_weak_edges),
+        cmocka_unit_test(panels_share_a_layout_and_a_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

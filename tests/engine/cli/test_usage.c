@@ -102,7 +102,7 @@ static void outputs_are_checked_before_the_search(void **state) {
     assert_string_equal(file_text(kept), "old");
 
     command_run run = run_program("env", "PATH=/nonexistent", chordata_path(), ENDLESS, "--plot",
-                                  scratch_path("g.svg"));
+                                  scratch_path("g.png"));
     assert_int_equal(run.status, 1);
     assert_contains(run.err, "install the package graphviz");
     run = run_program("env", "PATH=/nonexistent", chordata_path(), "cluster", MARKS, "--steps=1e15",

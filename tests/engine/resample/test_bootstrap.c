@@ -43,7 +43,7 @@ static void the_interval_of_a_correlation_is_fishers(void **state) {
     assert_near(chd_result_item_number(j->result, "stability", 1, "in_graph"), 0, 0);
     assert_output(j, "edges", "from,to,strength,support,frequency,strength_low,strength_high\n");
     assert_output(j, "summary", "100%");
-    assert_output(j, "dot", "proportion of the resamples");
+    assert_output(j, "dot", "partial correlation");
 }
 
 static void threads_change_nothing_and_the_seed_does(void **state) {
