@@ -140,7 +140,7 @@ static void reading_files(void **state) {
     load(scratch_file("a.csv", "A title\n\"\";\"p\"\"\";q\n1;1,5;3\n2;2;4\n3;7;9\n4;1;2\n"), "");
     load(scratch_file("a.csv", "p,1,2,4,8,3\nq,2,4,8,16,6\nr,u,U,u,v,v\n"), "transpose=true");
     load(scratch_file("a.csv", ",p,q,r\np,1\nq,.5,1\nr,.2,.3,1\n"), "matrix=50;covariates=r");
-    run(chd_learn, "covariates=r", "summary model");
+    run(chd_learn, "decomposable=true;covariates=r", "summary model");
 }
 
 static chd_status make_table(void) {
@@ -213,6 +213,12 @@ static void checkpoints(void **state) {
     }
 }
 
+static void general_graphs(void **state) {
+    (void)state;
+    load(scratch_file("a.csv", ",p,q,r,s\np,1\nq,.5,1\nr,.4,.5,1\ns,.5,.4,.5,1\n"), "matrix=500");
+    run(chd_learn, "score=bic;steps=600;threads=1", "");
+}
+
 static chd_status check_picture(void) {
     return chd_check_output_data(held.context, "dot", held.data);
 }
@@ -268,7 +274,7 @@ static void regressing_and_clustering(void **state) {
     load(mixed_file(NULL), "response=y;covariates=a");
     run(chd_regress, "response=y;covariates=a;top=2", "summary coefficients");
     load(mixed_file(NULL), "columns=x,y;lags=1");
-    run(chd_learn, "lags=1", "summary model");
+    run(chd_learn, "decomposable=true;lags=1", "summary model");
     load(mixed_file(NULL), "columns=x,a;weights=y");
     run(chd_cluster, "max-groups=2;steps=100;chains=2", "summary assignments plot");
     load(simulated_file("variables=32;rows=40"), "response=X1");
@@ -323,7 +329,7 @@ static void using_models(void **state) {
     run(query, "query=x,b;given=a=p;predictive=map", "summary");
     run(simulate, "rows=3", "data");
     load(mixed_file(NULL), "columns=x,y;covariates=a;normal-scores=true");
-    run(chd_learn, "covariates=a", "");
+    run(chd_learn, "decomposable=true;covariates=a", "");
     save_and_load_model();
     run(predict_file, "target=x", "");
 }
@@ -421,6 +427,7 @@ int main(void) {
         cmocka_unit_test_teardown(tables_in_memory, end_sweeps),
         cmocka_unit_test_teardown(learning, end_sweeps),
         cmocka_unit_test_teardown(checkpoints, end_sweeps),
+        cmocka_unit_test_teardown(general_graphs, end_sweeps),
         cmocka_unit_test_teardown(scoring, end_sweeps),
         cmocka_unit_test_teardown(filling_gaps, end_sweeps),
         cmocka_unit_test_teardown(sampling, end_sweeps),
