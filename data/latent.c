@@ -58,12 +58,12 @@ static chd_status code_indicator(const chd_data *data, const chd_column *factor,
 /* A lag has the levels of its variable. */
 static chd_status code_columns(chd_reporter *reporter, estimation *work, chd_column *names) {
     const chd_data *data = work->data;
-    int first_lag = data->count + data->covariate_count;
+    int first_lag = data->count + data->covariate_count, lagged = 0;
     chd_status status = CHD_OK;
     for (int j = 0, c = 0; j < data->count + data->regressor_count && !status; j++) {
         const chd_column *column = chd_data_column(data, j);
-        const chd_column *like =
-            j < first_lag ? column : &data->columns[(j - first_lag) % data->count];
+        const chd_column *like = j < first_lag ? column : &data->columns[lagged];
+        lagged = j >= first_lag && lagged + 1 < data->count ? lagged + 1 : 0;
         for (int level = 1; level <= width_of(column) && !status; level++, c++) {
             names[c] = (chd_column){.name = column->name, .transform = column->transform};
             status = column->levels ? code_indicator(data, column, level, &work->columns[c])

@@ -19,7 +19,8 @@ enum {
 /* Σ weight · mean² over the blocks of the rising (sign 1) or falling (−1) least-squares fit, found
  * by pooling adjacent violators. */
 static double monotone_squares(const double *weights, const double *sums, int levels, double sign) {
-    double block_weights[CHD_MAX_ORDINAL_LEVELS], block_sums[CHD_MAX_ORDINAL_LEVELS], squares = 0;
+    double block_weights[CHD_MAX_ORDINAL_LEVELS] = {0}, block_sums[CHD_MAX_ORDINAL_LEVELS] = {0};
+    double squares = 0;
     int blocks = 0;
     for (int k = 0; k < levels; k++) {
         double weight = weights[k], sum = sign * sums[k];

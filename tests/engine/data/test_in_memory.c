@@ -76,7 +76,8 @@ static void a_factor_keeps_the_order_of_its_levels(void **state) {
         !chd_table_add_factor(context, table, "f", (int[]){3, 0, INT_MIN, 1, 3}, scale, 4, true));
     require(!chd_table_add_factor(context, table, "g", (int[]){1, 0, 0, 1, 0},
                                   (const char *[]){"10", "2"}, 2, false));
-    reading *result = reading_of_table(table, "missing=drop");
+    assert_string_equal(shown("missing=drop columns=f"), "f: 3 1 2 3");
+    reading *result = reading_of_table(table, "missing=drop type=discrete");
     assert_string_equal(reading_shown(result),
                         "f: <high> <low> <mid> <high> | g: <2> <10> <2> <10>");
     assert_contains(result->said, "Some labels of 'f' are in no row");
@@ -84,8 +85,9 @@ static void a_factor_keeps_the_order_of_its_levels(void **state) {
     assert_memory_equal(columns[0].codes, ((uint16_t[]){2, 0, 1, 2}), 4 * sizeof(uint16_t));
     assert_true(columns[0].is_ordered && !columns[1].is_ordered);
     assert_string_equal(shown("columns=g type=gaussian"), "g: 2 10 10 2 10");
-    assert_string_equal(shown("missing=drop columns=f na=low"), "f: <high> <mid> <high>");
-    const chd_data *data = reading_of_table(table, "missing=em")->data;
+    assert_string_equal(shown("missing=drop columns=f na=low type=discrete"),
+                        "f: <high> <mid> <high>");
+    const chd_data *data = reading_of_table(table, "missing=em type=discrete")->data;
     require(data);
     assert_int_equal(data->columns[0].codes[2], CHD_MISSING_CODE);
 }

@@ -149,15 +149,14 @@ static void words_give_the_result_of_numbers(void **state) {
 static void every_job_takes_ratings_with_missing_values(void **state) {
     (void)state;
     const char *path = chain_file("a.csv", 1000, (chain){.kinds = "ogoobo", .missing = 0.3});
-    const json_t *result = RESULT("learn", path, "--missing=em", "--bootstrap=8");
+    const json_t *result = RESULT("learn", path, "--bootstrap=8");
     assert_true(number(result, "n") > 990);
     assert_string_equal(edges_over(result, "frequency", 0.95), the_chain);
-    result = RESULT("score", path, "--missing=em", "--graph=[x0 x1]");
+    result = RESULT("score", path, "--graph=[x0 x1]");
     assert_near(number(json_array_get(json_object_get(result, "edges"), 0), "strength"), 0.7, 0.1);
-    result = RESULT("sample", path, "--missing=em", "--steps=20000");
+    result = RESULT("sample", path, "--steps=20000");
     assert_string_equal(edges_over(result, "probability", 0.99), the_chain);
-    assert_true(number(RESULT("cross-validate", path, "--missing=em", "--folds=3", "--scores=bic"),
-                       "n") > 990);
+    assert_true(number(RESULT("cross-validate", path, "--folds=3", "--scores=bic"), "n") > 990);
 }
 
 static void write_series(FILE *file, chd_random *random, const void *recipe) {
