@@ -56,7 +56,7 @@ const char *chd_name_row(chd_text *text, const chd_preparation *work, size_t row
                               source + 1);
 }
 
-static void shrink_covariance(chd_data *data, const chd_profile *profiles) {
+static void shrink_covariance(chd_data *data, const chd_column_profile *profiles) {
     double *to = data->covariance;
     for (int u = 0; u < data->count; u++) {
         for (int v = 0; v < data->count && !profiles[u].verdict; v++) {
@@ -74,7 +74,7 @@ void chd_leave_out_variables(chd_preparation *work) {
     }
     int kept = 0;
     for (int v = 0; v < data->count; v++) {
-        chd_profile profile = work->profiles[v];
+        chd_column_profile profile = work->profiles[v];
         chd_column column = data->columns[v];
         if (!profile.verdict) {
             work->profiles[kept] = profile;
@@ -107,6 +107,9 @@ chd_status chd_check_values(chd_preparation *work) {
     status = status ? status : chd_check_for_composition(work);
     status = status ? status : chd_leave_out_nearly_constant(work);
     status = status ? status : chd_check_for_units(work);
+    if (!status) {
+        chd_leave_out_fine_labels(work);
+    }
     status = status ? status : chd_leave_out_derived(work);
     return status ? status : chd_check_for_series(work);
 }

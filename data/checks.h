@@ -17,23 +17,23 @@ typedef struct chd_shape {
 chd_shape chd_shape_of(const double *values, size_t rows);
 
 /* What the checks know of one of the data's variables. */
-typedef struct chd_profile {
+typedef struct chd_column_profile {
     int source;      /* its column in the table */
     bool is_checked; /* its type is not stated */
     bool is_covariate, is_response;
     chd_role verdict; /* a reason to leave it out, or 0 */
     chd_shape shape;  /* all zeros unless it was read as rows of numbers */
-} chd_profile;
+} chd_column_profile;
 
 /* Whether the variable holds numbers that the checks may act on. */
 static inline bool chd_is_measurement(const chd_preparation *work, int v) {
-    const chd_profile *profile = &work->profiles[v];
+    const chd_column_profile *profile = &work->profiles[v];
     const chd_column *column = &work->data->columns[v];
     return profile->is_checked && !profile->is_covariate && column->values &&
            !chd_is_ordinal(column);
 }
 
-static inline bool chd_may_leave_out(const chd_profile *profile) {
+static inline bool chd_may_leave_out(const chd_column_profile *profile) {
     return profile->is_checked && !profile->is_covariate && !profile->is_response;
 }
 
@@ -75,6 +75,9 @@ chd_status chd_leave_out_nearly_constant(chd_preparation *work);
 chd_status chd_check_for_units(const chd_preparation *work);
 chd_status chd_check_for_series(const chd_preparation *work);
 
+/* Leaves out labels that have few rows each. */
+void chd_leave_out_fine_labels(chd_preparation *work);
+
 /* Leaves out the variables that others determine, and sets the data's `rounding_proportion` for
  * those that must stay. It also serves a matrix and streamed data. */
 chd_status chd_leave_out_derived(chd_preparation *work);
@@ -84,7 +87,7 @@ chd_status chd_leave_out_derived(chd_preparation *work);
 /* Ranks the measurements that are plainly not normal, and then weighs the rows. */
 chd_status chd_normalise_margins(chd_preparation *work);
 
-/* Its parts. The scores keep the median and the interquartile range of the column, so that what is
+/* Its parts. The scores keep the median and a robust scale of the column, so that what is
  * estimated from them is in its units. Columns with the same ranks are then copies. */
 chd_status chd_rank_columns(chd_preparation *work, const bool *is_ranked);
 chd_status chd_leave_out_copies(chd_preparation *work);

@@ -127,7 +127,7 @@ chd_status chd_check_for_units(const chd_preparation *work) {
     status = order ? status : CHD_ERROR_MEMORY;
     int found = -1, units = 0;
     for (int v = 0; v < data->count && !status; v++) {
-        const chd_profile *profile = &work->profiles[v];
+        const chd_column_profile *profile = &work->profiles[v];
         const chd_column *column = &data->columns[v];
         /* Spares the hashing of most measurements, which have tails and come in no runs. */
         bool may_be_units = column->codes

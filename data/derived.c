@@ -97,7 +97,7 @@ static int compare_ints(const void *left, const void *right) {
 void chd_add_relation(chd_relations *relations, int *variables, size_t count, int derived) {
     chd_preparation *work = relations->work;
     const chd_data *data = work->data;
-    chd_profile *profiles = work->profiles;
+    chd_column_profile *profiles = work->profiles;
     qsort(variables, count, sizeof *variables, compare_ints);
     if (count == 2 && relations->data != data &&
         !change_together(data, variables[0], variables[1])) {

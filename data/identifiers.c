@@ -7,6 +7,8 @@
 
 enum {
     MIN_NAMES = 5,
+    SOME_LABELS = 12,
+    MANY_LABELS = 50,
     MIN_ROW_NUMBERS = 8,
     MIN_RISING_NUMBERS = 20,
     /* By the birthday problem, 40 measurements within a range of 80 all differ less than once in
@@ -162,4 +164,27 @@ chd_status chd_find_identifiers(chd_preparation *work) {
         work->roles[last] = CHD_ROLE_IDENTIFIER;
     }
     return status;
+}
+
+/* With so few rows to a label there is nothing to learn of it, and a saved model would list them
+ * all, names and addresses alike. */
+void chd_leave_out_fine_labels(chd_preparation *work) {
+    const chd_data *data = work->data;
+    chd_text *names = CHD_SHORT_TEXT;
+    double n = data->layout == CHD_LAYOUT_COUNTS ? data->n : (double)data->rows;
+    for (int v = 0; v < data->count && names->items + 1 < (size_t)data->count; v++) {
+        int levels = data->columns[v].levels;
+        if (chd_may_leave_out(&work->profiles[v]) &&
+            ((levels > MANY_LABELS && 10.0 * levels > n) || (levels > SOME_LABELS && 4.0 * levels > n))) {
+            work->profiles[v].verdict = CHD_ROLE_IDENTIFIER;
+            chd_text_add_quoted_item(names, data->columns[v].name);
+        }
+    }
+    if (names->items > 0) {
+        chd_note(work->reporter,
+                 "Left out %s: few rows to each label, as with identifiers; to keep one, use --type "
+                 "COLUMN=discrete.",
+                 chd_text_end_items(names));
+        chd_leave_out_variables(work);
+    }
 }

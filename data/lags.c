@@ -19,24 +19,24 @@ static bool counts_down(const chd_cells *cells) {
 }
 
 /* Where there are dates, their reader has checked them instead. */
-void chd_check_for_countdown(const chd_preparation *work) {
+chd_status chd_check_for_countdown(const chd_preparation *work) {
     const chd_table *table = work->table;
     int countdown = -1;
     for (int j = 0; j < table->count; j++) {
         if (work->roles[j] == CHD_ROLE_DATE) {
-            return;
+            return CHD_OK;
         }
-        if (countdown < 0 && work->roles[j] != CHD_ROLE_EXCLUDED &&
+        if (countdown < 0 && work->roles[j] != CHD_ROLE_EXCLUDED && !work->stated[j] &&
             counts_down(&table->columns[j])) {
             countdown = j;
         }
     }
-    if (countdown >= 0) {
-        chd_warn(work->reporter,
-                 "Column %s counts down, but lags take the rows oldest first. If it is their time, "
-                 "sort them.",
-                 CHD_QUOTE(chd_table_name(table, countdown)));
-    }
+    return countdown < 0 ? CHD_OK
+                         : CHD_FAIL(work->reporter, CHD_ERROR_DATA,
+                                    "%s: column %s counts down, but lags take the rows oldest "
+                                    "first. If it is their time, sort them; if not, leave it out "
+                                    "with --exclude, or state its --type",
+                                    table->source, CHD_QUOTE(chd_table_name(table, countdown)));
 }
 
 /* Sets history[i] to how many rows come before row i without a break. The reader passes over empty

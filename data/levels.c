@@ -5,10 +5,6 @@
 #include "base/characters.h"
 #include "data/prepare.h"
 
-enum {
-    MANY_LEVELS = 50
-};
-
 typedef struct level {
     const char *label;
     double value; /* NaN for text */
@@ -17,7 +13,7 @@ typedef struct level {
 
 /* Columns to warn of, each with its evidence. */
 typedef struct warnings {
-    chd_text *alike, *merged, *named_as_label, *fine, *unused;
+    chd_text *alike, *merged, *named_as_label, *unused;
 } warnings;
 
 static int compare_levels(const void *left, const void *right) {
@@ -38,8 +34,7 @@ static void list_pair(chd_text *listing, const level pair[2], const chd_column *
                                           CHD_QUOTE(pair[1].label), CHD_QUOTE(column->name)));
 }
 
-static void find_warnings(const chd_column *column, size_t rows, level *levels, size_t count,
-                          warnings *found) {
+static void find_warnings(const chd_column *column, level *levels, size_t count, warnings *found) {
     bool is_named_as_label = false;
     qsort(levels, count, sizeof *levels, compare_loosely);
     for (size_t k = 0; k < count; k++) {
@@ -51,10 +46,6 @@ static void find_warnings(const chd_column *column, size_t rows, level *levels, 
     }
     if (is_named_as_label) {
         chd_text_add_quoted_item(found->named_as_label, column->name);
-    }
-    if (column->levels > MANY_LEVELS && 10 * (size_t)column->levels > rows) {
-        chd_text_add_item(found->fine,
-                          CHD_FORMAT("%s (%d)", CHD_QUOTE(column->name), column->levels));
     }
 }
 
@@ -122,9 +113,9 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
             codes[i] = keeps_missing && codes[i] == labels ? CHD_MISSING_CODE : recoded[codes[i]];
         }
         find_merged(column, levels, count, found);
-        find_warnings(column,
-                      work->data->layout == CHD_LAYOUT_COUNTS ? (size_t)work->data->n : rows,
-                      levels, count, found);
+        if (!work->stated[cells - work->table->columns] && !cells->is_factor) {
+            find_warnings(column, levels, count, found);
+        }
         if (count < labels) {
             chd_text_add_quoted_item(found->unused, column->name);
         }
@@ -134,16 +125,11 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
     return status;
 }
 
-static void report(const chd_reporter *reporter, const warnings *found) {
+static chd_status report(const chd_preparation *work, const warnings *found) {
+    chd_reporter *reporter = work->reporter;
     if (found->unused->items > 0) {
         chd_note(reporter, "Some labels of %s are in no row that is used, so they are not levels.",
                  chd_text_end_items(found->unused));
-    }
-    if (found->alike->items > 0) {
-        chd_warn(reporter,
-                 "Labels that differ only in case, spaces, accents or a full stop were kept apart: "
-                 "%s. If they mean the same, spell them the same.",
-                 chd_text_end_items(found->alike));
     }
     if (found->merged->items > 0) {
         chd_warn(reporter,
@@ -151,23 +137,32 @@ static void report(const chd_reporter *reporter, const warnings *found) {
                  "letter before them.",
                  chd_text_end_items(found->merged));
     }
-    if (found->named_as_label->items > 0) {
+    if (found->alike->items > 0) {
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
+                        "%s has labels that differ only in case, spaces, accents or a full stop: "
+                        "%s. If they mean the same, spell them the same; if not, give --type "
+                        "COLUMN=discrete",
+                        work->table->source, chd_text_end_items(found->alike));
+    }
+    /* One column may well be named for a level, as 'smoker' is. */
+    size_t named = found->named_as_label->items;
+    if (named > 1 && 2 * named > (size_t)work->data->count) {
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
+                        "%s: the name of the column is also one of its labels in %s. If the file "
+                        "has no header, give --no-header; if it has, give --type COLUMN=discrete",
+                        work->table->source, chd_text_end_items(found->named_as_label));
+    }
+    if (named > 0) {
         chd_warn(reporter,
                  "The name of the column is also one of its labels in %s. If the file has no "
                  "header, use --no-header.",
                  chd_text_end_items(found->named_as_label));
     }
-    if (found->fine->items > 0) {
-        chd_warn(reporter,
-                 "There are few rows to each level of %s. Leave an identifier out with --exclude, "
-                 "or cut a measurement into levels with --bins.",
-                 chd_text_end_items(found->fine));
-    }
+    return CHD_OK;
 }
 
 chd_status chd_make_levels(chd_preparation *work) {
-    warnings found = {CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT,
-                      CHD_SHORT_TEXT};
+    warnings found = {CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT, CHD_SHORT_TEXT};
     chd_column *column = work->data->columns;
     chd_status status = CHD_OK;
     for (int j = 0; j < work->table->count && !status;
@@ -177,8 +172,5 @@ chd_status chd_make_levels(chd_preparation *work) {
             status = chd_poll_preparation(work->reporter, j, work->table->rows);
         }
     }
-    if (!status) {
-        report(work->reporter, &found);
-    }
-    return status;
+    return status ? status : report(work, &found);
 }

@@ -175,7 +175,7 @@ chd_status chd_leave_out_nearly_constant(chd_preparation *work) {
     chd_text *names = CHD_SHORT_TEXT;
     chd_status status = CHD_OK;
     for (int v = 0; v < data->count && !status; v++) {
-        chd_profile *profile = &work->profiles[v];
+        chd_column_profile *profile = &work->profiles[v];
         /* Values that are four fifths alike have at least this kurtosis. */
         if (!chd_is_measurement(work, v) || work->settings->response ||
             profile->shape.kurtosis < 0.2) {

@@ -69,6 +69,12 @@ static chd_status check_for_totals(const chd_preparation *work) {
             chd_add_last_cell(&row, &column);
         }
     }
+    if (label < 0 && chd_is_row_of_totals(row) && !work->settings->type) {
+        return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
+                        "%s: the last row is the sum of the others. If it holds totals, delete it; "
+                        "if it is an observation, state the columns' --type",
+                        CHD_CELL_PLACE(table, table->count - 1, table->rows - 1));
+    }
     return chd_check_last_row(work->reporter, row,
                               label < 0 ? NULL : CHD_CELL_PLACE(table, label, table->rows - 1));
 }

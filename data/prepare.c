@@ -55,7 +55,7 @@ chd_status chd_name_columns(chd_preparation *work) {
             return CHD_ERROR_MEMORY;
         }
         if (chd_is_variable(role)) {
-            work->profiles[data->count] = (chd_profile){.source = j,
+            work->profiles[data->count] = (chd_column_profile){.source = j,
                                                         .is_checked = !work->stated[j],
                                                         .is_covariate = work->is_covariate[j],
                                                         .is_response = work->is_response[j]};
@@ -140,9 +140,7 @@ static chd_status transform(chd_preparation *work) {
 
 chd_status chd_take_rows(chd_preparation *work) {
     chd_status status = chd_apply_types(work);
-    if (!status && work->settings->has_lags) {
-        chd_check_for_countdown(work);
-    }
+    status = status || !work->settings->has_lags ? status : chd_check_for_countdown(work);
     if (status || (status = chd_keep_rows(work)) || (status = chd_name_columns(work)) ||
         (status = move_values(work)) || (status = chd_make_levels(work))) {
         return status;
@@ -154,6 +152,7 @@ chd_status chd_take_rows(chd_preparation *work) {
     work->data->is_kept = work->is_kept;
     work->is_kept = NULL;
     status = chd_check_values(work);
+    work->has_failed_check = status == CHD_ERROR_DATA;
     status = status ? status : chd_find_ordinal(work);
     return status ? status : transform(work);
 }

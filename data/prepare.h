@@ -40,7 +40,8 @@ typedef struct chd_preparation {
     int weights;                       /* the column with that role, or -1 */
     bool *is_kept;                     /* one per row of the table */
     struct chd_row_summary *summaries; /* one per variable of a streamed table, or NULL */
-    struct chd_profile *profiles;      /* one per variable of the data; see checks.h */
+    struct chd_column_profile *profiles;      /* one per variable of the data; see checks.h */
+    bool has_failed_check;             /* the failure, if any, is a stop by one of the checks */
     double bytes;                      /* that the table and the data hold */
     chd_data *data;
 } chd_preparation;
@@ -83,8 +84,8 @@ chd_status chd_choose_columns(chd_preparation *work);
  * labels. */
 chd_status chd_apply_types(chd_preparation *work);
 
-/* Warns if a column counts down, since lags take the rows oldest first. */
-void chd_check_for_countdown(const chd_preparation *work);
+/* Stops if a column counts down, since lags take the rows oldest first. */
+chd_status chd_check_for_countdown(const chd_preparation *work);
 
 /* Leaves out rows that weigh nothing or have missing values, and columns that do not vary. Sets the
  * data's rows, weights and sample size. */

@@ -182,7 +182,7 @@ static void give_weights(chd_preparation *work, distances *all) {
 static chd_status weigh(chd_preparation *work, distances *all) {
     const chd_data *data = work->data;
     for (int v = 0; v < data->count; v++) {
-        const chd_profile *profile = &work->profiles[v];
+        const chd_column_profile *profile = &work->profiles[v];
         if (!profile->is_covariate &&
             (data->columns[v].codes || chd_is_ordinal(&data->columns[v]))) {
             return CHD_OK; /* weights would distort its counts */

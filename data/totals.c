@@ -19,7 +19,7 @@ chd_status chd_check_last_row(chd_reporter *reporter, chd_last_row row, const ch
             "%s: the last row holds totals or means, which are no observation; delete it",
             label_place);
     }
-    if (row.sums >= 2 && row.sums > row.others) {
+    if (chd_is_row_of_totals(row)) {
         chd_warn(reporter, "The last row is the sum of the others. It was kept; if it is a row "
                            "of totals, delete it.");
     }

@@ -30,6 +30,10 @@ typedef struct chd_last_row {
 
 void chd_add_last_cell(chd_last_row *row, const chd_column_sum *column);
 
+static inline bool chd_is_row_of_totals(chd_last_row row) {
+    return row.sums >= 2 && row.sums > row.others;
+}
+
 /* Refuses a row of totals or means that says so, and warns of one that does not. `label_place` is
  * where it has a label such as "Total", or NULL. */
 chd_status chd_check_last_row(chd_reporter *reporter, chd_last_row row, const char *label_place);

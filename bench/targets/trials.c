@@ -3,9 +3,12 @@
 
 #include "bench/targets/trial.h"
 
-#define OPTIMUM "threads=1 type=discrete score=bayes max-clique=4 seconds=2"
+#define OPTIMUM "threads=1 type=discrete missing=drop score=bayes max-clique=4 seconds=2"
 #define BIC "threads=1 score=bic strategy=auto "
-#define GENERAL_BIC "threads=1 score=bic type=gaussian "
+/* A benchmark of the search takes the columns as they are, so that its scores can be compared. */
+#define AS_GIVEN "type=gaussian missing=drop "
+#define GAUSSIAN_BIC BIC AS_GIVEN
+#define GENERAL_BIC "threads=1 score=bic " AS_GIVEN
 #define CHORDAL "threads=1 decomposable=true "
 #define SHOWN NAN
 #define RATINGS(kind, cuts, rows)                                                                  \
@@ -25,7 +28,7 @@
             PEER_SECONDS, SHOWN                                                                    \
         }                                                                                          \
     }
-#define DISCRETE_BIC BIC "type=discrete "
+#define DISCRETE_BIC BIC "type=discrete missing=drop "
 
 /* The least score that rounds to one known to two decimals. */
 #define ROUNDS_TO(score) ((score)-0.005)
@@ -36,7 +39,7 @@ static const trial trials[] = {
      * Forward selection stops at a gain of 106,269 on sp500. */
     {"default/marks", measure_command, "classic/marks", "", {{WALL_SECONDS, 0.1}}},
     {"default/sp100", measure_command, "large/sp100", "", {{WALL_SECONDS, 2.5}}},
-    {"default/sp500", measure_command, "large/sp500", "score=bic",
+    {"default/sp500", measure_command, "large/sp500", AS_GIVEN "score=bic",
      {{WALL_SECONDS, 30}, {PEAK_MEGABYTES, 300}, {GAIN, 110000}}},
 
     /* Proven optima: Orfanides and Pérez, "Learning decomposable models by coarsening", PMLR 138,
@@ -54,22 +57,22 @@ static const trial trials[] = {
     {"optima/bands",     measure_search, "optima/bands",     OPTIMUM, {{SCORE, -5182.7}}},
 
     /* Just short of the best gain that release 1 found among decomposable graphs in up to 100 s. */
-    {"large/bfi25",  measure_search, "large/bfi25",          BIC "seconds=0.1",         {{GAIN, 8315}}},
-    {"large/sp100",  measure_search, "large/sp100",          BIC "seconds=5",           {{GAIN, 17680}}},
-    {"large/sp500",  measure_search, "large/sp500",          BIC "seconds=15",          {{GAIN, 111330}}},
+    {"large/bfi25",  measure_search, "large/bfi25",          GAUSSIAN_BIC "seconds=0.1",         {{GAIN, 8315}}},
+    {"large/sp100",  measure_search, "large/sp100",          GAUSSIAN_BIC "seconds=5",           {{GAIN, 17680}}},
+    {"large/sp500",  measure_search, "large/sp500",          GAUSSIAN_BIC "seconds=15",          {{GAIN, 111330}}},
     {"large/alarm",  measure_search, "large/alarm",          DISCRETE_BIC "seconds=0.1", {{GAIN, 210565}}},
     {"large/dna",    measure_search, "density/dna.train",    DISCRETE_BIC "seconds=2",  {{GAIN, 31679}}},
     {"large/plants", measure_search, "density/plants.train", DISCRETE_BIC "seconds=15", {{GAIN, 311870}}},
     {"large/bbc",    measure_search, "density/bbc.train",    DISCRETE_BIC "seconds=15", {{GAIN, 32800}}},
 
     /* From here on, the project's own aims. gRapHD's forward selection takes 3.7 s on sp100. */
-    {"forward/sp100", measure_search, "large/sp100", BIC "strategy=forward", {{SEARCH_SECONDS, 0.02}}},
-    {"forward/sp500", measure_search, "large/sp500", BIC "strategy=forward", {{SEARCH_SECONDS, 0.3}}},
+    {"forward/sp100", measure_search, "large/sp100", GAUSSIAN_BIC "strategy=forward", {{SEARCH_SECONDS, 0.02}}},
+    {"forward/sp500", measure_search, "large/sp500", GAUSSIAN_BIC "strategy=forward", {{SEARCH_SECONDS, 0.3}}},
     {"forward/dna", measure_search, "density/dna.train", DISCRETE_BIC "strategy=forward",
      {{SEARCH_SECONDS, 0.03}}},
 
-    {"recovery/sim200",  measure_search, "large/sim200",  "threads=1", {{F1, 0.99}}},
-    {"recovery/sim1000", measure_search, "large/sim1000", "threads=1", {{F1, 0.97}}},
+    {"recovery/sim200",  measure_search, "large/sim200",  AS_GIVEN "threads=1", {{F1, 0.99}}},
+    {"recovery/sim1000", measure_search, "large/sim1000", AS_GIVEN "threads=1", {{F1, 0.97}}},
 
     /* Over all graphs. qgraph's ggmModSelect reaches a gain of 8,459.75 on bfi25. */
     {"general/gain/bfi25", measure_search, "large/bfi25", GENERAL_BIC "seconds=0.1", {{GAIN, 8459.7}}},
@@ -110,7 +113,7 @@ static const trial trials[] = {
     {"gaps/gaussian", measure_missing, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}}},
     {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}}},
 
-    {"threads/sp100", measure_threads, "large/sp100", "score=bic", {{SPEED_UP, 1.8}}},
+    {"threads/sp100", measure_threads, "large/sp100", AS_GIVEN "score=bic", {{SPEED_UP, 1.8}}},
 
     {"exact/wine", measure_search, "optima/wine",
      "threads=1 type=discrete score=bayes max-clique=4 strategy=exact",
@@ -136,12 +139,12 @@ static const trial trials[] = {
     {"slow/exact", measure_proof, "optima/hepatitis", CHORDAL "type=discrete score=bayes strategy=exact",
      {{SEARCH_SECONDS, SHOWN}}},
 
-    {"sample/bfi25", measure_agreement, "large/bfi25", "decomposable=true seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
-    {"sample/gene_expression", measure_agreement, "classic/gene_expression", "decomposable=true seconds=20",
+    {"sample/bfi25", measure_agreement, "large/bfi25", AS_GIVEN "decomposable=true seconds=20", {{EDGE_DIFFERENCE, 0.05}}},
+    {"sample/gene_expression", measure_agreement, "classic/gene_expression", AS_GIVEN "decomposable=true seconds=20",
      {{EDGE_DIFFERENCE, 0.05}}},
-    {"sample/sp100", measure_sampling, "large/sp100", "decomposable=true threads=1 steps=2e6",
+    {"sample/sp100", measure_sampling, "large/sp100", AS_GIVEN "decomposable=true threads=1 steps=2e6",
      {{MILLION_STEPS_PER_SECOND, 2}}},
-    {"sample/memory", measure_sampling, "classic/carcass", "method=chain steps=4e6",
+    {"sample/memory", measure_sampling, "classic/carcass", AS_GIVEN "method=chain steps=4e6",
      {{MEMORY_RATIO, 1.1}}},
 
     {"regress/20",  measure_regress, "candidates=20 true=4 rows=200",     "", {{WALL_SECONDS, 1}}},

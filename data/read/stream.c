@@ -27,6 +27,7 @@ size_t chd_rows_before_streaming(const chd_data_settings *settings, size_t width
 void chd_stream_free(chd_stream *stream) {
     if (stream) {
         chd_running_sums_clear(&stream->sums);
+        chd_rehearsal_clear(&stream->rehearsal);
         free(stream->fields);
         free(stream->summed);
         free(stream->values);
@@ -148,6 +149,7 @@ static void sum_row(chd_stream *stream, size_t line) {
     }
     for (size_t k = 0; k < count; k++) {
         measure(&stream->summed[k], values[k], line);
+        values[k] = chd_rehearsed_value(&stream->rehearsal.fields[stream->summed[k].field], values[k]);
     }
     chd_noise(stream->sums.rows, values + count);
     chd_running_sums_add(&stream->sums, values);
@@ -274,7 +276,7 @@ static chd_status read_rest(chd_stream *stream, chd_memory_budget memory, chd_ta
 }
 
 chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, chd_cells *columns,
-                           chd_table *table, chd_stream **made) {
+                           chd_table *table, chd_stream **made, bool *needs_more) {
     chd_stream *stream = new_stream(rows->width);
     chd_status status = stream ? find_stated_roles(settings, rows, stream) : CHD_ERROR_MEMORY;
     bool keeps_missing = settings->missing == CHD_MISSING_KEEP;
@@ -289,8 +291,16 @@ chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, ch
                           "variables; leave it out, or give the column to --exclude",
                           table->source, CHD_QUOTE(rows->names[j]));
     }
-    if (status || j < rows->width ||
-        (settings->streaming == CHD_STREAMING_AUTO && is_mostly_ratings(stream, columns))) {
+    bool suits = !status && j == rows->width && !(settings->streaming == CHD_STREAMING_AUTO && is_mostly_ratings(stream, columns));
+    if (suits) {
+        const chd_rehearsal *found = &stream->rehearsal;
+        status = chd_rehearse(rows->records.lines.reporter, settings, table, rows->names, columns,
+                              rows->width, &stream->rehearsal);
+        *needs_more = found->has_ranks && table->rows < CHD_ROWS_FOR_MARGINS && rows->records.count > 0;
+        /* Weights need the rows. */
+        suits = !*needs_more && !(found->has_weights && settings->streaming == CHD_STREAMING_AUTO);
+    }
+    if (status || !suits) {
         chd_stream_free(stream);
         return status;
     }

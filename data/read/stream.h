@@ -9,6 +9,7 @@
 
 #include "data/prepare.h"
 #include "data/read/files.h"
+#include "data/read/rehearsal.h"
 #include "data/read/rows.h"
 #include "data/read/type_evidence.h"
 #include "data/running_sums.h"
@@ -44,6 +45,7 @@ struct chd_stream {
     chd_streamed_field *fields;
     chd_summed *summed;
     size_t summed_count;
+    chd_rehearsal rehearsal;
     chd_running_sums sums;      /* of those, and then of the two vectors of chd_noise */
     double *values;             /* room for a row of the sums */
     int *column_fields;         /* the field of each of the table's columns */
@@ -55,9 +57,10 @@ struct chd_stream {
 size_t chd_rows_before_streaming(const chd_data_settings *settings, size_t width);
 
 /* `columns` hold the table's rows so far, by field. If they suit, makes a stream and reads the rest
- * of the file into it; otherwise does nothing, or fails under --streaming on. */
+ * of the file into it; otherwise does nothing, or fails under --streaming on. It sets
+ * `needs_more` instead if they are too few to fit margins to, and the file goes on. */
 chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, chd_cells *columns,
-                           chd_table *table, chd_stream **made);
+                           chd_table *table, chd_stream **made, bool *needs_more);
 
 /* In place of chd_take_rows. */
 chd_status chd_take_sums(chd_preparation *work, chd_stream *stream);

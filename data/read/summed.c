@@ -53,6 +53,63 @@ static chd_status check_none_dropped_in_vain(const chd_preparation *work, chd_st
     return CHD_OK;
 }
 
+static chd_rehearsed *rehearsed_of(const chd_stream *stream, int column) {
+    return &stream->rehearsal.fields[stream->column_fields[column]];
+}
+
+static chd_status check_start_was_typical(const chd_preparation *work, chd_stream *stream) {
+    for (int j = 0; j < work->table->count; j++) {
+        if (chd_is_variable(work->roles[j]) && chd_belies_start(rehearsed_of(stream, j), work->data->n)) {
+            const chd_summed *summed = &stream->summed[field_of(stream, j)->summed];
+            return chd_fail_for_late_change(
+                work->reporter, stream,
+                CHD_FORMAT("%s: the values of column %s, from %.6g to %.6g, are not distributed as "
+                           "in its first rows",
+                           work->table->source, CHD_QUOTE(chd_table_name(work->table, j)),
+                           summed->min, summed->max));
+        }
+    }
+    return CHD_OK;
+}
+
+/* Ranks hide a linear relation from the sums, so those of the start stand. */
+static void leave_out_derived(chd_preparation *work, const chd_stream *stream) {
+    chd_text *names = CHD_SHORT_TEXT;
+    for (int j = 0; j < work->table->count && stream->rehearsal.has_ranks; j++) {
+        if (chd_is_variable(work->roles[j]) && rehearsed_of(stream, j)->is_derived) {
+            work->roles[j] = CHD_ROLE_DERIVED;
+            chd_text_add_quoted_item(names, chd_table_name(work->table, j));
+        }
+    }
+    if (names->items > 0) {
+        chd_note(work->reporter, "Left out %s, which other columns determine. To keep one, state its type with --type.",
+                 chd_text_end_items(names));
+    }
+}
+
+static void move_margins(const chd_preparation *work, chd_stream *stream) {
+    chd_text *names = CHD_SHORT_TEXT;
+    for (int v = 0; v < work->data->count; v++) {
+        chd_column *column = &work->data->columns[v];
+        chd_rehearsed *field = rehearsed_of(stream, work->profiles[v].source);
+        column->transform = field->margin;
+        column->is_ranked = field->margin.values != NULL;
+        field->margin = (chd_transform){0};
+        if (column->is_ranked) {
+            chd_text_add_quoted_item(names, column->name);
+        }
+    }
+    if (names->items > 0) {
+        chd_note(work->reporter,
+                 "Took the ranks of %s, whose values are far from normal, among the first rows. To "
+                 "take columns as they are, use --type gaussian.",
+                 chd_text_end_items(names));
+    }
+    if (stream->rehearsal.has_weights) {
+        chd_warn(work->reporter, "The rows differ in scale, but --streaming on cannot weigh them.");
+    }
+}
+
 static chd_status keep_summed_rows(chd_preparation *work, chd_stream *stream) {
 
     chd_data *data = work->data;
@@ -65,6 +122,7 @@ static chd_status keep_summed_rows(chd_preparation *work, chd_stream *stream) {
     status = status ? status : chd_account_for_rows(work);
     if (!status) {
         leave_out_constants(work, stream, true);
+        leave_out_derived(work, stream);
     }
     return status;
 }
@@ -123,5 +181,10 @@ chd_status chd_take_sums(chd_preparation *work, chd_stream *stream) {
     status = status ? status
                     : chd_reserve_memory(work, 2 * sizeof(double) * squared, "its cross products",
                                          "choose fewer columns");
-    return status ? status : move_sums(work, stream);
+    status = status ? status : move_sums(work, stream);
+    status = status ? status : check_start_was_typical(work, stream);
+    if (!status) {
+        move_margins(work, stream);
+    }
+    return status;
 }

@@ -60,7 +60,7 @@ static chd_status pass_over_unnamed(const chd_data_settings *settings, const chd
     chd_status status = settings->has_lags && cells->first_text
                             ? chd_check_dates(reporter, table, cells, fault, &row)
                             : CHD_OK;
-    if (row) {
+    if (row && !status) {
         chd_warn(reporter, "%s, line %zu: %s", file, chd_table_line(table, row - 1), fault->bytes);
     }
     return status;
@@ -90,10 +90,15 @@ static chd_status take_rows(const chd_data_settings *settings, chd_rows *rows, c
     size_t start = stream ? chd_rows_before_streaming(settings, rows->width) : SIZE_MAX;
     chd_status status = hold_rows(settings->memory, rows, start, columns, table);
     status = status ? status : chd_check_orientation(settings, rows, columns);
-    bool has_more = table->rows == start;
+    bool has_more = table->rows == start, needs_more = false;
     if (!status && stream &&
         (has_more || (table->rows > 0 && settings->streaming == CHD_STREAMING_ON))) {
-        status = chd_stream_rest(settings, rows, columns, table, stream);
+        status = chd_stream_rest(settings, rows, columns, table, stream, &needs_more);
+    }
+    if (!status && needs_more &&
+        !(status = hold_rows(settings->memory, rows, CHD_ROWS_FOR_MARGINS, columns, table))) {
+        has_more = table->rows == CHD_ROWS_FOR_MARGINS;
+        status = chd_stream_rest(settings, rows, columns, table, stream, &needs_more);
     }
     return status || !has_more || (stream && *stream)
                ? status

@@ -21,6 +21,11 @@ chd_status chd_check_dates(chd_reporter *reporter, const chd_table *table, const
                          chd_cell_number(cells, row), row + 1);
     }
     *faulty_row = status ? 0 : chd_timeline_fault(&timeline, fault);
+    if (*faulty_row && chd_timeline_falls(&timeline)) {
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
+                        "%s, line %zu: %s If the dates are not the rows' time, --exclude them",
+                        table->source, chd_table_line(table, *faulty_row - 1), fault->bytes);
+    }
     return status;
 }
 
@@ -33,7 +38,7 @@ chd_status chd_check_time_order(const chd_preparation *work) {
         if (work->roles[j] == CHD_ROLE_DATE) {
             status = chd_check_dates(work->reporter, table, &table->columns[j], fault, &row);
         }
-        if (row) {
+        if (row && !status) {
             chd_warn(work->reporter, "%s: %s If this column is not the rows' time, --exclude it.",
                      CHD_CELL_PLACE(table, j, row - 1), fault->bytes);
         }

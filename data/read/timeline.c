@@ -129,3 +129,14 @@ size_t chd_timeline_fault(const chd_timeline *timeline, chd_text *fault) {
                  mildest->longest_step, mildest->min_step);
     return mildest->longest_step_row;
 }
+
+bool chd_timeline_falls(const chd_timeline *timeline) {
+    bool falls = false;
+    for (const chd_date_track *t = timeline->tracks; t < timeline->tracks + CHD_DATE_FORMATS; t++) {
+        if (!t->has_failed && !t->first_fall) {
+            return false;
+        }
+        falls = falls || !t->has_failed;
+    }
+    return falls;
+}

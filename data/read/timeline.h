@@ -32,4 +32,7 @@ void chd_timeline_break(chd_timeline *timeline);
 /* Returns the row that has a fault, and says what it is and its cure; or returns 0. */
 size_t chd_timeline_fault(const chd_timeline *timeline, chd_text *fault);
 
+/* Whether that fault is a date earlier than the one before it, and not a missing row. */
+bool chd_timeline_falls(const chd_timeline *timeline);
+
 #endif

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "tests/support/job.h"
-#include "tests/support/scratch.h"
+#include "tests/support/reading.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -40,13 +40,12 @@ static const char *series(calendar dates) {
     return scratch_file("series.csv", text);
 }
 
-static const char *said(job *j, calendar dates) {
-    job_read(j, series(dates), "lags=1");
-    return j->notes;
+static const char *said(calendar dates) {
+    return reading_of_file(series(dates), "lags=1")->said;
 }
 
 static void dates_must_rise_evenly_however_they_are_written(void **state) {
-    job *j = *state;
+    (void)state;
     static const char *const formats[] = {"%Y-%m-%d",      "%Y/%m/%d 09:30", "%Y-%m-%dT%H:%M:%SZ",
                                           "%Y%m%d",        "%m/%d/%Y",       "%d.%m.%Y",
                                           "%m/%d/%y 9:30", "%d/%m/%y",       "%d-%b-%y",
@@ -56,40 +55,40 @@ static void dates_must_rise_evenly_however_they_are_written(void **state) {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         for (int monthly = !strstr(formats[i], "%d"); monthly < 2; monthly++) {
             calendar dates = {formats[i], .days = 2 * !monthly, .months = monthly};
-            assert_null(strstr(said(j, dates), "warning"));
+            assert_null(strstr(said(dates), "warning"));
             dates.leap = monthly ? 1 : 5;
-            assert_contains(said(j, dates), "days after the one before it");
+            assert_contains(said(dates), "days after the one before it");
             dates.cut = "\n";
-            assert_null(strstr(said(j, dates), "warning"));
+            assert_null(strstr(said(dates), "warning"));
             dates = (calendar){formats[i], .days = -dates.days, .months = -dates.months};
-            assert_contains(said(j, dates), "column 'when': the date is earlier");
+            assert_contains(said(dates), ": the date is earlier");
         }
     }
 }
 
-static void the_warning_names_the_place_and_heeds_its_cures(void **state) {
+static void the_message_names_the_place_and_heeds_its_cures(void **state) {
     job *j = *state;
     calendar panel = {"%Y-%m-%d", .days = 1, .leap = -19};
-    assert_contains(said(j, panel), "line 21, column 'when': the date is earlier");
+    assert_contains(said(panel), "line 21: the date is earlier");
     job_read(j, series(panel), "lags=1;exclude=when");
     assert_null(strstr(j->notes, "warning"));
     job_read(j, series(panel), "");
     assert_null(strstr(j->notes, "warning"));
     panel.name = "";
-    assert_contains(said(j, panel), "line 21: the date is earlier");
+    assert_contains(said(panel), "line 21: the date is earlier");
     panel.cut = ",\n";
-    assert_null(strstr(said(j, panel), "warning"));
-    assert_contains(said(j, (calendar){"%Y-%m-%d", .days = 7, .leap = 1}),
+    assert_null(strstr(said(panel), "warning"));
+    assert_contains(said((calendar){"%Y-%m-%d", .days = 7, .leap = 1}),
                     "line 21, column 'when': the date is 14 days after");
-    assert_null(strstr(said(j, (calendar){"%Y-%m-%d", .days = 1, .leap = 3}), "warning"));
+    assert_null(strstr(said((calendar){"%Y-%m-%d", .days = 1, .leap = 3}), "warning"));
 }
 
-static void years_that_count_down_get_a_warning(void **state) {
-    job *j = *state;
-    assert_contains(said(j, (calendar){"%Y", .months = -12}), "'when' counts down");
-    job_read(j, series((calendar){"%Y", .months = -12}), "lags=1;covariates=when");
-    assert_contains(j->notes, "'when' counts down");
-    assert_null(strstr(said(j, (calendar){"%Y", .months = 12}), "warning"));
+static void years_that_count_down_stop_the_run(void **state) {
+    (void)state;
+    const reading *result = reading_of_file(series((calendar){"%Y", .months = -12}), "lags=1 covariates=when");
+    assert_int_equal(result->status, CHD_ERROR_DATA);
+    assert_contains(said((calendar){"%Y", .months = -12}), "'when' counts down");
+    assert_null(strstr(said((calendar){"%Y", .months = 12}), "warning"));
 }
 
 static void only_an_empty_row_breaks_a_series(void **state) {
@@ -114,8 +113,8 @@ static void only_an_empty_row_breaks_a_series(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(dates_must_rise_evenly_however_they_are_written),
-        job_test(the_warning_names_the_place_and_heeds_its_cures),
-        job_test(years_that_count_down_get_a_warning),
+        job_test(the_message_names_the_place_and_heeds_its_cures),
+        job_test(years_that_count_down_stop_the_run),
         job_test(only_an_empty_row_breaks_a_series),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -138,7 +138,7 @@ static void reading_files(void **state) {
     }
     load(whole_numbers_file(), "streaming=on");
     load(scratch_file("a.csv", "A title\n\"\";\"p\"\"\";q\n1;1,5;3\n2;2;4\n3;7;9\n4;1;2\n"), "");
-    load(scratch_file("a.csv", "p,1,2,4,8,3\nq,2,4,8,16,6\nr,u,U,u,v,v\n"), "transpose=true");
+    load(scratch_file("a.csv", "p,1,2,4,8,3\nq,2,4,8,16,6\nr,u,w,u,v,v\n"), "transpose=true");
     load(scratch_file("a.csv", ",p,q,r\np,1\nq,.5,1\nr,.2,.3,1\n"), "matrix=50;covariates=r");
     run(chd_learn, "decomposable=true;covariates=r", "summary model");
 }
