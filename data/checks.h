@@ -84,6 +84,9 @@ chd_status chd_leave_out_derived(chd_preparation *work);
 
 /* ---- Once they are ---- */
 
+/* For a regression, whose columns are not ranked: stops if one row decides the fit. */
+chd_status chd_check_for_wild_response(const chd_preparation *work);
+
 /* Ranks the measurements that are plainly not normal, and then weighs the rows. */
 chd_status chd_normalise_margins(chd_preparation *work);
 

@@ -148,6 +148,12 @@ static bool is_fixed_by(const chd_column *factor, const double *values, size_t r
     return repeats >= MIN_ROWS && repeats >= (size_t)factor->levels;
 }
 
+/* A code with a few values, such as a symptom of some of many diseases, is a variable in its own
+ * right, and the best predictor of the label. */
+static bool is_coarse(const chd_shape *shape, const chd_column *factor) {
+    return shape->is_whole && 2 * (shape->max - shape->min + 1) <= fmax(factor->levels, 4);
+}
+
 /* Numbers that are the same wherever a label is have no variance to model given it. */
 static chd_status find_fixed_by_labels(chd_relations *relations) {
     chd_preparation *work = relations->work;
@@ -163,7 +169,7 @@ static chd_status find_fixed_by_labels(chd_relations *relations) {
         const chd_column *factor = &data->columns[u];
         for (int k = 0; k < count && factor->codes && !work->profiles[u].is_response; k++) {
             int v = numbers[k];
-            if (!work->profiles[v].verdict &&
+            if (!work->profiles[v].verdict && !is_coarse(&work->profiles[v].shape, factor) &&
                 is_fixed_by(factor, data->columns[v].values, data->rows, first)) {
                 work->profiles[v].verdict = CHD_ROLE_DERIVED;
                 relations->is_explained[v] = true;

@@ -174,17 +174,18 @@ void chd_leave_out_fine_labels(chd_preparation *work) {
     double n = data->layout == CHD_LAYOUT_COUNTS ? data->n : (double)data->rows;
     for (int v = 0; v < data->count && names->items + 1 < (size_t)data->count; v++) {
         int levels = data->columns[v].levels;
-        if (chd_may_leave_out(&work->profiles[v]) &&
-            ((levels > MANY_LABELS && 10.0 * levels > n) || (levels > SOME_LABELS && 4.0 * levels > n))) {
+        if (chd_may_leave_out(&work->profiles[v]) && ((levels > MANY_LABELS && 10.0 * levels > n) ||
+                                                      (levels > SOME_LABELS && 4.0 * levels > n))) {
             work->profiles[v].verdict = CHD_ROLE_IDENTIFIER;
             chd_text_add_quoted_item(names, data->columns[v].name);
         }
     }
     if (names->items > 0) {
-        chd_note(work->reporter,
-                 "Left out %s: few rows to each label, as with identifiers; to keep one, use --type "
-                 "COLUMN=discrete.",
-                 chd_text_end_items(names));
+        chd_note(
+            work->reporter,
+            "Left out %s: few rows to each label, as with identifiers; to keep one, use --type "
+            "COLUMN=discrete.",
+            chd_text_end_items(names));
         chd_leave_out_variables(work);
     }
 }

@@ -199,3 +199,35 @@ chd_status chd_leave_out_nearly_constant(chd_preparation *work) {
     }
     return status;
 }
+
+/* The row that alone holds over half of the column's sum of squares, or SIZE_MAX. */
+static size_t dominant_row(const chd_preparation *work, int v) {
+    const chd_shape *shape = &work->profiles[v].shape;
+    double limit = shape->sd * sqrt((double)shape->count / 2);
+    bool has_one = chd_is_measurement(work, v) && shape->count >= 2 * (size_t)MIN_ROWS &&
+                   fmax(shape->max - shape->mean, shape->mean - shape->min) > limit;
+    for (size_t i = 0; i < work->data->rows && has_one; i++) {
+        if (fabs(work->data->columns[v].values[i] - shape->mean) > limit) {
+            return i;
+        }
+    }
+    return SIZE_MAX;
+}
+
+chd_status chd_check_for_wild_response(const chd_preparation *work) {
+    for (int v = 0; v < work->data->count; v++) {
+        size_t row = work->profiles[v].is_response ? dominant_row(work, v) : SIZE_MAX;
+        if (row != SIZE_MAX) {
+            return CHD_FAIL(
+                work->reporter, CHD_ERROR_DATA,
+                "%s: %s holds over half of the response's variance, so this row would choose the "
+                "predictors. Correct it, or regress the ranks with --normal-scores; to take it as "
+                "it is, give --type %s=gaussian",
+                CHD_CELL_PLACE(work->table, work->profiles[v].source,
+                               chd_source_row(work->data, row)),
+                chd_numeral_of(work->data->columns[v].values[row]).text,
+                work->data->columns[v].name);
+        }
+    }
+    return CHD_OK;
+}

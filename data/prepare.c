@@ -55,10 +55,11 @@ chd_status chd_name_columns(chd_preparation *work) {
             return CHD_ERROR_MEMORY;
         }
         if (chd_is_variable(role)) {
-            work->profiles[data->count] = (chd_column_profile){.source = j,
-                                                        .is_checked = !work->stated[j],
-                                                        .is_covariate = work->is_covariate[j],
-                                                        .is_response = work->is_response[j]};
+            work->profiles[data->count] =
+                (chd_column_profile){.source = j,
+                                     .is_checked = !work->stated[j],
+                                     .is_covariate = work->is_covariate[j],
+                                     .is_response = work->is_response[j]};
             data->columns[data->count++].name = name;
         } else if (role == CHD_ROLE_WEIGHTS) {
             data->weight_name = name;
@@ -135,7 +136,7 @@ static chd_status transform(chd_preparation *work) {
     if (settings->bins || settings->uses_normal_scores) {
         return chd_transform_columns(work);
     }
-    return settings->response ? CHD_OK : chd_normalise_margins(work);
+    return settings->response ? chd_check_for_wild_response(work) : chd_normalise_margins(work);
 }
 
 chd_status chd_take_rows(chd_preparation *work) {

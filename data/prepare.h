@@ -36,13 +36,13 @@ typedef struct chd_preparation {
     chd_table *table;
     chd_role *roles;  /* one per column of the table */
     chd_type *stated; /* likewise; a binary or ordinal column is first read as a discrete one */
-    bool *is_covariate, *is_response;  /* likewise */
-    int weights;                       /* the column with that role, or -1 */
-    bool *is_kept;                     /* one per row of the table */
-    struct chd_row_summary *summaries; /* one per variable of a streamed table, or NULL */
-    struct chd_column_profile *profiles;      /* one per variable of the data; see checks.h */
-    bool has_failed_check;             /* the failure, if any, is a stop by one of the checks */
-    double bytes;                      /* that the table and the data hold */
+    bool *is_covariate, *is_response;    /* likewise */
+    int weights;                         /* the column with that role, or -1 */
+    bool *is_kept;                       /* one per row of the table */
+    struct chd_row_summary *summaries;   /* one per variable of a streamed table, or NULL */
+    struct chd_column_profile *profiles; /* one per variable of the data; see checks.h */
+    bool has_failed_check;               /* the failure, if any, is a stop by one of the checks */
+    double bytes;                        /* that the table and the data hold */
     chd_data *data;
 } chd_preparation;
 

@@ -126,14 +126,15 @@ double chd_untransformed(const chd_transform *transform, double score) {
 
 /* The slope of the normal quantile plot between the quartiles, or where ties make those equal,
  * between wider quantiles. */
-static double quartile_slope(const chd_transform *margin) {
-    const double *scores = margin->scores, *values = margin->values;
-    size_t count = margin->count;
+static double quartile_slope(const chd_transform *transform) {
+    const double *scores = transform->scores, *values = transform->values;
+    size_t count = transform->count;
     double slope = 0, z = gsl_cdf_ugaussian_Pinv(0.75);
     for (int widenings = 0; widenings < MAX_WIDENINGS && !(slope > 0); widenings++) {
         double low = fmax(-z, scores[0]), high = fmin(z, scores[count - 1]);
-        slope = (interpolate(scores, values, count, high) - interpolate(scores, values, count, low)) /
-                (high - low);
+        slope =
+            (interpolate(scores, values, count, high) - interpolate(scores, values, count, low)) /
+            (high - low);
         z *= 1.5;
     }
     return slope > 0 ? slope : 1;
@@ -142,18 +143,18 @@ static double quartile_slope(const chd_transform *margin) {
 /* Gives the scores the median of the values, and as their scale the slope of the normal quantile
  * plot. Like a standard deviation that slope heeds the tails, but wild values hardly move it: it is
  * fitted to the central 99%, with values drawn in to a few times the spread of the quartiles. */
-static void match_units(chd_transform *margin) {
-    double median = interpolate(margin->scores, margin->values, margin->count, 0);
-    double rough = quartile_slope(margin), reach = MAX_DEVIATIONS * rough;
+static void match_units(chd_transform *transform) {
+    double median = interpolate(transform->scores, transform->values, transform->count, 0);
+    double rough = quartile_slope(transform), reach = MAX_DEVIATIONS * rough;
     double bound = gsl_cdf_ugaussian_Pinv(0.995), products = 0, squares = 0;
-    for (size_t k = 0; k < margin->count; k++) {
-        double z = margin->scores[k], weight = fabs(z) < bound ? margin->weights[k] : 0;
-        products += weight * z * fmin(fmax(margin->values[k] - median, -reach), reach);
+    for (size_t k = 0; k < transform->count; k++) {
+        double z = transform->scores[k], weight = fabs(z) < bound ? transform->weights[k] : 0;
+        products += weight * z * fmin(fmax(transform->values[k] - median, -reach), reach);
         squares += weight * z * z;
     }
     double slope = products > 0 ? products / squares : rough;
-    for (size_t k = 0; k < margin->count; k++) {
-        margin->scores[k] = median + slope * margin->scores[k];
+    for (size_t k = 0; k < transform->count; k++) {
+        transform->scores[k] = median + slope * transform->scores[k];
     }
 }
 

@@ -18,7 +18,8 @@ chd_status chd_fail_for_text(chd_reporter *reporter, const char *place, const ch
 /* Warns if a column of dates shows that the rows are not evenly spaced, oldest first. */
 chd_status chd_check_time_order(const chd_preparation *work);
 
-/* For cells with the table's rows, what chd_timeline_fault gives. Dates that fall are a failure, since every lag would be wrong. */
+/* For cells with the table's rows, what chd_timeline_fault gives. Dates that fall are a failure,
+ * since every lag would be wrong. */
 chd_status chd_check_dates(chd_reporter *reporter, const chd_table *table, const chd_cells *cells,
                            chd_text *fault, size_t *faulty_row);
 

@@ -149,7 +149,8 @@ static void sum_row(chd_stream *stream, size_t line) {
     }
     for (size_t k = 0; k < count; k++) {
         measure(&stream->summed[k], values[k], line);
-        values[k] = chd_rehearsed_value(&stream->rehearsal.fields[stream->summed[k].field], values[k]);
+        values[k] =
+            chd_rehearsed_value(&stream->rehearsal.fields[stream->summed[k].field], values[k]);
     }
     chd_noise(stream->sums.rows, values + count);
     chd_running_sums_add(&stream->sums, values);
@@ -291,12 +292,14 @@ chd_status chd_stream_rest(const chd_data_settings *settings, chd_rows *rows, ch
                           "variables; leave it out, or give the column to --exclude",
                           table->source, CHD_QUOTE(rows->names[j]));
     }
-    bool suits = !status && j == rows->width && !(settings->streaming == CHD_STREAMING_AUTO && is_mostly_ratings(stream, columns));
+    bool suits = !status && j == rows->width &&
+                 !(settings->streaming == CHD_STREAMING_AUTO && is_mostly_ratings(stream, columns));
     if (suits) {
         const chd_rehearsal *found = &stream->rehearsal;
         status = chd_rehearse(rows->records.lines.reporter, settings, table, rows->names, columns,
                               rows->width, &stream->rehearsal);
-        *needs_more = found->has_ranks && table->rows < CHD_ROWS_FOR_MARGINS && rows->records.count > 0;
+        *needs_more =
+            found->has_ranks && table->rows < CHD_ROWS_FOR_MARGINS && rows->records.count > 0;
         /* Weights need the rows. */
         suits = !*needs_more && !(found->has_weights && settings->streaming == CHD_STREAMING_AUTO);
     }

@@ -59,7 +59,8 @@ static chd_rehearsed *rehearsed_of(const chd_stream *stream, int column) {
 
 static chd_status check_start_was_typical(const chd_preparation *work, chd_stream *stream) {
     for (int j = 0; j < work->table->count; j++) {
-        if (chd_is_variable(work->roles[j]) && chd_belies_start(rehearsed_of(stream, j), work->data->n)) {
+        if (chd_is_variable(work->roles[j]) &&
+            chd_belies_start(rehearsed_of(stream, j), work->data->n)) {
             const chd_summed *summed = &stream->summed[field_of(stream, j)->summed];
             return chd_fail_for_late_change(
                 work->reporter, stream,
@@ -82,8 +83,10 @@ static void leave_out_derived(chd_preparation *work, const chd_stream *stream) {
         }
     }
     if (names->items > 0) {
-        chd_note(work->reporter, "Left out %s, which other columns determine. To keep one, state its type with --type.",
-                 chd_text_end_items(names));
+        chd_note(
+            work->reporter,
+            "Left out %s, which other columns determine. To keep one, state its type with --type.",
+            chd_text_end_items(names));
     }
 }
 

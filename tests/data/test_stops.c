@@ -171,6 +171,15 @@ static void a_dose_is_not_taken_for_a_row_number(void **state) {
     assert_read(t, "response=x2 type=x0=gaussian");
 }
 
+static void one_row_does_not_choose_the_predictors(void **state) {
+    (void)state;
+    invented *t = invent_chain(60, 4, 0, 10);
+    assert_read(t, "response=x3");
+    t->x[1][8] = t->x[3][8] = 40;
+    assert_contains(stop_for(t, "response=x3"), "line 10, column 'x3'");
+    assert_read(t, "response=x3 normal-scores=true");
+}
+
 static void tables_that_hold_no_observations_are_refused(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -197,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_smooth_effect_of_age_makes_no_units),
         cmocka_unit_test(a_column_of_counts_is_known_by_its_values),
         cmocka_unit_test(a_dose_is_not_taken_for_a_row_number),
+        cmocka_unit_test(one_row_does_not_choose_the_predictors),
         cmocka_unit_test(tables_that_hold_no_observations_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -85,7 +85,8 @@ static void the_message_names_the_place_and_heeds_its_cures(void **state) {
 
 static void years_that_count_down_stop_the_run(void **state) {
     (void)state;
-    const reading *result = reading_of_file(series((calendar){"%Y", .months = -12}), "lags=1 covariates=when");
+    const reading *result =
+        reading_of_file(series((calendar){"%Y", .months = -12}), "lags=1 covariates=when");
     assert_int_equal(result->status, CHD_ERROR_DATA);
     assert_contains(said((calendar){"%Y", .months = -12}), "'when' counts down");
     assert_null(strstr(said((calendar){"%Y", .months = 12}), "warning"));

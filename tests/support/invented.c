@@ -15,7 +15,8 @@ invented *invent_chain(int rows, int count, double correlation, uint64_t seed) {
         for (int i = 0; i < rows; i++) {
             double own = random_normal(&table.random);
             table.x[v][i] =
-                v ? correlation * table.x[v - 1][i] + sqrt(1 - correlation * correlation) * own : own;
+                v ? correlation * table.x[v - 1][i] + sqrt(1 - correlation * correlation) * own
+                  : own;
         }
     }
     return &table;
