@@ -43,10 +43,11 @@ static const chd_job jobs[] = {
      .usage = "DATA",
      .help = "find the best graph for the data",
      .example = "marks.csv --plot marks.svg",
-     .options = "file columns adjust score constraints search bootstrap checkpoint memory run "
-                "picture matrices",
+     .options =
+         "file columns adjust score constraints factors search bootstrap checkpoint memory run "
+         "picture matrices",
      .carried = "* !graph",
-     .outputs = FIT_OUTPUTS " trace stability",
+     .outputs = FIT_OUTPUTS " trace loadings stability",
      .is_shared = true,
      .on_data = chd_learn},
     {.name = "score",
@@ -62,7 +63,8 @@ static const chd_job jobs[] = {
      .usage = "DATA",
      .help = "compare scores and predictives on rows held out",
      .example = "marks.csv --scores ebec,bic,bayes --folds 10",
-     .options = "file !streaming columns validation score constraints search !start bootstrap "
+     .options = "file !streaming columns validation target score constraints factors search !start "
+                "bootstrap "
                 "memory run",
      .carried = "file",
      .outputs = "summary",
@@ -145,6 +147,7 @@ static const chd_job_output outputs[] = {
     {"edges", "table", "the edges, as CSV", NULL},
     {"nodes", "table", "each variable's centrality, community and predictability, as CSV", NULL},
     {"stability", "table", "every pair that the bootstrap chose, and how often, as CSV", NULL},
+    {"loadings", "table", "each variable's correlation with each hidden factor, as CSV", NULL},
     {"coefficients", "table", "the best subset's coefficients, as CSV", NULL},
     {"assignments", "table", "each row's group, as CSV", NULL},
     {"model", "text", "the fitted model, for predict and simulate", "keep"},

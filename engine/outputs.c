@@ -8,6 +8,7 @@
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/result.h"
+#include "model/model.h"
 #include "report/picture/chart.h"
 #include "report/picture/format.h"
 #include "report/picture/graphviz.h"
@@ -108,6 +109,15 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
                         "--model does not work with --compositional, since the model would be one "
                         "of log-ratios and new rows are not; take the log-ratios yourself, and "
                         "learn from those");
+    }
+    if (is(output, "loadings") &&
+        (!chd_option_given(context, "factors") || chd_option_is(context, "factors", "0"))) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                        "--loadings needs hidden factors; give --factors auto");
+    }
+    if (is(output, "model") && data->lags > 0 && chd_option_given(context, "factors") &&
+        !chd_option_is(context, "factors", "0")) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION, CHD_LAGS_WITH_FACTORS);
     }
     if (is(output, "stability") && !chd_option_given(context, "bootstrap")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,

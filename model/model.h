@@ -7,6 +7,7 @@
 #include "base/reporter.h"
 #include "data/data.h"
 #include "graph/elimination.h"
+#include "model/factors/factors.h"
 #include "model/margin.h"
 #include "model/regression/adjustment.h"
 
@@ -34,6 +35,7 @@ struct chd_model {
     chd_column
         *columns; /* names, levels and transforms, without rows: variables, then covariates */
     int count, covariate_count;
+    int factor_count; /* the last of the variables, which are missing in every row */
     chd_kind kind;
     double n, degrees_of_freedom;
     char **missing_codes; /* those of --na when it was fitted */
@@ -67,7 +69,10 @@ typedef struct chd_model_source {
     const chd_weighted_graph *graphs;
     size_t graph_count;
     const char *class_name; /* of a variable to begin each ordering, as for naive Bayes; or NULL */
+    chd_factors factors;    /* of Gaussian data; each becomes a variable that is joined to all */
 } chd_model_source;
+
+#define CHD_LAGS_WITH_FACTORS "a saved model cannot have both --lags and --factors; leave one out"
 
 /* Equal graphs are merged, and those of no weight dropped. Gaussian data may have any graphs; for
  * others CHD_ERROR_GRAPH is for one that is not decomposable. O(rows · total size of the distinct

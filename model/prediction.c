@@ -56,11 +56,13 @@ chd_status chd_predict_row(chd_prediction *prediction, chd_row_facts facts) {
     chd_predictor *predictor = prediction->predictor;
     double *row = predictor->row;
     int target = prediction->target, missing = 0;
-    for (int v = 0; v < predictor->model->count; v++) {
+    int observed = predictor->model->count - predictor->model->factor_count;
+    for (int v = 0; v < observed; v++) {
         missing += isnan(row[v]) != 0;
     }
     prediction->missing_values = missing;
-    prediction->incomplete_rows += missing > (target >= 0 && isnan(row[target]));
+    prediction->incomplete_rows +=
+        missing > (target >= 0 && target < observed && isnan(row[target]));
     prediction->log_likelihood = prediction->posterior.log_likelihood = NAN;
     if (!chd_take_off_regression(predictor)) {
         return chd_count_work(&predictor->limits, (size_t)predictor->model->count);

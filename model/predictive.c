@@ -251,10 +251,11 @@ chd_status chd_predictive_new(chd_reporter *reporter, const chd_model *model,
                      "--predictive evidence does not apply to a model with covariates or lags, as "
                      "it would ignore the errors of their slopes; use --predictive half");
     }
-    if (!status && made->rule == CHD_EVIDENCE && chd_has_general_graph(model)) {
+    if (!status && made->rule == CHD_EVIDENCE &&
+        (chd_has_general_graph(model) || model->factor_count > 0)) {
         status = CHD_FAIL(reporter, CHD_ERROR_OPTION,
-                          "--predictive evidence has no closed form on a graph that is not "
-                          "decomposable; use --predictive half, or learn with --decomposable");
+                          "--predictive evidence has a closed form only on decomposable graphs "
+                          "without factors; use --predictive half, or learn with --decomposable");
     }
     status = status || model->kind == CHD_DISCRETE ? status : chd_reserve_blas();
     status = status ? status : standardise(reporter, made);

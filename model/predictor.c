@@ -47,6 +47,7 @@ void chd_predictor_clear(chd_predictor *predictor) {
 chd_status chd_know_columns_of(const chd_model *model, chd_known_columns *known) {
     *known = (chd_known_columns){.columns = model->columns,
                                  .variables = model->count,
+                                 .factors = model->factor_count,
                                  .count = model->count + model->covariate_count,
                                  .missing_codes = model->missing_codes,
                                  .missing_code_count = model->missing_code_count};

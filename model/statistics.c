@@ -55,17 +55,36 @@ static chd_status describe_column(const chd_column *column, chd_column *copy) {
     return done ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-static chd_status describe_data(const chd_data *data, chd_model *model) {
+/* A name that a column has already gains underscores. */
+static chd_status name_factor(const chd_data *data, int factor, chd_column *column) {
+    chd_text name = {0};
+    chd_text_add_string(&name, CHD_FACTOR_NAME(factor));
+    for (int c = 0; !name.error && c < data->count + data->covariate_count; c++) {
+        const chd_column *other =
+            c < data->count ? &data->columns[c] : &data->regressors[c - data->count];
+        if (strcmp(other->name, name.bytes) == 0) {
+            chd_text_add_string(&name, "_");
+            c = -1;
+        }
+    }
+    return (column->name = chd_text_take(&name)) ? CHD_OK : CHD_ERROR_MEMORY;
+}
+
+static chd_status describe_data(const chd_data *data, int factors, chd_model *model) {
     model->source = strdup("the model");
-    chd_status status =
-        model->source ? chd_model_reserve(model, (size_t)data->count, (size_t)data->covariate_count)
-                      : CHD_ERROR_MEMORY;
+    chd_status status = model->source ? chd_model_reserve(model, (size_t)data->count + factors,
+                                                          (size_t)data->covariate_count)
+                                      : CHD_ERROR_MEMORY;
     for (int v = 0; !status && v < data->count; v++) {
         status = describe_column(&data->columns[v], &model->columns[v]);
     }
     for (int c = 0; !status && c < data->covariate_count; c++) {
-        status = describe_column(&data->regressors[c], &model->columns[data->count + c]);
+        status = describe_column(&data->regressors[c], &model->columns[model->count + c]);
     }
+    for (int j = 0; !status && j < factors; j++) {
+        status = name_factor(data, j, &model->columns[data->count + j]);
+    }
+    model->factor_count = factors;
     model->lags = data->lags;
     model->n = data->n;
     model->degrees_of_freedom = data->n - 1;
@@ -130,7 +149,8 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
     }
     for (size_t i = 0; i < model->pairs.count; i++) {
         chd_edge pair = model->pairs.items[i];
-        model->products[i] = product_of(data, model->means, pair.u, pair.v);
+        model->products[i] =
+            pair.v < data->count ? product_of(data, model->means, pair.u, pair.v) : 0;
     }
     return CHD_OK;
 }
@@ -141,14 +161,15 @@ static chd_status take_products(const chd_data *data, chd_model *model) {
 static chd_status take_residuals(const chd_data *data, chd_model *model) {
     chd_statistics *residuals = NULL;
     chd_status status = chd_adjust(&(chd_reporter){0}, data, &model->adjustment, &residuals);
-    for (int v = 0; !status && v < model->count; v++) {
+    for (int v = 0; !status && v < data->count; v++) {
         model->squares[v] = pow(chd_statistics_spread(residuals, v), 2);
     }
     for (size_t i = 0; !status && i < model->pairs.count; i++) {
         int u = model->pairs.items[i].u, v = model->pairs.items[i].v;
-        model->products[i] = chd_statistics_correlation(residuals, u, v) *
-                             chd_statistics_spread(residuals, u) *
-                             chd_statistics_spread(residuals, v);
+        model->products[i] = v >= data->count ? 0
+                                              : chd_statistics_correlation(residuals, u, v) *
+                                                    chd_statistics_spread(residuals, u) *
+                                                    chd_statistics_spread(residuals, v);
     }
     for (int c = 0; !status && data->layout == CHD_LAYOUT_MATRIX && c < model->adjustment.columns;
          c++) {
@@ -157,6 +178,32 @@ static chd_status take_residuals(const chd_data *data, chd_model *model) {
     model->degrees_of_freedom -= model->adjustment.rank;
     chd_statistics_free(residuals);
     return status;
+}
+
+/* The factors' expected sums: they are standard, uncorrelated, and have no slopes. */
+static chd_status take_factors(const chd_factors *factors, chd_model *model) {
+    size_t p = (size_t)(model->count - factors->count), columns = (size_t)model->adjustment.columns;
+    for (size_t v = p; v < (size_t)model->count; v++) {
+        model->squares[v] = model->n;
+    }
+    for (size_t i = 0; i < model->pairs.count; i++) {
+        chd_edge pair = model->pairs.items[i];
+        if (pair.u < p && pair.v >= p) {
+            model->products[i] = factors->loadings[(pair.v - p) * p + pair.u] *
+                                 sqrt(model->squares[pair.u] * model->n);
+        }
+    }
+    if (model->adjustment.slopes) {
+        double *slopes = calloc(model->count * columns + 1, sizeof *slopes);
+        if (!slopes) {
+            return CHD_ERROR_MEMORY;
+        }
+        memcpy(slopes, model->adjustment.slopes, p * columns * sizeof *slopes);
+        free(model->adjustment.slopes);
+        model->adjustment.slopes = slopes;
+        model->adjustment.variables = model->count;
+    }
+    return CHD_OK;
 }
 
 static chd_status find_clique(fitting *work, const chd_part *part, int *index) {
@@ -246,6 +293,20 @@ static chd_status add_graph(fitting *work, const chd_edges *edges, double weight
     return status ? status : chd_direct_graph(model, graph, &culprit);
 }
 
+static chd_status add_graph_with_factors(fitting *work, const chd_weighted_graph *graph) {
+    const chd_model *model = work->model;
+    chd_edges edges = {0};
+    chd_status status = chd_edges_append(&edges, graph->edges);
+    for (int v = model->count - model->factor_count; v < model->count; v++) {
+        for (int u = 0; !status && u < v; u++) {
+            status = chd_edges_add(&edges, u, v);
+        }
+    }
+    status = status ? status : add_graph(work, &edges, graph->weight);
+    chd_edges_clear(&edges);
+    return status;
+}
+
 static chd_status add_graphs(const chd_model_source *source, int first, chd_model *model) {
     char *word = malloc(6 * (size_t)model->count + 1);
     fitting work = {.model = model, .data = source->data, .word = word, .first = first};
@@ -261,7 +322,7 @@ static chd_status add_graphs(const chd_model_source *source, int first, chd_mode
     }
     for (size_t g = 0; !status && g < source->graph_count; g++) {
         if (source->graphs[g].weight / total > 0) {
-            status = add_graph(&work, source->graphs[g].edges, source->graphs[g].weight);
+            status = add_graph_with_factors(&work, &source->graphs[g]);
         }
     }
     for (int g = 0; g < model->graph_count; g++) {
@@ -276,8 +337,13 @@ static chd_status add_graphs(const chd_model_source *source, int first, chd_mode
 /* `described` has the columns that new rows are to be read as. */
 static chd_status fit_model(chd_reporter *reporter, const chd_model_source *source,
                             const chd_data *described, chd_model **model) {
+    if (source->factors.count > 0 && described->lags > 0) {
+        *model = NULL;
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION, CHD_LAGS_WITH_FACTORS);
+    }
     chd_model *made = calloc(1, sizeof *made);
-    chd_status status = made ? describe_data(described, made) : CHD_ERROR_MEMORY;
+    chd_status status =
+        made ? describe_data(described, source->factors.count, made) : CHD_ERROR_MEMORY;
     if (!status) {
         take_moments(source->data, made);
         const char *class_name = source->class_name;
@@ -287,6 +353,9 @@ static chd_status fit_model(chd_reporter *reporter, const chd_model_source *sour
     status = status ? status : take_products(source->data, made);
     if (!status && source->data->regressor_count > 0) {
         status = take_residuals(source->data, made);
+    }
+    if (!status && source->factors.count > 0) {
+        status = take_factors(&source->factors, made);
     }
     if (status) {
         chd_model_free(made);

@@ -61,7 +61,7 @@ static dataset simulated_set(const char *text, double seed) {
     words recipe = split(text, ",");
     for (size_t i = 0; i < recipe.count; i++) {
         const char *name = name_part(recipe.items[i]);
-        if (!option_belongs(name, "simulate") && !same(name, "seed")) {
+        if (!option_belongs(name, "simulate") && !same(name, "levels") && !same(name, "seed")) {
             quit(EXIT_USAGE, "--simulate has no '%s'; see chordata simulate --help", name);
         }
     }

@@ -17,6 +17,7 @@ typedef struct chd_known_labels {
 typedef struct chd_known_columns {
     const chd_column *columns; /* variables, then covariates */
     int variables, count;
+    int factors; /* the last of the variables, which are hidden and match no field */
     char *const *missing_codes;
     size_t missing_code_count;
 

@@ -6,6 +6,10 @@
 #include "base/suggestion.h"
 #include "data/read/matched_rows.h"
 
+static int count_observed(const chd_known_columns *known) {
+    return known->variables - known->factors;
+}
+
 static chd_status match_names(chd_matched_rows *rows) {
     const chd_known_columns *known = rows->settings.known;
     const char *weights = rows->settings.reading->weights;
@@ -15,7 +19,8 @@ static chd_status match_names(chd_matched_rows *rows) {
     for (size_t field = 0; field < rows->width; field++) {
         const char *name = rows->names[field];
         bool is_weight = weights && strcmp(name, weights) == 0;
-        int j = rows->columns[field] = is_weight ? -1 : chd_dictionary_index(&known->names, name);
+        int j = is_weight ? -1 : chd_dictionary_index(&known->names, name);
+        j = rows->columns[field] = j >= count_observed(known) && j < known->variables ? -1 : j;
         int *found = is_weight ? &rows->weight_field : j >= 0 ? &rows->fields[j] : &(int){-1};
         if (*found >= 0) {
             return CHD_FAIL(rows->reporter, CHD_ERROR_DATA,
@@ -62,7 +67,7 @@ static chd_status refuse_respelt_names(const chd_matched_rows *rows) {
     chd_dictionary absent = {0};
     int *variables = calloc((size_t)known->variables, sizeof *variables); /* of those words */
     chd_status status = variables ? CHD_OK : CHD_ERROR_MEMORY;
-    for (int v = 0; !status && v < known->variables; v++) {
+    for (int v = 0; !status && v < count_observed(known); v++) {
         const char *word =
             rows->fields[v] < 0 ? add_folded(CHD_SHORT_TEXT, known->names.words[v]) : "";
         if (*word && chd_dictionary_index(&absent, word) < 0) {
@@ -94,7 +99,8 @@ static chd_status refuse_other_header(const chd_matched_rows *rows, chd_text *ab
                                       chd_text *unused) {
     const chd_match_settings *settings = &rows->settings;
     int target = settings->target;
-    size_t matched = (size_t)(settings->known->count - rows->absent - (target >= 0));
+    size_t matched = (size_t)(settings->known->count - settings->known->factors - rows->absent -
+                              (target >= 0 && target < count_observed(settings->known)));
     bool has_target = target >= 0 && rows->fields[target] >= 0;
     if (matched == 0 && (!has_target || (rows->absent > 0 && !settings->is_series))) {
         return CHD_FAIL(rows->reporter, CHD_ERROR_DATA,
@@ -117,7 +123,7 @@ chd_status chd_match_header(chd_matched_rows *rows) {
     chd_text *absent = CHD_SHORT_TEXT, *unused = CHD_SHORT_TEXT;
     const char *counts = NULL;
     chd_status status = match_names(rows);
-    for (int v = 0; !status && v < known->variables; v++) {
+    for (int v = 0; !status && v < count_observed(known); v++) {
         if (rows->fields[v] < 0 && v != rows->settings.target) {
             chd_text_add_quoted_item(absent, known->names.words[v]);
             rows->absent++;

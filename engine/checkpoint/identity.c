@@ -85,9 +85,9 @@ static json_t *option_json(const chd_context *context, const char *job, const ch
 }
 
 static json_t *options_json(const chd_context *context, const char *job, const chd_setup *setup) {
-    static const chd_option_group *const groups[] = {&chd_score_options, &chd_constraint_options,
+    static const chd_option_group *const groups[] = {&chd_score_options,  &chd_constraint_options,
                                                      &chd_search_options, &chd_bootstrap_options,
-                                                     &chd_sample_options};
+                                                     &chd_sample_options, &chd_factor_options};
     json_t *options =
         json_pack("{so}", "seed", json_sprintf("%.0f", chd_option_number(context, "seed")));
     for (size_t g = 0; g < CHD_COUNT_OF(groups); g++) {

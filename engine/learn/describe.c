@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/learn/factors.h"
 #include "engine/model_file/of_fit.h"
 #include "engine/result.h"
 #include "graph/clique_cover.h"
@@ -192,6 +193,7 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
         add_own_model(report, fit);
     }
     add_edges(report, fit);
+    chd_describe_factors(report, fit);
     chd_describe_nodes(report, fit->data, fit->nodes);
     if (fit->imputation) {
         chd_add_integer(report, "gaps", (double)fit->data->missing_cells);

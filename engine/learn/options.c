@@ -27,6 +27,11 @@ static const chd_option constraint_options[] = {
     {"forbid", CHD_OPTION_EDGES, "EDGES", NULL, "edges that the graph must not have", 0, 0},
 };
 
+static const chd_option factor_options[] = {
+    {"factors", CHD_OPTION_TEXT, "K|auto", NULL,
+     "find the graph that remains given K hidden factors", 0, 0},
+};
+
 static const chd_option search_options[] = {
     {"strategy", CHD_OPTION_TEXT, "NAME", "auto", "how to search", 0, 0},
     {"set", CHD_OPTION_REPEATED, "NAME=VALUE", NULL, "one of the strategy's own settings", 0, 0},
@@ -50,6 +55,8 @@ static const chd_option stated_graph_options[] = {
 const chd_option_group chd_score_options = {"score", score_options, CHD_COUNT_OF(score_options)};
 const chd_option_group chd_constraint_options = {"constraints", constraint_options,
                                                  CHD_COUNT_OF(constraint_options)};
+const chd_option_group chd_factor_options = {"factors", factor_options,
+                                             CHD_COUNT_OF(factor_options)};
 const chd_option_group chd_search_options = {"search", search_options,
                                              CHD_COUNT_OF(search_options)};
 const chd_option_group chd_stated_graph_options = {"graph", stated_graph_options,

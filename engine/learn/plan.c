@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/learn/factors.h"
 #include "engine/options.h"
 
 const char *chd_describe_strategy(size_t index, chd_field field) {
@@ -146,6 +147,7 @@ chd_status chd_read_learn_options(chd_context *context, const chd_data *data,
     chd_status status = find_strategy(context, &settings->strategy);
     status = status ? status : check_options_apply(context, settings->strategy);
     status = status ? status : check_data_suit(context, data);
+    status = status ? status : chd_read_factors(context, data, &settings->factors);
     if (status) {
         return status;
     }

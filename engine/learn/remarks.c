@@ -3,6 +3,7 @@
 
 #include "base/printing.h"
 #include "engine/learn/describe.h"
+#include "engine/learn/factors.h"
 
 static bool is_random(const char *name) {
     const chd_strategy_traits *strategy = NULL;
@@ -235,6 +236,7 @@ void chd_remark_on_fit(chd_report *report, const chd_fit *fit) {
         chd_remark_on(report, "Prior", "--edge-prior~%s, the density estimated from the data",
                       chd_exact_digits(fit->edge_probability, (char[CHD_NUMBER_SIZE]){0}));
     }
+    chd_remark_on_factors(report, fit);
     (fit->is_general ? remark_on_general_graph : remark_on_graph)(report, fit);
     if (fit->outcome.graph_count > 1) {
         chd_top_graphs top = chd_top_graphs_of(fit);

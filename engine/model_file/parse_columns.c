@@ -154,6 +154,12 @@ void chd_parse_columns(chd_parser *parser) {
         (covariates > 0 || chd_json_member(root, "slopes") || chd_json_member(root, "lags"))) {
         parse_regression(parser);
     }
+    if (chd_json_member(root, "factors")) {
+        model->factor_count =
+            chd_parse_index(parser, chd_json_member(root, "factors"), "factors", model->count);
+        chd_expect(parser, model->kind == CHD_GAUSSIAN && model->lags == 0,
+                   "only a Gaussian model without lags can have 'factors'");
+    }
     model->degrees_of_freedom = model->n - 1 - model->adjustment.rank;
     chd_expect(parser, model->degrees_of_freedom > 0, "'rank' leaves no degrees of freedom");
 }

@@ -169,7 +169,7 @@ static int version_of(const chd_model *model) {
             return 2;
         }
     }
-    return chd_has_general_graph(model) ? 2 : 1;
+    return chd_has_general_graph(model) || model->factor_count > 0 ? 2 : 1;
 }
 
 void chd_render_model(chd_text *out, const chd_model *model) {
@@ -178,6 +178,9 @@ void chd_render_model(chd_text *out, const chd_model *model) {
     print_number(out, ",\n  \"n\": ", model->n);
     print_texts(out, ",\n  \"na\": ", model->missing_codes, model->missing_code_count);
     print_list(out, model, "variables", (size_t)model->count, print_variable);
+    if (model->factor_count > 0) {
+        chd_text_add(out, ",\n  \"factors\": %d", model->factor_count);
+    }
     if (model->adjustment.slopes) {
         print_regression(out, model);
     }

@@ -79,7 +79,7 @@ static void head_filled(const chd_answers *answers, chd_member *table) {
                    .type =
                        chd_field_holds_numbers(rows, field) ? CHD_ARRAY_NUMBER : CHD_ARRAY_STRING);
     }
-    for (int v = 0; v < model->count; v++) {
+    for (int v = 0; v < model->count - model->factor_count; v++) {
         if (rows->fields[v] < 0) {
             CHD_COLUMN(table, model->columns[v].name, .is_label = true,
                        .type =
@@ -113,7 +113,7 @@ static void put_estimate(const chd_answers *answers, chd_member *table, int v) {
 /* A cell that the user gave stays, even an unseen level. */
 static void put_filled(const chd_answers *answers, chd_member *table) {
     const chd_matched_rows *rows = answers->rows;
-    int count = model_of(answers)->count;
+    int count = model_of(answers)->count - model_of(answers)->factor_count;
     for (size_t field = 0; field < rows->width; field++) {
         if (chd_field_has_lost_labels(rows, field)) {
             continue;
@@ -146,7 +146,7 @@ static void head_missing_values(const chd_answers *answers, chd_member *table) {
 
 static void put_missing_values(const chd_answers *answers, chd_member *table) {
     const chd_model *model = model_of(answers);
-    for (int v = 0; v < model->count; v++) {
+    for (int v = 0; v < model->count - model->factor_count; v++) {
         if (isnan(answers->rows->settings.values[v])) {
             chd_estimate estimate = estimate_of(answers, v);
             chd_put(table, (double)answers->rows->row);

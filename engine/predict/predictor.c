@@ -32,11 +32,19 @@ chd_report *chd_begin_model_report(const chd_context *context, const chd_model *
     if (report) {
         report->variables = chd_add_names(report, CHD_EACH(model->columns, model->count, .name));
     }
-    CHD_LIST(report, "variables", CHD_EACH(model->columns, model->count, .name));
+    int observed = model->count - model->factor_count;
+    CHD_LIST(report, "variables", CHD_EACH(model->columns, observed, .name));
+    if (model->factor_count > 0) {
+        CHD_LIST(report, "factors",
+                 CHD_EACH(model->columns + observed, model->factor_count, .name));
+    }
     chd_add_integer(report, "graphs", model->graph_count);
     chd_add_string(report, "predictive", predictive);
-    chd_remark_on(report, "Model", "%s variable%s, %s graph%s, predictive %s",
-                  CHD_FIGURE(model->count, 0), chd_plural(model->count),
+    chd_remark_on(report, "Model", "%s variable%s%s, %s graph%s, predictive %s",
+                  CHD_FIGURE(observed, 0), chd_plural(observed),
+                  model->factor_count ? CHD_FORMAT(" and %d hidden factor%s", model->factor_count,
+                                                   chd_plural(model->factor_count))
+                                      : "",
                   CHD_FIGURE(model->graph_count, 0), chd_plural(model->graph_count), predictive);
     return report;
 }

@@ -7,6 +7,7 @@
 typedef struct entry {
     int score, predictive;
     double mean, edges;
+    double error; /* in the target: the proportion of misses, or the mean square */
 } entry;
 
 static const chd_fold *fold_of(const chd_validation *all, int fold, const entry *which) {
@@ -19,13 +20,16 @@ static double total_of(const chd_validation *all, int fold, const entry *which) 
 
 static entry average(const chd_validation *all, int score, int predictive) {
     entry made = {.score = score, .predictive = predictive};
-    double n = 0;
+    double n = 0, compared = 0;
     for (int k = 0; k < all->finished; k++) {
+        made.error += fold_of(all, k, &made)->errors[predictive];
+        compared += fold_of(all, k, &made)->compared;
         made.mean += total_of(all, k, &made);
         made.edges += fold_of(all, k, &made)->edges;
         n += fold_of(all, k, &made)->n;
     }
     made.mean /= n;
+    made.error /= compared;
     made.edges /= all->finished;
     return made;
 }
@@ -63,6 +67,27 @@ static size_t rank_entries(const chd_validation *all, entry *entries) {
     return count;
 }
 
+static bool has_classes(const chd_validation *all) {
+    return chd_level_count(&all->data->columns[all->target]) > 0;
+}
+
+static const char *measure_of(const chd_validation *all) {
+    return has_classes(all) ? "accuracy" : "rmse";
+}
+
+static double figure_of(const chd_validation *all, const entry *one) {
+    return has_classes(all) ? 1 - one->error : sqrt(one->error);
+}
+
+static void report_target(chd_report *report, const chd_validation *all, const entry *best) {
+    const char *name = all->data->columns[all->target].name;
+    chd_add_string(report, "target", name);
+    chd_add_number(report, measure_of(all), figure_of(all, best));
+    chd_remark_on(report, "Target", has_classes(all) ? "%s: accuracy %.4f" : "%s: RMSE %.6g",
+                  CHD_NAME(name), figure_of(all, best));
+    chd_remark_more(report, "under that pair, in the rows held out");
+}
+
 static const chd_member *add_comparison(chd_report *report, const chd_validation *all,
                                         const entry *entries, size_t count) {
     chd_member *table = CHD_TABLE(report, "comparison");
@@ -72,6 +97,10 @@ static const chd_member *add_comparison(chd_report *report, const chd_validation
     CHD_COLUMN(table, "difference", .heading = "difference", .decimals = 4);
     CHD_COLUMN(table, "standard_error", .heading = "its error", .decimals = 4);
     CHD_COLUMN(table, "mean_edges", .heading = "edges", .decimals = 1);
+    if (all->target >= 0) {
+        CHD_COLUMN(table, measure_of(all), .heading = has_classes(all) ? "accuracy" : "RMSE",
+                   .decimals = 4);
+    }
     for (const entry *one = entries; one < entries + count; one++) {
         chd_put_string(table, all->scores.words[one->score]);
         chd_put_string(table, all->predictives.words[one->predictive]);
@@ -79,6 +108,9 @@ static const chd_member *add_comparison(chd_report *report, const chd_validation
         chd_put(table, one->mean - entries->mean);
         chd_put(table, standard_error(all, one, entries));
         chd_put(table, one->edges);
+        if (all->target >= 0) {
+            chd_put(table, figure_of(all, one));
+        }
     }
     return table;
 }
@@ -112,6 +144,9 @@ chd_status chd_validation_result(chd_context *context, const chd_validation *val
     chd_remark_on(report, "Data", "%s: n~=~%s, in %d folds", CHD_NAME(data->source),
                   CHD_FIGURE(data->n, 0), validation->finished);
     chd_remark_on(report, "Best", "--score~%s, and then --predictive~%s", score, predictive);
+    if (validation->target >= 0) {
+        report_target(report, validation, entries);
+    }
     CHD_SHOW(report, add_comparison(report, validation, entries, count), .max_rows = count);
     chd_remark_on(report, "Held out",
                   "mean log-likelihood of an observation, in nats; higher is better. A difference "

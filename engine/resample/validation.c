@@ -32,6 +32,17 @@ static chd_status add_every_choice(const char *option, chd_choices *choices) {
     return add_words(chd_find_option(option)->argument, "|", choices);
 }
 
+static chd_status check_score(chd_context *context, const chd_data *data,
+                              const chd_score_traits *traits) {
+    if (traits->is_posterior && chd_option_given(context, "factors") &&
+        !chd_option_is(context, "factors", "0")) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--scores: %s has no closed form with --factors; leave it out",
+                        traits->name);
+    }
+    return chd_check_score_applies(context, data, traits);
+}
+
 /* Those named, which must all apply; or else every one that does. */
 static chd_status choose_scores(chd_context *context, const chd_data *data, chd_choices *scores) {
     if (chd_option_given(context, "scores") && chd_option_given(context, "score")) {
@@ -43,7 +54,7 @@ static chd_status choose_scores(chd_context *context, const chd_data *data, chd_
     int kept = 0;
     for (int s = 0; s < scores->count && !status; s++) {
         const chd_score_traits *traits = chd_score_named(scores->words[s]);
-        status = traits ? chd_check_score_applies(context, data, traits)
+        status = traits ? check_score(context, data, traits)
                         : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                                    "--scores: there is no score '%s'; --help lists them",
                                    scores->words[s]);
@@ -55,6 +66,17 @@ static chd_status choose_scores(chd_context *context, const chd_data *data, chd_
     return status || kept
                ? status
                : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--scores names no score");
+}
+
+static chd_status choose_target(chd_context *context, const chd_data *data, int *target) {
+    const char *name = chd_option_text(context, "target");
+    if (name && (*target = chd_data_find(data, name)) < 0) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--target %s is none of the variables of %s; give its exact name, and see "
+                        "that it is not left out",
+                        CHD_QUOTE(name), data->source);
+    }
+    return CHD_OK;
 }
 
 static chd_status check_applies(chd_context *context, const chd_data *data, int folds) {
@@ -91,11 +113,13 @@ chd_status chd_cross_validate(chd_context *context, const chd_data *data, chd_re
     *result = NULL;
     chd_reporter *reporter = &context->reporter;
     chd_validation all = {.data = data,
+                          .target = -1,
                           .seed = (uint64_t)chd_option_number(context, "seed"),
                           .fold_count = (int)chd_option_number(context, "folds")};
     chd_learn_options options = {0};
     chd_status status = chd_admit_options(context, "cross-validate");
     status = status ? status : check_applies(context, data, all.fold_count);
+    status = status ? status : choose_target(context, data, &all.target);
     status = status ? status : chd_read_learn_options(context, data, &options);
     /* Each score is compared as it would be stated, with its own prior. */
     options.settings.learns_edge_prior = false;

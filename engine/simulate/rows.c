@@ -7,7 +7,8 @@
 #include "report/render.h"
 
 static int width_of(const chd_drawing *drawing) {
-    return drawing->model ? drawing->model->count : drawing->simulation.truth.network.vertices;
+    return drawing->model ? drawing->model->count - drawing->model->factor_count
+                          : drawing->simulation.truth.network.vertices;
 }
 
 static chd_member *add_table(const chd_drawing *drawing, chd_report *report) {
@@ -43,7 +44,7 @@ static chd_status draw(chd_context *context, const chd_drawing *drawing, chd_rep
     chd_random random = drawing->stream;
     chd_inference *inference = NULL;
     chd_member *table = add_table(drawing, report);
-    double *row = calloc(2 * width, sizeof *row);
+    double *row = calloc(drawing->model ? (size_t)drawing->model->count : 2 * width, sizeof *row);
     chd_status status = row ? chd_report_status(report) : CHD_ERROR_MEMORY;
     if (!status && drawing->model &&
         !(status = chd_inference_new(drawing->predictive, &inference))) {

@@ -25,6 +25,9 @@ void chd_row_inference_clear(chd_row_inference *work) {
 }
 
 void chd_take_row(chd_row_inference *work, const chd_data *data, size_t row) {
+    for (int v = data->count; v < work->model->count; v++) {
+        work->row[v] = NAN; /* a factor */
+    }
     for (int v = 0; v < data->count; v++) {
         work->row[v] = chd_cell_of(&data->columns[v], row);
         if (chd_is_ordinal(&data->columns[v])) {

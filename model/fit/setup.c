@@ -130,6 +130,14 @@ chd_status chd_complete_under(chd_reporter *reporter, const chd_edges *graph, ch
     return renewal ? renewal : status;
 }
 
+chd_status chd_setup_replace_statistics(chd_setup *setup, chd_statistics *statistics) {
+    chd_statistics *old = setup->statistics;
+    setup->statistics = statistics;
+    chd_status status = chd_setup_edge_prior(setup, setup->given->score.edge_probability);
+    chd_statistics_free(old);
+    return status;
+}
+
 double chd_cost_for(const char *name, double n, double number) {
     return !name                      ? number
            : strcmp(name, "hq") == 0  ? log(log(n))

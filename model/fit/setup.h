@@ -47,6 +47,9 @@ chd_status chd_setup_init(chd_reporter *reporter, const chd_data *data,
                           const chd_setup_settings *settings, chd_setup *setup);
 void chd_setup_clear(chd_setup *setup);
 
+/* Takes over other statistics of the same variables, and scores them as the settings were given. */
+chd_status chd_setup_replace_statistics(chd_setup *setup, chd_statistics *statistics);
+
 /* Gives each edge this prior probability, with a new scorer and evaluator. */
 chd_status chd_setup_edge_prior(chd_setup *setup, double probability);
 

@@ -211,7 +211,7 @@ chd_status chd_fit_observed(chd_reporter *reporter, chd_setup *setup, chd_fit *f
     chd_edges edges = {0};
     chd_status status = chd_fit_edges(fit, &edges);
     fit->log_likelihood = NAN;
-    if (!status && (!fit->is_general || fit->imputation->means)) {
+    if (!status && !fit->factors.count && (!fit->is_general || fit->imputation->means)) {
         status =
             chd_observed_log_likelihood(reporter, fit->imputation, &edges, &fit->log_likelihood);
     }
@@ -256,7 +256,8 @@ chd_status chd_fit_model(chd_reporter *reporter, const chd_fit *fit, const char 
     chd_model_source source = {.data = fit->imputation ? &fit->imputation->completed : fit->data,
                                .graphs = graphs,
                                .graph_count = count,
-                               .class_name = class_name};
+                               .class_name = class_name,
+                               .factors = fit->factors};
     status = status ? status : chd_model_fit(reporter, &source, model);
     chd_edges_clear(&own);
     free(graphs);
@@ -273,6 +274,7 @@ void chd_fit_free(chd_fit *fit) {
         free(fit->precision_diagonal);
         free(fit->probabilities);
         free(fit->nodes);
+        free(fit->factors.loadings);
         chd_imputation_free(fit->imputation);
         chd_bootstrap_free(fit->bootstrap);
         free(fit);

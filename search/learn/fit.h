@@ -2,6 +2,7 @@
 #ifndef CHD_SEARCH_LEARN_FIT_H
 #define CHD_SEARCH_LEARN_FIT_H
 
+#include "model/factors/factors.h"
 #include "model/fit/nodes.h"
 #include "model/fit/strength.h"
 #include "model/general/fit.h"
@@ -42,6 +43,10 @@ typedef struct chd_fit {
     double *probabilities; /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
     int clique_limit;      /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;
+    bool allows_factors;
+    chd_factors factors; /* the statistics, edges and nodes are given these */
+    double
+        factor_gain; /* without them: at least what one would add to the score, if that is much */
     chd_bootstrap *bootstrap; /* or NULL */
 } chd_fit;
 

@@ -6,6 +6,7 @@
 #include "data/draws.h"
 #include "model/fit/any_graph.h"
 #include "search/learn/em.h"
+#include "search/learn/factors.h"
 #include "search/learn/two_stages.h"
 #include "search/learn/warnings.h"
 
@@ -196,15 +197,43 @@ static chd_status fit_best(chd_reporter *reporter, const chd_learn_settings *set
     return status || (*fit)->is_general ? status : chd_warn_limits(reporter, setup, *fit);
 }
 
+/* Processes that work apart may not all have seen an interruption, so they agree on it. */
+static chd_status find_factors(chd_reporter *reporter, const chd_learn_settings *settings,
+                               const chd_ranks *ranks, chd_setup *setup,
+                               chd_factor_search *factors) {
+    chd_status status = chd_take_off_factors(reporter, settings, setup, factors);
+    bool is_stopped = status == CHD_ERROR_CANCELLED;
+    status = status && !is_stopped ? status : chd_ranks_take_any(ranks, &is_stopped);
+    return !status && is_stopped ? CHD_FAIL(reporter, CHD_ERROR_CANCELLED,
+                                            "stopped while the factors were being fitted")
+                                 : status;
+}
+
+static bool may_hide_factor(const chd_learn_settings *settings, const chd_fit *fit) {
+    return !settings->factors && !settings->is_replicate && fit->allows_any_graph &&
+           fit->precision_diagonal && fit->outcome.ending != CHD_ENDED_CANCELLED &&
+           fit->outcome.ending != CHD_ENDED_SECONDS;
+}
+
 chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *settings,
                          const chd_persistence *persistence, chd_setup *setup, chd_fit **fit) {
     *fit = NULL;
     search_job work = {
         {.edge_probability = NAN}, chd_searches_all_graphs(settings), .second.fit.score = NAN};
-    chd_status status = search(reporter, settings, persistence, setup, &work);
+    chd_factor_search factors = {0};
+    chd_status status = settings->factors ? find_factors(reporter, settings,
+                                                         &persistence->hooks.ranks, setup, &factors)
+                                          : CHD_OK;
+    status = status ? status : search(reporter, settings, persistence, setup, &work);
     status = status ? status : fit_best(reporter, settings, setup, &work, fit);
     chd_outcome_clear(&work.outcome);
     chd_general_outcome_clear(&work.second);
+    if (!status && settings->factors) {
+        status = chd_put_back_factors(&factors, setup, *fit);
+    } else if (!status && may_hide_factor(settings, *fit)) {
+        status = chd_look_for_factor(reporter, setup, *fit);
+    }
+    chd_factor_search_clear(&factors);
     status = status ? status : chd_fit_observed(reporter, setup, *fit);
     if (status || !settings->resamples) {
         return status;
@@ -216,6 +245,7 @@ chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *setti
     /* Resamples inflate weak edges, so each would overestimate the density. */
     chd_learn_settings fixed = *settings;
     fixed.learns_edge_prior = false;
+    fixed.factors = (*fit)->factors.count;
     fixed.setup.score.edge_probability = setup->settings.edge_probability;
     return chd_run_bootstrap(reporter, &fixed, persistence, (*fit)->data, &(*fit)->bootstrap);
 }

@@ -5,6 +5,10 @@
 #include "model/fit/completions.h"
 #include "search/search.h"
 
+enum {
+    CHD_AUTO_FACTORS = -1
+};
+
 /* Everything is borrowed. */
 typedef struct chd_learn_settings {
     chd_setup_settings setup;
@@ -13,6 +17,7 @@ typedef struct chd_learn_settings {
     int resamples;             /* of the bootstrap; 0 for none */
     bool is_decomposable_only; /* there is no second stage, whatever the score */
     bool learns_edge_prior;
+    int factors;       /* hidden ones: how many, or CHD_AUTO_FACTORS */
     bool is_replicate; /* nobody will ask for the supports of its edges */
 } chd_learn_settings;
 

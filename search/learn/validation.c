@@ -5,8 +5,44 @@
 #include "data/draws.h"
 #include "data/transform.h"
 #include "model/fit/log_likelihood.h"
+#include "model/prediction.h"
 #include "search/learn/learn.h"
 #include "search/learn/replicates.h"
+
+static chd_status predict_rows(chd_prediction *prediction, const chd_data *rows) {
+    chd_predictor *predictor = prediction->predictor;
+    const chd_column *target = &rows->columns[prediction->target];
+    chd_row_inference filling = {.model = predictor->model, .row = predictor->row};
+    chd_status status = CHD_OK;
+    for (size_t row = 0; !status && row < rows->rows; row++) {
+        chd_row_facts facts = {chd_weight_of(rows, row),
+                               .target_number = target->originals ? target->originals[row]
+                                                                  : chd_cell_of(target, row)};
+        if (facts.weight > 0) {
+            chd_take_row(&filling, rows, row);
+            status = chd_predict_row(prediction, facts);
+        }
+    }
+    return chd_explain_inference(predictor, status, rows->source);
+}
+
+/* As `predict` does, so the errors are in the target's own units. */
+static chd_status predict_target(chd_reporter *reporter, double ess, const chd_validation *all,
+                                 const chd_model *model, const chd_data *held_out, int p,
+                                 chd_fold *fold) {
+    chd_predictor_settings settings = {all->predictives.words[p], isnan(ess) ? 1 : ess,
+                                       .stage = "predicting"};
+    chd_predictor predictor;
+    chd_prediction prediction = {0};
+    chd_status status = chd_predictor_init(&predictor, reporter, model, &settings);
+    status = status ? status : chd_prediction_init(&prediction, &predictor, all->target);
+    status = status ? status : predict_rows(&prediction, held_out);
+    fold->compared = status ? fold->compared : prediction.compared;
+    fold->errors[p] = prediction.errors;
+    chd_prediction_clear(&prediction);
+    chd_predictor_clear(&predictor);
+    return status;
+}
 
 /* A predictive that does not suit the model leaves NaN. */
 static chd_status predict_fold(chd_reporter *reporter, double ess, const chd_validation *all,
@@ -20,6 +56,9 @@ static chd_status predict_fold(chd_reporter *reporter, double ess, const chd_val
         if (!status) {
             status = chd_rows_log_likelihood(reporter, &limits, &work, held_out,
                                              &fold->log_likelihoods[p]);
+        }
+        if (!status && all->target >= 0) {
+            status = predict_target(reporter, ess, all, model, held_out, p, fold);
         }
         if (status == CHD_ERROR_OPTION) {
             fold->log_likelihoods[p] = NAN;

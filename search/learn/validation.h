@@ -21,12 +21,16 @@ typedef struct chd_fold {
     double edges;                            /* of the best graph on the rest */
     bool is_stand_in;                        /* the best decomposable graph predicted for it */
     double log_likelihoods[CHD_MAX_CHOICES]; /* by predictive; NaN if it does not suit the model */
+
+    /* With a target: the weight of the rows that have it, and their misses or squared errors. */
+    double compared, errors[CHD_MAX_CHOICES];
 } chd_fold;
 
 typedef struct chd_validation {
     const chd_data *data;
     uint64_t seed; /* of the deal into folds */
     chd_choices scores, predictives;
+    int target; /* the variable to predict from the others, or -1 */
     int fold_count, finished;
     chd_fold *folds; /* [fold · scores + score] */
 } chd_validation;

@@ -177,6 +177,7 @@ static void learning(void **state) {
     held.name = "model";
     held.value = scratch_path("saved.json");
     sweep(write_file, take_file);
+    run(chd_learn, "factors=1;strategy=forest", "summary loadings model");
     load(mixed_file(NULL), "");
     run(chd_learn, "strategy=anneal;steps=600;chains=2;threads=2;top=2", "trace nodes");
     run(chd_learn, "strategy=tempering;steps=300;chains=2;start=[x y]", "");
@@ -256,7 +257,7 @@ static void resampling(void **state) {
     (void)state;
     load(mixed_file(NULL), "columns=x,y;normal-scores=true");
     run(chd_learn, "bootstrap=2;strategy=greedy", "summary stability edges model");
-    run(chd_cross_validate, "folds=2;scores=bic;strategy=forest", "summary");
+    run(chd_cross_validate, "folds=2;scores=bic;strategy=forest;target=x", "summary");
 }
 
 static const char *simulated_file(const char *options) {

@@ -107,12 +107,31 @@ static void the_command_prints_the_ranking(void **state) {
     assert_contains(run.out, "--score bic, and then --predictive");
 }
 
+/* R's lm gives the first as the root mean square of resid(m) / (1 − hatvalues(m)). In the second, a
+ * row left out gets the commonest class of the rest, which is right for 6 rows in 10. */
+static void a_target_has_its_leave_one_out_error(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "type=gaussian");
+    assert_int_equal(job_run(j, chd_cross_validate,
+                             "folds=88;score=bic;strategy=greedy;target=algebra;require=[mechanics "
+                             "vectors algebra analysis statistics]"),
+                     CHD_OK);
+    assert_near(figure(j, "bic", "map", "rmse"), 6.47530087889, 1e-9);
+    assert_true(isnan(figure(j, "bic", "evidence", "rmse")));
+    assert_refused(j, job_run(j, chd_cross_validate, "target=geometry"), CHD_ERROR_OPTION,
+                   "'geometry' is none of the variables");
+    job_load(j, (double[]){0, 0, 0, 0, 0, 0, 1, 1, 1, 2}, 10, 1, (bool[]){true});
+    assert_int_equal(job_run(j, chd_cross_validate, "folds=10;score=bic;target=x0"), CHD_OK);
+    assert_near(job_number(j, "accuracy"), 0.6, 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(leaving_one_out_has_the_closed_form),
         job_test(a_held_out_row_has_no_part_in_the_transform),
         job_test(every_score_that_applies_is_compared_alike_on_any_threads),
         job_test(tables_and_gaps_are_held_out_too),
+        job_test(a_target_has_its_leave_one_out_error),
         job_test(what_does_not_apply_is_refused),
         cmocka_unit_test(the_command_prints_the_ranking),
     };
