@@ -110,8 +110,9 @@ static const trial trials[] = {
     /* The two published runs correlate 0.72. */
     {"general/mice", measure_agreement, "general/mice", "threads=2 seconds=60", {{EDGE_CORRELATION, 0.9}}},
 
-    {"gaps/gaussian", measure_missing, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}}},
-    {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}}},
+    {"gaps/gaussian", measure_missing, "variables=30 rows=1000",          "threads=1", {{F1_LOST, 0.1}, {F1, NAN}}},
+    {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}, {F1, NAN}}},
+    {"gaps/most", measure_mostly_missing, "variables=30 rows=1000",        "threads=1", {{F1_LOST, 0.05}, {F1, NAN}}},
 
     {"threads/sp100", measure_threads, "large/sp100", AS_GIVEN "score=bic", {{SPEED_UP, 1.8}}},
 
