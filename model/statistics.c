@@ -171,8 +171,7 @@ static chd_status take_residuals(const chd_data *data, chd_model *model) {
                                                     chd_statistics_spread(residuals, u) *
                                                     chd_statistics_spread(residuals, v);
     }
-    for (int c = 0; !status && model->lacks_means && c < model->adjustment.columns;
-         c++) {
+    for (int c = 0; !status && model->lacks_means && c < model->adjustment.columns; c++) {
         model->adjustment.centres[c] = 0;
     }
     model->degrees_of_freedom -= model->adjustment.rank;

@@ -241,6 +241,11 @@ static void filling_gaps(void **state) {
     (void)state;
     load(mixed_file(""), "missing=em;columns=y,z");
     run(chd_score, "missing=em;graph=[y z]", "summary model");
+    load(mixed_file(""), "columns=y,z;covariates=a");
+    run(chd_learn, "covariates=a;steps=200", "");
+    load(mixed_file(""), "columns=y,z");
+    run(chd_sample, "", "summary");
+    run(chd_cluster, "max-groups=1", "");
     load(mixed_file(""), "missing=em;columns=a,b");
     run(chd_learn, "missing=em;strategy=forest", "");
 }

@@ -21,8 +21,8 @@ static void make_chain(double correlation, double missing) {
     for (int row = 0; row < ROWS; row++) {
         double value = random_normal(&random);
         for (int v = 0; v < COLUMNS; v++) {
-            value = correlation * value +
-                    sqrt(1 - correlation * correlation) * random_normal(&random);
+            value =
+                correlation * value + sqrt(1 - correlation * correlation) * random_normal(&random);
             cells[v][row] = chd_random_unit(&random) < missing ? NAN : value;
         }
     }
@@ -97,8 +97,8 @@ static void support_counts_the_rows_that_observed_both_ends(void **state) {
     double apart = job_number(j, "log_likelihood");
     assert_int_equal(job_learn(j, "score=bic"), CHD_OK);
     assert_chain(j, 0, 2);
-    assert_near(link_of(j, 0, "support"),
-                job_number(j, "log_likelihood") - apart - log(ROWS) / 2, 5);
+    assert_near(link_of(j, 0, "support"), job_number(j, "log_likelihood") - apart - log(ROWS) / 2,
+                5);
 }
 
 static void independent_columns_gain_no_edges(void **state) {
