@@ -21,7 +21,9 @@ typedef struct member {
     int rank;
     const char *const *options; /* names and values in turn */
     chd_status (*task)(chd_context *, const chd_data *, chd_result **);
+    const char *path; /* NULL for the votes */
     bool is_alone, interrupts;
+    int meetings_left; /* if positive, it leaves at that gathering */
     chd_context *context;
     chd_status status;
     char *json;
@@ -33,7 +35,7 @@ static bool gather(void *user, const void *own, size_t size, void *whole) {
     if (self->is_alone) {
         return false;
     }
-    all->parts[self->rank] = own;
+    all->parts[self->rank] = --self->meetings_left == 0 ? NULL : own;
     pthread_barrier_wait(&all->barrier);
     for (int rank = 0; rank < RANKS; rank++) {
         self->is_alone |= !all->parts[rank];
@@ -55,12 +57,13 @@ static void *work(void *argument) {
     chd_context *context = self->context = chd_context_new();
     chd_data *data = NULL;
     chd_result *result = NULL;
-    chd_status status = chd_set(context, "missing", "level");
+    chd_status status = self->path ? CHD_OK : chd_set(context, "missing", "level");
     for (const char *const *option = self->options; *option && !status; option += 2) {
         status = chd_set(context, option[0], option[1]);
     }
     chd_on_gather(context, self->rank, RANKS, self->all ? gather : NULL, self);
-    status = status ? status : chd_data_read(context, "examples/house_votes84.csv", &data);
+    const char *path = self->path ? self->path : "examples/house_votes84.csv";
+    status = status ? status : chd_data_read(context, path, &data);
     chd_on_progress(context, self->interrupts ? interrupt : NULL, NULL);
     status = status ? status : self->task(context, data, &result);
     self->status = status ? status : chd_result_text(context, result, "json", &self->json);
@@ -120,7 +123,8 @@ static void shared_jobs_end_as_lone_ones(void **state) {
         (member){.task = chd_learn, .options = OPTIONS("strategy", "greedy", "bootstrap", "7")});
     check_same_as_alone(
         (member){.task = chd_sample,
-                 .options = OPTIONS("cost", "2", "seed", "2", "chains", "2", "steps", "700000")});
+                 .options = OPTIONS("decomposable", "true", "cost", "2", "seed", "2", "chains", "2", "steps", "700000")});
+    check_same_as_alone((member){.task = chd_sample, .options = OPTIONS("steps", "100000")});
 }
 
 static void a_shared_job_saves_and_resumes(void **state) {
@@ -147,6 +151,32 @@ static void check_all_end(member each, bool is_interrupted, const char *ending) 
         assert_contains(members[rank].json, ending);
     }
     dismiss(members, RANKS);
+}
+
+/* The chains over all graphs lose it once in burn-in and once after it. */
+static void a_sampler_that_loses_a_process_resumes_on_one(void **state) {
+    (void)state;
+    const char *path = scratch_path("sampler.checkpoint");
+    member unbroken = {.task = chd_sample,
+                       .path = "examples/marks.csv",
+                       .options = OPTIONS("method", "chain", "chains", "4", "steps", "1e5")};
+    member each = unbroken;
+    each.options = OPTIONS("method", "chain", "chains", "4", "steps", "1e5", "checkpoint", path, "checkpoint-every", "0");
+    work(&unbroken);
+    require(unbroken.status == CHD_OK);
+    for (int meetings = 8; meetings < 50; meetings *= 4) {
+        member members[RANKS] = {each, each, each}, resumed = each;
+        members[1].meetings_left = meetings;
+        work_together(members);
+        assert_int_equal(members[0].status, CHD_ERROR_IO);
+        require(access(path, F_OK) == 0);
+        work(&resumed);
+        require(resumed.status == CHD_OK && unlink(path) == 0);
+        assert_same_result(resumed.json, unbroken.json);
+        dismiss(members, RANKS);
+        dismiss(&resumed, 1);
+    }
+    dismiss(&unbroken, 1);
 }
 
 static void the_clock_or_one_interruption_stops_all(void **state) {
@@ -176,7 +206,8 @@ static void processes_with_other_options_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(shared_jobs_end_as_lone_ones),
                                        cmocka_unit_test(a_shared_job_saves_and_resumes),
-                                       cmocka_unit_test(the_clock_or_one_interruption_stops_all),
+                                       cmocka_unit_test(a_sampler_that_loses_a_process_resumes_on_one),
+cmocka_unit_test(the_clock_or_one_interruption_stops_all),
                                        cmocka_unit_test(processes_with_other_options_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
