@@ -164,7 +164,7 @@ $(BUILD)/libsupport.a: $(call objects,$(SUPPORT_SOURCES))
 	@$(AR) rcs $@ $^
 
 # The linker sends these calls to tests/support/allocations.c.
-WRAPPED := malloc calloc aligned_alloc realloc free strdup strndup \
+WRAPPED := fsync malloc calloc aligned_alloc realloc free strdup strndup \
            pthread_create json_loads json_loadf json_load_callback
 $(BUILD)/tests/engine/test_out_of_memory: WRAP := $(WRAPPED:%=-Wl,--wrap=%)
 $(BUILD)/tests/engine/cli/test_labelled: LDLIBS += -lreadstat

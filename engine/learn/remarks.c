@@ -50,7 +50,8 @@ static void remark_on_search(chd_report *report, const chd_fit *fit) {
     } else if (fit->is_general) {
         chd_remark_more(
             report,
-            "A second stage went on to all graphs, so this one is not proven the best; if another " "--seed finds a better one, search for longer.");
+            "A second stage went on to all graphs, so this one is not proven the best; if another "
+            "--seed finds a better one, search for longer.");
     } else {
         remark_on_doubt(report, outcome);
     }

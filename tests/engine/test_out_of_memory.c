@@ -188,30 +188,31 @@ static void learning(void **state) {
     run(chd_learn, "strategy=forest;score=qnml", "summary");
 }
 
-/* The checkpoint is written by a first run, and then resumed from. */
-static chd_status run_twice(void) {
-    const char *path = chd_option_text(held.context, "checkpoint");
+static chd_status run_afresh(void) {
     chd_status status = run_job();
-    if (!status) {
-        json_decref(take_result());
-        status = run_job();
-    }
-    remove(path);
+    remove(chd_option_text(held.context, "checkpoint"));
     return status;
+}
+
+/* Once while the checkpoint is written, and once while it is resumed from. */
+static void run_with_checkpoint(data_job *job, const char *budget) {
+    const char *path = scratch_path("saved");
+    char options[256];
+    snprintf(options, sizeof options, "%s;chains=2;checkpoint=%s", budget, path);
+    set(options);
+    held.job = job;
+    sweep(run_afresh, take_result);
+    json_decref(take_result());
+    require(run_job() == CHD_OK);
+    sweep(run_job, take_result);
+    require(remove(path) == 0);
 }
 
 static void checkpoints(void **state) {
     (void)state;
     load(mixed_file(NULL), "exclude=a,b");
-    const char *const budgets[] = {"strategy=anneal;steps=200", "method=chain;steps=200"};
-    for (int i = 0; i < 2; i++) {
-        char options[256];
-        snprintf(options, sizeof options, "%s;chains=2;checkpoint=%s", budgets[i],
-                 scratch_path("saved"));
-        set(options);
-        held.job = i ? chd_sample : chd_learn;
-        sweep(run_twice, take_result);
-    }
+    run_with_checkpoint(chd_learn, "strategy=anneal;steps=200");
+    run_with_checkpoint(chd_sample, "method=chain;steps=60");
 }
 
 static void general_graphs(void **state) {
@@ -248,6 +249,8 @@ static void filling_gaps(void **state) {
     run(chd_cluster, "max-groups=1", "");
     load(mixed_file(""), "missing=em;columns=a,b");
     run(chd_learn, "missing=em;strategy=forest", "");
+    load(mixed_file(""), "columns=z,a");
+    run(chd_score, "graph=[z a]", "");
 }
 
 static void sampling(void **state) {
@@ -327,8 +330,8 @@ static void save_and_load_model(void) {
 
 static void using_models(void **state) {
     (void)state;
-    load(mixed_file("-9"), "na=-9;exclude=y");
-    run(chd_learn, "na=-9;top=2", "");
+    load(mixed_file("-9"), "na=-9;missing=drop;exclude=y");
+    run(chd_learn, "na=-9;missing=drop;top=2", "");
     save_and_load_model();
     run(predict_file,
         "target=a;predictive=evu;predictions=/dev/null;filled=/dev/null;gaps=/dev/null", "summary");

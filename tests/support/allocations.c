@@ -114,6 +114,12 @@ WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
     return is_due() ? EAGAIN : real_pthread_create(thread, attributes, start, argument);
 }
 
+/* A sweep saves a file thousands of times, and would spend minutes waiting for the disk. */
+WRAP(int, fsync, int descriptor) {
+    (void)descriptor;
+    return 0;
+}
+
 /* Jansson's parser aborts if certain of its allocations fail, so only its first does, and a parse
  * counts as one. Returns the countdown to go on with. */
 static size_t begin_parse(void) {

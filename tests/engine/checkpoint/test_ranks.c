@@ -121,9 +121,9 @@ static void shared_jobs_end_as_lone_ones(void **state) {
     }
     check_same_as_alone(
         (member){.task = chd_learn, .options = OPTIONS("strategy", "greedy", "bootstrap", "7")});
-    check_same_as_alone(
-        (member){.task = chd_sample,
-                 .options = OPTIONS("decomposable", "true", "cost", "2", "seed", "2", "chains", "2", "steps", "700000")});
+    check_same_as_alone((member){.task = chd_sample,
+                                 .options = OPTIONS("decomposable", "true", "cost", "2", "seed",
+                                                    "2", "chains", "2", "steps", "700000")});
     check_same_as_alone((member){.task = chd_sample, .options = OPTIONS("steps", "100000")});
 }
 
@@ -161,7 +161,8 @@ static void a_sampler_that_loses_a_process_resumes_on_one(void **state) {
                        .path = "examples/marks.csv",
                        .options = OPTIONS("method", "chain", "chains", "4", "steps", "1e5")};
     member each = unbroken;
-    each.options = OPTIONS("method", "chain", "chains", "4", "steps", "1e5", "checkpoint", path, "checkpoint-every", "0");
+    each.options = OPTIONS("method", "chain", "chains", "4", "steps", "1e5", "checkpoint", path,
+                           "checkpoint-every", "0");
     work(&unbroken);
     require(unbroken.status == CHD_OK);
     for (int meetings = 8; meetings < 50; meetings *= 4) {
@@ -204,10 +205,11 @@ static void processes_with_other_options_are_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(shared_jobs_end_as_lone_ones),
-                                       cmocka_unit_test(a_shared_job_saves_and_resumes),
-                                       cmocka_unit_test(a_sampler_that_loses_a_process_resumes_on_one),
-cmocka_unit_test(the_clock_or_one_interruption_stops_all),
-                                       cmocka_unit_test(processes_with_other_options_are_refused)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shared_jobs_end_as_lone_ones),
+        cmocka_unit_test(a_shared_job_saves_and_resumes),
+        cmocka_unit_test(a_sampler_that_loses_a_process_resumes_on_one),
+        cmocka_unit_test(the_clock_or_one_interruption_stops_all),
+        cmocka_unit_test(processes_with_other_options_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
