@@ -44,7 +44,7 @@ DEPENDENCY_FLAGS := $(patsubst -I%,-isystem %, \
 FEATURES = $(if $(filter tests/% bench/%,$<),-D_GNU_SOURCE,-D_XOPEN_SOURCE=700)
 PREPROCESS = -std=c11 $(FEATURES) $(if $(MPI_LIBRARY),-DCHD_HAS_MPI) \
              $(if $(OPENBLAS),,-DCHD_GENERIC_BLAS) -I. -Iinclude -isystem $(IGRAPH_HEADERS) \
-             $(DEPENDENCY_FLAGS)
+             $(if $(filter report/html/%,$<),-I$(EMBEDDED)) $(DEPENDENCY_FLAGS)
 # Contraction into fused multiply-adds would make scores depend on the compiler's choices.
 COMPILE = $(CC) $(PREPROCESS) $(CPPFLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
           -ffp-contract=off -fno-math-errno $(CFLAGS) $(FLAGS_$(VARIANT))
@@ -54,6 +54,10 @@ LDLIBS = $(filter-out openblas,$(BLAS)) $(shell pkg-config --libs $(LIBRARIES) i
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+
+# The HTML report's own files, which the library holds as lists of bytes.
+EMBEDDED := $(BUILD)/embedded
+REPORT_SCRIPTS := $(patsubst %,report/html/%.js,dom tables view network charts methods main)
 
 LAYERS := base graph data scoring model search report engine
 COMMAND_SOURCES := $(call sources,engine/cli)
@@ -136,6 +140,15 @@ $(BUILD)/objects/%.o: %.c | libraries-found
 	@mkdir -p $(@D)
 	@echo 'compile $<'
 	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(call objects,report/html/html.c) $(BUILD)/lint/report/html/html.c.ok: \
+    $(EMBEDDED)/style.bytes $(EMBEDDED)/script.bytes
+$(EMBEDDED)/style.bytes: report/html/style.css
+$(EMBEDDED)/script.bytes: $(REPORT_SCRIPTS)
+$(EMBEDDED)/style.bytes $(EMBEDDED)/script.bytes:
+	@mkdir -p $(@D)
+	@od -A n -v -t u1 $^ >$@.numbers
+	@sed 's/[0-9][0-9]*/&,/g' $@.numbers >$@
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	@rm -f $@

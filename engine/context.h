@@ -13,6 +13,7 @@ struct chd_context {
     chd_reporter reporter;
     chd_text notes; /* the reporter's log, emptied when data or a result is begun */
     chd_ranks ranks;
+    const struct chd_job *job;     /* the last that was begun, or NULL */
     bool is_used[CHD_MAX_OPTIONS]; /* by an earlier job; in the order of chd_describe_option */
 };
 

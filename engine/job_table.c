@@ -3,7 +3,7 @@
 
 #define FIT_OUTPUTS                                                                                \
     "summary edges nodes model plot dot tree-plot tree-dot positions graphml adjacency precision " \
-    "partial-correlations"
+    "partial-correlations report"
 
 #define MISSING_WITHOUT_EM                                                                         \
     { "missing", "drop|level", "drop", "drop the incomplete rows, or make 'missing' a level" }
@@ -78,7 +78,7 @@ static const chd_job jobs[] = {
      .carried = "* !search !graph !bootstrap",
      .rewordings = sample_words,
      .outputs = "summary edges nodes model graphs adjacency plot dot positions heat-map trace "
-                "trace-plot",
+                "trace-plot report",
      .is_shared = true,
      .on_data = chd_sample},
     {.name = "predict",
@@ -159,6 +159,7 @@ static const chd_job_output outputs[] = {
     {"tree-plot", "picture", "a picture of the junction tree: .svg, .png or .pdf", NULL},
     {"tree-dot", "text", "that picture, in Graphviz's language", NULL},
     {"positions", "table", "where the picture puts each variable, for --layout-from", "picture"},
+    {"report", "text", "one HTML page with the network, charts, tables and methods", "picture"},
     {"graphml", "text", "the graph, for igraph, Gephi or Cytoscape", "groups"},
     {"adjacency", "matrix", "the adjacency matrix, as CSV", "matrices"},
     {"precision", "matrix", "the fitted precision matrix of Gaussian data, as CSV", "matrices"},

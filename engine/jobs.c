@@ -125,7 +125,7 @@ static chd_status refuse_others(chd_context *context, const chd_job *job, const 
 }
 
 chd_status chd_admit_options(chd_context *context, const char *name) {
-    const chd_job *job = find_job(name);
+    const chd_job *job = context->job = find_job(name);
     chd_text_close(&context->notes);
     chd_status status = refuse_others(context, job, job->carried);
     const char *option = NULL;

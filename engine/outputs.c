@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/characters.h"
 #include "base/destination.h"
+#include "engine/command_line.h"
 #include "engine/context.h"
 #include "engine/options.h"
 #include "engine/result.h"
 #include "model/model.h"
+#include "report/html/html.h"
 #include "report/picture/chart.h"
 #include "report/picture/format.h"
 #include "report/picture/graphviz.h"
@@ -33,7 +36,7 @@ static bool needs_graphviz(const char *output, const char *path) {
 
 static bool draws_graph(const char *output) {
     return is(output, "dot") || is(output, "plot") || is(output, "positions") ||
-           is(output, "graphml");
+           is(output, "graphml") || is(output, "report");
 }
 
 static chd_status read_picture_settings(chd_context *context, chd_picture_settings *settings) {
@@ -235,6 +238,19 @@ static chd_status render_report(chd_context *context, const chd_report *report, 
     return CHD_OK;
 }
 
+static chd_status render_page(chd_context *context, const chd_result *result, const char *path,
+                              chd_text *out) {
+    chd_picture_settings settings;
+    chd_status status = read_picture_settings(context, &settings);
+    chd_text command = {0};
+    bool is_named = path && !is(path, "-") && chd_is_utf8(path, strlen(path));
+    const char *line =
+        chd_add_command_line(&command, result, "report", is_named ? path : "report.html");
+    status =
+        status ? status : chd_render_html(&context->reporter, &settings, result->report, line, out);
+    return chd_text_close(&command) && !status ? CHD_ERROR_MEMORY : status;
+}
+
 static chd_status render(chd_context *context, const chd_result *result, const char *output,
                          const char *path, chd_text *out) {
     for (const chd_special_output *special = result->extras->outputs; special && special->name;
@@ -244,6 +260,9 @@ static chd_status render(chd_context *context, const chd_result *result, const c
             chd_status status = data ? chd_check_output_data(context, output, data) : CHD_OK;
             return status ? status : special->render(context, result, path, out);
         }
+    }
+    if (result->report->picture && is(output, "report")) {
+        return render_page(context, result, path, out);
     }
     return render_report(context, result->report, output, path, out);
 }

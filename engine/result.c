@@ -84,7 +84,8 @@ static void free_parts(chd_result *result) {
 chd_status chd_make_result(chd_context *context, chd_report *report, const chd_extras *extras,
                            void *body, chd_result **result) {
     static const chd_extras none = {0};
-    chd_result made = {.report = report, .extras = extras ? extras : &none, .body = body};
+    chd_result made = {
+        .report = report, .extras = extras ? extras : &none, .body = body, .job = context->job};
     add_notes(report, context);
     *result = chd_report_status(report) ? NULL : malloc(sizeof made);
     if (!*result) {

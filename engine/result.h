@@ -28,6 +28,7 @@ struct chd_result {
     chd_report *report;
     const chd_extras *extras;
     void *body;
+    const struct chd_job *job; /* that made it */
 };
 
 /* A new report that begins with the version, seed and options that reproduce it. */

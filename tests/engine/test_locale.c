@@ -23,7 +23,7 @@ static void make_comma_locale(void) {
 /* Everything that is written or said of numbers that take each path of the reader. */
 static char *transcript(job *j) {
     static const char *const outputs[] = {"json",      "summary", "edges",    "precision", "nodes",
-                                          "positions", "dot",     "tree-dot", "graphml"};
+                                          "positions", "dot",     "tree-dot", "graphml",   "plot"};
     const char *path =
         scratch_file("data.csv", "a,b,c,w\n1.5,2.25e-30,0.12345678901234567890123,1\n"
                                  "2.5,4.5e-30,7.25,2.5\n4.25,7e-30,1.5,1.25\n"

@@ -182,7 +182,7 @@ static void learning(void **state) {
     run(chd_learn, "strategy=anneal;steps=600;chains=2;threads=2;top=2", "trace nodes");
     run(chd_learn, "strategy=tempering;steps=300;chains=2;start=[x y]", "");
     run(chd_learn, "strategy=tabu;steps=100;require=[x y][y z][z a][a x];forbid=[b z]", "");
-    run(chd_learn, "strategy=greedy;score=bayes;around=x;layout=circle", "dot plot");
+    run(chd_learn, "strategy=greedy;score=bayes;around=x;layout=circle", "dot plot report");
     run(chd_learn, "strategy=forest;community=x;sparse=on", "dot adjacency");
     load("examples/reinis_counts.csv", "counts=Freq;columns=smoke,mental,phys,systol");
     run(chd_learn, "strategy=forest;score=qnml", "summary");

@@ -1,0 +1,68 @@
+#include "engine/command_line.h"
+
+#include <string.h>
+
+#include "data/data.h"
+#include "engine/jobs.h"
+
+/* Within single quotes a POSIX shell reads nothing but the next single quote. */
+static void add_word(chd_text *out, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+.,/:";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    chd_text_add_string(out, quote);
+    for (; *word; word++) {
+        chd_text_add_bytes(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    }
+    chd_text_add_string(out, quote);
+}
+
+static void add_flag(chd_text *out, const char *name, const char *value) {
+    chd_text_add(out, " --%s%s", name, *value == '-' ? "=" : " ");
+    add_word(out, value);
+}
+
+/* The pairs of chd_add_edge, in bracket form. */
+static void add_pairs(chd_text *out, const chd_array *names) {
+    chd_text pairs = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        chd_text_add_string(&pairs, i % 2 ? " \"" : "[\"");
+        for (const char *letter = chd_string_at(names, i); *letter; letter++) {
+            chd_text_add_bytes(&pairs, *letter == '"' ? "\"\"" : letter, *letter == '"' ? 2 : 1);
+        }
+        chd_text_add_string(&pairs, i % 2 ? "\"]" : "\"");
+    }
+    add_flag(out, names->style.name, chd_text_add_string(&pairs, ""));
+    int error = chd_text_close(&pairs);
+    out->error = out->error ? out->error : error;
+}
+
+static void add_option(chd_text *out, const chd_array *values) {
+    const char *name = values->style.name;
+    if (chd_find_option(name)->kind == CHD_OPTION_SWITCH) {
+        chd_text_add(out, " --%s", name);
+    } else if (values->style.width) {
+        add_pairs(out, values);
+    } else {
+        for (size_t i = 0; i < values->count; i++) {
+            add_flag(out, name, chd_string_at(values, i));
+        }
+    }
+}
+
+const char *chd_add_command_line(chd_text *out, const chd_result *result, const char *output,
+                                 const char *path) {
+    const chd_member *options = chd_find_member(result->report, "options");
+    const char *source = result->report->data->source, *name = NULL;
+    chd_text_add(out, "chordata %s %s", result->job->name, *source == '-' ? "./" : "");
+    add_word(out, source);
+    /* A context may hold options of other jobs too, which the command would refuse. */
+    for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
+        const chd_array *values = chd_column_named(options, name);
+        if (values && chd_option_is_listed(result->job->options, i)) {
+            add_option(out, values);
+        }
+    }
+    add_flag(out, output, path);
+    return chd_text_add_string(out, "");
+}
