@@ -94,7 +94,7 @@ static double prior_count(const building *work, int size) {
 /* The first of so many new families, which are all zeros; NULL if memory ran out. */
 static chd_family *more_families(building *work, int count) {
     chd_predictive *predictive = work->predictive;
-    if ((size_t)predictive->family_count + count > work->room) {
+    if (!predictive->families || (size_t)predictive->family_count + count > work->room) {
         work->room = 2 * work->room + 16 + count;
         chd_family *more = realloc(predictive->families, work->room * sizeof *more);
         if (!more) {

@@ -6,6 +6,7 @@
 #include "data/latent.h"
 #include "data/transform.h"
 #include "graph/decomposition.h"
+#include "model/factor_variables.h"
 #include "model/ordering.h"
 
 typedef struct fitting {
@@ -55,21 +56,6 @@ static chd_status describe_column(const chd_column *column, chd_column *copy) {
     return done ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-/* A name that a column has already gains underscores. */
-static chd_status name_factor(const chd_data *data, int factor, chd_column *column) {
-    chd_text name = {0};
-    chd_text_add_string(&name, CHD_FACTOR_NAME(factor));
-    for (int c = 0; !name.error && c < data->count + data->covariate_count; c++) {
-        const chd_column *other =
-            c < data->count ? &data->columns[c] : &data->regressors[c - data->count];
-        if (strcmp(other->name, name.bytes) == 0) {
-            chd_text_add_string(&name, "_");
-            c = -1;
-        }
-    }
-    return (column->name = chd_text_take(&name)) ? CHD_OK : CHD_ERROR_MEMORY;
-}
-
 static chd_status describe_data(const chd_data *data, int factors, chd_model *model) {
     model->source = strdup("the model");
     chd_status status = model->source ? chd_model_reserve(model, (size_t)data->count + factors,
@@ -82,7 +68,7 @@ static chd_status describe_data(const chd_data *data, int factors, chd_model *mo
         status = describe_column(&data->regressors[c], &model->columns[model->count + c]);
     }
     for (int j = 0; !status && j < factors; j++) {
-        status = name_factor(data, j, &model->columns[data->count + j]);
+        status = chd_name_factor(data, j, &model->columns[data->count + j]);
     }
     model->factor_count = factors;
     model->lags = data->lags;
@@ -179,32 +165,6 @@ static chd_status take_residuals(const chd_data *data, chd_model *model) {
     return status;
 }
 
-/* The factors' expected sums: they are standard, uncorrelated, and have no slopes. */
-static chd_status take_factors(const chd_factors *factors, chd_model *model) {
-    size_t p = (size_t)(model->count - factors->count), columns = (size_t)model->adjustment.columns;
-    for (size_t v = p; v < (size_t)model->count; v++) {
-        model->squares[v] = model->n;
-    }
-    for (size_t i = 0; i < model->pairs.count; i++) {
-        chd_edge pair = model->pairs.items[i];
-        if (pair.u < p && pair.v >= p) {
-            model->products[i] = factors->loadings[(pair.v - p) * p + pair.u] *
-                                 sqrt(model->squares[pair.u] * model->n);
-        }
-    }
-    if (model->adjustment.slopes) {
-        double *slopes = calloc(model->count * columns + 1, sizeof *slopes);
-        if (!slopes) {
-            return CHD_ERROR_MEMORY;
-        }
-        memcpy(slopes, model->adjustment.slopes, p * columns * sizeof *slopes);
-        free(model->adjustment.slopes);
-        model->adjustment.slopes = slopes;
-        model->adjustment.variables = model->count;
-    }
-    return CHD_OK;
-}
-
 static chd_status find_clique(fitting *work, const chd_part *part, int *index) {
     chd_model *model = work->model;
     const char *word = chd_set_word(part->clique, part->clique_size, work->word);
@@ -246,7 +206,7 @@ static chd_status list_cliques(fitting *work, const chd_edges *edges, chd_model_
 /* Its word lists its edges, after a mark that no list of cliques has. */
 static chd_status add_general_graph(fitting *work, const chd_edges *edges, chd_model_graph *graph) {
     chd_status status = chd_edges_append(&graph->edges, edges);
-    char *word = status ? NULL : malloc(6 * edges->count + 2);
+    char *word = status ? NULL : calloc(6 * edges->count + 2, 1);
     if (!word) {
         return CHD_ERROR_MEMORY;
     }
@@ -354,7 +314,7 @@ static chd_status fit_model(chd_reporter *reporter, const chd_model_source *sour
         status = take_residuals(source->data, made);
     }
     if (!status && source->factors.count > 0) {
-        status = take_factors(&source->factors, made);
+        status = chd_take_factor_sums(&source->factors, made);
     }
     if (status) {
         chd_model_free(made);

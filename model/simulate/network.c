@@ -53,8 +53,8 @@ static int draw_level(const chd_network *network, int v, const double *row, chd_
     }
     double threshold = odds[levels - 1] * chd_random_unit(random);
     int level = 0;
-    for (int below = 0; below < levels - 1; below++) {
-        level += odds[below] < threshold;
+    for (int next = 1; next < levels; next++) {
+        level += odds[next - 1] < threshold;
     }
     return level;
 }

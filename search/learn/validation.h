@@ -37,6 +37,6 @@ typedef struct chd_validation {
 
 /* Sets `finished`, and `folds`, which the caller frees, also on failure. */
 chd_status chd_run_folds(chd_reporter *reporter, const chd_learn_settings *settings,
-                         chd_validation *validation);
+                         chd_validation *all);
 
 #endif

@@ -218,7 +218,7 @@ static void checkpoints(void **state) {
 static void general_graphs(void **state) {
     (void)state;
     load(scratch_file("a.csv", ",p,q,r,s\np,1\nq,.5,1\nr,.4,.5,1\ns,.5,.4,.5,1\n"), "matrix=500");
-    run(chd_learn, "score=bic;steps=600;threads=1", "");
+    run(chd_learn, "score=bic;steps=600;threads=1", "model");
 }
 
 static chd_status check_picture(void) {
@@ -341,6 +341,10 @@ static void using_models(void **state) {
     run(chd_learn, "decomposable=true;covariates=a", "");
     save_and_load_model();
     run(predict_file, "target=x", "");
+    load(scratch_file("a.csv", ",p,q,r,s\np,1\nq,.5,1\nr,.4,.5,1\ns,.5,.4,.5,1\n"), "matrix=500");
+    run(chd_score, "graph=[p q][q r][r s][s p]", "");
+    save_and_load_model();
+    run(query, "query=p;given=r=1", "");
 }
 
 static void ratings(void **state) {
@@ -425,6 +429,8 @@ static void simulating(void **state) {
     run(simulate, "variables=5;rows=3", "data edges summary");
     run(simulate, "variables=5;rows=3;levels=2", "data");
     run(simulate, "variables=6;rows=3;shape=random;degree=2", "data");
+    run(simulate, "variables=4;rows=1;shape=cycle;wishart=true", "");
+    run(simulate, "variables=4;rows=1;shape=scale-free;levels=2", "");
     run(monte_carlo, "", "json");
 }
 
