@@ -30,9 +30,9 @@ static void tables_take_the_options_and_stay_unchanged(void **state) {
     require(!chd_table_add_numbers(context, table, "a", (double[]){1, 2.5, NAN, -9, 1}));
     require(
         !chd_table_add_labels(context, table, "b", (const char *[]){"1", "NA", "1", "01", NULL}));
-    assert_string_equal(shown("type=discrete na=-9 columns=a"), "a: <1> <2.5> <1>");
-    assert_string_equal(shown(""), "a: 1 2.5 -9 | b: <1> <NA> <01>");
-    assert_string_equal(shown("exclude=a na=b=NA"), "b: <1> <1> <01>");
+    assert_string_equal(shown("missing=drop type=discrete na=-9 columns=a"), "a: <1> <2.5> <1>");
+    assert_string_equal(shown("missing=drop"), "a: 1 2.5 -9 | b: <1> <NA> <01>");
+    assert_string_equal(shown("missing=drop exclude=a na=b=NA"), "b: <1> <1> <01>");
     assert_string_equal(shown("exclude=a missing=level"), "b: <1> <NA> <1> <01> <(missing)>");
     assert_contains(shown("type=gaussian"), "row 2, column 'b': cannot read 'NA' as a number");
     assert_contains(shown("na=c=1"), "the table has no column 'c'");
@@ -224,7 +224,7 @@ static void no_job_lists_an_option_that_came_too_late(void **state) {
     /* Another context may repeat an option, state a default, or leave them out. */
     const chd_data *data = reading_of_table(table, "exclude=f")->data;
     double score = learned_score(data);
-    require(!chd_set(context, "exclude", "f") && !chd_set(context, "missing", "drop"));
+    require(!chd_set(context, "exclude", "f") && !chd_set(context, "missing", "em"));
     assert_near(learned_score(data), score, 0);
 }
 
