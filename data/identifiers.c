@@ -153,7 +153,7 @@ chd_status chd_find_identifiers(chd_preparation *work) {
         } else if (counts_by_one(cells)) {
             status = resolve_numbering(work, j);
         } else if (!(status = is_numbering(cells, &is_scattered)) && !is_scattered &&
-                   rises(cells) && find_follower(work, j) < 0) {
+                   work->table->count > 1 && rises(cells) && find_follower(work, j) < 0) {
             work->roles[j] = CHD_ROLE_IDENTIFIER;
         }
         numberings += is_scattered;
