@@ -22,7 +22,11 @@ static chd_move_kind *const mix[] = {
 
 enum {
     MIX_SIZE = sizeof mix / sizeof mix[0],
-    WITHOUT_LINKS = 9
+    WITHOUT_LINKS = 9,
+
+    /* From experiment: while a graph with hubs takes shape, so many of the last draws are better
+     * spent on partners. */
+    SPARED_FOR_PARTNERS = 3
 };
 
 bool chd_propose(chd_chain *chain, chd_demand demand, chd_move *move) {
@@ -30,7 +34,10 @@ bool chd_propose(chd_chain *chain, chd_demand demand, chd_move *move) {
     move->edge_change = 0;
     int kind =
         chd_random_below(&chain->random, chain->tree.live_links.count ? MIX_SIZE : WITHOUT_LINKS);
-    bool wanted = mix[kind](chain, demand, move) &&
+    chd_move_kind *draw = demand.favours_partners && kind >= MIX_SIZE - SPARED_FOR_PARTNERS
+                              ? chd_approach_partner
+                              : mix[kind];
+    bool wanted = draw(chain, demand, move) &&
                   move->gain - demand.edge_cost * move->edge_change > demand.min &&
                   isfinite(move->gain);
     for (int i = move->first; wanted && i < move->last; i++) {

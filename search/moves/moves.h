@@ -22,6 +22,7 @@ typedef struct chd_move {
 /* A move is wanted if gain − edge_cost · edge_change > least. */
 typedef struct chd_demand {
     double min, edge_cost;
+    bool favours_partners; /* see moves.c */
 } chd_demand;
 
 /* Draws one move, which is one step of work. Returns true if it is wanted and allowed. The space

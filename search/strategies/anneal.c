@@ -30,6 +30,9 @@ enum {
     MIN_HUB_DEGREE = 50
 };
 
+/* From experiment: hubs melt at so many times the temperature of the rest. */
+static const double hub_heat = 1.5;
+
 enum {
     HOT,
     COLD,
@@ -82,11 +85,6 @@ static double between(double low, double high, double fraction) {
     return low * pow(high / low, fraction);
 }
 
-/* From experiment: about how long a graph takes to converge. */
-static double steps_to_converge(const chd_run *run) {
-    return 30.0 * run->space->variables * run->space->variables;
-}
-
 static bool has_hub(chd_chain *chain) {
     const chd_edges *edges = chd_chain_best(chain);
     int *degrees = calloc((size_t)chain->space->variables, sizeof *degrees);
@@ -103,13 +101,18 @@ static bool has_hub(chd_chain *chain) {
 /* A large budget can spare it more steps than it needs. A small one gives it nearly all, if there
  * are hubs to converge on. */
 static void plan_long_cycle(const annealing *all, annealer *own, chd_chain *chain, cycle *next) {
-    if (isnan(all->values[LONG]) && has_hub(chain)) {
+    bool has_hubs = has_hub(chain);
+    own->heat.favours_partners = has_hubs;
+    next->hot *= has_hubs && isnan(all->values[HOT]) ? hub_heat : 1;
+    if (has_hubs && isnan(all->values[LONG])) {
         own->long_fraction =
-            fmin(fmax(steps_to_converge(all->run) / all->run->chain_steps, min_long), max_long);
+            fmin(fmax(chd_steps_to_converge(all->run->space) / all->run->chain_steps, min_long),
+                 max_long);
     }
     next->hot = between(next->cold, next->hot, all->run->plan->keep_start ? 0.6 : 1);
     next->surplus = 0.15;
-    next->steps = fmax(steps_to_converge(all->run), own->long_fraction / 3 * all->run->chain_steps);
+    next->steps = fmax(chd_steps_to_converge(all->run->space),
+                       own->long_fraction / 3 * all->run->chain_steps);
     next->to = next->from + own->long_fraction;
 }
 
@@ -130,6 +133,7 @@ static void plan_short_cycle(const annealing *all, int index, cycle *next) {
 static cycle next_cycle(const annealing *all, annealer *own, chd_chain *chain, double progress) {
     double hot = isnan(all->values[HOT]) ? chd_melting_temperature(chain) : all->values[HOT];
     double cold = isnan(all->values[COLD]) ? chd_freezing_temperature(hot) : all->values[COLD];
+    own->heat.favours_partners = false;
     cycle next = {
         .hot = hot, .cold = fmin(cold, hot), .edges = chd_default_edges(chain), .from = progress};
     if (!own->has_run_long && progress >= long_cycle_start && own->long_fraction > 0) {

@@ -20,7 +20,8 @@ static double rough_log_uniform(chd_random *random) {
 
 void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn) {
     uint64_t left = turn->steps - turn->used, steps = left < BATCH ? left : BATCH;
-    chd_demand demand = {.edge_cost = chd_edge_price(heat)};
+    chd_demand demand = {.edge_cost = chd_edge_price(heat),
+                         .favours_partners = heat->favours_partners};
     chd_move move;
     for (uint64_t i = 0; i < steps; i++) {
         demand.min = heat->temperature * rough_log_uniform(&chain->random);
@@ -38,6 +39,10 @@ void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn) {
 
 uint64_t chd_quench_steps(const chd_space *space) {
     return (uint64_t)QUENCH_SWEEPS * (uint64_t)space->variables;
+}
+
+double chd_steps_to_converge(const chd_space *space) {
+    return 30.0 * space->variables * space->variables;
 }
 
 double chd_default_edges(chd_chain *chain) {

@@ -13,6 +13,7 @@ typedef struct chd_heat {
     double edges;    /* the target */
     double leverage; /* the price of an edge is leverage · pressure; 0 turns the thermostat off */
     double pressure; /* the thermostat's own state, which starts at 0 */
+    bool favours_partners;
 } chd_heat;
 
 static inline double chd_edge_price(const chd_heat *heat) {
@@ -24,6 +25,9 @@ void chd_walk(chd_chain *chain, chd_heat *heat, chd_turn *turn);
 
 /* How many steps at temperature 0 it takes to learn the scale of a problem. */
 uint64_t chd_quench_steps(const chd_space *space);
+
+/* From experiment: about how long a cooling must be for a graph to converge. */
+double chd_steps_to_converge(const chd_space *space);
 
 /* A temperature at which the chain's graph melts: a fraction of its typical gain per edge. */
 double chd_melting_temperature(chd_chain *chain);

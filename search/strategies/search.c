@@ -139,13 +139,27 @@ static const chd_method resumable = {advance,       exchange,       NULL,
                                      archive_chain, archive_search, describe};
 static const chd_method restarting = {advance, exchange, NULL, NULL, archive_search, describe};
 
+/* Two chains that share one thread and too little time both end far short of what one would reach.
+ * Only a run by the clock may depend on its threads, and a saved one must keep its chains. */
+static bool has_time_for_one_chain_only(const chd_plan *plan, const chd_space *space,
+                                        double steps) {
+    const chd_hooks *hooks = &plan->hooks;
+    bool is_alone =
+        plan->threads == 1 && hooks->ranks.count <= 1 && !hooks->save && !hooks->resumed;
+    return is_alone && !plan->steps && plan->seconds > 0 &&
+           steps < 4 * chd_steps_to_converge(space);
+}
+
 static chd_status start_driver(graph_search *search, const chd_plan *plan) {
     const chd_strategy *strategy = search->strategy;
     int variables = search->space.variables;
     chd_run_settings settings = CHD_RUN_SETTINGS_OF(plan);
     settings.steps = chd_search_steps(plan, strategy, variables);
     double steps = chd_budget_new(settings.steps, settings.seconds).expected_steps;
-    int chains = strategy->traits.is_random ? chd_default_chains(steps, variables) : 1;
+    int chains =
+        strategy->traits.is_random && !has_time_for_one_chain_only(plan, &search->space, steps)
+            ? chd_default_chains(steps, variables)
+            : 1;
     settings.chains = plan->chains ? plan->chains : (int)fmax(chains, (double)plan->start_count);
     search->run = (chd_run){.plan = plan,
                             .space = &search->space,

@@ -78,7 +78,7 @@ static void take(const tabu *all, searcher *own, chd_chain *chain, const chd_mov
 
 static void step(const tabu *all, searcher *own, chd_chain *chain) {
     chd_move move;
-    chd_demand demand = {own->has_choice ? own->choice.gain : -INFINITY, 0};
+    chd_demand demand = {.min = own->has_choice ? own->choice.gain : -INFINITY};
     if (chd_propose(chain, demand, &move) &&
         (chain->score + move.gain > chain->best.score + CHD_NEGLIGIBLE ||
          !is_tabu(all, own, &move))) {

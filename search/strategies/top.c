@@ -96,7 +96,8 @@ static chd_status try_proposals(exploration *list, chd_chain *chain, int count) 
     chd_status status = CHD_OK;
     chd_move move;
     for (int i = 0; !status && chain->space->partner_count && i < count; i++) {
-        if (chd_propose(chain, (chd_demand){chd_graph_ranking_bar(&list->ranked) - chain->score, 0},
+        if (chd_propose(chain,
+                        (chd_demand){.min = chd_graph_ranking_bar(&list->ranked) - chain->score},
                         &move)) {
             status = offer_move(list, &move.flips[move.first], (size_t)(move.last - move.first),
                                 move.gain);

@@ -26,7 +26,7 @@ static int wander(const walk *w, chd_chain *chain, double temperature, int steps
     int longest = 0;
     double best = chain->best.score;
     for (int step = 0; step < steps; step++) {
-        chd_demand demand = {temperature * log(chd_random_unit(&chain->random)), 0};
+        chd_demand demand = {.min = temperature * log(chd_random_unit(&chain->random))};
         if (!chd_propose(chain, demand, &move)) {
             continue;
         }

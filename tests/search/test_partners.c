@@ -128,7 +128,7 @@ static void search_and_sampler_reach_every_graph_whatever_the_partners(void **st
     require(!chd_replica_assign(&replica, &edges));
     for (int step = 0; step < 1000000 && (searched < all || sampled < all); step++) {
         chd_move move;
-        if (chd_propose(chain, (chd_demand){-1e9, 0}, &move)) {
+        if (chd_propose(chain, (chd_demand){.min = -1e9}, &move)) {
             chd_make_move(chain, &move);
         }
         require(!chd_space_extract(&space, &chain->tree, &edges));
