@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "data/column_names.h"
+#include "data/grouping.h"
 #include "data/prepare.h"
 
 static chd_column_names names_of(const chd_preparation *work, const char *option) {
@@ -56,6 +57,25 @@ static chd_status choose_weights(chd_preparation *work) {
     return status;
 }
 
+/* A column that labels the rows is no variable. */
+static chd_status take_grouping(chd_preparation *work, const char *option, const char *name,
+                                chd_grouping **grouping) {
+    int j = -1;
+    chd_status status = name ? chd_find_column(names_of(work, option), name, &j) : CHD_OK;
+    if (status || j < 0) {
+        return status;
+    }
+    const chd_grouping *other = work->data->groups;
+    if (j == work->weights || work->is_covariate[j] ||
+        (other && strcmp(other->name, chd_table_name(work->table, j)) == 0)) {
+        return CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
+                        "%s is in --%s, but another option names it too; take it out of one",
+                        CHD_QUOTE(name), option);
+    }
+    work->roles[j] = CHD_ROLE_GROUPING;
+    return chd_grouping_new(work->reporter, work->table, j, grouping);
+}
+
 static chd_type type_named(const char *name) {
     static const char *const names[] = {[CHD_TYPE_GAUSSIAN] = "gaussian",
                                         [CHD_TYPE_DISCRETE] = "discrete",
@@ -79,9 +99,10 @@ static chd_status state_type(chd_preparation *work, const char *list, size_t len
             status =
                 CHD_FAIL(work->reporter, CHD_ERROR_OPTION, "--type does not apply to %s, which %s",
                          CHD_QUOTE(chd_table_name(work->table, j)),
-                         chd_is_variable(role) ? "already has the other type"
-                         : role == CHD_ROLE_WEIGHTS
-                             ? "holds the counts or weights"
+                         chd_is_variable(role)      ? "already has the other type"
+                         : role == CHD_ROLE_WEIGHTS ? "holds the counts or weights"
+                         : role == CHD_ROLE_GROUPING
+                             ? "labels the rows"
                              : CHD_SPELL(work->reporter, "--columns or --exclude leaves out"));
         }
         work->stated[j] = marks[j] ? type : work->stated[j];
@@ -144,6 +165,10 @@ chd_status chd_choose_columns(chd_preparation *work) {
         (status = choose_weights(work)) ||
         (status = mark_regression(work, "covariates", settings->covariates, work->is_covariate)) ||
         (status = mark_regression(work, "response", settings->response, work->is_response))) {
+        return status;
+    }
+    if ((status = take_grouping(work, "by", settings->by, &work->data->groups)) ||
+        (status = take_grouping(work, "paired", settings->paired, &work->data->subjects))) {
         return status;
     }
     work->data->is_adjusted = settings->covariates || settings->has_lags;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "data/grouping.h"
+
 #include "base/number.h"
 
 chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, const char *what) {
@@ -67,6 +69,8 @@ void chd_data_free(chd_data *data) {
     free(data->joint_covariance);
     free(data->columns);
     free(data->left_out);
+    chd_grouping_free(data->groups);
+    chd_grouping_free(data->subjects);
     free(data->is_kept);
     free(data->weights);
     free(data->weight_name);

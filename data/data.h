@@ -107,6 +107,7 @@ struct chd_data {
     size_t rows_dropped;  /* for their missing values, and not counted in `rows` */
     size_t source_rows; /* all of the source's, also those that weigh nothing; 0 if none is kept */
     bool *is_kept;      /* of each of those; the kept ones, in order, are the data's rows */
+    struct chd_grouping *groups, *subjects; /* from --by and --paired, or NULL; see grouping.h */
     chd_left_out *left_out;
     int left_out_count;
     chd_text notes; /* the reporter's log of their making */

@@ -24,7 +24,7 @@ static const double min_variogram_ratio = 1.875; /* an AR(1) with coefficient 0.
 
 static bool is_assumed_independent(const chd_preparation *work) {
     return work->settings->assumes_independent_rows || work->settings->has_lags ||
-           work->data->layout == CHD_LAYOUT_COUNTS;
+           work->settings->paired || work->data->layout == CHD_LAYOUT_COUNTS;
 }
 
 /* ---- Many rows for each unit ---- */

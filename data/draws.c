@@ -59,6 +59,23 @@ void chd_draw_resample(const chd_data *data, chd_random *random, double *weights
     }
 }
 
+/* Each counted individual is kept by its own chance. Of rows, exactly so many are. */
+void chd_draw_subsample(const chd_data *data, double proportion, chd_random *random,
+                        double *weights) {
+    double wanted = round(proportion * (double)data->rows);
+    for (size_t row = 0; row < data->rows; row++) {
+        double own = chd_weight_of(data, row);
+        if (data->layout == CHD_LAYOUT_COUNTS) {
+            weights[row] =
+                binomial(random, floor(own), proportion) + proportion * (own - floor(own));
+        } else {
+            bool is_kept = chd_random_unit(random) * (double)(data->rows - row) < wanted;
+            weights[row] = is_kept ? own : 0;
+            wanted -= is_kept;
+        }
+    }
+}
+
 /* Each individual goes to a fold of its own choosing, and so does what is left of a fraction. */
 static void deal_counts(const chd_data *data, uint64_t seed, int fold, int folds, double *weights) {
     for (size_t row = 0; row < data->rows; row++) {

@@ -10,6 +10,10 @@
 /* Draws as many observations as there are, with replacement, and fills one weight for each row. */
 void chd_draw_resample(const chd_data *data, chd_random *random, double *weights);
 
+/* The same without replacement, for that proportion of them. */
+void chd_draw_subsample(const chd_data *data, double proportion, chd_random *random,
+                        double *weights);
+
 /* Deals the observations into folds, and fills the weights that the rows have in one of them. The
  * same seed gives the same deal, so over all the folds a row's weights add up to its own. */
 void chd_draw_fold(const chd_data *data, uint64_t seed, int fold, int folds, double *weights);

@@ -6,11 +6,15 @@
 #include "data/limits.h"
 
 const char *chd_reason_for(chd_role role) {
-    static const char *const reasons[] = {
-        [CHD_ROLE_EXCLUDED] = "excluded",         [CHD_ROLE_EMPTY] = "empty",
-        [CHD_ROLE_NEARLY_EMPTY] = "nearly empty", [CHD_ROLE_CONSTANT] = "constant",
-        [CHD_ROLE_IDENTIFIER] = "identifier",     [CHD_ROLE_DATE] = "date",
-        [CHD_ROLE_DERIVED] = "derived",           [CHD_ROLE_NEARLY_CONSTANT] = "nearly constant"};
+    static const char *const reasons[] = {[CHD_ROLE_EXCLUDED] = "excluded",
+                                          [CHD_ROLE_GROUPING] = "grouping",
+                                          [CHD_ROLE_EMPTY] = "empty",
+                                          [CHD_ROLE_NEARLY_EMPTY] = "nearly empty",
+                                          [CHD_ROLE_CONSTANT] = "constant",
+                                          [CHD_ROLE_IDENTIFIER] = "identifier",
+                                          [CHD_ROLE_DATE] = "date",
+                                          [CHD_ROLE_DERIVED] = "derived",
+                                          [CHD_ROLE_NEARLY_CONSTANT] = "nearly constant"};
     return reasons[role];
 }
 

@@ -12,6 +12,7 @@ typedef enum chd_role {
     CHD_ROLE_DISCRETE,
     CHD_ROLE_WEIGHTS,  /* or counts */
     CHD_ROLE_EXCLUDED, /* this and the rest are reasons for leaving a column out */
+    CHD_ROLE_GROUPING,
     CHD_ROLE_EMPTY,
     CHD_ROLE_NEARLY_EMPTY,
     CHD_ROLE_CONSTANT,

@@ -43,7 +43,8 @@ typedef struct chd_data_settings {
     /* As the options of these names spell them. */
     chd_strings na, type, levels, columns, exclude, covariates, response;
 
-    const char *weights; /* a column, or NULL */
+    const char *by, *paired; /* columns that label the rows, or NULL */
+    const char *weights;     /* a column, or NULL */
     bool weights_are_counts;
     double matrix_n; /* the table is a covariance matrix of so many observations; or 0 */
 

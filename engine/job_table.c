@@ -47,7 +47,7 @@ static const chd_job jobs[] = {
          "file columns adjust score constraints factors search bootstrap checkpoint memory run "
          "picture matrices",
      .carried = "* !graph",
-     .outputs = FIT_OUTPUTS " trace loadings stability",
+     .outputs = FIT_OUTPUTS " trace loadings stability differences case-dropping",
      .is_shared = true,
      .on_data = chd_learn},
     {.name = "score",
@@ -64,11 +64,20 @@ static const chd_job jobs[] = {
      .help = "compare scores and predictives on rows held out",
      .example = "marks.csv --scores ebec,bic,bayes --folds 10",
      .options = "file !streaming columns validation target score constraints factors search !start "
-                "bootstrap "
+                "bootstrap !subsamples "
                 "memory run",
      .carried = "file",
      .outputs = "summary",
      .on_data = chd_cross_validate},
+    {.name = "compare",
+     .usage = "DATA --by COLUMN",
+     .help = "test whether groups of rows have different networks",
+     .example = "house_votes84.csv --by Class --plot parties.svg",
+     .options = "file !streaming !matrix !counts columns compare adjust score constraints search "
+                "!start !top memory run picture",
+     .carried = "file",
+     .outputs = "summary edges nodes node-tests group-edges group-nodes plot dot positions",
+     .on_data = chd_compare},
     {.name = "sample",
      .usage = "DATA",
      .help = "find each edge's probability, and the most probable graphs",
@@ -142,12 +151,19 @@ static const chd_job jobs[] = {
 
 static const chd_job_output outputs[] = {
     {"summary", "text", "what was found, in words", NULL},
-    {"json", "text", "everything as one JSON object", NULL},
+    {"json", "text", "everything as one JSON object", "groups"},
     {"data", "table", "the rows, as CSV (default: on standard output)", NULL},
     {"edges", "table", "the edges, as CSV", NULL},
-    {"nodes", "table", "each variable's centrality, community and predictability, as CSV", NULL},
+    {"nodes", "table", "each variable's centrality, community and predictability, as CSV",
+     "groups"},
     {"stability", "table", "every pair that the bootstrap chose, and how often, as CSV", NULL},
     {"loadings", "table", "each variable's correlation with each hidden factor, as CSV", NULL},
+    {"differences", "table", "bootstrap tests of which edges and centralities differ, as CSV",
+     "groups"},
+    {"case-dropping", "table", "how the centralities hold as rows are dropped, as CSV", NULL},
+    {"node-tests", "table", "each centrality's difference between the groups, as CSV", "groups"},
+    {"group-edges", "table", "each group's edges, as CSV", NULL},
+    {"group-nodes", "table", "each group's centralities, as CSV", "groups"},
     {"coefficients", "table", "the best subset's coefficients, as CSV", NULL},
     {"assignments", "table", "each row's group, as CSV", NULL},
     {"model", "text", "the fitted model, for predict and simulate", "keep"},

@@ -159,7 +159,7 @@ static chd_status check_shapes(chd_context *context, const chd_job *job, size_t 
             if (is_among(asked, output->name)) {
                 return CHD_OK;
             }
-            first = first ? first : output;
+            first = first && strcmp(output->name, "plot") != 0 ? first : output;
         }
     }
     return !first ? CHD_OK

@@ -20,14 +20,14 @@ static const chd_option run_options[] = {
 const chd_option_group chd_run_options = {"run", run_options, CHD_COUNT_OF(run_options)};
 
 static const chd_option_group *const groups[] = {
-    &chd_file_options,       &chd_column_options,       &chd_regress_options,
-    &chd_adjust_options,     &chd_stated_graph_options, &chd_validation_options,
-    &chd_score_options,      &chd_constraint_options,   &chd_factor_options,
-    &chd_search_options,     &chd_bootstrap_options,    &chd_sample_options,
-    &chd_simulate_options,   &chd_predict_options,      &chd_predictive_options,
-    &chd_stream_options,     &chd_cluster_options,      &chd_monte_carlo_options,
-    &chd_checkpoint_options, &chd_memory_options,       &chd_run_options,
-    &chd_picture_options,    &chd_matrix_options,
+    &chd_file_options,        &chd_column_options,     &chd_regress_options,
+    &chd_compare_options,     &chd_adjust_options,     &chd_stated_graph_options,
+    &chd_validation_options,  &chd_score_options,      &chd_constraint_options,
+    &chd_factor_options,      &chd_search_options,     &chd_bootstrap_options,
+    &chd_sample_options,      &chd_simulate_options,   &chd_predict_options,
+    &chd_predictive_options,  &chd_stream_options,     &chd_cluster_options,
+    &chd_monte_carlo_options, &chd_checkpoint_options, &chd_memory_options,
+    &chd_run_options,         &chd_picture_options,    &chd_matrix_options,
 };
 
 const chd_option *chd_find_option(const char *name) {

@@ -49,7 +49,8 @@ extern const chd_option_group chd_run_options, chd_file_options, chd_column_opti
     chd_factor_options, chd_search_options, chd_bootstrap_options, chd_validation_options,
     chd_sample_options, chd_stated_graph_options, chd_cluster_options, chd_monte_carlo_options,
     chd_picture_options, chd_simulate_options, chd_predictive_options, chd_predict_options,
-    chd_stream_options, chd_checkpoint_options, chd_memory_options, chd_matrix_options;
+    chd_stream_options, chd_checkpoint_options, chd_memory_options, chd_matrix_options,
+    chd_compare_options;
 
 /* NULL if there is none. */
 const chd_option *chd_find_option(const char *name);

@@ -2,7 +2,8 @@
 
 static const chd_option picture_options[] = {
     {"groups", CHD_OPTION_TEXT, "FILE", NULL,
-     "colour the variables by group; FILE is CSV with a variable and its group on each line", 0, 0},
+     "the variables' groups, for colours and bridges; FILE is CSV with a variable and its group", 0,
+     0},
     {"labels", CHD_OPTION_TEXT, "FILE", NULL,
      "explain the variables in the legend; FILE is CSV with a variable and its label on each line",
      0, 0},

@@ -84,6 +84,13 @@ bool chd_enumerates(const chd_context *context, const chd_data *data) {
             data->count <= CHD_ENUMERATION_MAX_VARIABLES);
 }
 
+/* A 95% point needs 20 draws, which would outweigh a short bootstrap. */
+int chd_option_subsamples(const chd_context *context) {
+    double resamples = chd_option_or(context, "bootstrap", 0);
+    return (int)chd_option_or(context, "subsamples",
+                              resamples < 200 ? 0 : fmax(20, resamples / 40));
+}
+
 chd_status chd_refuse_trace(chd_context *context) {
     return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                     "every graph is enumerated here, so there is no chain to trace; give --method "
@@ -122,10 +129,16 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
         !chd_option_is(context, "factors", "0")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION, CHD_LAGS_WITH_FACTORS);
     }
-    if (is(output, "stability") && !chd_option_given(context, "bootstrap")) {
+    if (chd_is_listed("stability differences case-dropping", output) &&
+        !chd_option_given(context, "bootstrap")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,
-                        "--stability needs resamples, and there are none; give --bootstrap B to "
-                        "learn");
+                        "--%s needs resamples, and there are none; give --bootstrap B to learn",
+                        output);
+    }
+    if (is(output, "case-dropping") && !chd_option_subsamples(context)) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                        "--case-dropping needs subsamples; give --subsamples N, or a --bootstrap "
+                        "of 200 or more");
     }
     if (is(output, "trace-plot") && chd_enumerates(context, data)) {
         return chd_refuse_trace(context);

@@ -8,4 +8,7 @@
 bool chd_enumerates(const chd_context *context, const chd_data *data);
 chd_status chd_refuse_trace(chd_context *context);
 
+/* How many times cases are dropped at each proportion. */
+int chd_option_subsamples(const chd_context *context);
+
 #endif

@@ -180,6 +180,10 @@ CHD_API chd_status chd_score(chd_context *context, const chd_data *data, chd_res
 CHD_API chd_status chd_cross_validate(chd_context *context, const chd_data *data,
                                       chd_result **result);
 
+/* Learns a graph for each group of rows, and tests by permutation whether they differ. The option
+ * "by" names the column of groups, and must be set before the data are made. */
+CHD_API chd_status chd_compare(chd_context *context, const chd_data *data, chd_result **result);
+
 /* Finds each edge's probability and the most probable graphs, exactly or by Markov chains. */
 CHD_API chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **result);
 

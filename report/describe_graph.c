@@ -71,14 +71,18 @@ void chd_describe_cliques(chd_report *report, const chd_data *data,
     }
 }
 
-void chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes) {
+chd_member *chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes) {
     chd_member *table = CHD_TABLE(report, "nodes");
     CHD_COLUMN(table, "variable", CHD_EACH(data->columns, data->count, .name));
     CHD_COLUMN(table, "degree", CHD_EACH(nodes, data->count, .degree));
-    CHD_COLUMN(table, "strength", CHD_EACH(nodes, data->count, .strength));
+    CHD_COLUMN(table, "strength", CHD_EACH(nodes, data->count, .centralities[CHD_STRENGTH]));
     CHD_COLUMN(table, "betweenness", CHD_EACH(nodes, data->count, .betweenness));
     CHD_COLUMN(table, "community", CHD_EACH(nodes, data->count, .community));
     CHD_COLUMN(table, "predictability", CHD_EACH(nodes, data->count, .predictability));
+    for (int c = CHD_STRENGTH + 1; c < CHD_CENTRALITY_COUNT; c++) {
+        CHD_COLUMN(table, chd_centrality_name(c), CHD_EACH(nodes, data->count, .centralities[c]));
+    }
+    return table;
 }
 
 void chd_describe_top_graphs(chd_report *report, const chd_top_graphs *top) {

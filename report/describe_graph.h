@@ -19,7 +19,7 @@ void chd_describe_cliques(chd_report *report, const chd_data *data,
                           const chd_decomposition *decomposition);
 
 /* Adds the table "nodes". */
-void chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes);
+chd_member *chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes);
 
 /* Graphs, best first. Everything is borrowed. */
 typedef struct chd_top_graphs {

@@ -145,7 +145,7 @@ chd_status chd_check_orientation(const chd_data_settings *settings, const chd_ro
                                  const chd_cells *columns) {
     bool is_meant = settings->format.is_upright || settings->type || settings->columns ||
                     settings->covariates || settings->response || settings->weights ||
-                    settings->has_lags;
+                    settings->by || settings->has_lags;
     if (is_meant || rows->width <= MIN_COLUMNS || !are_names(&columns[0])) {
         return CHD_OK;
     }

@@ -25,7 +25,7 @@ static const char *option_needing_rows(const chd_context *context) {
                ? "missing em"
            : chd_option_is(context, "missing", "level")
                ? "missing level"
-               : FIRST_GIVEN(context, "bootstrap", "bins", "normal-scores", "lags", "counts",
+               : FIRST_GIVEN(context, "bootstrap", "by", "bins", "normal-scores", "lags", "counts",
                              "weights", "transpose", "levels", "compositional");
 }
 
@@ -69,8 +69,9 @@ static chd_status check_options(chd_context *context, chd_data_source source) {
                         "--%s is for a file of text, and does not apply to a table in memory",
                         name);
     }
-    name = FIRST_GIVEN(context, "counts", "weights", "transpose", "missing", "bins",
-                       "normal-scores", "lags", "streaming", "levels", "compositional");
+    name =
+        FIRST_GIVEN(context, "counts", "weights", "transpose", "missing", "bins", "normal-scores",
+                    "lags", "streaming", "by", "paired", "levels", "compositional");
     if (source == CHD_SOURCE_COVARIANCE && chd_option_given(context, "matrix")) {
         return CHD_FAIL(reporter, CHD_ERROR_OPTION,
                         "--matrix does not apply to a matrix that comes with its sample size");
@@ -184,6 +185,8 @@ chd_status chd_read_data_options(chd_context *context, chd_data_source source,
                                                                  : CHD_STREAMING_AUTO,
         .memory = chd_option_memory(context),
         .weights = chd_option_text(context, has_counts ? "counts" : "weights"),
+        .by = chd_option_text(context, "by"),
+        .paired = chd_option_text(context, "paired"),
         .weights_are_counts = has_counts,
         .matrix_n = chd_option_or(context, "matrix", 0),
         .missing = missing_policy(context),

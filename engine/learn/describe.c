@@ -76,6 +76,10 @@ static void add_edges(chd_report *report, const chd_fit *fit) {
     if (chd_has_signs(fit)) {
         CHD_COLUMN(table, "sign", CHD_EACH(edges, count, .sign), .in_graphml = true);
     }
+    CHD_COLUMN(table, "weight", .in_graphml = true, .not_in_csv = true, .not_in_json = true);
+    for (size_t e = 0; e < count; e++) {
+        chd_put(table, chd_edge_magnitude(&edges[e]));
+    }
     chd_add_symmetric(report, "adjacency", table, CHD_CONSTANT(1), CHD_CONSTANT(0));
     if (chd_statistics_kind(fit->statistics) == CHD_GAUSSIAN) {
         chd_add_symmetric(report, "precision", table, CHD_EACH(edges, count, .precision),
@@ -194,7 +198,11 @@ void chd_describe_fit(chd_report *report, const chd_fit *fit) {
     }
     add_edges(report, fit);
     chd_describe_factors(report, fit);
-    chd_describe_nodes(report, fit->data, fit->nodes);
+    chd_member *nodes = chd_describe_nodes(report, fit->data, fit->nodes);
+    if (fit->accuracy) {
+        chd_add_node_intervals(nodes, fit);
+        chd_describe_accuracy(report, fit);
+    }
     if (fit->imputation) {
         chd_add_integer(report, "gaps", (double)fit->data->missing_cells);
         chd_add_integer(report, "em_rounds", fit->imputation->rounds);

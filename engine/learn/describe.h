@@ -12,6 +12,11 @@ chd_status chd_fit_result(chd_context *context, chd_fit *fit, chd_result **resul
 void chd_describe_fit(chd_report *report, const chd_fit *fit);
 void chd_remark_on_fit(chd_report *report, const chd_fit *fit);
 
+/* For a fit that has `accuracy`. */
+void chd_add_node_intervals(chd_member *nodes, const chd_fit *fit);
+void chd_describe_accuracy(chd_report *report, const chd_fit *fit);
+void chd_remark_on_case_dropping(chd_report *report, const chd_fit *fit);
+
 /* Whether pair `e` of the bootstrap is one that most resamples chose but the best graph lacks. */
 bool chd_is_passed_over(const chd_fit *fit, size_t e);
 

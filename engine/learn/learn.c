@@ -7,6 +7,8 @@
 #include "engine/learn/describe.h"
 #include "engine/learn/plan.h"
 #include "engine/memory.h"
+#include "engine/outputs.h"
+#include "search/learn/accuracy.h"
 #include "search/learn/memory_estimate.h"
 
 static chd_status learn(chd_context *context, const chd_data *data, chd_learn_settings *settings,
@@ -27,7 +29,9 @@ static chd_status learn(chd_context *context, const chd_data *data, chd_learn_se
         status = chd_fit_nodes(reporter, &setup, *fit);
     }
     chd_setup_clear(&setup);
-    return status;
+    return status || !(*fit)->bootstrap
+               ? status
+               : chd_assess_accuracy(reporter, settings, chd_option_subsamples(context), *fit);
 }
 
 chd_status chd_learn(chd_context *context, const chd_data *data, chd_result **result) {

@@ -129,7 +129,10 @@ static chd_status check_options_apply(chd_context *context, const chd_strategy_t
 
 static chd_status check_data_suit(chd_context *context, const chd_data *data) {
     if (!chd_option_given(context, "bootstrap")) {
-        return CHD_OK;
+        return chd_option_given(context, "subsamples")
+                   ? CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                              "--subsamples needs --bootstrap B")
+                   : CHD_OK;
     }
     return data->layout == CHD_LAYOUT_MATRIX
                ? CHD_FAIL(

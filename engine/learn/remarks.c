@@ -4,6 +4,7 @@
 #include "base/printing.h"
 #include "engine/learn/describe.h"
 #include "engine/learn/factors.h"
+#include "search/learn/accuracy.h"
 
 static bool is_random(const char *name) {
     const chd_strategy_traits *strategy = NULL;
@@ -245,6 +246,9 @@ void chd_remark_on_fit(chd_report *report, const chd_fit *fit) {
     }
     if (fit->bootstrap) {
         remark_on_bootstrap(report, fit);
+    }
+    if (fit->accuracy && fit->accuracy->subsamples) {
+        chd_remark_on_case_dropping(report, fit);
     }
     if (fit->edge_count) {
         show_edges(report, fit);

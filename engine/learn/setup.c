@@ -1,8 +1,10 @@
 #include "engine/learn/setup.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "data/complete_rows.h"
+#include "data/read/stated.h"
 #include "engine/context.h"
 #include "engine/data/data.h"
 #include "engine/memory.h"
@@ -90,6 +92,17 @@ static chd_status read_edges(chd_context *context, const chd_data *data, bool is
     return status;
 }
 
+static chd_status read_variable_groups(chd_context *context, const chd_data *data,
+                                       chd_setup_settings *settings) {
+    const char *path = chd_option_text(context, "groups");
+    chd_groups groups = {0};
+    chd_status status = path ? chd_groups_read(&context->reporter, data, path, &groups) : CHD_OK;
+    settings->variable_groups = groups.of_variable;
+    groups.of_variable = NULL;
+    chd_groups_clear(&groups);
+    return status;
+}
+
 chd_status chd_read_setup_settings(chd_context *context, const chd_data *data, bool is_for_search,
                                    chd_setup_settings *settings) {
     const chd_score_traits *score = chd_score_named(chd_option_text(context, "score"));
@@ -112,6 +125,7 @@ chd_status chd_read_setup_settings(chd_context *context, const chd_data *data, b
     }
     status = status ? status : chd_check_score_applies(context, data, score);
     status = status ? status : chd_read_cost(context, data->n, &settings->score.cost);
+    status = status ? status : read_variable_groups(context, data, settings);
     return status ? status : read_edges(context, data, is_for_search, settings);
 }
 
@@ -119,4 +133,6 @@ void chd_setup_settings_clear(chd_setup_settings *settings) {
     chd_edges_clear(&settings->required);
     chd_edges_clear(&settings->forbidden);
     chd_edges_clear(&settings->start);
+    free(settings->variable_groups);
+    settings->variable_groups = NULL;
 }

@@ -3,6 +3,9 @@
 static const chd_option bootstrap_options[] = {
     {"bootstrap", CHD_OPTION_WHOLE, "B", NULL,
      "learn again from B resamples, and report how often each edge is chosen", 2, 100000},
+    {"subsamples", CHD_OPTION_WHOLE, "N", NULL,
+     "drop cases N times at each of 10 proportions (default: from B = 200, 20 or B / 40)", 0,
+     10000},
 };
 
 static const chd_option validation_options[] = {

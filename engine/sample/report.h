@@ -27,7 +27,7 @@ typedef struct chd_sample_report {
     chd_edges median; /* the pairs more probable than not, sorted */
     bool median_is_chordal;
     double false_edges; /* how many of them are expected to be */
-    chd_node *nodes;    /* in that graph, weighted by probability */
+    chd_node *nodes;    /* in that graph, weighted by those strengths */
 } chd_sample_report;
 
 void chd_sample_report_free(void *body);

@@ -201,14 +201,19 @@ static chd_status describe_median(const chd_context *context, chd_setup *setup,
     for (size_t i = 0; i < distribution->pair_count && !status; i++) {
         const chd_pair_estimate *estimate = &distribution->pairs[i];
         if (estimate->probability > 0.5) {
-            weights[report->median.count] = estimate->probability;
+            const chd_column *columns = report->data->columns;
+            weights[report->median.count] = chd_edge_weight(
+                &(chd_fitted_edge){.is_correlation = !columns[estimate->pair.u].levels &&
+                                                     !columns[estimate->pair.v].levels,
+                                   .strength = report->strengths[i].strength,
+                                   .sign = report->strengths[i].sign});
             report->false_edges += 1 - estimate->probability;
             status = chd_edges_add(&report->median, estimate->pair.u, estimate->pair.v);
         }
     }
-    status = status ? status
-                    : chd_measure_nodes(&context->reporter, setup, &report->median, weights,
-                                        &report->nodes);
+    chd_network network = {setup->data->count, report->median, weights};
+    status =
+        status ? status : chd_measure_nodes(&context->reporter, setup, &network, &report->nodes);
     free(weights);
     chd_decomposition decomposition = {0};
     status = status ? status : chd_decompose(setup->data->count, &report->median, &decomposition);
@@ -272,8 +277,8 @@ chd_status chd_sample(chd_context *context, const chd_data *data, chd_result **r
     report->effective_n = setup.latent ? setup.data->n : NAN;
     report->score = setup.traits;
     status = status ? status : find_distribution(context, &setup, report);
-    status = status ? status : describe_median(context, &setup, report);
     status = status ? status : measure_strengths(context, &setup, report);
+    status = status ? status : describe_median(context, &setup, report);
     if (!status) {
         status = report->allows_any_graph
                      ? chd_decompose_cover(data->count, &report->distribution.graphs->edges,

@@ -91,7 +91,6 @@ static chd_status measure_neighbourhoods(chd_setup *setup, const chd_edges *edge
     qsort(neighbours, 2 * edges->count, sizeof *neighbours, compare_neighbours);
     for (size_t i = 0; i < 2 * edges->count; i++) {
         nodes[neighbours[i].of].degree++;
-        nodes[neighbours[i].of].strength += neighbours[i].weight;
     }
     const neighbour *next = neighbours;
     for (int v = 0; v < setup->data->count; next += nodes[v++].degree) {
@@ -101,22 +100,52 @@ static chd_status measure_neighbourhoods(chd_setup *setup, const chd_edges *edge
     return CHD_OK;
 }
 
-chd_status chd_measure_nodes(const chd_reporter *reporter, chd_setup *setup, const chd_edges *edges,
-                             const double *weights, chd_node **nodes) {
-    int count = setup->data->count;
-    chd_node *made = calloc(count, sizeof *made);
-    double *betweenness = calloc(count, sizeof *betweenness);
-    int *communities = calloc(count, sizeof *communities);
-    chd_status status = made && betweenness && communities
-                            ? measure_neighbourhoods(setup, edges, weights, made)
-                            : CHD_ERROR_MEMORY;
-    status = status ? status : chd_find_communities(count, edges, weights, communities);
-    status = status ? status : chd_betweenness(reporter, count, edges, weights, betweenness);
-    for (int v = 0; v < count && !status; v++) {
-        made[v].betweenness = betweenness[v];
-        made[v].community = communities[v];
+void chd_bridged_communities(const chd_setup_settings *settings, const chd_node *nodes, int count,
+                             int *communities) {
+    for (int v = 0; v < count; v++) {
+        communities[v] =
+            settings->variable_groups ? settings->variable_groups[v] : nodes[v].community;
     }
-    free(betweenness);
+}
+
+/* `values` has room for every centrality of every variable. */
+static chd_status measure_paths(const chd_reporter *reporter, const chd_setup *setup,
+                                const chd_network *network, const double *magnitudes,
+                                int *communities, double *values, chd_node *nodes) {
+    int count = network->vertices;
+    chd_status status = chd_find_communities(count, &network->edges, magnitudes, communities);
+    status =
+        status ? status : chd_betweenness(reporter, count, &network->edges, magnitudes, values);
+    if (status) {
+        return status;
+    }
+    for (int v = 0; v < count; v++) {
+        nodes[v].betweenness = values[v];
+        nodes[v].community = communities[v];
+    }
+    chd_bridged_communities(setup->given, nodes, count, communities);
+    status = chd_measure_centralities(reporter, network, communities, values);
+    for (int i = 0; i < CHD_CENTRALITY_COUNT * count && !status; i++) {
+        nodes[i % count].centralities[i / count] = values[i];
+    }
+    return status;
+}
+
+chd_status chd_measure_nodes(const chd_reporter *reporter, chd_setup *setup,
+                             const chd_network *network, chd_node **nodes) {
+    size_t count = (size_t)network->vertices, edges = network->edges.count;
+    chd_node *made = calloc(count, sizeof *made);
+    double *magnitudes = calloc(edges + CHD_CENTRALITY_COUNT * count, sizeof *magnitudes);
+    int *communities = calloc(count, sizeof *communities);
+    chd_status status = made && magnitudes && communities ? CHD_OK : CHD_ERROR_MEMORY;
+    for (size_t e = 0; e < edges && !status; e++) {
+        magnitudes[e] = fmax(fabs(network->weights[e]), 0); /* NaN if the run was stopped */
+    }
+    status = status ? status : measure_neighbourhoods(setup, &network->edges, magnitudes, made);
+    status = status ? status
+                    : measure_paths(reporter, setup, network, magnitudes, communities,
+                                    magnitudes + edges, made);
+    free(magnitudes);
     free(communities);
     if (status) {
         free(made);

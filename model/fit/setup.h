@@ -17,6 +17,7 @@ typedef struct chd_setup_settings {
     chd_edges required, forbidden; /* sorted, and with no edge in common */
     chd_edges start;               /* sorted */
     const char *class_name;        /* of naive Bayes, or NULL */
+    int *variable_groups;          /* from 0, or −1 for a variable in none; or NULL */
     uint64_t seed;
     double cache_bytes;
 } chd_setup_settings;

@@ -33,4 +33,10 @@ static inline double chd_edge_magnitude(const chd_fitted_edge *edge) {
     return edge->is_correlation ? fabs(edge->strength) : chd_correlation_worth(edge->strength);
 }
 
+/* That magnitude, from −1 to 1. An edge that has no sign counts as positive. */
+static inline double chd_edge_weight(const chd_fitted_edge *edge) {
+    return edge->is_correlation ? edge->strength
+                                : (edge->sign < 0 ? -1 : 1) * chd_correlation_worth(edge->strength);
+}
+
 #endif

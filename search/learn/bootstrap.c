@@ -1,18 +1,16 @@
 #include "search/learn/bootstrap.h"
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 #include "data/draws.h"
+#include "data/transform.h"
+#include "search/learn/accuracy.h"
 #include "search/learn/learn.h"
 #include "search/learn/replicates.h"
 
 enum {
     MAX_DRAWS = 50 /* for one resample that can be fitted */
 };
-
-static const double tail = 0.025;
 
 typedef struct resampling {
     const chd_data *data;
@@ -25,7 +23,9 @@ static chd_status keep_fit(const chd_fit *fit, chd_resample *resample) {
         return CHD_ERROR_MEMORY;
     }
     for (size_t e = 0; e < fit->edge_count; e++) {
-        resample->strengths[e] = fit->edges[e].strength;
+        const chd_fitted_edge *edge = &fit->edges[e];
+        resample->strengths[e] =
+            !edge->is_correlation && edge->sign < 0 ? -edge->strength : edge->strength;
     }
     resample->has_decomposable = fit->is_general;
     chd_status status = chd_fit_edges(fit, &resample->graph);
@@ -60,9 +60,13 @@ static chd_status run_resample(chd_reporter *reporter, chd_learn_settings *setti
         chd_draw_resample(all->data, &random, weights);
         chd_data view = chd_reweighted(all->data, weights);
         chd_fit *fit = NULL;
-        status = chd_learn_replicate(reporter, settings, &view, &fit);
+        chd_column *columns = NULL;
+        status = chd_refit_transforms(&view, &columns);
+        view.columns = columns;
+        status = status ? status : chd_learn_replicate(reporter, settings, &view, &fit);
         status = status ? status : keep_fit(fit, &all->resamples[index]);
         chd_fit_free(fit);
+        chd_refitted_columns_free(columns, view.count);
         is_rejected = status == CHD_ERROR_DATA || status == CHD_ERROR_GRAPH;
         all->resamples[index].rejected += is_rejected;
     }
@@ -72,6 +76,22 @@ static chd_status run_resample(chd_reporter *reporter, chd_learn_settings *setti
                                   "last, %s",
                                   MAX_DRAWS, reporter->message)
                        : status;
+}
+
+static bool is_information(const chd_data *data, chd_edge pair) {
+    return data->columns[pair.u].levels || data->columns[pair.v].levels;
+}
+
+/* Hands over the resample's strengths, turned into weights. */
+static double *take_weights(const chd_data *data, chd_resample *resample) {
+    double *weights = resample->strengths;
+    for (size_t e = 0; weights && e < resample->graph.count; e++) {
+        if (is_information(data, resample->graph.items[e])) {
+            weights[e] = copysign(chd_correlation_worth(fabs(weights[e])), weights[e]);
+        }
+    }
+    resample->strengths = NULL;
+    return weights;
 }
 
 static chd_status tally(const resampling *all, chd_bootstrap *bootstrap) {
@@ -91,12 +111,11 @@ static chd_status tally(const resampling *all, chd_bootstrap *bootstrap) {
         for (size_t b = 0; b < count; b++) {
             ptrdiff_t place = chd_edges_find(&all->resamples[b].graph, pair.u, pair.v);
             strengths[b] = place < 0 ? 0 : all->resamples[b].strengths[place];
+            strengths[b] = is_information(all->data, pair) ? fabs(strengths[b]) : strengths[b];
             times += place >= 0;
         }
-        gsl_sort(strengths, 1, count);
-        bootstrap->stability[e] = (chd_stability){
-            times / (double)count, gsl_stats_quantile_from_sorted_data(strengths, 1, count, tail),
-            gsl_stats_quantile_from_sorted_data(strengths, 1, count, 1 - tail)};
+        chd_interval middle = chd_middle_interval(strengths, count);
+        bootstrap->stability[e] = (chd_stability){times / (double)count, middle.low, middle.high};
     }
     free(strengths);
     return status;
@@ -143,6 +162,7 @@ static chd_status resample(chd_reporter *reporter, chd_learn_settings settings,
                      ? status
                      : chd_edges_append(&bootstrap->decomposable[b],
                                         own->has_decomposable ? &own->decomposable : &own->graph);
+        bootstrap->weights[b] = take_weights(all->data, own);
         bootstrap->graphs[b] = own->graph;
         own->graph = (chd_edges){0};
     }
@@ -157,7 +177,8 @@ chd_status chd_run_bootstrap(chd_reporter *reporter, const chd_learn_settings *s
     resampling all = {data, own ? own : persistence->resamples};
     chd_bootstrap *made = calloc(1, sizeof *made);
     chd_status status = CHD_ERROR_MEMORY;
-    if (all.resamples && made && (made->graphs = calloc(2 * (size_t)asked, sizeof *made->graphs))) {
+    if (all.resamples && made && (made->weights = calloc(asked, sizeof *made->weights)) &&
+        (made->graphs = calloc(2 * (size_t)asked, sizeof *made->graphs))) {
         made->decomposable = made->graphs + asked;
         made->asked = asked;
         status = resample(reporter, *settings, persistence, &all, made);
@@ -173,11 +194,13 @@ chd_status chd_run_bootstrap(chd_reporter *reporter, const chd_learn_settings *s
 void chd_bootstrap_free(chd_bootstrap *bootstrap) {
     if (bootstrap) {
         for (int b = 0; b < bootstrap->asked; b++) {
+            free(bootstrap->weights[b]);
             chd_edges_clear(&bootstrap->graphs[b]);
             chd_edges_clear(&bootstrap->decomposable[b]);
         }
         chd_edges_clear(&bootstrap->chosen);
         free(bootstrap->graphs);
+        free(bootstrap->weights);
         free(bootstrap->stability);
         free(bootstrap);
     }

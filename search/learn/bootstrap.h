@@ -13,6 +13,7 @@ typedef struct chd_stability {
 typedef struct chd_bootstrap {
     int asked, count;         /* of resamples; they differ after an interruption */
     chd_edges *graphs;        /* of each */
+    double **weights;         /* of each one's edges, as in a chd_network */
     chd_edges *decomposable;  /* the best such graph of each, which may be the same */
     chd_edges chosen;         /* the pairs in any of them, sorted */
     chd_stability *stability; /* of each of those */

@@ -6,6 +6,7 @@
 #include "model/fit/any_graph.h"
 #include "model/fit/deviance.h"
 #include "model/missing/overlap.h"
+#include "search/learn/accuracy.h"
 #include "search/learn/em.h"
 
 static double set_parameters(chd_evaluator *evaluator, const uint16_t *set, int size) {
@@ -148,16 +149,20 @@ chd_status chd_fit_signs(chd_fit *fit) {
     return status;
 }
 
-chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit) {
-    chd_edges edges = {0};
-    double *weights = calloc(fit->edge_count + 1, sizeof *weights);
-    chd_status status = weights ? chd_fit_edges(fit, &edges) : CHD_ERROR_MEMORY;
-    for (size_t e = 0; e < fit->edge_count && !status; e++) {
-        weights[e] = chd_edge_magnitude(&fit->edges[e]);
+chd_status chd_fit_network(const chd_fit *fit, chd_network *network) {
+    network->vertices = fit->data->count;
+    network->weights = calloc(fit->edge_count + 1, sizeof *network->weights);
+    for (size_t e = 0; network->weights && e < fit->edge_count; e++) {
+        network->weights[e] = chd_edge_weight(&fit->edges[e]);
     }
-    status = status ? status : chd_measure_nodes(reporter, setup, &edges, weights, &fit->nodes);
-    chd_edges_clear(&edges);
-    free(weights);
+    return network->weights ? chd_fit_edges(fit, &network->edges) : CHD_ERROR_MEMORY;
+}
+
+chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit) {
+    chd_network network = {0};
+    chd_status status = chd_fit_network(fit, &network);
+    status = status ? status : chd_measure_nodes(reporter, setup, &network, &fit->nodes);
+    chd_network_clear(&network);
     return status;
 }
 
@@ -277,6 +282,7 @@ void chd_fit_free(chd_fit *fit) {
         free(fit->factors.loadings);
         chd_imputation_free(fit->imputation);
         chd_bootstrap_free(fit->bootstrap);
+        chd_accuracy_free(fit->accuracy);
         free(fit);
     }
 }

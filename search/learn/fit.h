@@ -47,7 +47,8 @@ typedef struct chd_fit {
     chd_factors factors; /* the statistics, edges and nodes are given these */
     double
         factor_gain; /* without them: at least what one would add to the score, if that is much */
-    chd_bootstrap *bootstrap; /* or NULL */
+    chd_bootstrap *bootstrap;      /* or NULL */
+    struct chd_accuracy *accuracy; /* what follows from it; see accuracy.h; or NULL */
 } chd_fit;
 
 /* Fits an allowed graph, whose edges are sorted, and fills in all that `score` reports. On success
@@ -67,7 +68,10 @@ chd_status chd_fit_signs(chd_fit *fit);
 /* Fills an empty list, which the caller clears, also on failure. */
 chd_status chd_fit_edges(const chd_fit *fit, chd_edges *edges);
 
-/* Gives the fit its `nodes`, with each edge weighing the magnitude of its strength. */
+/* Likewise, with each edge's chd_edge_weight. */
+chd_status chd_fit_network(const chd_fit *fit, chd_network *network);
+
+/* Gives the fit the `nodes` of that network. */
 chd_status chd_fit_nodes(const chd_reporter *reporter, chd_setup *setup, chd_fit *fit);
 
 /* Fits the first graph of an outcome. Missing values are first imputed under it, unless the outcome

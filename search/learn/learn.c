@@ -261,3 +261,12 @@ chd_status chd_learn_replicate(chd_reporter *reporter, const chd_learn_settings 
     chd_setup_clear(&setup);
     return status;
 }
+
+chd_status chd_learn_network(chd_reporter *reporter, const chd_learn_settings *settings,
+                             const chd_data *view, chd_network *network) {
+    chd_fit *fit = NULL;
+    chd_status status = chd_learn_replicate(reporter, settings, view, &fit);
+    status = status ? status : chd_fit_network(fit, network);
+    chd_fit_free(fit);
+    return status;
+}

@@ -15,6 +15,10 @@ chd_status chd_learn_fit(chd_reporter *reporter, const chd_learn_settings *setti
 chd_status chd_learn_replicate(chd_reporter *reporter, const chd_learn_settings *settings,
                                const chd_data *view, chd_fit **fit);
 
+/* The same, of which only the network is kept. The caller clears it, also on failure. */
+chd_status chd_learn_network(chd_reporter *reporter, const chd_learn_settings *settings,
+                             const chd_data *view, chd_network *network);
+
 /* What becomes of a stated graph that is not decomposable. */
 typedef enum chd_cycle_policy {
     CHD_FIT_AS_STATED,

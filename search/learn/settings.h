@@ -40,7 +40,7 @@ chd_learn_settings chd_replicate_settings(const chd_learn_settings *settings, in
 /* What the bootstrap learned from one resample. */
 typedef struct chd_resample {
     chd_edges graph;        /* sorted */
-    double *strengths;      /* of those edges */
+    double *strengths;      /* of those edges; an information is negated if its sign is */
     chd_edges decomposable; /* the first stage's best, if that is another graph */
     bool has_decomposable;
     int rejected; /* draws that could not be fitted */

@@ -1,0 +1,22 @@
+/* A column that sorts the rows into groups, and is not itself modelled. */
+#ifndef CHD_DATA_GROUPING_H
+#define CHD_DATA_GROUPING_H
+
+#include "data/table.h"
+
+/* Owns everything it points to. */
+typedef struct chd_grouping {
+    char *name;
+    chd_dictionary labels; /* in a factor's own order, or else rising */
+    int *of_source_row;    /* an index of `labels`, or −1 where the cell is missing */
+} chd_grouping;
+
+/* The caller frees `grouping`, also on failure. */
+chd_status chd_grouping_new(chd_reporter *reporter, chd_table *table, int column,
+                            chd_grouping **grouping);
+void chd_grouping_free(chd_grouping *grouping);
+
+/* The group of each of the data's rows, for free(); NULL if memory runs out. */
+int *chd_groups_of_rows(const chd_data *data, const chd_grouping *grouping);
+
+#endif
