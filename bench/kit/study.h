@@ -27,7 +27,7 @@ typedef struct study {
 } study;
 
 extern const study compare_study, targets_study, errors_study, recovery_study, robustness_study,
-    density_study, calibration_study, cycles_study, mixing_study;
+    density_study, calibration_study, cycles_study, mixing_study, inference_study;
 
 /* Quits on bad usage, and exits after printing the help if that is asked for. */
 arguments parse_arguments(const study *chosen, int count, char **vector);

@@ -114,6 +114,10 @@ static const trial trials[] = {
     {"gaps/discrete", measure_missing, "variables=30 rows=1000 levels=2", "threads=1", {{F1_LOST, 0.1}, {F1, NAN}}},
     {"gaps/most", measure_mostly_missing, "variables=30 rows=1000",        "threads=1", {{F1_LOST, 0.05}, {F1, NAN}}},
 
+    {"resampling/bootstrap", measure_resampling, "large/bfi25", "bootstrap=1000", {{WALL_SECONDS, 30}}},
+    {"resampling/compare", measure_resampling, "classic/bfi",
+     "by=gender exclude=education,age permutations=1000", {{WALL_SECONDS, 60}}},
+
     {"threads/sp100", measure_threads, "large/sp100", AS_GIVEN "score=bic", {{SPEED_UP, 1.8}}},
 
     {"exact/wine", measure_search, "optima/wine",

@@ -3,6 +3,7 @@
 
 #include "data/grouping.h"
 #include "engine/compare/describe.h"
+#include "engine/context.h"
 #include "engine/jobs.h"
 #include "engine/learn/plan.h"
 #include "engine/memory.h"

@@ -6,14 +6,14 @@
 
 #include "model/simulate/truth.h"
 
-static int parent_count(const chd_network *network, int v) {
+static int parent_count(const chd_true_network *network, int v) {
     return (int)(network->first[v + 1] - network->first[v]);
 }
 
 /* Decides how many parents each vertex has. The first vertices form as large a clique as the edges
  * allow, so that every later one can find a host. The rest get one parent each before any gets a
  * second, which keeps the graph connected where it can be. */
-static chd_status deal_edges(const chd_recipe *recipe, chd_random *random, chd_network *network) {
+static chd_status deal_edges(const chd_recipe *recipe, chd_random *random, chd_true_network *network) {
     int *open = malloc(recipe->vertices * sizeof *open);
     if (!open) {
         return CHD_ERROR_MEMORY;
@@ -47,7 +47,7 @@ static chd_status deal_edges(const chd_recipe *recipe, chd_random *random, chd_n
     return CHD_OK;
 }
 
-static void choose_parents(chd_network *network, int v, chd_random *random) {
+static void choose_parents(chd_true_network *network, int v, chd_random *random) {
     int wanted = parent_count(network, v) - 1;
     if (wanted < 0) {
         return;
@@ -66,7 +66,7 @@ static void choose_parents(chd_network *network, int v, chd_random *random) {
     }
 }
 
-static double slope_sign(const chd_network *network, int v, int parent) {
+static double slope_sign(const chd_true_network *network, int v, int parent) {
     const chd_arc *arc = network->arcs + network->first[v];
     while (arc->parent != parent) {
         arc++;
@@ -78,7 +78,7 @@ static double slope_sign(const chd_network *network, int v, int parent) {
  * keeps variances from growing. A vertex adds the product of two slopes to its parents' entry in
  * the precision matrix. The signs are chosen so that this never works against what is there, or
  * some edges would all but vanish. */
-static void weigh_gaussian(chd_network *network, int v, double effect, chd_random *random) {
+static void weigh_gaussian(chd_true_network *network, int v, double effect, chd_random *random) {
     chd_arc *arcs = network->arcs + network->first[v];
     double host_sign = chd_random_sign(random);
     double variance = 1;
@@ -96,7 +96,7 @@ static void weigh_gaussian(chd_network *network, int v, double effect, chd_rando
 
 /* To follow one parent with probability r, and otherwise take any of L levels, is to multiply the
  * odds of one level by 1 + L r / (1 − r). For two even levels, r is the correlation. */
-static void weigh_discrete(chd_network *network, int v, double effect, chd_random *random) {
+static void weigh_discrete(chd_true_network *network, int v, double effect, chd_random *random) {
     int levels = network->levels;
     chd_arc *arcs = network->arcs + network->first[v];
     for (int i = 0; i < parent_count(network, v); i++) {
@@ -109,7 +109,7 @@ static void weigh_discrete(chd_network *network, int v, double effect, chd_rando
 }
 
 chd_status chd_chordal_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth) {
-    chd_network *network = &truth->network;
+    chd_true_network *network = &truth->network;
     truth->effect = recipe->effect;
     chd_status status = chd_network_init(network, recipe->vertices, recipe->levels, recipe->edges);
     if (!status) {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-chd_status chd_network_init(chd_network *network, int vertices, int levels, size_t arcs) {
-    *network = (chd_network){.vertices = vertices, .levels = levels};
+chd_status chd_network_init(chd_true_network *network, int vertices, int levels, size_t arcs) {
+    *network = (chd_true_network){.vertices = vertices, .levels = levels};
     network->arcs = calloc(arcs + 1, sizeof *network->arcs);
     network->first = calloc((size_t)vertices + 1, sizeof *network->first);
     if (levels) {
@@ -16,15 +16,15 @@ chd_status chd_network_init(chd_network *network, int vertices, int levels, size
     return whole ? CHD_OK : CHD_ERROR_MEMORY;
 }
 
-void chd_network_clear(chd_network *network) {
+void chd_true_network_clear(chd_true_network *network) {
     free(network->arcs);
     free(network->first);
     free(network->noise);
     free(network->odds);
-    *network = (chd_network){0};
+    *network = (chd_true_network){0};
 }
 
-static double draw_number(const chd_network *network, int v, const double *row,
+static double draw_number(const chd_true_network *network, int v, const double *row,
                           chd_random *random) {
     double value = network->noise[v] * chd_random_normal(random);
     for (size_t a = network->first[v]; a < network->first[v + 1]; a++) {
@@ -33,7 +33,7 @@ static double draw_number(const chd_network *network, int v, const double *row,
     return value;
 }
 
-static int draw_level(const chd_network *network, int v, const double *row, chd_random *random) {
+static int draw_level(const chd_true_network *network, int v, const double *row, chd_random *random) {
     int levels = network->levels;
     double odds[CHD_SIMULATE_MAX_LEVELS];
     for (int level = 0; level < levels; level++) {
@@ -59,7 +59,7 @@ static int draw_level(const chd_network *network, int v, const double *row, chd_
     return level;
 }
 
-void chd_network_draw(const chd_network *network, chd_random *random, double *row) {
+void chd_network_draw(const chd_true_network *network, chd_random *random, double *row) {
     for (int v = 0; network->sweeps && v < network->vertices; v++) {
         row[v] = chd_random_below(random, network->levels);
     }

@@ -27,7 +27,7 @@ typedef struct chd_arc {
 } chd_arc;
 
 /* Owns its arrays. */
-typedef struct chd_network {
+typedef struct chd_true_network {
     int vertices;
     int levels; /* 0 if Gaussian */
     int sweeps; /* 0 if every parent is earlier */
@@ -35,16 +35,16 @@ typedef struct chd_network {
     size_t *first; /* the arcs into v are first[v] … first[v + 1] − 1 */
     double *noise; /* Gaussian: by vertex */
     double *odds;  /* discrete: by vertex, then level */
-} chd_network;
+} chd_true_network;
 
 /* Allocates the arrays, as zeros. The caller clears the network, also on failure. */
-chd_status chd_network_init(chd_network *network, int vertices, int levels, size_t arcs);
-void chd_network_clear(chd_network *network);
+chd_status chd_network_init(chd_true_network *network, int vertices, int levels, size_t arcs);
+void chd_true_network_clear(chd_true_network *network);
 
 /* Draws one value per vertex; a discrete value is its level's number. O(arcs + vertices · levels) a
  * sweep.
  */
-void chd_network_draw(const chd_network *network, chd_random *random, double *row);
+void chd_network_draw(const chd_true_network *network, chd_random *random, double *row);
 
 /* A factor near 1 for one edge's strength. Were all edges equally strong, their effects could
  * cancel exactly. */

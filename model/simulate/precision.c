@@ -102,7 +102,7 @@ static chd_status fill_precision(const chd_recipe *recipe, chd_random *random, c
 /* With precision L Lᵀ, the elements of Lᵀ x are independent standard normals, so each column of L
  * is one regression. */
 static chd_status read_regressions(const double *factor, size_t p, chd_limits *limits,
-                                   chd_network *network) {
+                                   chd_true_network *network) {
     size_t arcs = 0;
     for (size_t i = 0; i < p * p; i++) {
         arcs += fabs(factor[i]) > negligible;

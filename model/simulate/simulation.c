@@ -85,14 +85,14 @@ chd_status chd_simulation_init(chd_simulation *simulation, const chd_recipe *rec
 }
 
 void chd_simulation_clear(chd_simulation *simulation) {
-    chd_network_clear(&simulation->truth.network);
+    chd_true_network_clear(&simulation->truth.network);
     chd_edges_clear(&simulation->truth.edges);
     free(simulation->vertex_at);
     *simulation = (chd_simulation){0};
 }
 
 void chd_simulation_draw(const chd_simulation *simulation, chd_random *random, double *row) {
-    const chd_network *network = &simulation->truth.network;
+    const chd_true_network *network = &simulation->truth.network;
     double *by_vertex = row + network->vertices, scale = pow(10, CHD_SIMULATED_DECIMALS);
     chd_network_draw(network, random, by_vertex);
     for (int column = 0; column < network->vertices; column++) {

@@ -27,7 +27,7 @@ typedef struct chd_recipe {
 
 /* Owns its network and edges. */
 typedef struct chd_truth {
-    chd_network network;
+    chd_true_network network;
     chd_edges edges;
     double effect; /* the recipe's, or less if no distribution has edges so strong; of a Wishart
                       model, the mean size of the partial correlations */

@@ -264,8 +264,10 @@ static void sampling(void **state) {
 static void resampling(void **state) {
     (void)state;
     load(mixed_file(NULL), "columns=x,y;normal-scores=true");
-    run(chd_learn, "bootstrap=2;strategy=greedy", "summary stability edges model");
+    run(chd_learn, "bootstrap=2;strategy=greedy", "summary differences stability edges model");
     run(chd_cross_validate, "folds=2;scores=bic;strategy=forest;target=x", "summary");
+    load(mixed_file(NULL), "columns=x,y;by=a;paired=b");
+    run(chd_compare, "permutations=1;strategy=forest;decomposable=true", "summary node-tests");
 }
 
 static const char *simulated_file(const char *options) {
