@@ -149,8 +149,6 @@ static chd_status resample(chd_reporter *reporter, chd_learn_settings settings,
                             .variables = all->data->count,
                             .persistence = *persistence,
                             .archive = archive_resample};
-    settings.resamples = 0;
-    settings.plan.top = 1;
     chd_status status = chd_run_replicates(reporter, &settings, &work, &bootstrap->count);
     if (!status) {
         remark(reporter, all, bootstrap);
@@ -181,7 +179,7 @@ chd_status chd_run_bootstrap(chd_reporter *reporter, const chd_learn_settings *s
         (made->graphs = calloc(2 * (size_t)asked, sizeof *made->graphs))) {
         made->decomposable = made->graphs + asked;
         made->asked = asked;
-        status = resample(reporter, *settings, persistence, &all, made);
+        status = resample(reporter, chd_resampling_settings(settings, data), persistence, &all, made);
     }
     chd_resamples_free(own, asked);
     *bootstrap = status || !made->count ? NULL : made;

@@ -127,9 +127,7 @@ chd_status chd_drop_cases(chd_reporter *reporter, const chd_learn_settings *sett
                             .job = &all,
                             .count = asked,
                             .variables = data->count};
-    chd_learn_settings each = *settings;
-    each.resamples = 0;
-    each.plan.top = 1;
+    chd_learn_settings each = chd_resampling_settings(settings, data);
     chd_status status = all.correlations && values
                             ? chd_run_replicates(reporter, &each, &work, &finished)
                             : CHD_ERROR_MEMORY;

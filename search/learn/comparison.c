@@ -280,7 +280,8 @@ chd_status chd_compare_groups(chd_reporter *reporter, const chd_learn_settings *
         comparison->groups && all.communities
             ? chd_standardise_within(design->data, design->groups, design->group_count, &all.data)
             : CHD_ERROR_MEMORY;
-    status = status ? status : run(reporter, settings, &all);
+    chd_learn_settings each = chd_resampling_settings(settings, design->data);
+    status = status ? status : run(reporter, &each, &all);
     chd_standardised_clear(&all.data);
     free(all.communities);
     free(all.statistics);
