@@ -76,7 +76,7 @@ static const chd_job jobs[] = {
      .options = "file !streaming !matrix !counts columns compare adjust score constraints search "
                 "!start !top memory run picture",
      .carried = "file",
-     .outputs = "summary edges nodes node-tests group-edges group-nodes plot dot positions",
+     .outputs = "summary edges nodes node-tests group-edges group-nodes plot dot positions report",
      .on_data = chd_compare},
     {.name = "sample",
      .usage = "DATA",

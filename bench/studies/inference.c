@@ -60,8 +60,8 @@ static double as_observed(const simulation *how, double z) {
 /* Column after column, and then the groups and the subjects. A subject's rows correlate at 0.6. */
 static double *draw_columns(const simulation *how, size_t rows) {
     size_t count = (size_t)how->variables, first = (size_t)how->rows;
-    double *columns = allocate((count + 2) * rows, sizeof *columns);
-    double *noise = allocate(count * rows, sizeof *noise);
+    double *columns = needed(calloc((count + 2) * rows, sizeof *columns));
+    double *noise = needed(calloc(count * rows, sizeof *noise));
     gsl_matrix *factors[] = {factor_of(how->variables, false),
                              factor_of(how->variables, same(how->part, "reversed"))};
     for (size_t row = 0; row < rows; row++) {

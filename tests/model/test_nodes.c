@@ -101,7 +101,8 @@ static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges,
     chd_setup_settings settings = {
         .score = {.name = "ebec", .cost = NAN, .ess = NAN, .phi = NAN, .edge_probability = NAN}};
     require(!chd_setup_init(&reporter, j->data, &settings, &setup));
-    require(!chd_measure_nodes(&reporter, &setup, edges, weights, &nodes));
+    chd_network network = {setup.data->count, *edges, (double *)weights};
+    require(!chd_measure_nodes(&reporter, &setup, &network, &nodes));
     chd_setup_clear(&setup);
     return nodes;
 }
