@@ -8,9 +8,9 @@
 #include "bench/kit/study.h"
 #include "chordata.h"
 
-static const study *const studies[] = {&compare_study,     &targets_study,    &errors_study,
-                                       &recovery_study,    &robustness_study, &density_study,
-                                       &calibration_study, &cycles_study,     &mixing_study, &inference_study};
+static const study *const studies[] = {
+    &compare_study, &targets_study,     &errors_study, &recovery_study, &robustness_study,
+    &density_study, &calibration_study, &cycles_study, &mixing_study,   &inference_study};
 
 static void print_help(FILE *stream) {
     fputs("chordata-bench compares searches, and runs chordata's benchmarks and studies.\n\n"

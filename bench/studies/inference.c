@@ -232,7 +232,8 @@ static int run_inference(const arguments *given) {
 
 const study inference_study = {.name = "inference",
                                .operands = "",
-                               .help = "the size and power of compare, and the bootstrap's coverage",
+                               .help =
+                                   "the size and power of compare, and the bootstrap's coverage",
                                .flags = flags,
                                .flag_count = COUNT_OF(flags),
                                .groups = "score search run",

@@ -6,7 +6,8 @@ static json_t *resample(const void *question) {
     chd_context *context = context_with(one->options);
     chd_data *data = dataset_read(&(dataset){.path = trial_file(one->of, one->folder)}, context);
     chd_result *result = NULL;
-    check(context, (value_of(one->options, "by") ? chd_compare : chd_learn)(context, data, &result));
+    check(context,
+          (value_of(one->options, "by") ? chd_compare : chd_learn)(context, data, &result));
     return json_object();
 }
 

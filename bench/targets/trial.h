@@ -73,7 +73,8 @@ struct trial {
 experiment measure_search, measure_missing, measure_mostly_missing, measure_command,
     measure_threads, measure_exactness, measure_cluster, measure_regress, measure_reading,
     measure_predicting, measure_agreement, measure_sampling, measure_scale, measure_shape,
-    measure_weights, measure_ranking, measure_proof, measure_general, measure_ratings, measure_resampling;
+    measure_weights, measure_ranking, measure_proof, measure_general, measure_ratings,
+    measure_resampling;
 
 /* NULL past the last trial. */
 const trial *trial_at(size_t index);

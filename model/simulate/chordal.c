@@ -13,7 +13,8 @@ static int parent_count(const chd_true_network *network, int v) {
 /* Decides how many parents each vertex has. The first vertices form as large a clique as the edges
  * allow, so that every later one can find a host. The rest get one parent each before any gets a
  * second, which keeps the graph connected where it can be. */
-static chd_status deal_edges(const chd_recipe *recipe, chd_random *random, chd_true_network *network) {
+static chd_status deal_edges(const chd_recipe *recipe, chd_random *random,
+                             chd_true_network *network) {
     int *open = malloc(recipe->vertices * sizeof *open);
     if (!open) {
         return CHD_ERROR_MEMORY;

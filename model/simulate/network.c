@@ -33,7 +33,8 @@ static double draw_number(const chd_true_network *network, int v, const double *
     return value;
 }
 
-static int draw_level(const chd_true_network *network, int v, const double *row, chd_random *random) {
+static int draw_level(const chd_true_network *network, int v, const double *row,
+                      chd_random *random) {
     int levels = network->levels;
     double odds[CHD_SIMULATE_MAX_LEVELS];
     for (int level = 0; level < levels; level++) {

@@ -179,7 +179,8 @@ chd_status chd_run_bootstrap(chd_reporter *reporter, const chd_learn_settings *s
         (made->graphs = calloc(2 * (size_t)asked, sizeof *made->graphs))) {
         made->decomposable = made->graphs + asked;
         made->asked = asked;
-        status = resample(reporter, chd_resampling_settings(settings, data), persistence, &all, made);
+        status =
+            resample(reporter, chd_resampling_settings(settings, data), persistence, &all, made);
     }
     chd_resamples_free(own, asked);
     *bootstrap = status || !made->count ? NULL : made;

@@ -167,7 +167,8 @@ chd_status chd_run_replicates(chd_reporter *reporter, const chd_learn_settings *
 }
 
 /* From experiment: the score that the shorter search loses is far less than resamples differ by. */
-chd_learn_settings chd_resampling_settings(const chd_learn_settings *settings, const chd_data *data) {
+chd_learn_settings chd_resampling_settings(const chd_learn_settings *settings,
+                                           const chd_data *data) {
     chd_learn_settings each = *settings;
     bool is_short = each.strategy->is_random && !each.plan.steps && each.plan.seconds == 0;
     for (int v = 0; v < data->count; v++) {

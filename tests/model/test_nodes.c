@@ -49,8 +49,8 @@ static void algebra_is_the_hub_of_the_marks(void **state) {
     assert_near(node(j, 3, "predictability"), r_squared(j->data, 3, (int[]){2, 4}, 2), 1e-9);
     char *table = NULL;
     require(!chd_result_text(j->context, j->result, "nodes", &table));
-    assert_contains(table, "variable,degree,strength,betweenness,community,predictability\n"
-                           "mechanics,2,0.566");
+    assert_contains(table, "variable,degree,strength,betweenness,community,predictability,");
+    assert_contains(table, "\nmechanics,2,0.566");
     free(table);
 }
 
@@ -82,8 +82,7 @@ static void discrete_and_mixed_neighbours_predict_as_they_should(void **state) {
     assert_near(node(j, 5, "community"), 3, 0);
 }
 
-static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges,
-                                  const double *weights) {
+static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges, double *weights) {
     enum {
         ROWS = 30
     };
@@ -101,7 +100,7 @@ static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges,
     chd_setup_settings settings = {
         .score = {.name = "ebec", .cost = NAN, .ess = NAN, .phi = NAN, .edge_probability = NAN}};
     require(!chd_setup_init(&reporter, j->data, &settings, &setup));
-    chd_network network = {setup.data->count, *edges, (double *)weights};
+    chd_network network = {setup.data->count, *edges, weights};
     require(!chd_measure_nodes(&reporter, &setup, &network, &nodes));
     chd_setup_clear(&setup);
     return nodes;

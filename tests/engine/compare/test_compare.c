@@ -14,8 +14,8 @@ static double draw_normal(chd_random *random) {
 }
 
 /* A chain a – b – c – d. Each letter of `groups` is a group of 150 rows; in the group 'z' the first
- * edge is reversed. `kind` is 'g', 'o', 'b' for words, or 'm' for some missing cells. With `is_copy`
- * every group has the rows of the first, in units of its own. */
+ * edge is reversed. `kind` is 'g', 'o', 'b' for words, or 'm' for some missing cells. With
+ * `is_copy` every group has the rows of the first, in units of its own. */
 static const char *chain_file(const char *groups, char kind, bool is_copy) {
     const char *path = scratch_path("chain.csv");
     FILE *file = fopen(path, "w");
@@ -26,7 +26,8 @@ static const char *chain_file(const char *groups, char kind, bool is_copy) {
         chd_random random = chd_random_stream(1, is_copy ? row % 150 : row);
         double z = 0;
         for (int v = 0; v < 4; v++) {
-            z = (v == 1 && groups[g] == 'z' ? -0.7 : 0.7) * z + draw_normal(&random) * (v ? 0.7 : 1);
+            z = (v == 1 && groups[g] == 'z' ? -0.7 : 0.7) * z +
+                draw_normal(&random) * (v ? 0.7 : 1);
             if (kind == 'm' && chd_random_unit(&random) < 0.05) {
                 fputs("NA,", file);
             } else if (kind == 'b') {
@@ -117,7 +118,8 @@ static void the_bootstrap_assesses_centralities(void **state) {
         assert_true(cell(j, "nodes", "strength_low", 1) < strength);
         assert_true(cell(j, "nodes", "strength_high", 1) > strength);
         assert_true(cell(j, "nodes", "strength_low", 1) > cell(j, "nodes", "strength_high", 0));
-        assert_near(cell(j, "nodes", "bridge_strength", 1), job_edge(j, "a", "b", "strength"), 1e-9);
+        assert_near(cell(j, "nodes", "bridge_strength", 1), job_edge(j, "a", "b", "strength"),
+                    1e-9);
         assert_near(cell(j, "differences", "p_value", 3), 2.0 / 50, 1e-12); /* first and last */
         assert_true(cell(j, "case_stability", "coefficient", 0) > 0.5);
         assert_true(cell(j, "case_dropping", "correlation", 0) > 0.95);
