@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "scoring/panel.h"
 
@@ -111,6 +112,15 @@ static void list_partners(const screening *job, chd_space *space) {
     }
 }
 
+static chd_status copy_partners(const uint16_t *from, size_t count, uint16_t **to) {
+    *to = malloc(count * sizeof **to);
+    if (!*to) {
+        return CHD_ERROR_MEMORY;
+    }
+    memcpy(*to, from, count * sizeof **to);
+    return CHD_OK;
+}
+
 chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache *caches,
                              int workers, chd_timer *timer) {
     int variables = space->variables;
@@ -119,6 +129,11 @@ chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache 
         return CHD_OK;
     }
     size_t rows = (size_t)workers * (size_t)variables, total = (size_t)variables * (size_t)count;
+    chd_screened *screened = space->problem->screened;
+    if (screened && screened->partners) {
+        space->partner_count = count;
+        return copy_partners(screened->partners, total, &space->partners);
+    }
     bool is_wide = chd_statistics_are_wide(chd_scorer_statistics(space->problem->scorer));
     screening job = {variables,
                      count,
@@ -139,6 +154,9 @@ chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache 
     free(job.rankings);
     free(job.worst);
     free(job.gains);
+    if (allocated && screened && !job.is_cut_short) {
+        return copy_partners(space->partners, total, &screened->partners);
+    }
     return allocated ? CHD_OK : CHD_ERROR_MEMORY;
 }
 

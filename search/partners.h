@@ -8,7 +8,8 @@
 
 /* Screens all pairs, with one cache for each of `workers`, and fills in the space's partners. It
  * takes at most half of the timer's time; the partners then come from the pairs screened so far.
- * O(p²) time and O(p) memory. */
+ * O(p²) time and O(p) memory. If the problem holds an earlier screening, its partners are taken
+ * instead, without their gains. */
 chd_status chd_find_partners(chd_space *space, chd_thread_pool *pool, chd_cache *caches,
                              int workers, chd_timer *timer);
 

@@ -11,6 +11,11 @@ enum {
     CHD_SEARCH_MAX_CLIQUE = 63 /* the most variables that a search puts in one clique */
 };
 
+/* The partners of a complete screening (see partners.h). Whoever holds it frees the array. */
+typedef struct chd_screened {
+    uint16_t *partners; /* NULL until there has been one */
+} chd_screened;
+
 /* Which graphs are allowed, and how good each is. Everything is borrowed. For mixed data only
  * graphs admissible under the conditional-Gaussian model are allowed. */
 typedef struct chd_problem {
@@ -18,6 +23,7 @@ typedef struct chd_problem {
     int max_clique;                /* 1 … CHD_SEARCH_MAX_CLIQUE */
     chd_edges required, forbidden; /* sorted */
     double cache_bytes; /* the most for the caches of all threads together; 0 for no bound */
+    chd_screened *screened; /* NULL, or where one search leaves its partners for the next */
 } chd_problem;
 
 /* One of a strategy's own settings. */

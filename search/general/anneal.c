@@ -18,6 +18,8 @@ static const double hottest = 3, cold_part = 0.15, cooling_sweeps = 4000;
 enum {
     BATCH = 32,            /* proposals between looks at the clock */
     BATCH_STEPS = 4096,    /* and the most steps that those may take */
+    VARIABLES_PER_THREAD = 32, /* of the screening */
+    FEW_VARIABLES = 1024, /* up to which a blind draw has a fair chance of finding a neighbour */
     FIRST_STREAM = 1 << 20 /* apart from the random streams of the first stage */
 };
 
@@ -43,11 +45,16 @@ static int any_neighbour(const chd_plain_graph *graph, chd_random *random, int v
     return list->count ? list->items[chd_random_below(random, list->count)] : CHD_NO_NEIGHBOUR;
 }
 
-/* A neighbour of `near`, or one of its partners, or any variable. */
+/* A neighbour of `near`, or one of its partners, or any variable. The last is made rarer among many
+ * variables, where it is the dearest to score and the least likely to gain. */
 static int any_newcomer(const annealer *self, const chd_plain_graph *graph, chd_random *random,
                         int near, int vertex) {
     const chd_space *space = &self->space;
     int kind = chd_random_below(random, 8);
+    if (kind == 7 && graph->vertices > FEW_VARIABLES &&
+        chd_random_below(random, graph->vertices) >= FEW_VARIABLES) {
+        kind = chd_random_below(random, 7);
+    }
     if (kind < 3 && near >= 0) {
         return any_neighbour(graph, random, near);
     }
@@ -160,14 +167,17 @@ static chd_status describe(void *state, chd_snapshot *snapshot) {
     return CHD_OK;
 }
 
+/* Screening can use more threads than there are chains. */
 static chd_status find_partners(annealer *self) {
-    chd_driver *driver = &self->driver;
+    int workers = (int)fmax(1, fmin(self->plan->run.threads, self->space.variables / (double)VARIABLES_PER_THREAD));
+    chd_thread_pool *pool = NULL;
     chd_cache *caches = NULL;
-    chd_status status = chd_space_caches(&self->space, driver->workers, &caches);
+    chd_status status = chd_thread_pool_new(workers, &pool);
+    status = status ? status : chd_space_caches(&self->space, workers, &caches);
     status = status ? status
-                    : chd_find_partners(&self->space, driver->pool, caches, driver->workers,
-                                        &driver->timer);
-    chd_caches_free(caches, driver->workers);
+                    : chd_find_partners(&self->space, pool, caches, workers, &self->driver.timer);
+    chd_caches_free(caches, workers);
+    chd_thread_pool_free(pool);
     return status;
 }
 

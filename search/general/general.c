@@ -227,10 +227,7 @@ chd_status chd_learn_edge_probability(const chd_problem *problem, const chd_run_
     double proposals = fmax(density_sweeps * variables, min_density_proposals);
     annealing.run.steps =
         (uint64_t)fmin(proposals * gain_cost(problem->scorer, &status), max_default_steps / 3);
-    /* Only the first chain counts. A second brings a thread, to share the screening of wide data.
-     */
-    annealing.run.chains = chd_statistics_are_wide(chd_scorer_statistics(problem->scorer)) ? 2 : 1;
-    annealing.run.steps *= (uint64_t)annealing.run.chains;
+    annealing.run.chains = 1;
     annealing.run.hooks = (chd_hooks){.ranks = run->hooks.ranks};
     chd_annealed annealed = {0};
     status = status ? status : chd_anneal_general(&annealing, &annealed);

@@ -15,11 +15,16 @@ static const double first_part = 0.3;
 /* In steps: about a second and a half. */
 static const double short_first_stage = 6e6;
 
+/* From experiment. On mixed data each new set takes a pass over the rows, so past this many the
+ * first stage's steps fall in proportion, but not below so many for each variable. */
+static const double cheap_mixed_rows = 2000, min_sweeps = 5e3;
+
 typedef struct staged_run {
     const chd_hooks *hooks; /* the caller's */
     double edge_probability;
     chd_snapshot latest[2]; /* of each stage; they own what they point to */
     int stage;
+    chd_screened screened; /* by the first stage, for the second */
     chd_status status; /* of saving */
 } staged_run;
 
@@ -121,6 +126,7 @@ static chd_status search_second(const chd_stages *stages, staged_run *run, const
     const chd_plan *plan = &stages->plan;
     chd_problem problem = plan->problem;
     problem.required = stages->required;
+    problem.screened = &run->screened;
     chd_general_plan general = {&problem, &first->graphs[0].edges, stages->stated,
                                 CHD_RUN_SETTINGS_OF(plan)};
     general.run.hooks = hooks_of_stage(run, 1);
@@ -130,17 +136,22 @@ static chd_status search_second(const chd_stages *stages, staged_run *run, const
     return status ? status : chd_search_general(&general, second);
 }
 
-/* Without a stated budget a long first stage is cut down likewise, but only on Gaussian data: for
- * others its graph is the one that is saved as a model. */
+/* Without a stated budget a long first stage is cut down likewise on Gaussian data. For others its
+ * graph is the one that is saved as a model, so it is cut only where the steps are dear. */
 static uint64_t first_steps(const chd_plan *plan) {
     const chd_statistics *statistics = chd_scorer_statistics(plan->problem.scorer);
     const chd_strategy *strategy = chd_choose_strategy(plan);
-    if (plan->steps || plan->seconds > 0 || !strategy ||
-        chd_statistics_kind(statistics) != CHD_GAUSSIAN) {
+    if (plan->steps || plan->seconds > 0 || !strategy) {
         return (uint64_t)ceil(first_part * (double)plan->steps);
     }
-    double whole = (double)chd_search_steps(plan, strategy, chd_statistics_variables(statistics));
-    return whole > short_first_stage ? (uint64_t)fmax(first_part * whole, short_first_stage) : 0;
+    int variables = chd_statistics_variables(statistics);
+    double whole = (double)chd_search_steps(plan, strategy, variables), part = whole;
+    if (chd_statistics_kind(statistics) == CHD_GAUSSIAN) {
+        part = fmax(first_part * whole, short_first_stage);
+    } else if (chd_statistics_kind(statistics) == CHD_MIXED) {
+        part = fmax(whole * cheap_mixed_rows / chd_statistics_n(statistics), min_sweeps * variables);
+    }
+    return part < whole ? (uint64_t)part : 0;
 }
 
 chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
@@ -151,6 +162,7 @@ chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
     chd_status status = load(&run);
     chd_plan plan = stages->plan;
     plan.hooks = hooks_of_stage(&run, 0);
+    plan.problem.screened = &run.screened;
     plan.steps = first_steps(&plan);
     plan.seconds *= first_part;
     status = status ? status : chd_search(&plan, first);
@@ -166,5 +178,6 @@ chd_status chd_search_in_stages(const chd_stages *stages, chd_outcome *first,
     first->ending = is_cancelled ? CHD_ENDED_CANCELLED : first->ending;
     clear_snapshot(&run.latest[0]);
     clear_snapshot(&run.latest[1]);
+    free(run.screened.partners);
     return status ? status : run.status;
 }

@@ -62,6 +62,25 @@ static void screening_leaves_half_the_time_and_usable_partners(void **state) {
     small_problem_free(small);
 }
 
+/* A screening with no time left sees no pair, so only a kept one can give the right partners. */
+static void only_a_complete_screening_is_kept_for_the_next(void **state) {
+    (void)state;
+    small_problem *small = small_problem_new(VARIABLES, 0, "bic", 1);
+    chd_screened kept = {0};
+    small->problem.screened = &kept;
+    chd_space late = screened(&small->problem, 2, 1);
+    assert_null(kept.partners);
+    chd_space first = screened(&small->problem, 0, 0), second = screened(&small->problem, 2, 1);
+    assert_int_equal(second.partner_count, first.partner_count);
+    assert_memory_equal(second.partners, first.partners,
+                        sizeof(uint16_t[VARIABLES][VARIABLES - 1]));
+    chd_space_clear(&late);
+    chd_space_clear(&first);
+    chd_space_clear(&second);
+    free(kept.partners);
+    small_problem_free(small);
+}
+
 /* With one variable outside the main group, the others often have no partner there. */
 static void partners_bound_the_gain_with_other_groups(void **state) {
     (void)state;
@@ -151,7 +170,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(partners_come_in_the_order_of_their_gains),
         cmocka_unit_test(screening_leaves_half_the_time_and_usable_partners),
-        cmocka_unit_test(partners_bound_the_gain_with_other_groups),
+        cmocka_unit_test(only_a_complete_screening_is_kept_for_the_next),
+cmocka_unit_test(partners_bound_the_gain_with_other_groups),
         cmocka_unit_test(search_and_sampler_reach_every_graph_whatever_the_partners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
