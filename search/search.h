@@ -22,7 +22,7 @@ typedef struct chd_problem {
     const chd_scorer *scorer;
     int max_clique;                /* 1 … CHD_SEARCH_MAX_CLIQUE */
     chd_edges required, forbidden; /* sorted */
-    double cache_bytes; /* the most for the caches of all threads together; 0 for no bound */
+    double cache_bytes;     /* the most for the caches of all threads together; 0 for no bound */
     chd_screened *screened; /* NULL, or where one search leaves its partners for the next */
 } chd_problem;
 

@@ -60,6 +60,11 @@ static chd_status approximate_by_regressions(const supporting *job, double *supp
     return status;
 }
 
+static bool is_cancelled(const chd_fit_request *request) {
+    chd_timer *timer = request->timer;
+    return timer && !chd_timer_allows(timer, request->worker) && timer->cancelled;
+}
+
 /* With n·w the Wald statistic, the log-likelihood falls by (n/2) log((1 − w)/(1 − 2w)) if the edge
  * lies in just one clique of a chordal graph, and by about that otherwise. */
 static chd_status approximate_by_wald(const supporting *job, chd_general_fit *fit) {
@@ -69,9 +74,11 @@ static chd_status approximate_by_wald(const supporting *job, chd_general_fit *fi
     chd_edge *pairs = chd_parameter_pairs(job->variables, edges);
     chd_status status = variances && pairs ? CHD_OK : CHD_ERROR_MEMORY;
     double *covariance = status ? NULL : variances + count * count;
-    if (!status && chd_dense_covariance(job->variables, edges, fit->precision, covariance) &&
-        chd_factorise_information(job->variables, covariance, pairs, count, variances) &&
-        chd_cholesky_invert((int)count, variances)) {
+    bool has_factor =
+        !status && chd_dense_covariance(job->variables, edges, fit->precision, covariance) &&
+        chd_factorise_information(job->variables, covariance, pairs, count, variances);
+    status = !status && is_cancelled(&job->request) ? CHD_ERROR_CANCELLED : status;
+    if (!status && has_factor && chd_cholesky_invert((int)count, variances)) {
         double n = chd_statistics_n(chd_scorer_statistics(job->request.scorer));
         double price = chd_gaussian_edge_price(job->request.scorer);
         for (size_t a = p; a < count; a++) {

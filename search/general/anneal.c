@@ -16,10 +16,10 @@
 static const double hottest = 3, cold_part = 0.15, cooling_sweeps = 4000;
 
 enum {
-    BATCH = 32,            /* proposals between looks at the clock */
-    BATCH_STEPS = 4096,    /* and the most steps that those may take */
+    BATCH = 32,                /* proposals between looks at the clock */
+    BATCH_STEPS = 4096,        /* and the most steps that those may take */
     VARIABLES_PER_THREAD = 32, /* of the screening */
-    FEW_VARIABLES = 1024, /* up to which a blind draw has a fair chance of finding a neighbour */
+    FEW_VARIABLES = 1024,  /* up to which a blind draw has a fair chance of finding a neighbour */
     FIRST_STREAM = 1 << 20 /* apart from the random streams of the first stage */
 };
 
@@ -169,7 +169,8 @@ static chd_status describe(void *state, chd_snapshot *snapshot) {
 
 /* Screening can use more threads than there are chains. */
 static chd_status find_partners(annealer *self) {
-    int workers = (int)fmax(1, fmin(self->plan->run.threads, self->space.variables / (double)VARIABLES_PER_THREAD));
+    int workers = (int)fmax(
+        1, fmin(self->plan->run.threads, self->space.variables / (double)VARIABLES_PER_THREAD));
     chd_thread_pool *pool = NULL;
     chd_cache *caches = NULL;
     chd_status status = chd_thread_pool_new(workers, &pool);

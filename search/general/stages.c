@@ -25,7 +25,7 @@ typedef struct staged_run {
     chd_snapshot latest[2]; /* of each stage; they own what they point to */
     int stage;
     chd_screened screened; /* by the first stage, for the second */
-    chd_status status; /* of saving */
+    chd_status status;     /* of saving */
 } staged_run;
 
 static void clear_snapshot(chd_snapshot *snapshot) {
@@ -149,7 +149,8 @@ static uint64_t first_steps(const chd_plan *plan) {
     if (chd_statistics_kind(statistics) == CHD_GAUSSIAN) {
         part = fmax(first_part * whole, short_first_stage);
     } else if (chd_statistics_kind(statistics) == CHD_MIXED) {
-        part = fmax(whole * cheap_mixed_rows / chd_statistics_n(statistics), min_sweeps * variables);
+        part =
+            fmax(whole * cheap_mixed_rows / chd_statistics_n(statistics), min_sweeps * variables);
     }
     return part < whole ? (uint64_t)part : 0;
 }

@@ -18,9 +18,11 @@ static const double first_coldness = 0.3;
 static const double gaussian_cap = 4e8, counting_cap = 1e8;
 static const double look_growth = 1.05;
 
+/* Between looks at the clock come at most so many steps, and steps over so many rows in all. */
+static const double steps_between_looks = 64, rows_between_looks = 5e5;
+
 enum {
-    STEPS_BETWEEN_LOOKS = 64, /* at the clock */
-    DRAWS_PER_REVISION = 8    /* of each chain */
+    DRAWS_PER_REVISION = 8 /* of each chain */
 };
 
 typedef struct walker {
@@ -68,10 +70,19 @@ static void take_draw(sampler *self, int index) {
     chain->status = status;
 }
 
+/* A step on discrete or mixed data may fit regressions to every row. */
+static double batch_size(const sampler *self) {
+    const chd_statistics *statistics = chd_scorer_statistics(self->plan->problem.scorer);
+    return chd_statistics_kind(statistics) == CHD_GAUSSIAN
+               ? steps_between_looks
+               : fmin(steps_between_looks, ceil(rows_between_looks / chd_statistics_n(statistics)));
+}
+
 static void advance(void *state, int index, chd_turn *turn) {
     sampler *self = state;
     chd_general_chain *chain = &self->walkers[index].chain;
     uint64_t stride = self->schedule.stride;
+    double batch = batch_size(self);
     if (chd_turn_continues(turn)) {
         chd_general_chain_enter(chain, self->nodewise[turn->worker]);
     }
@@ -79,9 +90,8 @@ static void advance(void *state, int index, chd_turn *turn) {
         double cooled = burn_in_progress(self, (double)chain->steps, chd_turn_progress(turn));
         double coldness =
             self->schedule.is_drawing ? 1 : pow(first_coldness, fmax(0, 1 - cooled / cooling_part));
-        uint64_t steps =
-            (uint64_t)fmin(fmin(STEPS_BETWEEN_LOOKS, (double)(turn->steps - turn->used)),
-                           (double)(stride - chain->steps % stride));
+        uint64_t steps = (uint64_t)fmin(fmin(batch, (double)(turn->steps - turn->used)),
+                                        (double)(stride - chain->steps % stride));
         chd_general_chain_run(chain, coldness, steps);
         turn->used += steps;
         if (chain->steps % stride == 0) {

@@ -171,7 +171,7 @@ int main(void) {
         cmocka_unit_test(partners_come_in_the_order_of_their_gains),
         cmocka_unit_test(screening_leaves_half_the_time_and_usable_partners),
         cmocka_unit_test(only_a_complete_screening_is_kept_for_the_next),
-cmocka_unit_test(partners_bound_the_gain_with_other_groups),
+        cmocka_unit_test(partners_bound_the_gain_with_other_groups),
         cmocka_unit_test(search_and_sampler_reach_every_graph_whatever_the_partners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
