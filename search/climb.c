@@ -188,20 +188,36 @@ static void begin_scan(chd_climb *climb) {
     climb->hub = CHD_NONE;
 }
 
-static void renew_gains(chd_climb *climb, int u, int v, chd_turn *turn) {
+/* Marks what u reaches in two steps other than through the hub, and returns whether the hub is its
+ * neighbour. It spoils the last scan's lists, and an old mark only costs time. */
+static bool mark_other_ways(chd_climb *climb, int u, int hub) {
     chd_tree *tree = &climb->chain->tree;
-    int degree = chd_tree_neighbours(tree, v, climb->near), count = 0;
-    bool is_leaf_of_hub = degree >= MIN_HUB_DEGREE &&
-                          chd_tree_neighbours(tree, u, climb->farther) == 1 && *climb->farther == v;
+    bool is_joined = false;
+    climb->hub = CHD_NONE;
+    for (int i = chd_tree_neighbours(tree, u, climb->hub_neighbours); i-- > 0;) {
+        int middle = climb->hub_neighbours[i];
+        is_joined |= middle == hub;
+        climb->seen_from[middle] = u;
+        for (int j = middle == hub ? 0 : chd_tree_neighbours(tree, middle, climb->farther);
+             j-- > 0;) {
+            climb->seen_from[climb->farther[j]] = u;
+        }
+    }
+    return is_joined;
+}
+
+static void renew_gains(chd_climb *climb, int u, int v, chd_turn *turn) {
+    int degree = chd_tree_neighbours(&climb->chain->tree, v, climb->near), count = 0;
+    bool screens = degree >= MIN_HUB_DEGREE && mark_other_ways(climb, u, v);
     for (int i = degree; i-- > 0;) {
         int w = climb->near[i];
-        if (w != u && is_leaf_of_hub && w < climb->chain->space->variables) {
+        if (w != u && screens && climb->seen_from[w] != u && w < climb->chain->space->variables) {
             climb->farther[count++] = (uint16_t)w;
         } else if (w != u) {
             offer(climb, u, w, present_gain(climb, u, w, turn));
         }
     }
-    if (is_leaf_of_hub) {
+    if (screens) {
         offer_through_hub(climb, u, v, count, false, turn);
     }
 }
