@@ -155,6 +155,7 @@ chd_status chd_compare(chd_context *context, const chd_data *data, chd_result **
     if (!status) {
         chd_report *report = chd_begin_report(context);
         chd_describe_comparison(report, &rows.design, &comparison);
+        chd_add_string(report, "score_name", chd_option_text(context, "score"));
         status = chd_make_result(context, report, NULL, NULL, result);
     }
     chd_comparison_clear(&comparison);

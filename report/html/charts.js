@@ -142,7 +142,7 @@ function drawCurve(rows, series, across, up) {
     const banded = rows.filter(row => isFigure(row.correlation_low) && isFigure(row.correlation_high));
     const band = [...banded.map(row => at(row, 'correlation_low')),
         ...banded.reverse().map(row => at(row, 'correlation_high'))];
-    return [shape('polygon', {points: band.join(' '), fill: colourOf(series), opacity: 0.12}),
+    return [shape('polygon', {points: band.join(' '), fill: colourOf(series), opacity: 0.06}),
         shape('polyline', {
             points: rows.map(row => at(row, 'correlation')).join(' '),
             fill: 'none', stroke: colourOf(series), 'stroke-width': 2,

@@ -53,7 +53,8 @@ function formatNumber(number, decimals) {
 }
 
 function decimalsFor(number) {
-    return Number.isInteger(number) ? 0 : Math.abs(number) < 100 ? 3 : 1;
+    const size = Math.abs(number);
+    return Number.isInteger(number) ? 0 : size < 0.01 ? 4 : size < 100 ? 3 : 1;
 }
 
 function formatCell(value, decimals = decimalsFor(value)) {

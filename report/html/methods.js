@@ -80,7 +80,7 @@ function onResampling(result) {
     return [
         result.resamples && `Intervals and the frequency of each edge come from learning the graph again on ${counted(result.resamples, 'bootstrap resample')} {epskamp}.`,
         result.case_dropping && 'The stability of the centralities was assessed by dropping cases {epskamp}.',
-        result.permutations && `The networks of the groups were compared by ${counted(result.permutations, 'permutation')} {borkulo}; the overall test gave p = ${formatCell(result.p_value)}.`,
+        result.permutations && `A graph was learned for each of ${result.groups.length} groups, and they were compared by ${counted(result.permutations, 'permutation')} of the groups’ labels${result.paired ? ' within subjects' : ''} {borkulo}. The largest difference in an edge was ${formatCell(result.largest_difference)} (p = ${formatCell(result.p_value)}), and that in total strength ${formatCell(result.strength_difference)} (p = ${formatCell(result.strength_p_value)}).`,
         options.layout !== 'circle' && !options['layout-from'] && 'The picture has a weighted force-directed layout {fruchterman}, in which distances are not to scale.',
     ];
 }

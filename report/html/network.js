@@ -12,13 +12,15 @@ function figuresOf(result) {
     const nameOf = node => result.variables[node.variable];
     const nodes = new Map((result.group_nodes || result.nodes || [])
         .map(row => [keyOf(row.group, row.variable), row]));
-    const edges = new Map((result.group_edges || result.edges || [])
+    const edges = new Map([...result.edges || [], ...result.group_edges || []]
         .map(row => [keyOf(row.group, row.from, row.to), row]));
     return {
         nameOf,
         ofNode: node => nodes.get(keyOf(groupOf(result.group_nodes, node.panel), nameOf(node))),
-        ofEdge: ({a, b, panel}) =>
-            edges.get(keyOf(groupOf(result.group_edges, panel), nameOf(a), nameOf(b))),
+        ofEdge({a, b, panel}) { // the group's own figures, and then those of the pair
+            const rowIn = group => edges.get(keyOf(group, nameOf(a), nameOf(b)));
+            return {...rowIn(groupOf(result.group_edges, panel)), ...rowIn(undefined)};
+        },
     };
 }
 
@@ -148,8 +150,7 @@ function makeSearch(view, figures) {
         const nodes = view.nodes.filter(node => numbers.has(node.variable));
         search.chosen = found.length === 1 ? found[0] : null;
         const edges = search.chosen ? nodes.flatMap(node => node.edges) : [];
-        const rows = edges.slice().sort((a, b) => b.magnitude - a.magnitude)
-            .map(figures.ofEdge).filter(row => row);
+        const rows = edges.slice().sort((a, b) => b.magnitude - a.magnitude).map(figures.ofEdge);
         view.highlight(nodes, edges);
         status.value = input.value ? `${found.length} found` : '';
         details.replaceChildren(...search.chosen ? [

@@ -20,12 +20,19 @@ function compareCells(a, b, direction) {
 function columnsOf(rows) {
     const keys = new Set();
     rows.forEach(row => Object.keys(row).forEach(key => keys.add(key)));
-    return [...keys].map(key => {
+    const isBound = key => /_(low|high)$/.test(key) && keys.has(key.replace(/_[a-z]+$/, ''));
+    return [...keys].filter(key => !isBound(key)).map(key => {
         const numbers = rows.map(row => row[key]).filter(cell => typeof cell === 'number');
         const fractions = Float64Array.from(numbers.filter(cell => cell % 1), Math.abs).sort();
         const decimals = decimalsFor(fractions[fractions.length >> 1] || 0);
         return {key, decimals, style: numbers.length ? {class: 'number'} : {}};
     });
+}
+
+/* An interval stands under its figure, or the table would not fit a page. */
+function cellOf(row, {key, style, decimals}) {
+    const [value, low, high] = ['', '_low', '_high'].map(end => formatCell(row[key + end], decimals));
+    return element('td', style, value, `${key}_low` in row && element('small', {}, `${low} to ${high}`));
 }
 
 function sortableTable(name, givenRows) {
@@ -38,8 +45,7 @@ function sortableTable(name, givenRows) {
         const holds = cell => typeof cell === 'string' && cell.toLowerCase().includes(sought);
         const found = sought ? rows.filter(row => Object.values(row).some(holds)) : rows;
         body.replaceChildren(...found.slice(0, limit).map(row => element('tr', {},
-            columns.map(({key, style, decimals}) =>
-                element('td', style, formatCell(row[key], decimals))))));
+            columns.map(column => cellOf(row, column)))));
         count.value = `${formatCell(body.rows.length)} of ${formatCell(found.length)} rows`;
         more.hidden = found.length <= limit;
     }
@@ -69,7 +75,8 @@ function sortableTable(name, givenRows) {
 }
 
 function strongestFirst(rows) {
-    return rows.slice().sort((a, b) => Math.abs(b.strength || 0) - Math.abs(a.strength || 0));
+    const size = row => Math.abs(row.strength || row.difference || 0);
+    return rows.slice().sort((a, b) => size(b) - size(a));
 }
 
 function isTable(member) {

@@ -117,14 +117,19 @@ const tests = {
     },
 
     async 'the bootstrap has intervals, and fits a phone and a page'() {
-        const {edges} = await report('learn', marks, '--bootstrap', '20');
+        const {edges, case_dropping: dropping} =
+            await report('learn', marks, '--bootstrap', '20', '--subsamples', '5');
         assert.equal(await count('#chart-intervals .interval'), edges.length);
         assert.equal(await count('#chart-strength circle'), 5);
+        assert.equal(await count('#chart-stability polyline'),
+            new Set(dropping.map(row => row.measure)).size);
         assert.match((await texts('#methods p'))[0], /20 bootstrap resamples \(Epskamp/);
         assert.ok((await texts('#methods li')).some(source => source.startsWith('Epskamp')));
         await browser.open(page, 340);
         assert.ok(await browser.run(() => document.documentElement.scrollWidth <= innerWidth));
         await browser.send('Emulation.setEmulatedMedia', {media: 'print'});
+        await browser.open(page, 700);
+        assert.ok((await boxOf('#table-nodes table')).width <= 700);
         assert.equal((await boxOf('#search')).width, 0);
         assert.ok((await boxOf('#network svg')).width > 250);
         await browser.send('Emulation.setEmulatedMedia', {media: ''});
@@ -141,6 +146,27 @@ const tests = {
         assert.deepEqual(await texts('.tip:not([hidden]) b'), ['algebra – analysis']);
         assert.ok((await texts('.tip dt')).includes('Probability'));
         assert.match((await texts('#methods p'))[0], /edge’s probability/);
+    },
+
+    async 'groups have a panel each, in one layout'() {
+        const rows = fs.readFileSync(marks, 'utf8').trim().split('\n')
+            .map((row, i) => `${row},${i ? ['even', '<odd>'][i % 2] : 'half'}\n`);
+        fs.writeFileSync(path.join(folder, 'halves.csv'), rows.join(''));
+        const result = await report('compare', 'halves.csv', '--by', 'half', '--permutations', '19');
+        assert.deepEqual(await texts('.panel'), result.groups.map(row => row.group));
+        assert.equal(await count('.edge'), result.group_edges.length);
+        assert.equal(await count('#chart-strength g circle'), 2 * 5);
+        assert.equal(await count('#chart-differences g circle'), 2 * result.edges.length);
+
+        const edge = result.group_edges.filter(row => row.group === result.groups[1].group).pop();
+        const [u, v] = [edge.from, edge.to].map(name => result.variables.indexOf(name));
+        await browser.mouse('mouseMoved', await boxOf(`[data-edge^="${u} ${v} 1 "]`));
+        assert.deepEqual((await texts('.tip dd')).slice(0, 2), [edge.group, edge.strength.toFixed(3)]);
+        assert.ok((await texts('.tip dt')).includes('P adjusted'));
+
+        const first = await boxOf(ALGEBRA);
+        await browser.drag(first, {x: first.x, y: first.y + 25});
+        assertNear((await boxOf('[data-node="2 1"] rect')).y, first.y + 25);
     },
 
     async 'a graph with no edges has a page'() {
