@@ -29,6 +29,9 @@ static chd_status learn(chd_context *context, const chd_data *data, chd_learn_se
         status = chd_fit_nodes(reporter, &setup, *fit);
     }
     chd_setup_clear(&setup);
+    if (!status) {
+ settings->factors = (*fit)->factors.count; /* subsamples refit them, but keep their number */
+ }
     return status || !(*fit)->bootstrap
                ? status
                : chd_assess_accuracy(reporter, settings, chd_option_subsamples(context), *fit);

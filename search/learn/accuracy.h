@@ -1,4 +1,4 @@
-/* How far a network's centralities can be trusted (Epskamp, Borsboom and Fried 2018): intervals and
+/* How far a network's centralities can be trusted: intervals and
  * tests of differences from the bootstrap, and stability when rows are dropped. */
 #ifndef CHD_SEARCH_LEARN_ACCURACY_H
 #define CHD_SEARCH_LEARN_ACCURACY_H

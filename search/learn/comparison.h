@@ -1,4 +1,4 @@
-/* Whether groups of rows have the same network, by permutation (van Borkulo and others 2023).
+/* Whether groups of rows have the same network, by permutation.
  *
  * Every statistic is a range: the largest value over the groups, less the smallest. The groups and
  * their permutations are learned by one procedure, so the tests hold whatever it selects. */
@@ -19,7 +19,7 @@ typedef struct chd_comparison_design {
 
 typedef struct chd_test {
     double range, p_value;
-    double adjusted_p; /* against the largest range in its family (Westfall and Young 1993) */
+    double adjusted_p; /* against the largest range in its family: the max-T method */
 } chd_test;
 
 typedef struct chd_group_fit {

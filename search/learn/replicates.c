@@ -169,12 +169,13 @@ chd_status chd_run_replicates(chd_reporter *reporter, const chd_learn_settings *
 /* From experiment: the score that the shorter search loses is far less than resamples differ by. */
 chd_learn_settings chd_resampling_settings(const chd_learn_settings *settings,
                                            const chd_data *data) {
+    const double per_variable = 2000, min = 50000;
     chd_learn_settings each = *settings;
-    bool is_short = each.strategy->is_random && !each.plan.steps && each.plan.seconds == 0;
+    bool is_short = chd_searches_all_graphs(settings) && each.strategy->is_random && !each.plan.steps && each.plan.seconds == 0;
     for (int v = 0; v < data->count; v++) {
         is_short = is_short && !data->columns[v].levels;
     }
-    each.plan.steps = is_short ? chd_short_steps(data->count) : each.plan.steps;
+    each.plan.steps = is_short ? (uint64_t)fmax(per_variable * data->count, min) : each.plan.steps;
     each.plan.top = 1;
     each.resamples = 0;
     return each;

@@ -27,7 +27,7 @@ chd_status chd_run_replicates(chd_reporter *reporter, const chd_learn_settings *
                               const chd_replication *work, int *finished);
 
 /* For work that is repeated hundreds of times. Unless a budget is stated, a search of all graphs on
- * data with no discrete variable gets a third of a replicate's usual steps. */
+ * data with no discrete variable gets fewer steps than other replicates. */
 chd_learn_settings chd_resampling_settings(const chd_learn_settings *settings,
                                            const chd_data *data);
 
