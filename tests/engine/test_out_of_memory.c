@@ -229,7 +229,7 @@ static void scoring(void **state) {
     (void)state;
     load(mixed_file(NULL), "");
     run(chd_score, "graph=[x y][y z][z a][a x];triangulate=true", "summary");
-    run(chd_score, "naive-bayes=a;groups=\xff", "");
+    run(chd_score, "naive-bayes=a;labels=\xff", "");
     char options[256];
     snprintf(options, sizeof options, "graph=%s;groups=%s;layout-from=%s",
              scratch_file("e.csv", "from,to\nx,y\n"), scratch_file("g.csv", "x,one\ny,two\n"),
