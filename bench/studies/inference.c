@@ -223,7 +223,10 @@ static int run_inference(const arguments *given) {
     for (size_t i = 0; i < parts.count * kinds.count; i++) {
         how.part = parts.items[i / kinds.count];
         how.kind = kinds.items[i % kinds.count];
-        run_cell(&how, cells);
+        /* Binary columns make a table, whose strengths are not these partial correlations. */
+        if (!same(how.part, "coverage") || !same(how.kind, "binary")) {
+            run_cell(&how, cells);
+        }
     }
     gsl_rng_free(how.random);
     table_print(cells, stdout);

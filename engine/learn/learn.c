@@ -30,8 +30,9 @@ static chd_status learn(chd_context *context, const chd_data *data, chd_learn_se
     }
     chd_setup_clear(&setup);
     if (!status) {
- settings->factors = (*fit)->factors.count; /* subsamples refit them, but keep their number */
- }
+        settings->factors =
+            (*fit)->factors.count; /* subsamples refit them, but keep their number */
+    }
     return status || !(*fit)->bootstrap
                ? status
                : chd_assess_accuracy(reporter, settings, chd_option_subsamples(context), *fit);

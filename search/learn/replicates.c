@@ -171,7 +171,8 @@ chd_learn_settings chd_resampling_settings(const chd_learn_settings *settings,
                                            const chd_data *data) {
     const double per_variable = 2000, min = 50000;
     chd_learn_settings each = *settings;
-    bool is_short = chd_searches_all_graphs(settings) && each.strategy->is_random && !each.plan.steps && each.plan.seconds == 0;
+    bool is_short = chd_searches_all_graphs(settings) && each.strategy->is_random &&
+                    !each.plan.steps && each.plan.seconds == 0;
     for (int v = 0; v < data->count; v++) {
         is_short = is_short && !data->columns[v].levels;
     }
