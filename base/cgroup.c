@@ -18,7 +18,7 @@ static double limit_in(const char *path) {
 }
 
 /* Shortens `group` to nothing on its way up. In a container the top is the container's own. */
-static double least_limit(const char *mount, char *group, const char *name) {
+static double min_limit(const char *mount, char *group, const char *name) {
     double limit = INFINITY;
     for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
         *end = '\0';
@@ -37,10 +37,10 @@ double chd_cgroup_memory_limit(const char *membership, const char *root) {
     for (char line[1024]; fgets(line, sizeof line, file);) {
         char *controller = strstr(line, version_1);
         if (strncmp(line, version_2, strlen(version_2)) == 0) {
-            limit = fmin(limit, least_limit(root, line + strlen(version_2), "memory.max"));
+            limit = fmin(limit, min_limit(root, line + strlen(version_2), "memory.max"));
         } else if (controller) {
             limit =
-                fmin(limit, least_limit(CHD_FORMAT("%s/memory", root),
+                fmin(limit, min_limit(CHD_FORMAT("%s/memory", root),
                                         controller + strlen(version_1), "memory.limit_in_bytes"));
         }
     }

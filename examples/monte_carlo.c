@@ -9,18 +9,18 @@
 
 enum {
     ROWS = 200,
-    MOST_TERMS = 3,
+    MAX_TERMS = 3,
     BURN_IN = 100,
     STEPS_PER_DRAW = 5
 };
 
 typedef struct logistic {
-    double x[ROWS][MOST_TERMS]; /* the first column is the intercept's */
+    double x[ROWS][MAX_TERMS]; /* the first column is the intercept's */
     bool y[ROWS];
     int terms;
     unsigned short random[3];
 
-    double coefficients[MOST_TERMS], log_posterior; /* the chain's state */
+    double coefficients[MAX_TERMS], log_posterior; /* the chain's state */
     int row;                                        /* the observation drawn */
     bool outcome;
 } logistic;
@@ -31,7 +31,7 @@ static double uniform(logistic *model, double least, double most) {
 
 static double log_probability(const logistic *model, const double *coefficients, int row, bool y) {
     double log_odds = 0;
-    for (int j = 0; j < MOST_TERMS; j++) { /* those past `terms` are 0 */
+    for (int j = 0; j < MAX_TERMS; j++) { /* those past `terms` are 0 */
         log_odds += coefficients[j] * model->x[row][j];
     }
     return -log1p(exp(y ? -log_odds : log_odds));
@@ -41,7 +41,7 @@ static double log_probability(const logistic *model, const double *coefficients,
 static bool draw_parameters(void *user) {
     logistic *model = user;
     for (int step = 0; step < STEPS_PER_DRAW; step++) {
-        double proposal[MOST_TERMS] = {0}, log_posterior = 0;
+        double proposal[MAX_TERMS] = {0}, log_posterior = 0;
         for (int j = 0; j < model->terms; j++) {
             proposal[j] = model->coefficients[j] + uniform(model, -0.4, 0.4);
         }
@@ -75,7 +75,7 @@ static double log_density(void *user) {
 static void simulate(logistic *model) {
     *model = (logistic){.random = {1, 2, 3}};
     for (int row = 0; row < ROWS; row++) {
-        for (int j = 0; j < MOST_TERMS; j++) {
+        for (int j = 0; j < MAX_TERMS; j++) {
             model->x[row][j] = j == 0 ? 1 : uniform(model, -2, 2);
         }
         double chance = exp(log_probability(model, (const double[]){-0.5, 1, 0}, row, true));
@@ -92,7 +92,7 @@ int main(void) {
         return 1;
     }
     bool failed = chd_set(context, "parameter-draws", "5000");
-    for (model.terms = 1; model.terms <= MOST_TERMS && !failed; model.terms++) {
+    for (model.terms = 1; model.terms <= MAX_TERMS && !failed; model.terms++) {
         model.log_posterior = -INFINITY;
         for (int i = 0; i < BURN_IN; i++) {
             draw_parameters(&model);

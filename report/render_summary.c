@@ -55,12 +55,12 @@ static void print(page *on, const char *string, int columns) {
 
 /* ---- Paragraphs ---- */
 
-/* Prints after `gap` spaces, or on a new line if it would pass the edge. */
-static void place(page *on, int gap, const char *word) {
-    if (on->column > MARGIN && on->column + gap + measure(word) > WIDTH) {
+/* Prints after that many `spaces`, or on a new line if it would pass the edge. */
+static void place(page *on, int spaces, const char *word) {
+    if (on->column > MARGIN && on->column + spaces + measure(word) > WIDTH) {
         end_line(on);
     }
-    move_to(on, on->column > MARGIN ? on->column + gap : MARGIN);
+    move_to(on, on->column > MARGIN ? on->column + spaces : MARGIN);
     print(on, word, WIDTH - on->column);
 }
 
@@ -83,18 +83,18 @@ static void print_paragraph(page *on, const chd_remark *remark) {
     print_words(on, remark->text);
     for (size_t i = 0; i < remark->item_count; i++) {
         size_t remaining = remark->item_count - i;
-        int mark = (int)strcspn(remark->separator, " "), gap = !i || remark->separator[mark];
+        int mark = (int)strcspn(remark->separator, " "), spaces = !i || remark->separator[mark];
         const char *item = i < CHD_MAX_ITEMS
                                ? CHD_FORMAT("%s%.*s", remark->items[i], remaining > 1 ? mark : 0,
                                             remark->separator)
                                : NULL;
         if (!item ||
             (on->lines >= last_line && on->column > MARGIN &&
-             on->column + gap + measure(item) > WIDTH - (remaining > 1 ? ROOM_FOR_COUNT : 0))) {
+             on->column + spaces + measure(item) > WIDTH - (remaining > 1 ? ROOM_FOR_COUNT : 0))) {
             place(on, 1, CHD_FORMAT("and %s more", CHD_FIGURE(remaining, 0)));
             break;
         }
-        place(on, gap, item);
+        place(on, spaces, item);
     }
     end_line(on);
 }
@@ -156,7 +156,7 @@ static const char *heading_of(const layout *all, int c) {
     return all->is_plain ? style->name : style->heading ? style->heading : "";
 }
 
-static int gap_before(const layout *all, int c) {
+static int spaces_before(const layout *all, int c) {
     const char *joint = all->arrays[c]->style.joint;
     return joint ? (int)strlen(joint) : c ? GUTTER : 1;
 }
@@ -166,7 +166,7 @@ static void fit_width(layout *all) {
     for (;;) {
         int total = 0, widest = -1;
         for (int c = 0; c < all->count; c++) {
-            total += gap_before(all, c) + all->widths[c];
+            total += spaces_before(all, c) + all->widths[c];
             if (is_text(all->arrays[c]) && (widest < 0 || all->widths[c] > all->widths[widest])) {
                 widest = c;
             }
@@ -213,7 +213,7 @@ static void print_row(page *on, const layout *all, size_t row) {
         const char *cell = row == SIZE_MAX
                                ? heading_of(all, c)
                                : add_cell(text, array, row, all->is_plain, all->widths[c]);
-        edge += gap_before(all, c);
+        edge += spaces_before(all, c);
         if (array->style.joint) {
             print(on, *cell ? array->style.joint : "", WIDTH);
         } else {

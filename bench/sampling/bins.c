@@ -21,7 +21,7 @@ void end_data_set(bin *bins) {
 }
 
 static table *tabulate(const bin *bins) {
-    table *cells = table_new("pairs,mean probability,share present,standard error");
+    table *cells = table_new("pairs,mean probability,proportion present,standard error");
     for (const bin *b = bins; b < bins + BINS; b++) {
         const double sums[] = {b->probability, b->present, sqrt(b->squares)};
         table_number(cells, b->pairs, with_decimals(b->pairs, 0));

@@ -39,7 +39,7 @@ static chd_status check_what_remains(chd_reporter *reporter, const chd_design *d
         }
         min_left = fmin(min_left, ratio * ratio);
     }
-    /* Rounding error is a larger share of a residual than of its variable. */
+    /* Rounding error is a larger proportion of a residual than of its variable. */
     chd_statistics_allow_for_rounding(
         residuals, fmin(data->rounding_proportion / min_left, 10 * CHD_ROUNDED_PROPORTION));
     return CHD_OK;

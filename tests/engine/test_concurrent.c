@@ -6,14 +6,14 @@
 #include "tests/support/job.h"
 #include "tests/support/testing.h"
 
-typedef struct errand {
+typedef struct request {
     chd_status (*job)(chd_context *, const chd_data *, chd_result **);
     const char *output;
     const char *options[10]; /* names and values by turns */
-} errand;
+} request;
 
 typedef struct worker {
-    const errand *errand;
+    const request *request;
     const chd_data *data;
     chd_context *context;
     pthread_barrier_t *meeting; /* NULL when alone, or once it has met the other */
@@ -38,19 +38,19 @@ static bool meet(void *user, const char *stage, double done, double best_score) 
     return true;
 }
 
-static void *run_errand(void *user) {
+static void *run_request(void *user) {
     worker *w = user;
     chd_result *result = NULL;
     chd_on_progress(w->context, meet, w);
-    if (w->errand->job(w->context, w->data, &result) == CHD_OK) {
-        chd_result_text(w->context, result, w->errand->output, &w->text);
+    if (w->request->job(w->context, w->data, &result) == CHD_OK) {
+        chd_result_text(w->context, result, w->request->output, &w->text);
     }
     meet(w, NULL, NAN, NAN);
     chd_result_free(result);
     return NULL;
 }
 
-static worker hire(const errand *e, const chd_data *data, pthread_barrier_t *meeting) {
+static worker hire(const request *e, const chd_data *data, pthread_barrier_t *meeting) {
     worker w = {e, data, chd_context_new(), meeting, NULL};
     require(w.context && chd_set(w.context, "threads", meeting ? "2" : "1") == CHD_OK);
     for (const char *const *option = e->options; *option; option += 2) {
@@ -60,8 +60,8 @@ static worker hire(const errand *e, const chd_data *data, pthread_barrier_t *mee
 }
 
 static void check_against_alone(worker *together) {
-    worker alone = hire(together->errand, together->data, NULL);
-    run_errand(&alone);
+    worker alone = hire(together->request, together->data, NULL);
+    run_request(&alone);
     assert_string_equal(chd_message(alone.context), "");
     assert_string_equal(chd_message(together->context), "");
     require(alone.text && together->text);
@@ -72,11 +72,11 @@ static void check_against_alone(worker *together) {
     chd_context_free(together->context);
 }
 
-static void check_pair(const job *j, const errand *first, const errand *second) {
+static void check_pair(const job *j, const request *first, const request *second) {
     pthread_barrier_t meeting;
     require(pthread_barrier_init(&meeting, NULL, 2) == 0);
     worker workers[] = {hire(first, j->data, &meeting), hire(second, j->data, &meeting)};
-    run_both(run_errand, &workers[0], &workers[1]);
+    run_both(run_request, &workers[0], &workers[1]);
     pthread_barrier_destroy(&meeting);
     check_against_alone(&workers[0]);
     check_against_alone(&workers[1]);
@@ -86,7 +86,7 @@ static void check_pair(const job *j, const errand *first, const errand *second) 
     { "strategy", strategy, "steps", "40000", __VA_ARGS__ }
 
 static void two_searches_at_once(void **state) {
-    static const errand searches[] = {
+    static const request searches[] = {
         {chd_learn, "edges", SEARCH("anneal", "seed", "2")},
         {chd_learn, "graphml", SEARCH("tempering", "score", "bayes")},
         {chd_learn, "nodes", SEARCH("tabu", "score", "aic")},
@@ -100,7 +100,7 @@ static void two_searches_at_once(void **state) {
 
 /* Each beside its twin, so that both are in the same code at the same time. */
 static void every_job_beside_itself(void **state) {
-    static const errand errands[] = {
+    static const request requests[] = {
         {chd_learn, "dot", {"strategy", "exact", "top", "3"}},
         {chd_learn, "stability", {"bootstrap", "4"}},
         {chd_score, "graphml", {"graph", "[algebra analysis]"}},
@@ -110,14 +110,14 @@ static void every_job_beside_itself(void **state) {
     };
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
-    for (size_t i = 0; i < sizeof errands / sizeof errands[0]; i++) {
-        check_pair(j, &errands[i], &errands[i]);
+    for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++) {
+        check_pair(j, &requests[i], &requests[i]);
     }
     job_read(j, "examples/cement.csv", "response=y");
-    const errand regress = {chd_regress, "coefficients", {"response", "y"}};
+    const request regress = {chd_regress, "coefficients", {"response", "y"}};
     check_pair(j, &regress, &regress);
     job_read(j, "examples/house_votes84.csv", "missing=em;columns=Class,V1,V2,V3,V4");
-    const errand impute = {chd_learn, "edges", {NULL}};
+    const request impute = {chd_learn, "edges", {NULL}};
     check_pair(j, &impute, &impute);
 }
 

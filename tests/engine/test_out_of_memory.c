@@ -70,7 +70,7 @@ static void run(data_job *job, const char *options, const char *outputs) {
     held.name = options;
 }
 
-/* Gaussian x, y and z, and discrete a and b; `gap` stands in a few cells. */
+/* Gaussian x, y and z, and discrete a and b; `missing` stands in a few cells. */
 static const char *mixed_file(const char *missing) {
     chd_random random = chd_random_stream(3, 0);
     const char *path = scratch_path("mixed.csv");
@@ -238,7 +238,7 @@ static void scoring(void **state) {
     sweep(check_picture, take_text);
 }
 
-static void filling_gaps(void **state) {
+static void filling_missing_values(void **state) {
     (void)state;
     load(mixed_file(""), "missing=em;columns=y,z");
     run(chd_score, "missing=em;graph=[y z]", "summary model");
@@ -446,7 +446,7 @@ int main(void) {
         cmocka_unit_test_teardown(checkpoints, end_sweeps),
         cmocka_unit_test_teardown(general_graphs, end_sweeps),
         cmocka_unit_test_teardown(scoring, end_sweeps),
-        cmocka_unit_test_teardown(filling_gaps, end_sweeps),
+        cmocka_unit_test_teardown(filling_missing_values, end_sweeps),
         cmocka_unit_test_teardown(sampling, end_sweeps),
         cmocka_unit_test_teardown(resampling, end_sweeps),
         cmocka_unit_test_teardown(regressing_and_clustering, end_sweeps),

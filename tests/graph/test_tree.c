@@ -6,13 +6,13 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_VERTICES = 24
+    MAX_VERTICES = 24
 };
 
 /* The same graph twice: as the tree under test, and as plain rows of bits. */
 typedef struct twin {
     chd_tree tree;
-    uint32_t rows[MOST_VERTICES];
+    uint32_t rows[MAX_VERTICES];
 } twin;
 
 static void toggle(uint32_t *rows, int u, int v) {
@@ -81,7 +81,7 @@ static void assert_cliques_are_igraphs(const twin *both) {
 
 static void assert_same_edges(twin *both) {
     chd_edges edges = {0};
-    uint32_t rows[MOST_VERTICES] = {0};
+    uint32_t rows[MAX_VERTICES] = {0};
     assert_int_equal(chd_tree_edges(&both->tree, &edges), CHD_OK);
     assert_int_equal(edges.count, both->tree.edge_count);
     for (size_t i = 0; i < edges.count; i++) {
@@ -91,7 +91,7 @@ static void assert_same_edges(twin *both) {
     chd_edges_clear(&edges);
 
     for (int v = 0; v < both->tree.vertices; v++) {
-        uint16_t neighbours[MOST_VERTICES];
+        uint16_t neighbours[MAX_VERTICES];
         uint32_t set = 0;
         for (int i = chd_tree_neighbours(&both->tree, v, neighbours); i-- > 0;) {
             set ^= 1U << neighbours[i];
@@ -118,7 +118,7 @@ static bool try_flip(twin *both, int u, int v) {
     return true;
 }
 
-static void edit_then_undo(int vertices, double share_added, uint64_t seed) {
+static void edit_then_undo(int vertices, double proportion_added, uint64_t seed) {
     enum {
         TRIES = 3000
     };
@@ -129,7 +129,7 @@ static void edit_then_undo(int vertices, double share_added, uint64_t seed) {
     require(chd_tree_init(&both.tree, vertices) == CHD_OK);
     for (int i = 0; i < TRIES; i++) {
         int u = chd_random_below(&random, vertices), v = chd_random_below(&random, vertices);
-        bool wanted = (both.rows[u] >> v & 1) == (chd_random_unit(&random) > share_added);
+        bool wanted = (both.rows[u] >> v & 1) == (chd_random_unit(&random) > proportion_added);
         if (u != v && wanted && try_flip(&both, u, v)) {
             done[count++] = (chd_edge){(uint16_t)u, (uint16_t)v};
             assert_cliques_are_igraphs(&both);
@@ -146,7 +146,7 @@ static void edit_then_undo(int vertices, double share_added, uint64_t seed) {
 
 static void random_edits_and_undos_agree_with_igraph(void **state) {
     (void)state;
-    for (int vertices = 4; vertices <= MOST_VERTICES; vertices += 5) {
+    for (int vertices = 4; vertices <= MAX_VERTICES; vertices += 5) {
         edit_then_undo(vertices, 0.2, 1);
         edit_then_undo(vertices, 0.5, 2);
         edit_then_undo(vertices, 0.85, 3);

@@ -108,7 +108,7 @@ static double covariance_in(const sums *all, int u, int v) {
     return all->second[u][v] / all->total - all->first[u] * all->first[v] / all->total / all->total;
 }
 
-static void check_gaps(const subject *s, const double *row, const sums *all, double tolerance) {
+static void check_missing_values(const subject *s, const double *row, const sums *all, double tolerance) {
     chd_posterior posterior;
     double covariance[MAX * MAX];
     int missing_cells[MAX], m = 0;
@@ -145,11 +145,11 @@ static void check_every_pattern(const subject *s) {
         if (pattern + 1 == 1 << s->count) {
             assert_near(all.total, 1, 1e-8);
         }
-        check_gaps(s, row, &all, 1e-7);
+        check_missing_values(s, row, &all, 1e-7);
     }
 }
 
-static void test_gaps_equal_brute_force(void **state) {
+static void test_missing_values_equal_brute_force(void **state) {
     static const char *const cases[][4] = {
         {"23232", "half", "[x0 x1 x2][x1 x2 x3][x3 x4]", NULL},
         {"23232", "map", "[x0 x1 x2][x1 x2 x3]", "[x0 x4][x4 x2][x2 x1][x1 x3]"},
@@ -190,7 +190,7 @@ static void test_draws_follow_the_posterior(void **state) {
                     CHD_OK);
             add_row(&s, row, 1, &all);
         }
-        check_gaps(&s, rows[i], &all, 0.04);
+        check_missing_values(&s, rows[i], &all, 0.04);
     }
     clear(&s);
 }
@@ -382,7 +382,7 @@ static void test_mixed_cell_means_shrink_as_defined(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        job_test(test_gaps_equal_brute_force),
+        job_test(test_missing_values_equal_brute_force),
         job_test(test_draws_follow_the_posterior),
         job_test(test_counts_are_smoothed_as_defined),
         job_test(test_evj_equals_integration_under_the_fisher_prior),

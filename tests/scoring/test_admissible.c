@@ -132,16 +132,16 @@ static void a_number_fixed_by_a_label_is_singular(void **state) {
     synthetic_free(sample);
 }
 
-/* The variables from the first on are admitted up to `max` of them, and `most_limited` under the
+/* The variables from the first on are admitted up to `max` of them, and `max_limited` under the
  * limits. */
-static void check_sizes(synthetic *sample, const char *name, int max, int most_limited) {
+static void check_sizes(synthetic *sample, const char *name, int max, int max_limited) {
     const uint16_t set[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
     for (int limited = 0; limited < 2; limited++) {
         synthetic_score_with(sample, (chd_score_settings){name, NAN, NAN, false, 0, NAN, limited});
         for (int size = 1; size <= 12; size++) {
-            assert_int_equal(admits(sample, 0, size), size <= (limited ? most_limited : max));
+            assert_int_equal(admits(sample, 0, size), size <= (limited ? max_limited : max));
             assert_int_equal(chd_set_within_limits(sample->evaluator, set, size),
-                             size <= most_limited);
+                             size <= max_limited);
         }
     }
     synthetic_free(sample);

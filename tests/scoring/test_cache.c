@@ -43,7 +43,7 @@ static void keys_of_any_two_keyed_sets_differ(void **state) {
     }
 }
 
-static void check_cache(size_t max_bytes, int least_hits) {
+static void check_cache(size_t max_bytes, int min_hits) {
     small_problem *small = small_problem_new(10, 0, "bic", 1);
     chd_cache cache;
     require(chd_cache_init(&cache, small->scorer, 10, max_bytes) == CHD_OK);
@@ -61,7 +61,7 @@ static void check_cache(size_t max_bytes, int least_hits) {
         assert_near(known ? *known : chd_cache_evaluate(&cache, key, set, size),
                     chd_set_score(small->evaluator, set, size), 0);
     }
-    assert_true(hits >= least_hits);
+    assert_true(hits >= min_hits);
     assert_true(sizeof(chd_cache_bucket) << cache.bits <= max_bytes);
     chd_cache_clear(&cache);
     small_problem_free(small);

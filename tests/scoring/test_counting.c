@@ -4,7 +4,7 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_COUNTS = 1 << CHD_KEY_PLANES
+    MAX_COUNTS = 1 << CHD_KEY_PLANES
 };
 
 static int ascending(const void *a, const void *b) {
@@ -47,7 +47,7 @@ static size_t count_by_sorting(const synthetic *sample, const uint16_t *set, int
 
 /* Returns the number of sets that the counter took. */
 static int check_counter(synthetic *sample, chd_counter *counter) {
-    static uint64_t expected[MOST_COUNTS], actual[MOST_COUNTS];
+    static uint64_t expected[MAX_COUNTS], actual[MAX_COUNTS];
     int taken = 0;
     for (int trial = 0; trial < 24; trial++) {
         uint16_t set[12];
@@ -101,7 +101,7 @@ static void kernels_count_weighted_tables_of_many_levels(void **state) {
 
 static void sums_of_weights_agree_with_sorting(void **state) {
     (void)state;
-    static uint64_t expected[MOST_COUNTS], actual[MOST_COUNTS];
+    static uint64_t expected[MAX_COUNTS], actual[MAX_COUNTS];
     synthetic *sample = synthetic_new(24, 1000, (int[]){2, 3, 1, 4, 2, 9}, 6, WHOLE_WEIGHTS);
     synthetic_score_with(sample, default_settings("bic"));
     chd_partition partition = {0};

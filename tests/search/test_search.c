@@ -160,7 +160,7 @@ static void a_scan_cut_short_still_gives_edges(void **state) {
     small_problem_free(small);
 }
 
-/* Eight variables are too many to enumerate, but two are cut off, so brute force on six judges. */
+/* Eight variables are too many to enumerate, but two are cut off, so brute force on six decides. */
 static void the_best_few_graphs_are_those_of_brute_force(void **state) {
     (void)state;
     enum {

@@ -6,11 +6,11 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_SNAPSHOTS = 400
+    MAX_SNAPSHOTS = 400
 };
 
 typedef struct reel {
-    chd_snapshot snapshots[MOST_SNAPSHOTS];
+    chd_snapshot snapshots[MAX_SNAPSHOTS];
     int count;
 } reel;
 
@@ -22,7 +22,7 @@ static bool always(void *user) {
 static void keep(void *user, const chd_snapshot *snapshot) {
     reel *all = user;
     unsigned char *inner = malloc(snapshot->inner_size);
-    require(inner && all->count < MOST_SNAPSHOTS);
+    require(inner && all->count < MAX_SNAPSHOTS);
     all->snapshots[all->count++] =
         (chd_snapshot){.steps = snapshot->steps,
                        .chains = snapshot->chains,

@@ -11,12 +11,12 @@
 
 enum {
     MAX_BLOCKS = 1 << 16,
-    MOST_CALLERS = 12
+    MAX_CALLERS = 12
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the rest */
 static size_t countdown, block_count;
-static void *callers[MOST_CALLERS]; /* of the allocation that failed */
+static void *callers[MAX_CALLERS]; /* of the allocation that failed */
 static int caller_count;
 static const void *blocks[MAX_BLOCKS];
 
@@ -42,7 +42,7 @@ static bool is_due(void) {
     pthread_mutex_lock(&lock);
     bool fails = countdown > 0 && --countdown == 0;
     if (fails) {
-        caller_count = backtrace(callers, MOST_CALLERS);
+        caller_count = backtrace(callers, MAX_CALLERS);
         errno = ENOMEM;
     }
     pthread_mutex_unlock(&lock);

@@ -10,7 +10,7 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_ARGUMENTS = 64,
+    MAX_ARGUMENTS = 64,
     NOT_RUN = 127
 };
 
@@ -22,9 +22,9 @@ const char *chordata_path(void) {
 }
 
 pid_t start_program(const char *const *arguments, int out, int err) {
-    char *vector[MOST_ARGUMENTS] = {NULL};
+    char *vector[MAX_ARGUMENTS] = {NULL};
     for (size_t i = 0; arguments[i]; i++) {
-        require(i + 1 < MOST_ARGUMENTS);
+        require(i + 1 < MAX_ARGUMENTS);
         memcpy(&vector[i], &arguments[i], sizeof vector[i]); /* execvp's type lacks the const */
     }
     pid_t program = fork();

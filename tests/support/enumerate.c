@@ -3,8 +3,8 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_VERTICES = 8,
-    MOST_ENUMERATED = 6
+    MAX_VERTICES = 8,
+    MAX_ENUMERATED = 6
 };
 
 small_graph small_edge(int u, int v) {
@@ -21,7 +21,7 @@ int small_members(unsigned set, uint16_t *members) {
 
 small_graph small_clique(unsigned set) {
     small_graph graph = 0;
-    for (int v = 1; v < MOST_VERTICES; v++) {
+    for (int v = 1; v < MAX_VERTICES; v++) {
         if (set >> v & 1) {
             graph |= (set & ((1U << v) - 1)) << (v * (v - 1) / 2);
         }
@@ -72,7 +72,7 @@ static bool take_apart(small_graph graph, int vertices, unsigned *parents) {
 }
 
 bool small_is_chordal(small_graph graph, int vertices) {
-    unsigned parents[MOST_VERTICES];
+    unsigned parents[MAX_VERTICES];
     return take_apart(graph, vertices, parents);
 }
 
@@ -96,7 +96,7 @@ double small_score(small_graph graph, int vertices, const double *f) {
             return -INFINITY;
         }
     }
-    unsigned parents[MOST_VERTICES] = {0};
+    unsigned parents[MAX_VERTICES] = {0};
     require(take_apart(graph, vertices, parents));
     double score = 0;
     for (int v = 0; v < vertices; v++) {
@@ -106,16 +106,16 @@ double small_score(small_graph graph, int vertices, const double *f) {
 }
 
 const small_graph *all_chordal_graphs(int vertices, size_t *count) {
-    static small_graph graphs[1 << (MOST_ENUMERATED * (MOST_ENUMERATED - 1) / 2)];
-    static size_t found, counts[MOST_ENUMERATED + 1];
-    require(vertices <= MOST_ENUMERATED);
+    static small_graph graphs[1 << (MAX_ENUMERATED * (MAX_ENUMERATED - 1) / 2)];
+    static size_t found, counts[MAX_ENUMERATED + 1];
+    require(vertices <= MAX_ENUMERATED);
     if (found == 0) {
         for (small_graph graph = 0; graph < sizeof graphs / sizeof *graphs; graph++) {
-            if (small_is_chordal(graph, MOST_ENUMERATED)) {
+            if (small_is_chordal(graph, MAX_ENUMERATED)) {
                 graphs[found++] = graph;
             }
             /* The graphs on fewer vertices are those that use only the low bits. */
-            for (int k = MOST_ENUMERATED; k >= 0 && graph >> (k * (k - 1) / 2) == 0; k--) {
+            for (int k = MAX_ENUMERATED; k >= 0 && graph >> (k * (k - 1) / 2) == 0; k--) {
                 counts[k] = found;
             }
         }

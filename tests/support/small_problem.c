@@ -27,12 +27,12 @@ static void draw_rows(small_problem *small, chd_random *random) {
 small_problem *small_problem_new(int variables, unsigned discrete, const char *score,
                                  uint64_t seed) {
     small_problem *small = calloc(1, sizeof *small);
-    require(small && variables > 0 && variables <= SMALL_MOST_VARIABLES);
+    require(small && variables > 0 && variables <= SMALL_MAX_VARIABLES);
     small->variables = variables;
     small->discrete = discrete & ((1U << variables) - 1);
     chd_random random = chd_random_stream(seed, 0);
     draw_rows(small, &random);
-    chd_variable columns[SMALL_MOST_VARIABLES];
+    chd_variable columns[SMALL_MAX_VARIABLES];
     for (int v = 0; v < variables; v++) {
         int levels = v % 3 ? 2 : 3;
         for (int row = 0; row < SMALL_ROWS; row++) {

@@ -7,7 +7,7 @@
 #include "tests/support/enumerate.h"
 
 enum {
-    SMALL_MOST_VARIABLES = 20,
+    SMALL_MAX_VARIABLES = 20,
     SMALL_ROWS = 80
 };
 
@@ -15,8 +15,8 @@ enum {
 typedef struct small_problem {
     int variables;
     unsigned discrete;
-    double values[SMALL_MOST_VARIABLES][SMALL_ROWS];
-    uint16_t codes[SMALL_MOST_VARIABLES][SMALL_ROWS];
+    double values[SMALL_MAX_VARIABLES][SMALL_ROWS];
+    uint16_t codes[SMALL_MAX_VARIABLES][SMALL_ROWS];
     chd_statistics *statistics;
     chd_scorer *scorer;
     chd_evaluator *evaluator;

@@ -6,18 +6,18 @@
 typedef long double real;
 
 enum {
-    MOST_ROWS = 512,
-    MOST_K = 56
+    MAX_ROWS = 512,
+    MAX_K = 56
 };
 
 /* A set's rows, grouped by cell. */
 typedef struct table {
     const synthetic *sample;
     int k, occupied;
-    const double *numbers[MOST_K];
+    const double *numbers[MAX_K];
     real n, cells, lambda;
-    int cell_of[MOST_ROWS];
-    real counts[MOST_ROWS], means[MOST_ROWS][MOST_K];
+    int cell_of[MAX_ROWS];
+    real counts[MAX_ROWS], means[MAX_ROWS][MAX_K];
 } table;
 
 static bool is(const table *t, const char *name) {
@@ -46,7 +46,7 @@ static bool same_cell(const synthetic *sample, const uint16_t *set, int size, si
 }
 
 static void group_rows(table *t, const uint16_t *set, int size) {
-    size_t examples[MOST_ROWS];
+    size_t examples[MAX_ROWS];
     for (size_t row = 0; row < t->sample->rows; row++) {
         if (weight(t, row) == 0) {
             continue;
@@ -109,7 +109,7 @@ static real discrete_fit(const table *t) {
 }
 
 /* By Gaussian elimination. */
-static real log_determinant(real matrix[][MOST_K], int k) {
+static real log_determinant(real matrix[][MAX_K], int k) {
     real logarithm = 0;
     for (int j = 0; j < k; j++) {
         logarithm += logl(matrix[j][j]);
@@ -123,9 +123,9 @@ static real log_determinant(real matrix[][MOST_K], int k) {
 }
 
 /* Adds Σ w_i (x̄_i − m)(x̄_i − m)ᵀ, where m is the mean of the x̄_i, and returns Σ w_i. */
-static real add_between_cells(const table *t, const real *weights, real sums[][MOST_K]) {
+static real add_between_cells(const table *t, const real *weights, real sums[][MAX_K]) {
     real total = 0;
-    real grand[MOST_K] = {0};
+    real grand[MAX_K] = {0};
     for (int i = 0; i < t->occupied; i++) {
         total += weights[i];
         for (int u = 0; u < t->k; u++) {
@@ -143,11 +143,11 @@ static real add_between_cells(const table *t, const real *weights, real sums[][M
     return total;
 }
 
-static real bayes_fit(const table *t, real sums[][MOST_K]) {
+static real bayes_fit(const table *t, real sums[][MAX_K]) {
     real degrees_of_freedom = t->n - 1;
     real a = (3 + t->k - 1) / 2.0L;
     real b = a + degrees_of_freedom / 2;
-    real between[MOST_K][MOST_K] = {{0}};
+    real between[MAX_K][MAX_K] = {{0}};
     add_between_cells(t, t->counts, between);
     real fit = -degrees_of_freedom * t->k / 2 * logl(M_PIl);
     for (int u = 0; u < t->k; u++) {
@@ -155,7 +155,7 @@ static real bayes_fit(const table *t, real sums[][MOST_K]) {
         sums[u][u] += prior;
         fit += lgammal(b - u / 2.0L) - lgammal(a - u / 2.0L) + a * logl(prior);
     }
-    real shrunk[MOST_ROWS];
+    real shrunk[MAX_ROWS];
     for (int i = 0; i < t->occupied; i++) {
         shrunk[i] = t->counts[i] * t->lambda / (t->counts[i] + t->lambda);
         fit -= t->k / 2.0L * logl(1 + t->counts[i] / t->lambda);
@@ -165,7 +165,7 @@ static real bayes_fit(const table *t, real sums[][MOST_K]) {
 }
 
 static real continuous_fit(const table *t) {
-    real sums[MOST_K][MOST_K] = {{0}};
+    real sums[MAX_K][MAX_K] = {{0}};
     for (size_t row = 0; row < t->sample->rows; row++) {
         const real *mean = t->means[t->cell_of[row]];
         for (int u = 0; u < t->k; u++) {
@@ -194,14 +194,14 @@ static real cost(const table *t) {
 }
 
 double brute_force_score(const synthetic *sample, const uint16_t *set, int size) {
-    require(sample->rows <= MOST_ROWS);
+    require(sample->rows <= MAX_ROWS);
     table *t = calloc(1, sizeof *t);
     require(t);
     t->sample = sample;
     t->cells = 1;
     for (int i = 0; i < size; i++) {
         if (sample->values[set[i]]) {
-            require(t->k < MOST_K);
+            require(t->k < MAX_K);
             t->numbers[t->k++] = sample->values[set[i]];
         } else {
             t->cells *= sample->variables[set[i]].levels;

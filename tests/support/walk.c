@@ -40,7 +40,7 @@ static bool is_simplicial(const unsigned *rows, unsigned left, int v) {
 }
 
 static double set_score(const small_problem *small, unsigned set) {
-    uint16_t members[SMALL_MOST_VARIABLES];
+    uint16_t members[SMALL_MAX_VARIABLES];
     int size = small_members(set, members);
     return size > small->problem.max_clique ? -INFINITY
                                             : chd_set_score(small->evaluator, members, size);
@@ -75,7 +75,7 @@ static double score_of_rows(const small_problem *small, const unsigned *rows) {
 }
 
 double plain_score_flipped(const small_problem *small, const chd_edges *edges, int u, int v) {
-    unsigned rows[SMALL_MOST_VARIABLES] = {0};
+    unsigned rows[SMALL_MAX_VARIABLES] = {0};
     rows[u] ^= 1U << v;
     rows[v] ^= 1U << u;
     for (size_t i = 0; i < edges->count; i++) {

@@ -27,14 +27,14 @@ static double number_of(char kind, int i, double a, double b, double u) {
         ['f'] = floor(5 * u),                         /* few whole values */
         ['F'] = is_late ? 0.5 : floor(5 * u),         /* until a fraction */
         ['M'] = floor((i < LATE ? 5 : 11) * u),       /* until there are more */
-        ['g'] = u < 0.05 ? NAN : a + u,               /* gaps throughout */
-        ['G'] = is_late ? NAN : u,                    /* a late gap */
+        ['g'] = u < 0.05 ? NAN : a + u,               /* missing throughout */
+        ['G'] = is_late ? NAN : u,                    /* a late missing value */
         ['h'] = 1e9 + a + u,                          /* a huge mean */
         ['i'] = i + 1,                                /* row numbers */
         ['I'] = is_late ? i : i + 1,                  /* until one repeats */
         ['k'] = 0.5,                                  /* constant */
         ['K'] = is_late ? 0.75 : 0.5,                 /* until it varies */
-        ['L'] = u < 0.1 ? NAN : 3,                    /* constant, with gaps */
+        ['L'] = u < 0.1 ? NAN : 3,                    /* constant, with missing values */
         ['n'] = i * 37 % ROWS,                        /* a numbering in any order */
         ['N'] = is_late ? 370 : i * 37 % ROWS,        /* until one repeats */
         ['o'] = is_late ? 1e120 : u,                  /* past the limit */
@@ -44,7 +44,7 @@ static double number_of(char kind, int i, double a, double b, double u) {
         ['s'] = a + b,                                /* a sum */
         ['S'] = round(1000 * (a - b / 3)) / 1000,     /* a rounded combination */
         ['w'] = floor(3000 * u),                      /* whole numbers of a wide range */
-        ['V'] = i < LATE ? NAN : u,                   /* a variable only after its gaps */
+        ['V'] = i < LATE ? NAN : u,                   /* a variable only after its missing values */
     };
     return numbers[(int)kind];
 }
@@ -54,7 +54,7 @@ static void spell_cell(char kind, int i, double number, char cell[static CELL_SI
         snprintf(cell, CELL_SIZE, "id%d", kind == 't' ? i : i % 256);
     } else if (kind == 'y' || kind == 'Y') { /* one label, and two */
         snprintf(cell, CELL_SIZE, "%s", kind == 'Y' && i % 2 ? "no" : "yes");
-    } else if (kind == 'x' || kind == 'X') { /* late text after numbers, and after gaps */
+    } else if (kind == 'x' || kind == 'X') { /* late text after numbers, and after missing values */
         snprintf(cell, CELL_SIZE, "%s",
                  i == LATE     ? "12 kg"
                  : kind == 'X' ? ""

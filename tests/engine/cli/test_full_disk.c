@@ -12,10 +12,10 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_WORDS = 12
+    MAX_WORDS = 12
 };
 
-typedef const char *command_line[MOST_WORDS];
+typedef const char *command_line[MAX_WORDS];
 
 static const char *const marks = "examples/marks.csv";
 static char said[4096];
@@ -24,7 +24,7 @@ static char said[4096];
  * come through a pipe, since a limit on the size of files would cut them short too. */
 static int run(const command_line words, const char *flag, const char *path, int out,
                rlim_t max_bytes) {
-    const char *arguments[MOST_WORDS + 3] = {chordata_path()};
+    const char *arguments[MAX_WORDS + 3] = {chordata_path()};
     size_t count = 1;
     for (; words[count - 1]; count++) {
         arguments[count] = words[count - 1];

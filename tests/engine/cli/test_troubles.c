@@ -1,4 +1,4 @@
-/* Data that are wide, constant or full of gaps, and memory that is capped. */
+/* Data that are wide, constant or full of missing values, and memory that is capped. */
 #include <stdio.h>
 
 #include "base/random.h"
@@ -6,7 +6,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-/* Independent columns, with that share of the cells blank. */
+/* Independent columns, with that proportion of the cells blank. */
 static const char *noise_file(int rows, int columns, double blank) {
     chd_random random = chd_random_stream(11, 0);
     const char *path = scratch_path("noise.csv");
@@ -45,7 +45,7 @@ static void a_cap_on_memory_gives_a_result_or_a_refusal(void **state) {
     assert_contains(learn_within("300000", noise_file(4, 4000, 0)).err, "out of memory");
 }
 
-static void scattered_gaps_are_reported_with_their_cure(void **state) {
+static void scattered_missing_values_are_reported_with_their_cure(void **state) {
     (void)state;
     const char *path = noise_file(2000, 35, 0.1);
     command_run run = run_chordata("learn", path, "--strategy=forest", "--missing=drop");
@@ -80,7 +80,7 @@ static void constant_columns_are_named_and_change_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cap_on_memory_gives_a_result_or_a_refusal),
-        cmocka_unit_test(scattered_gaps_are_reported_with_their_cure),
+        cmocka_unit_test(scattered_missing_values_are_reported_with_their_cure),
         cmocka_unit_test(a_time_limit_ends_a_wide_search_with_its_reason),
         cmocka_unit_test(constant_columns_are_named_and_change_nothing),
     };

@@ -7,12 +7,12 @@
 #include "tests/support/testing.h"
 
 /* The text lasts until the program exits. */
-static const char *summarise(const fitted_chain *chain, chd_outcome outcome, double *shares) {
+static const char *summarise(const fitted_chain *chain, chd_outcome outcome, double *probabilities) {
     chd_fit fit = *(const chd_fit *)chain->result->body;
     fit.searched = true;
     fit.outcome = outcome;
     fit.outcome.strategy = outcome.strategy ? outcome.strategy : "anneal";
-    fit.probabilities = shares;
+    fit.probabilities = probabilities;
     chd_report *report = chd_report_new();
     chd_describe_fit(report, &fit);
     require(!chd_report_status(report));

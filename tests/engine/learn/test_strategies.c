@@ -15,7 +15,7 @@ static void state_edges(const job *j, const char *option, const chd_edges *edges
     }
 }
 
-static void pose(job *j, const small_problem *small) {
+static void load_problem(job *j, const small_problem *small) {
     double columns[6][SMALL_ROWS];
     bool is_discrete[6];
     for (int v = 0; v < 6; v++) {
@@ -82,7 +82,7 @@ static void check_kind(job *j, unsigned discrete) {
         if (trial >= score_count) {
             small_problem_constrain(small, &random);
         }
-        pose(j, small);
+        load_problem(j, small);
         check_strategies(j, small, score);
         small_problem_free(small);
     }

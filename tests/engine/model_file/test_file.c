@@ -39,7 +39,7 @@ static double log_normal(double residual, double variance) {
 static void test_version_1_keeps_its_meaning(void **state) {
     job *j = *state;
     require(chd_set(j->context, "predictive", "map") == CHD_OK);
-    /* A gap in soil is a level. Rain of 7 is the upper bin, and a price of 6 has the score 0.5. */
+    /* A missing soil is a level. Rain of 7 is the upper bin, and a price of 6 has the score 0.5. */
     double expected =
         log(0.75 / 8 + 0.25 / 16) + log_normal(12 - 11, 4) + log_normal(0.5 + 0.2, 0.95);
     assert_near(number_for(j, stored, "price,yield,rain,soil\n6,12,7,-99\n", "mean_log_likelihood"),

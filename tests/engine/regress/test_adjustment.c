@@ -226,7 +226,7 @@ static void an_autoregression_gets_its_order_and_its_graph(void **state) {
     assert_in_range(graphs, 60, 100);
 }
 
-/* Row `gap` is missing, and x2 is a covariate. Makes the rows that have `order` lags, in the
+/* Row `blank` is missing, and x2 is a covariate. Makes the rows that have `order` lags, in the
  * columns x0, x1, x2, and x0 and x1 at each lag. Returns their number. */
 static size_t embed(double x[SERIES][TIMES], int missing, int order, double (*columns)[TIMES]) {
     size_t rows = 0;
@@ -239,9 +239,9 @@ static size_t embed(double x[SERIES][TIMES], int missing, int order, double (*co
     return rows;
 }
 
-static void no_lag_reaches_across_a_gap(void **state) {
+static void no_lag_reaches_across_a_missing_value(void **state) {
     enum {
-        GAP = 200,
+        BLANK = 200,
         LONGEST = CHD_LONGEST_AUTO_ORDER
     };
     job *j = *state;
@@ -251,26 +251,26 @@ static void no_lag_reaches_across_a_gap(void **state) {
         columns[c] = lagged[c];
     }
     make_series(x, 1);
-    x[1][GAP] = NAN;
+    x[1][BLANK] = NAN;
     require(!chd_set(j->context, "missing", "drop"));
     require(!chd_set(j->context, "covariates", "x2"));
     load_with(j, (double *)x, TIMES, 3, NULL, "lags", "auto");
     assert_int_equal(job_score(j, "graph=[x0 x1]"), CHD_OK);
     assert_contains(j->notes, "break the series in 1 place");
-    size_t rows = embed(x, GAP, LONGEST, lagged);
+    size_t rows = embed(x, BLANK, LONGEST, lagged);
     assert_near(job_number(j, "orders_n"), (double)rows, 0);
     for (int order = 0; order <= LONGEST; order++) {
         assert_near(chd_result_item_number(j->result, "orders", order, "score"),
                     regression_score(columns + 2, 1 + 2 * order, columns, 2, rows), 1e-8);
     }
     assert_near(job_number(j, "lags"), 2, 0);
-    rows = embed(x, GAP, 2, lagged);
+    rows = embed(x, BLANK, 2, lagged);
     assert_near(job_number(j, "n"), (double)rows, 0);
     assert_near(job_edge(j, "x0", "x1", "strength"),
                 residual_correlation(columns + 2, 5, columns[0], columns[1], rows), 1e-12);
 }
 
-static void an_empty_row_is_a_gap_in_time(void **state) {
+static void an_empty_row_is_a_break_in_time(void **state) {
     job *j = *state;
     static const char *const missing_cells[] = {"NA,1,1\n", ",,\n", "\n", "8,8,0\n"};
     for (size_t i = 0; i < sizeof missing_cells / sizeof *missing_cells; i++) {
@@ -372,8 +372,8 @@ int main(void) {
         job_test(rounding_error_wins_no_edge_among_residuals),
         job_test(the_regression_counts_against_the_limit_on_sets),
         job_test(an_autoregression_gets_its_order_and_its_graph),
-        job_test(no_lag_reaches_across_a_gap),
-        job_test(an_empty_row_is_a_gap_in_time),
+        job_test(no_lag_reaches_across_a_missing_value),
+        job_test(an_empty_row_is_a_break_in_time),
         cmocka_unit_test(a_saved_model_gives_its_own_rows_the_fitted_likelihood),
         cmocka_unit_test(a_saved_model_reads_a_series_as_learn_does),
         cmocka_unit_test(what_cannot_work_is_refused),

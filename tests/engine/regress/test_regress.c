@@ -100,7 +100,7 @@ static void factors_weights_and_counts_give_the_coefficients_of_lm(void **state)
 }
 
 /* x0 to x4 are numbers, x5 is a factor of three levels, and x6 and x7 are the responses. */
-static void scores_and_shares_equal_brute_force(void **state) {
+static void scores_and_probabilities_equal_brute_force(void **state) {
     enum {
         ROWS = 40,
         CANDIDATES = 6
@@ -170,9 +170,9 @@ static void chains_agree_with_enumeration(void **state) {
                                         .top = 5};
     chd_regression *exact = &(chd_regression){0};
     require(!chd_select_predictors(&(chd_reporter){0}, j->data, &settings, exact));
-    double shares[2][COUNT - 1];
+    double inclusions[2][COUNT - 1];
     for (int run = 0; run < 2; run++) {
-        chd_selection found = {.inclusion = shares[run]};
+        chd_selection found = {.inclusion = inclusions[run]};
         require(!chd_ranking_init(&found.ranking, 5, COUNT - 1));
         chd_run_settings plan = {.seed = 1, .steps = 300000, .threads = 1 + run};
         require(!chd_select_by_chains(&exact->choice, &plan, &found));
@@ -181,9 +181,9 @@ static void chains_agree_with_enumeration(void **state) {
         }
         chd_ranking_clear(&found.ranking);
     }
-    assert_memory_equal(shares[0], shares[1], sizeof shares[0]);
+    assert_memory_equal(inclusions[0], inclusions[1], sizeof inclusions[0]);
     for (int c = 0; c < COUNT - 1; c++) {
-        assert_near(shares[0][c], exact->selection.inclusion[c], 0.025);
+        assert_near(inclusions[0][c], exact->selection.inclusion[c], 0.025);
     }
     chd_regression_clear(exact);
 }
@@ -268,7 +268,7 @@ static bool stop(void *user, const char *stage, double done, double best_score) 
     return false;
 }
 
-static void an_interrupted_search_claims_no_shares(void **state) {
+static void an_interrupted_search_claims_no_probabilities(void **state) {
     job *j = *state;
     double x[25][60];
     fill_normal((double *)x, 25 * 60, 5);
@@ -313,13 +313,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(cement_gives_x1_and_x2_with_the_coefficients_of_lm),
         job_test(factors_weights_and_counts_give_the_coefficients_of_lm),
-        job_test(scores_and_shares_equal_brute_force),
+        job_test(scores_and_probabilities_equal_brute_force),
         job_test(chains_agree_with_enumeration),
         job_test(of_equivalent_subsets_the_earliest_wins),
         job_test(noise_candidates_are_not_chosen),
         job_test(subsets_leave_half_of_the_sample),
         job_test(an_exact_fit_is_set_aside_and_a_rounded_one_is_found),
-        job_test(an_interrupted_search_claims_no_shares),
+        job_test(an_interrupted_search_claims_no_probabilities),
         job_test(what_cannot_work_is_refused),
         cmocka_unit_test(the_command_writes_a_summary_and_coefficients),
     };

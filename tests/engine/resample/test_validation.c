@@ -71,7 +71,7 @@ static void every_score_that_applies_is_compared_alike_on_any_threads(void **sta
                 figure(j, "bic", "half", "mean_log_likelihood"), 0);
 }
 
-static void tables_and_gaps_are_held_out_too(void **state) {
+static void tables_and_missing_values_are_held_out_too(void **state) {
     job *j = *state;
     job_read(j, "examples/reinis_counts.csv", "counts=Freq");
     assert_int_equal(job_run(j, chd_cross_validate, "score=ebec"), CHD_OK);
@@ -130,7 +130,7 @@ int main(void) {
         job_test(leaving_one_out_has_the_closed_form),
         job_test(a_held_out_row_has_no_part_in_the_transform),
         job_test(every_score_that_applies_is_compared_alike_on_any_threads),
-        job_test(tables_and_gaps_are_held_out_too),
+        job_test(tables_and_missing_values_are_held_out_too),
         job_test(a_target_has_its_leave_one_out_error),
         job_test(what_does_not_apply_is_refused),
         cmocka_unit_test(the_command_prints_the_ranking),

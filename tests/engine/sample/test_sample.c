@@ -13,7 +13,7 @@ static chd_status sample(job *j, const char *options) {
 
 static void load(job *j, int variables, unsigned discrete) {
     small_problem *small = small_problem_new(variables, discrete, "bic", 5);
-    bool is_discrete[SMALL_MOST_VARIABLES];
+    bool is_discrete[SMALL_MAX_VARIABLES];
     for (int v = 0; v < variables; v++) {
         is_discrete[v] = discrete >> v & 1;
         for (int row = 0; row < SMALL_ROWS && is_discrete[v]; row++) {

@@ -15,7 +15,7 @@ static chd_sampling_plan plan_for(chd_problem problem, uint64_t steps) {
 
 /* Leppä-aho and others 2017, by least squares. */
 static double marginal_term(const small_problem *small, int v, small_graph graph) {
-    const double *columns[SMALL_MOST_VARIABLES];
+    const double *columns[SMALL_MAX_VARIABLES];
     double residuals[SMALL_ROWS], squares = 0, n = SMALL_ROWS;
     int k = 0;
     for (int u = 0; u < small->variables; u++) {

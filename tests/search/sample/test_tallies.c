@@ -8,16 +8,16 @@ enum {
     CHAINS = 4
 };
 
-/* Chain c has the edge 0–1 a share shares[c] of the time, and draws afresh with chance `renewal`.
+/* Chain c has the edge 0–1 a proportion proportions[c] of the time, and draws afresh with chance `renewal`.
  */
-static chd_distribution estimate(const double *shares, double renewal, int draws, uint64_t seed) {
+static chd_distribution estimate(const double *proportions, double renewal, int draws, uint64_t seed) {
     chd_tally tallies[CHAINS] = {0};
     chd_random random = chd_random_stream(seed, 0);
     for (int c = 0; c < CHAINS; c++) {
         chd_edges edges = {&(chd_edge){0, 1}, 0, 0};
         for (int i = 0; i < draws; i++) {
             if (i == 0 || chd_random_unit(&random) < renewal) {
-                edges.count = chd_random_unit(&random) < shares[c];
+                edges.count = chd_random_unit(&random) < proportions[c];
             }
             require(!chd_tally_add(&tallies[c], &edges, -1e9 + (double)edges.count));
         }
