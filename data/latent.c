@@ -126,19 +126,47 @@ static double power_of_reliability(const estimation *work) {
     return 2 - 1.6 * scarcity * ramp(dependent, 0.15, 0.35);
 }
 
+/* Chance gives this deviance in under one data set of 500. */
+static double clear_deviance(const estimation *work) {
+    return 4 * log(work->count) + 8;
+}
+
 /* The scores take all correlations to be equally precise. That overrates one between rare levels,
  * or between columns that share few rows. So each is held to the size at which typical columns
  * would give its deviance, unless that deviance leaves no doubt. */
 static void shrink_doubtful_pairs(estimation *work) {
     size_t count = (size_t)work->count;
     double n = sample_size(work, 2) / tolerated_inflation;
-    double clear = 4 * log(work->count) + 8; /* chance gives it in under one data set of 500 */
+    double clear = clear_deviance(work);
     for (size_t u = 0; u < count; u++) {
         for (size_t v = 0; v < u; v++) {
             double *below = &work->matrix[u * count + v], *above = &work->matrix[v * count + u];
             double excess = fmax(fabs(*below) - sqrt(-expm1(-*above / n)), 0);
             *below -= copysign(excess * ramp(*above, 1.5 * clear, clear), *below);
             *above = *below;
+        }
+    }
+}
+
+/* A column w that is seldom observed, and closely tied to a fuller column u, has its correlations
+ * from other rows than u's, and their disagreement would pass for edges. So unless it leaves no
+ * doubt, each departure from ρ_wv = ρ_wu ρ_uv is shrunk by the ratio of their observed rows. */
+static void follow_fuller_column(estimation *work, size_t w) {
+    size_t count = (size_t)work->count, u = w;
+    const chd_latent_column *columns = work->columns;
+    double *matrix = work->matrix, tie = 0, clear = clear_deviance(work);
+    for (size_t v = 0; v < count; v++) {
+        if (columns[v].observed > columns[w].observed && fabs(matrix[w * count + v]) > fabs(tie)) {
+            tie = matrix[w * count + (u = v)];
+        }
+    }
+    double rows = work->data->n * columns[w].observed * columns[w].reliability;
+    double lost = (1 - columns[w].observed / columns[u].observed) * ramp(tie * tie, 0.25, 0.5);
+    for (size_t v = 0; v < count && lost > 0; v++) {
+        if (v != w && v != u) {
+            double departure = matrix[w * count + v] - tie * matrix[u * count + v];
+            double doubt = ramp(rows * departure * departure, 1.5 * clear, clear);
+            matrix[v * count + w] = matrix[w * count + v] -= lost * doubt * departure;
         }
     }
 }
@@ -195,12 +223,15 @@ static chd_status allow_for_strong_edges(estimation *work) {
         chd_cholesky(work->count, precision) == 0 && chd_cholesky_invert(work->count, precision);
     for (size_t w = 0; w < variables; w++) {
         const chd_latent_column *column = &work->columns[w];
-        double kept = fmax(column->reliability, min_reliability) * fmax(column->observed, 0.25);
+        double reliability = fmax(column->reliability, min_reliability);
+        double observed = fmax(column->observed, 0.25);
         double at_w = precision[w * count + w];
-        own += 1 / kept;
+        own += 1 / (reliability * observed);
         for (size_t u = 0; u < variables && is_definite; u++) {
             double entry = precision[u < w ? u * count + w : w * count + u];
             double square = u == w ? 0 : entry * entry / (precision[u * count + u] * at_w);
+            /* After follow_fuller_column, a pair is as precise as its fuller column. */
+            double kept = reliability * fmax(observed, work->columns[u].observed);
             added += (1 / kept - 1) * fmin(at_w, max_precision) * 1.5 * fmax(square - 0.08, 0);
         }
     }
@@ -279,6 +310,9 @@ chd_status chd_latent_new(chd_reporter *reporter, const chd_data *data, chd_late
     if (!status) {
         work.n = sample_size(&work, power_of_reliability(&work));
         shrink_doubtful_pairs(&work);
+        for (int w = 0; w < work.count; w++) {
+            follow_fuller_column(&work, (size_t)w);
+        }
         status = make_definite(&work);
     }
     status = status ? status : allow_for_strong_edges(&work);

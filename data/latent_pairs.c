@@ -108,6 +108,24 @@ static chd_pair_estimate pearson(const chd_data *data, const chd_latent_column *
                                -fmax(n - 1, 0) * log(fmax(1 - correlation * correlation, 1e-12))};
 }
 
+/* Whether the rows that observe both columns have two levels of each. If not, as for a question
+ * that is put only after a yes to another, the table shows who was asked and no correlation. */
+static bool both_vary(const double *weights, int stride, int rows, int columns) {
+    int first_row = -1, first_column = -1;
+    bool rows_vary = false, columns_vary = false;
+    for (int r = 0; r < rows; r++) {
+        for (int c = 0; c < columns; c++) {
+            if (weights[r * stride + c] > 0) {
+                first_row = first_row < 0 ? r : first_row;
+                first_column = first_column < 0 ? c : first_column;
+                rows_vary |= r != first_row;
+                columns_vary |= c != first_column;
+            }
+        }
+    }
+    return rows_vary && columns_vary;
+}
+
 chd_pair_estimate chd_estimate_pair(const chd_data *data, const chd_latent_column *a,
                                     const chd_latent_column *b, double *work) {
     if (b->standard) {
@@ -120,6 +138,9 @@ chd_pair_estimate chd_estimate_pair(const chd_data *data, const chd_latent_colum
     memset(work, 0, 2 * cells * sizeof *work);
     for (size_t i = 0; i < data->rows; i++) {
         weights[a->codes[i] * stride + b->codes[i]] += chd_weight_of(data, i);
+    }
+    if (!both_vary(weights, stride, a->levels, b->levels)) {
+        return (chd_pair_estimate){0};
     }
     chd_cuts columns = {b->levels, b->thresholds};
     if (!a->standard) {

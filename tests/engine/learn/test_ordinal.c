@@ -222,6 +222,29 @@ static void rare_symptoms_gain_next_to_no_edges(void **state) {
     }
 }
 
+/* The chain, a question that few were asked, and a rating that is tied to it. If the recipe is
+ * true, those who answered no skip the rating. */
+static void write_follow_up(FILE *file, chd_random *random, const void *recipe) {
+    write_chain(file, random, &(chain){.kinds = "gggggg"});
+    double z = draw_normal(random), x = z + 0.3 * draw_normal(random);
+    bool is_asked = chd_random_unit(random) < 0.2;
+    fputs(!is_asked ? "NA," : z > 0 ? "1," : "0,", file);
+    if (*(const bool *)recipe && is_asked && z <= 0) {
+        fputs("NA,", file);
+    } else {
+        fprintf(file, "%d,", 1 + (x > -0.5) + (x > 0.3) + (x > 1));
+    }
+}
+
+static void a_question_that_few_were_asked_spares_the_other_edges(void **state) {
+    (void)state;
+    const json_t *result = RESULT("learn", file_of("a.csv", 8, 400, write_follow_up, &(bool){true}));
+    assert_string_equal(clear_edges(result), the_chain);
+    result = RESULT("learn", file_of("a.csv", 8, 400, write_follow_up, &(bool){false}));
+    assert_contains(clear_edges(result), the_chain);
+    assert_true(number(result, "effective_n") > 100);
+}
+
 static void write_markov_chain(FILE *file, chd_random *random, const void *recipe) {
     (void)recipe;
     for (int v = 0, bit = chd_random_below(random, 2); v < LENGTH; v++) {
@@ -286,6 +309,7 @@ int main(void) {
         cmocka_unit_test(ratings_beside_categories_are_numbers),
         cmocka_unit_test(codes_are_categories_if_dependence_is_not_monotone),
         cmocka_unit_test(rare_symptoms_gain_next_to_no_edges),
+        cmocka_unit_test(a_question_that_few_were_asked_spares_the_other_edges),
         cmocka_unit_test(binary_data_stay_tables_unless_they_look_cut),
         cmocka_unit_test(a_saved_model_answers_in_the_original_levels),
     };
