@@ -58,6 +58,26 @@ static chd_status find_covariance(const chd_preparation *work, int u, int v, dou
     return CHD_OK;
 }
 
+/* By panels, so that it can be cancelled. `failed_at` becomes the order of the first leading minor
+ * that is not positive, whose pivot is left on the diagonal. */
+static chd_status factorise(chd_reporter *reporter, int size, double *matrix, int *failed_at) {
+    const int panel_rows = 128;
+    chd_status status = CHD_OK;
+    for (int first = 0; !status && first < size; first += panel_rows) {
+        int end = first + panel_rows < size ? first + panel_rows : size;
+        if (!chd_cholesky_panel(size, matrix, first, end - first)) {
+            int row = first;
+            while (row + 1 < end && matrix[(size_t)row * size + row] > 0) {
+                row++;
+            }
+            *failed_at = row + 1;
+            break;
+        }
+        status = chd_poll_preparation(reporter, first / panel_rows, (size_t)size * size * 8);
+    }
+    return status;
+}
+
 /* Rounding moves an eigenvalue by about `rounding` × √size, so with that much more on the diagonal
  * a semidefinite matrix has a Cholesky factor. */
 static chd_status check_semidefinite(const chd_preparation *work, const int *chosen, size_t size) {
@@ -74,10 +94,11 @@ static chd_status check_semidefinite(const chd_preparation *work, const int *cho
                 u == v ? 1 + rounding * sqrt((double)size) : covariance[u * size + v] / scale;
         }
     }
-    int failed_at = chd_cholesky((int)size, factor);
+    int failed_at = 0;
+    chd_status status = factorise(work->reporter, (int)size, factor, &failed_at);
     free(factor);
-    if (failed_at <= 0) {
-        return CHD_OK;
+    if (status || !failed_at) {
+        return status;
     }
     chd_text *before = CHD_SHORT_TEXT;
     for (int k = 0; k + 1 < failed_at; k++) {
