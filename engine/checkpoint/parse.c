@@ -16,6 +16,10 @@ enum {
 
 static const double max_count = 0x1p53, max_sum = 1e250;
 
+static const char earlier_defaults[] =
+    ". Release 1.0.0 wrote it, whose defaults were --missing drop, with --type gaussian for "
+    "numbers and --type discrete for words";
+
 /* The first failure stays in `status`. */
 typedef struct parser {
     chd_checkpoint *checkpoint;
@@ -198,10 +202,15 @@ static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
                                                      checkpoint->identity, identity);
     json_decref(identity);
     if (!in->status && difference[0]) {
-        return CHD_FAIL(&checkpoint->context->reporter, CHD_ERROR_DATA,
+        chd_reporter *reporter = &checkpoint->context->reporter;
+        bool had_other_defaults =
+            strncmp(difference, "on other data", strlen("on other data")) == 0 &&
+            chd_json_is_word(chd_json_member(chd_json_member(root, "inner"), "release"), "1.0.0");
+        return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "the checkpoint %s is of a run %s; repeat that run to resume it, or name "
-                        "another file to start afresh",
-                        name, difference);
+                        "another file to start afresh%s",
+                        name, difference,
+                        had_other_defaults ? CHD_SPELL_PHRASE(reporter, earlier_defaults) : "");
     }
     if (is_confined) {
         checkpoint->is_decomposable_only = true;

@@ -189,6 +189,7 @@ static void other_runs_are_refused(void **state) {
     job_read(j, altered("examples/marks.csv", "77,82,67", "77,82,68"), "");
     path = altered(STORED "learn.checkpoint", "{", "{");
     assert_refused(j, resume(j, path, stored_learn), CHD_ERROR_DATA, "in which 'algebra' differs");
+    assert_contains(chd_message(j->context), "whose defaults were --missing drop");
     assert_string_equal(file_text(path), before);
 
     job_read(j, "examples/marks.csv", "");
