@@ -39,9 +39,8 @@ double chd_cgroup_memory_limit(const char *membership, const char *root) {
         if (strncmp(line, version_2, strlen(version_2)) == 0) {
             limit = fmin(limit, min_limit(root, line + strlen(version_2), "memory.max"));
         } else if (controller) {
-            limit =
-                fmin(limit, min_limit(CHD_FORMAT("%s/memory", root),
-                                        controller + strlen(version_1), "memory.limit_in_bytes"));
+            limit = fmin(limit, min_limit(CHD_FORMAT("%s/memory", root),
+                                          controller + strlen(version_1), "memory.limit_in_bytes"));
         }
     }
     fclose(file);

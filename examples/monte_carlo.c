@@ -21,7 +21,7 @@ typedef struct logistic {
     unsigned short random[3];
 
     double coefficients[MAX_TERMS], log_posterior; /* the chain's state */
-    int row;                                        /* the observation drawn */
+    int row;                                       /* the observation drawn */
     bool outcome;
 } logistic;
 

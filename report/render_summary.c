@@ -18,6 +18,7 @@ enum {
 
 typedef struct page {
     chd_text *out;
+    chd_speller *spell;
     int lines, column;
     int spaces; /* owed before the next text, so that no line ends in any */
 } page;
@@ -37,7 +38,7 @@ static int measure(const char *string) {
 
 static void end_line(page *on) {
     chd_text_add_string(on->out, "\n");
-    *on = (page){on->out, .lines = on->lines + 1};
+    *on = (page){on->out, on->spell, .lines = on->lines + 1};
 }
 
 static void move_to(page *on, int column) {
@@ -223,6 +224,11 @@ static void print_row(page *on, const layout *all, size_t row) {
     }
 }
 
+static const char *spell_output(chd_text *out, const page *on, const chd_view *view) {
+    const char *flag = CHD_FORMAT("--%s", view->output ? view->output : "json");
+    return chd_text_add_string(out, flag + (on->spell ? on->spell(out, flag, false) : 0));
+}
+
 /* `following` is how many remarks come after it, each taken to fill a line. */
 static void print_table(page *on, const chd_view *view, size_t following) {
     int room = HEIGHT - on->lines - (int)following - 4; /* for the head, and the shell's prompt */
@@ -236,7 +242,7 @@ static void print_table(page *on, const chd_view *view, size_t following) {
         const char *shown =
             CHD_FORMAT("the %zu %s", rows, view->superlative ? view->superlative : "first");
         const char *caption =
-            CHD_FORMAT("(%s; --%s has all %s)", shown, view->output ? view->output : "json",
+            CHD_FORMAT("(%s; %s has all %s)", shown, spell_output(CHD_SHORT_TEXT, on, view),
                        CHD_FIGURE(total, 0));
         bool fits = on->column + 1 + measure(caption) <= WIDTH;
         place(on, 1, fits ? caption : CHD_FORMAT("(%s)", shown));
@@ -274,7 +280,7 @@ static void print_members(page *on, const chd_report *report) {
 }
 
 void chd_render_summary(chd_text *out, const chd_report *report) {
-    page on = {.out = out};
+    page on = {.out = out, .spell = report->spell};
     for (size_t r = 0; r < report->remark_count; r++) {
         const chd_remark *remark = &report->remarks[r];
         if (remark->view.table) {

@@ -1,4 +1,5 @@
 /* A result as typed arrays. */
+#include <jansson.h>
 #include <math.h>
 
 #include "tests/support/chain_data.h"
@@ -70,12 +71,170 @@ static void each_result_keeps_the_notes_on_its_data(void **state) {
     assert_int_equal(counts[0], counts[1]);
 }
 
+/* ---- Every job's arrays against its JSON, as Jansson reads it ---- */
+
+static void check_value(const chd_array *array, size_t i, const json_t *value) {
+    size_t count = 0;
+    const char *const *labels = chd_array_labels(array, &count);
+    chd_array_type type = chd_array_type_of(array);
+    require(i < chd_array_length(array));
+    if (type == CHD_ARRAY_STRING || type == CHD_ARRAY_INDEX) {
+        int index = type == CHD_ARRAY_INDEX ? chd_array_indices(array)[i] : -1;
+        require(index < 0 || (size_t)index < count);
+        const char *text = type == CHD_ARRAY_STRING ? chd_array_strings(array)[i]
+                           : index < 0              ? NULL
+                                                    : labels[index];
+        assert_string_equal(text ? text : "(none)",
+                            json_is_string(value) ? json_string_value(value) : "(none)");
+    } else if (!value || json_is_null(value)) {
+        assert_false(isfinite(chd_array_numbers(array)[i]));
+    } else {
+        assert_near(chd_array_numbers(array)[i],
+                    json_is_boolean(value) ? json_is_true(value) : json_number_value(value), 0);
+    }
+}
+
+static void check_cell(const chd_array *array, size_t row, const json_t *cell) {
+    const size_t *starts = chd_array_starts(array);
+    if (!starts) {
+        check_value(array, row, cell);
+        return;
+    }
+    size_t width = chd_array_width(array), length = starts[row + 1] - starts[row];
+    assert_int_equal(length, json_array_size(cell) * (width ? width : 1));
+    for (size_t i = 0; i < length; i++) {
+        check_value(array, starts[row] + i,
+                    width ? json_array_get(json_array_get(cell, i / width), i % width)
+                          : json_array_get(cell, i));
+    }
+}
+
+static void check_row(const chd_member *member, size_t row, json_t *item) {
+    const char *key = NULL;
+    json_t *cell = NULL;
+    json_object_foreach (item, key, cell) {
+        require(chd_member_column(member, key));
+        check_cell(chd_member_column(member, key), row, cell);
+    }
+}
+
+static void check_against_json(chd_context *context, const chd_result *result) {
+    char *text = NULL;
+    require(!chd_result_text(context, result, "json", &text));
+    json_t *root = json_loads(text, 0, NULL), *value = NULL;
+    require(json_object_size(root) > 3);
+    const char *name = NULL;
+    json_object_foreach (root, name, value) {
+        const chd_member *member = chd_result_member(result, name);
+        require(member);
+        chd_member_kind kind = chd_member_kind_of(member);
+        bool is_list = kind == CHD_MEMBER_LIST || kind == CHD_MEMBER_TABLE;
+        assert_true(!is_list || chd_member_rows(member) == json_array_size(value));
+        for (size_t row = 0; row < chd_member_rows(member); row++) {
+            json_t *item = is_list ? json_array_get(value, row) : value;
+            if (kind == CHD_MEMBER_SCALAR || kind == CHD_MEMBER_LIST) {
+                check_cell(chd_member_column_at(member, 0), row, item);
+            } else {
+                check_row(member, row, item);
+            }
+        }
+    }
+    json_decref(root);
+    free(text);
+}
+
+static void the_arrays_of_each_job_on_data_hold_its_json(void **state) {
+    job *j = *state;
+    const struct {
+        chd_status (*run)(chd_context *, const chd_data *, chd_result **);
+        const char *options;
+    } jobs[] = {{chd_learn, "top=3"},
+                {chd_score, "graph=[algebra vectors][algebra analysis]"},
+                {chd_sample, ""},
+                {chd_regress, "response=algebra"},
+                {chd_cluster, "steps=2000"},
+                {chd_cross_validate, "folds=2"}};
+    job_read(j, "examples/marks.csv", "");
+    for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
+        require(!job_run(j, jobs[i].run, jobs[i].options));
+        check_against_json(j->context, j->result);
+    }
+}
+
+static void a_sample_fills_a_matrix_of_probabilities(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    require(!job_run(j, chd_sample, ""));
+    double matrix[5][5], sum = 0;
+    chd_member_fill(chd_result_member(j->result, "adjacency"), &matrix[0][0]);
+    for (int i = 0; i < 25; i++) {
+        assert_near(matrix[i / 5][i % 5], matrix[i % 5][i / 5], 0);
+        sum += matrix[i / 5][i % 5];
+    }
+    assert_near(matrix[0][1], job_edge(j, "mechanics", "vectors", "probability"), 0);
+    assert_near(sum / 2, job_number(j, "mean_edges"), 1e-9);
+}
+
+static void simulated_rows_are_predicted_as_arrays(void **state) {
+    job *j = *state;
+    chd_context *context = j->context;
+    chd_result *simulation = NULL, *rows = NULL, *answers = NULL;
+    require(!chd_set(context, "variables", "3") && !chd_set(context, "rows", "60"));
+    require(!chd_simulate(context, &simulation) && !chd_result_rows(context, simulation, &rows));
+    check_against_json(context, simulation);
+    require(!chd_set(context, "variables", NULL) && !chd_set(context, "rows", NULL));
+
+    chd_table *table = NULL;
+    require(!chd_table_new(context, 60, &table));
+    const chd_array *column = NULL;
+    for (size_t c = 0; (column = chd_member_column_at(chd_result_member(rows, "data"), c)); c++) {
+        require(chd_array_length(column) == 60);
+        require(!chd_table_add_numbers(context, table, chd_array_name(column),
+                                       chd_array_numbers(column)));
+    }
+    chd_model *model = NULL;
+    require(!chd_data_new(context, table, &j->data) && !job_learn(j, ""));
+    require(!chd_model_new(context, j->result, &model) && !chd_set(context, "target", "X2"));
+    require(!chd_predict_table(context, model, table, &answers));
+    check_against_json(context, answers);
+
+    const double *truth = chd_array_numbers(column_of(rows, "data", "X2"));
+    const double *means = chd_array_numbers(column_of(answers, "predictions", "mean"));
+    double squares = 0;
+    for (int i = 0; i < 60; i++) {
+        squares += pow(means[i] - truth[i], 2);
+    }
+    assert_near(sqrt(squares / 60), chd_result_number(answers, "rmse"), 1e-12);
+    assert_memory_equal(chd_array_numbers(column_of(answers, "filled", "X2")), truth,
+                        sizeof(double[60]));
+    chd_result_free(answers);
+    chd_model_free(model);
+    chd_table_free(table);
+    chd_result_free(rows);
+    chd_result_free(simulation);
+}
+
+static void a_summary_names_an_output_in_the_callers_spelling(void **state) {
+    job *j = *state;
+    chd_set_spelling(j->context, CHD_SPELLING_PYTHON);
+    job_read(j, "examples/marks.csv", "");
+    require(!job_run(j, chd_regress, "response=algebra;top=16"));
+    char *text = NULL;
+    require(!chd_result_text(j->context, j->result, "summary", &text));
+    assert_contains(text, "; json has all 16");
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_path_has_its_edges_and_cliques_as_indices),
         cmocka_unit_test(the_precision_matrix_gives_the_strengths),
         cmocka_unit_test(every_column_has_a_cell_for_each_row),
         job_test(each_result_keeps_the_notes_on_its_data),
+        job_test(the_arrays_of_each_job_on_data_hold_its_json),
+        job_test(a_sample_fills_a_matrix_of_probabilities),
+        job_test(simulated_rows_are_predicted_as_arrays),
+        job_test(a_summary_names_an_output_in_the_callers_spelling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,7 +108,8 @@ static double covariance_in(const sums *all, int u, int v) {
     return all->second[u][v] / all->total - all->first[u] * all->first[v] / all->total / all->total;
 }
 
-static void check_missing_values(const subject *s, const double *row, const sums *all, double tolerance) {
+static void check_missing_values(const subject *s, const double *row, const sums *all,
+                                 double tolerance) {
     chd_posterior posterior;
     double covariance[MAX * MAX];
     int missing_cells[MAX], m = 0;

@@ -238,7 +238,8 @@ static void write_follow_up(FILE *file, chd_random *random, const void *recipe) 
 
 static void a_question_that_few_were_asked_spares_the_other_edges(void **state) {
     (void)state;
-    const json_t *result = RESULT("learn", file_of("a.csv", 8, 400, write_follow_up, &(bool){true}));
+    const json_t *result =
+        RESULT("learn", file_of("a.csv", 8, 400, write_follow_up, &(bool){true}));
     assert_string_equal(clear_edges(result), the_chain);
     result = RESULT("learn", file_of("a.csv", 8, 400, write_follow_up, &(bool){false}));
     assert_contains(clear_edges(result), the_chain);

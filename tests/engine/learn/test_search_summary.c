@@ -7,7 +7,8 @@
 #include "tests/support/testing.h"
 
 /* The text lasts until the program exits. */
-static const char *summarise(const fitted_chain *chain, chd_outcome outcome, double *probabilities) {
+static const char *summarise(const fitted_chain *chain, chd_outcome outcome,
+                             double *probabilities) {
     chd_fit fit = *(const chd_fit *)chain->result->body;
     fit.searched = true;
     fit.outcome = outcome;

@@ -8,9 +8,11 @@ enum {
     CHAINS = 4
 };
 
-/* Chain c has the edge 0–1 a proportion proportions[c] of the time, and draws afresh with chance `renewal`.
+/* Chain c has the edge 0–1 a proportion proportions[c] of the time, and draws afresh with chance
+ * `renewal`.
  */
-static chd_distribution estimate(const double *proportions, double renewal, int draws, uint64_t seed) {
+static chd_distribution estimate(const double *proportions, double renewal, int draws,
+                                 uint64_t seed) {
     chd_tally tallies[CHAINS] = {0};
     chd_random random = chd_random_stream(seed, 0);
     for (int c = 0; c < CHAINS; c++) {
