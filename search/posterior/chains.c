@@ -25,11 +25,11 @@ enum {
     DRAWS_PER_REVISION = 8 /* of each chain */
 };
 
-typedef struct walker {
+typedef struct replica {
     chd_general_chain chain;
     chd_edges edges; /* of the latest draw */
     char apart[64];  /* keeps threads off each other's lines of memory */
-} walker;
+} replica;
 
 typedef struct schedule {
     bool is_drawing;
@@ -47,7 +47,7 @@ typedef struct sampler {
     schedule schedule;
     bool keeps_tallies;      /* of another release's snapshot, through a second burn-in */
     chd_nodewise **nodewise; /* one per worker */
-    walker *walkers;         /* this and the next two have one per chain */
+    replica *replicas;       /* this and the next two have one per chain */
     chd_tally *tallies;
     chd_sample_store *stores;
 } sampler;
@@ -58,7 +58,7 @@ static double burn_in_progress(const sampler *self, double steps, double spent) 
 }
 
 static void take_draw(sampler *self, int index) {
-    walker *here = &self->walkers[index];
+    replica *here = &self->replicas[index];
     chd_general_chain *chain = &here->chain;
     chd_status status =
         chain->status ? chain->status : chd_plain_edges(&chain->graph, &here->edges);
@@ -80,7 +80,7 @@ static double batch_size(const sampler *self) {
 
 static void advance(void *state, int index, chd_turn *turn) {
     sampler *self = state;
-    chd_general_chain *chain = &self->walkers[index].chain;
+    chd_general_chain *chain = &self->replicas[index].chain;
     uint64_t stride = self->schedule.stride;
     double batch = batch_size(self);
     if (chd_turn_continues(turn)) {
@@ -103,7 +103,7 @@ static void advance(void *state, int index, chd_turn *turn) {
 /* A draw costs O(edges), so with as many steps between draws it adds O(1) to a step. */
 static void choose_stride(sampler *self) {
     self->schedule.stride =
-        (uint64_t)self->target.variables + self->walkers->chain.graph.edge_count;
+        (uint64_t)self->target.variables + self->replicas->chain.graph.edge_count;
 }
 
 static chd_status revise_urn(sampler *self) {
@@ -125,7 +125,7 @@ static chd_status begin_drawing(sampler *self) {
     choose_stride(self);
     chd_status status = CHD_OK;
     for (int c = 0; c < self->driver.chains && !status; c++) {
-        self->walkers[c].chain.accepted = 0;
+        self->replicas[c].chain.accepted = 0;
         chd_tally_clear(&self->tallies[c]);
         if (self->keeps_tallies) {
             status = chd_tally_copy(&self->tallies[c], &self->plan->hooks.resumed->tallies[c]);
@@ -140,10 +140,10 @@ static chd_status exchange(void *state) {
     chd_status status = CHD_OK;
     bool has_draws = true;
     for (int c = 0; c < driver->chains && !status; c++) {
-        status = self->walkers[c].chain.status;
+        status = self->replicas[c].chain.status;
         has_draws &= self->tallies[c].draws >= DRAWS_PER_REVISION;
     }
-    double used = (double)driver->budget.used, steps = (double)self->walkers->chain.steps;
+    double used = (double)driver->budget.used, steps = (double)self->replicas->chain.steps;
     if (!status && !self->schedule.is_drawing) {
         status = has_draws ? revise_urn(self) : CHD_OK;
         bool is_over = burn_in_progress(self, steps, driver->budget.progress) >= 1;
@@ -159,7 +159,7 @@ static chd_status exchange(void *state) {
 
 static void archive_chain(void *state, int index, chd_archive *archive) {
     sampler *self = state;
-    walker *here = &self->walkers[index];
+    replica *here = &self->replicas[index];
     chd_general_chain *chain = &here->chain;
     if (!archive->is_loading) {
         chd_archive_note(archive, chd_plain_edges(&chain->graph, &here->edges));
@@ -190,8 +190,8 @@ static chd_status describe(void *state, chd_snapshot *snapshot) {
     snapshot->tallies = self->schedule.is_drawing ? self->tallies : NULL;
     snapshot->chains = self->keeps_tallies && !self->schedule.is_drawing ? 0 : snapshot->chains;
     for (int c = 0; c < snapshot->chains && !status; c++) {
-        status = chd_plain_edges(&self->walkers[c].chain.graph, &self->walkers[c].edges);
-        snapshot->graphs[c] = self->walkers[c].edges;
+        status = chd_plain_edges(&self->replicas[c].chain.graph, &self->replicas[c].edges);
+        snapshot->graphs[c] = self->replicas[c].edges;
     }
     return status;
 }
@@ -206,7 +206,7 @@ static chd_status start_chain(sampler *self, int index) {
     const chd_snapshot *inherited = self->plan->hooks.resumed;
     inherited = inherited && !inherited->inner ? inherited : NULL;
     self->keeps_tallies = inherited && inherited->tallies;
-    chd_general_chain *chain = &self->walkers[index].chain;
+    chd_general_chain *chain = &self->replicas[index].chain;
     uint64_t stream = (inherited ? inherited->steps : 0) + (uint64_t)index;
     *chain = (chd_general_chain){&self->target, &self->urn,
                                  .random = chd_random_stream(self->plan->seed, stream)};
@@ -250,10 +250,10 @@ static chd_status start(sampler *self, chd_target_settings target) {
     chd_status status = chd_driver_init(&self->driver, &method, self, &settings);
     size_t chains = (size_t)settings.chains;
     self->nodewise = calloc((size_t)self->driver.workers, sizeof(chd_nodewise *));
-    self->walkers = calloc(chains, sizeof *self->walkers);
+    self->replicas = calloc(chains, sizeof *self->replicas);
     self->tallies = calloc(chains, sizeof *self->tallies);
     self->stores = calloc(chains, sizeof *self->stores);
-    if (status || !self->nodewise || !self->walkers || !self->tallies || !self->stores) {
+    if (status || !self->nodewise || !self->replicas || !self->tallies || !self->stores) {
         return status ? status : CHD_ERROR_MEMORY;
     }
     status = chd_target_init(&self->target, &plan->problem, target);
@@ -268,10 +268,10 @@ static chd_status start(sampler *self, chd_target_settings target) {
 }
 
 static void clear(sampler *self) {
-    for (int c = 0; self->walkers && self->tallies && self->stores && c < self->driver.chains;
+    for (int c = 0; self->replicas && self->tallies && self->stores && c < self->driver.chains;
          c++) {
-        chd_plain_clear(&self->walkers[c].chain.graph);
-        chd_edges_clear(&self->walkers[c].edges);
+        chd_plain_clear(&self->replicas[c].chain.graph);
+        chd_edges_clear(&self->replicas[c].edges);
         chd_tally_clear(&self->tallies[c]);
         chd_sample_store_clear(&self->stores[c]);
     }
@@ -279,7 +279,7 @@ static void clear(sampler *self) {
         chd_nodewise_free(self->nodewise[i]);
     }
     free(self->nodewise);
-    free(self->walkers);
+    free(self->replicas);
     free(self->tallies);
     free(self->stores);
     chd_urn_clear(&self->urn);
@@ -292,7 +292,7 @@ static chd_status conclude(sampler *self, chd_distribution *distribution) {
     const chd_driver *driver = &self->driver;
     chd_status status = self->schedule.is_drawing ? CHD_OK : begin_drawing(self);
     for (int c = 0; c < driver->chains && !status; c++) {
-        chd_general_chain *chain = &self->walkers[c].chain;
+        chd_general_chain *chain = &self->replicas[c].chain;
         if (!self->stores[c].seen) {
             chd_general_chain_enter(chain, self->nodewise[0]);
             take_draw(self, c);

@@ -11,13 +11,13 @@
 #include "tests/support/testing.h"
 
 enum {
-    MOST_ROWS = 400,
-    MOST_VARIABLES = 10
+    MAX_ROWS = 400,
+    MAX_VARIABLES = 10
 };
 
 typedef struct sample {
     int rows, k;
-    double values[MOST_ROWS * MOST_VARIABLES]; /* column after column */
+    double values[MAX_ROWS * MAX_VARIABLES]; /* column after column */
 } sample;
 
 /* Row i is in cloud i mod `clouds`, and the clouds stand `apart` along the diagonal. */
@@ -71,7 +71,7 @@ static double centred_sum(const sample *drawn, const int *labels, int label, int
 /* Straight from docs/cluster.md, with the recording steps and the cost that the result states. */
 static double formula(const job *j, const sample *drawn, const int *labels, int groups) {
     int k = drawn->k;
-    double n = drawn->rows, size = 0, matrix[MOST_VARIABLES * MOST_VARIABLES];
+    double n = drawn->rows, size = 0, matrix[MAX_VARIABLES * MAX_VARIABLES];
     double score = -job_number(j, "cost") * (groups * (k + k * (k + 1) / 2.0) + groups - 1);
     for (int g = 1; g <= groups; g++) {
         for (int u = 0; u < k; u++) {
@@ -99,7 +99,7 @@ static void the_score_is_the_formula_and_no_move_raises_it(void **state) {
     job *j = *state;
     sample drawn = clouds_of(120, 3, 3, 4.5, 1);
     for (int rounded = 0; rounded < 2; rounded++) {
-        int groups = groups_in(j, &drawn, "min-groups=3"), labels[MOST_ROWS] = {0};
+        int groups = groups_in(j, &drawn, "min-groups=3"), labels[MAX_ROWS] = {0};
         for (int i = 0; i < drawn.rows; i++) {
             labels[i] = group_of(j, i);
         }
@@ -131,7 +131,7 @@ static double best_of_all(const job *j, const sample *drawn, int *labels, int ro
 
 static void it_finds_the_best_of_all_partitions(void **state) {
     job *j = *state;
-    int labels[MOST_ROWS], divided = 0;
+    int labels[MAX_ROWS], divided = 0;
     for (int seed = 1; seed <= 6; seed++) {
         sample drawn = clouds_of(8, 2, 2, seed, seed);
         divided += groups_in(j, &drawn, "cost=0.7") > 1;
@@ -251,7 +251,7 @@ static void a_tripled_file_gets_the_result_of_the_original(void **state) {
 
 /* Of the first 150 rows, row i comes 1 + i mod 4 times. */
 static sample unevenly_copied(const sample *original) {
-    int sources[MOST_ROWS], rows = 0;
+    int sources[MAX_ROWS], rows = 0;
     for (int i = 0; i < 150 * 4; i++) {
         sources[rows] = i / 4;
         rows += i % 4 <= i / 4 % 4;

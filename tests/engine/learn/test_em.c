@@ -13,8 +13,8 @@ static double normal_log_likelihood(double n, double squares) {
     return -n / 2 * (1 + log(2 * M_PI * squares / n));
 }
 
-/* With gaps in y alone the likelihood factors into that of x in all the rows, and that of y given x
- * in the complete ones (Anderson 1957). Here y is missing where x is large. */
+/* With missing values in y alone the likelihood factors into that of x in all the rows, and that of
+ * y given x in the complete ones (Anderson 1957). Here y is missing where x is large. */
 static void a_monotone_gaussian_pattern_has_the_closed_form(void **state) {
     enum {
         ROWS = 300
@@ -65,8 +65,8 @@ static void so_has_a_monotone_table(void **state) {
     assert_near(job_number(j, "log_likelihood"), expected, 0.3);
 }
 
-/* Blanks a share of the cells. With `mixes`, the first three columns become their signs. */
-static const char *spoil(const char *rows, double share, bool mixes) {
+/* Blanks a proportion of the cells. With `mixes`, the first three columns become their signs. */
+static const char *spoil(const char *rows, double proportion, bool mixes) {
     const char *path = scratch_path("spoilt.csv");
     FILE *file = fopen(path, "w");
     require(file);
@@ -75,7 +75,7 @@ static const char *spoil(const char *rows, double share, bool mixes) {
     fwrite(rows, 1, cell - rows, file);
     for (int column = 0; *cell; cell++) {
         size_t length = strcspn(cell, ",\n");
-        if (chd_random_unit(&random) < share) {
+        if (chd_random_unit(&random) < proportion) {
             fputs("NA", file);
         } else if (mixes && column < 3) {
             fputs(*cell == '-' ? "low" : "high", file);
@@ -140,7 +140,7 @@ static void the_votes_use_all_their_rows_on_any_threads(void **state) {
     assert_true(chd_result_item_number(j->result, "graphs", 2, "share") > 0);
 }
 
-static void gaps_outlast_the_transforms(void **state) {
+static void missing_values_outlast_the_transforms(void **state) {
     job *j = *state;
     const char *path = scratch_file("gaps.csv", "a,b\n1.5,2.5\n,3.5\n2.5,0.5\n4.5,\n3.5,7.5\n");
     job_read(j, path, "missing=em;bins=2");
@@ -185,7 +185,7 @@ int main(void) {
         job_test(so_has_a_monotone_table),
         job_test(a_fifth_of_the_cells_cost_little_of_the_graph),
         job_test(the_votes_use_all_their_rows_on_any_threads),
-        job_test(gaps_outlast_the_transforms),
+        job_test(missing_values_outlast_the_transforms),
         job_test(a_copy_of_a_column_keeps_its_edge),
         job_test(an_interruption_keeps_the_graph_so_far),
     };
