@@ -139,6 +139,9 @@ chd_status chd_data_of_declared(chd_reporter *reporter, const chd_data_settings 
     double bytes = chd_table_bytes(table, table->columns, (size_t)table->count);
     chd_status status = copy ? chd_require_table_memory(reporter, settings->memory, "memory", bytes)
                              : CHD_ERROR_MEMORY;
+    if (copy) {
+        copy->is_declared = table->is_declared;
+    }
     for (chd_strings na = settings->na; na && *na && !status; na++) {
         status = chd_missing_codes_add(&missing, *na, '.');
     }

@@ -21,6 +21,7 @@ struct chd_table {
     size_t *breaks;    /* rising: the rows that follow an empty row or a comment */
     size_t line_run_count, break_count;
     bool is_transposed;
+    bool is_declared; /* the caller chose each column, so no numbers are taken for row numbers */
     chd_dictionary annotations; /* the file's columns that were left out before transposing */
 };
 

@@ -122,7 +122,8 @@ typedef struct chd_table chd_table;
 CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **table);
 CHD_API void chd_table_free(chd_table *table);
 
-/* What messages and results call it, such as the file it came from, in place of "the table". */
+/* Says that the table holds the whole of a file. Messages and results then call it by that name,
+ * and a column of row numbers is left out as it would be from the file. */
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels

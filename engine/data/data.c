@@ -13,6 +13,9 @@
 
 chd_status chd_table_new(chd_context *context, size_t rows, chd_table **table) {
     *table = chd_table_named("the table", rows);
+    if (*table) {
+        (*table)->is_declared = true;
+    }
     return chd_finish(&context->reporter, *table ? CHD_OK : CHD_ERROR_MEMORY);
 }
 
@@ -22,6 +25,7 @@ chd_status chd_table_set_source(chd_context *context, chd_table *table, const ch
         chd_make_printable(copy);
         free(table->source);
         table->source = copy;
+        table->is_declared = false;
     }
     return chd_finish(&context->reporter, copy ? CHD_OK : CHD_ERROR_MEMORY);
 }

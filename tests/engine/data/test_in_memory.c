@@ -65,7 +65,10 @@ static void declared_columns_are_not_guessed_from_their_spelling(void **state) {
     for (int j = 0; j < 5; j++) {
         assert_int_equal(data->columns[j].levels, ((int[]){0, 0, 2, 2, ROWS})[j]);
     }
-    /* Identifiers are known by their values, as in a file. */
+    data = reading_of_table(table, "columns=dose,season")->data;
+    require(data && data->count == 2);
+    assert_contains(reading_of_table(table, "exclude=price")->said, "Left out 'name'");
+    require(!chd_table_set_source(context, table, "trial.sav"));
     assert_contains(reading_of_table(table, "")->said, "Left out 'dose' and 'name'");
 }
 
