@@ -144,7 +144,8 @@ chd_status chd_find_identifiers(chd_preparation *work) {
     for (int j = 0; j < work->table->count && !status; j++) {
         const chd_cells *cells = &work->table->columns[j];
         if (!chd_is_variable(work->roles[j]) || work->stated[j] || work->is_covariate[j] ||
-            work->is_response[j] || (!cells->is_declared_labels && (cells->first_text || work->table->is_declared))) {
+            work->is_response[j] ||
+            (!cells->is_declared_labels && (cells->first_text || work->table->is_declared))) {
             continue;
         }
         bool is_scattered = false;

@@ -220,7 +220,7 @@ static void bad_usage_is_named_before_any_run(void **state) {
         {"--seeds", "1.5", 2, "whole number"},
         {"--score", "best", 2, "--score takes one of"},
         {"--rows", "10", 2, "no option --rows"},
-        {"--simulate", "shape=grid,levels=2", 2, "--levels does not apply"},
+        {"--simulate", "shape=grid,score=bic", 2, "--simulate has no 'score'"},
         {"--command", "mine=true", 2, "{edges}"},
         {"--time-limit", "5", 2, "strategies take --seconds"},
         {"--plot", "scores.gif", 2, ".svg, .png or .pdf"},

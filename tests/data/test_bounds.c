@@ -59,7 +59,7 @@ static void a_long_file_is_refused_or_streamed_within_the_bound(void **state) {
     assert_contains(reading_of_file(path, "memory=10M")->said, "long.csv alone needs 19 MB");
     path = long_file("1,2,1,2,1,2,1,2\n", "2,1,2,1,2,1,2,1\n", 300000);
     assert_contains(reading_of_file(path, "memory=17M streaming=off")->said, "as measurements");
-    const chd_data *data = reading_of_file(path, "memory=17M assume=absolute")->data;
+    const chd_data *data = reading_of_file(path, "memory=17M type=gaussian")->data;
     require(data);
     assert_int_equal(data->layout, CHD_LAYOUT_STREAMED);
 }

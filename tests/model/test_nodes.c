@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
+#include "engine/context.h"
 #include "model/fit/nodes.h"
 #include "tests/support/job.h"
 #include "tests/support/small_problem.h"
@@ -70,9 +71,9 @@ static void discrete_and_mixed_neighbours_predict_as_they_should(void **state) {
         columns[4][row] = columns[3][row] + random_normal(&random);
         columns[5][row] = random_normal(&random);
     }
-    job_load(j, columns[0], ROWS, 6, NULL);
+    job_load_as_given(j, columns[0], ROWS, 6, NULL);
     double point_biserial = r_squared(j->data, 4, (int[]){3}, 1);
-    job_load(j, columns[0], ROWS, 6, (bool[]){true, true, true, true, false, false});
+    job_load_as_given(j, columns[0], ROWS, 6, (bool[]){true, true, true, true, false, false});
     assert_int_equal(job_score(j, "graph=[x0 x1 x2][x3 x4]"), CHD_OK);
     const double expected[] = {1, 1, 1, point_biserial, point_biserial, 0};
     for (int v = 0; v < 6; v++) {
@@ -96,12 +97,11 @@ static chd_node *measure_on_noise(job *j, int count, const chd_edges *edges, dou
     free(columns);
     chd_setup setup;
     chd_node *nodes = NULL;
-    chd_reporter reporter = {0};
     chd_setup_settings settings = {
         .score = {.name = "ebec", .cost = NAN, .ess = NAN, .phi = NAN, .edge_probability = NAN}};
-    require(!chd_setup_init(&reporter, j->data, &settings, &setup));
+    require(!chd_setup_init(&j->context->reporter, j->data, &settings, &setup));
     chd_network network = {setup.data->count, *edges, weights};
-    require(!chd_measure_nodes(&reporter, &setup, &network, &nodes));
+    require(!chd_measure_nodes(&j->context->reporter, &setup, &network, &nodes));
     chd_setup_clear(&setup);
     return nodes;
 }

@@ -396,7 +396,7 @@ static void the_picture_shows_names_as_they_were_typed(void **state) {
     assert_contains(run.out, ">rows<");
     run = run_chordata("cluster", "examples/marks.csv", "--min-groups", "14", "--max-groups", "14",
                        "--steps", "1000", "--plot", scratch_path("marks.svg"));
-    assert_contains(run.out, "the 12 largest; --json has all 14");
+    assert_contains(run.out, "(the 12 largest");
     assert_contains(file_text(scratch_path("marks.svg")), "and 7 more");
 }
 

@@ -122,8 +122,22 @@ static void a_search_that_is_stopped_still_gives_a_fit(void **state) {
     assert_int_equal(job_learn(j, "steps=1e15;require=[x0 x1]"), CHD_OK);
     assert_string_equal(chd_result_string(j->result, "ending"), "interrupted");
     assert_true(isfinite(job_edge(j, "x0", "x1", "strength")));
+}
+
+static void exact_search_refuses_what_is_past_its_reach(void **state) {
+    enum {
+        VARIABLES = 21,
+        ROWS = 50
+    };
+    job *j = *state;
+    static double columns[VARIABLES * ROWS];
+    chd_random random = chd_random_stream(1, 0);
+    for (int i = 0; i < VARIABLES * ROWS; i++) {
+        columns[i] = random_normal(&random);
+    }
+    job_load_as_given(j, columns, ROWS, VARIABLES, NULL);
     assert_refused(j, job_learn(j, "strategy=exact"), CHD_ERROR_LIMIT,
-                   "20 variables are too many for --strategy exact");
+                   "21 variables are too many for --strategy exact");
 }
 
 int main(void) {
@@ -134,6 +148,7 @@ int main(void) {
         job_test(each_setting_is_checked_against_its_own_strategy),
         job_test(a_covariance_matrix_gives_the_result_of_its_rows),
         job_test(a_search_that_is_stopped_still_gives_a_fit),
+        job_test(exact_search_refuses_what_is_past_its_reach),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
