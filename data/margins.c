@@ -12,7 +12,7 @@ enum {
     MIN_VARYING_ROWS = 5, /* with fewer, one coincidence makes an edge */
     MIN_POOLED = 4,
     CELLS_NAMED = 3,
-    WILD_DEVIATIONS = 8
+    WILD_DEVIATIONS = 5 /* which one normal value in a million passes */
 };
 
 /* From trials. A sample must pass both a size that matters and so many standard errors; those of
