@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "data/checks.h"
+#include "data/incomplete_relations.h"
 #include "data/relations.h"
 
 enum {
-    MIN_ROWS = 10,            /* with fewer, columns may agree by chance, so they stay */
-    MAX_COMPLETE_ROWS = 2048, /* that are copied out of incomplete data */
+    MIN_ROWS = 10, /* with fewer, columns may agree by chance, so they stay */
     RELATIONS_SHOWN = 5
 };
 
@@ -98,6 +98,9 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count, in
     chd_preparation *work = relations->work;
     const chd_data *data = work->data;
     chd_column_profile *profiles = work->profiles;
+    if (relations->max_observed && profiles[derived].shape.count > relations->max_observed) {
+        return;
+    }
     qsort(variables, count, sizeof *variables, compare_ints);
     if (count == 2 && relations->data != data &&
         !change_together(data, variables[0], variables[1])) {
@@ -184,56 +187,20 @@ static chd_status find_fixed_by_labels(chd_relations *relations) {
     return status;
 }
 
-/* Fills a view with copies of the first complete rows. The caller frees its columns' cells. */
-static chd_status copy_complete_rows(const chd_data *data, chd_data *view) {
-    size_t *rows = malloc(MAX_COMPLETE_ROWS * sizeof *rows), count = 0;
-    *view = (chd_data){.count = data->count,
-                       .columns = calloc((size_t)data->count, sizeof *view->columns)};
-    chd_status status = rows && view->columns ? CHD_OK : CHD_ERROR_MEMORY;
-    for (size_t i = 0; i < data->rows && count < MAX_COMPLETE_ROWS && !status; i++) {
-        int v = 0;
-        while (v < data->count && !isnan(chd_cell_of(&data->columns[v], i))) {
-            v++;
-        }
-        rows[count] = i;
-        count += v == data->count;
-    }
-    for (int v = 0; v < data->count && !status; v++) {
-        const chd_column *from = &data->columns[v];
-        chd_column *to = &view->columns[v];
-        to->levels = from->levels;
-        to->values = from->values ? calloc(count + 1, sizeof *to->values) : NULL;
-        to->codes = from->codes ? calloc(count + 1, sizeof *to->codes) : NULL;
-        status = to->values || to->codes ? CHD_OK : CHD_ERROR_MEMORY;
-        for (size_t i = 0; i < count && to->values; i++) {
-            to->values[i] = from->values[rows[i]];
-        }
-        for (size_t i = 0; i < count && to->codes; i++) {
-            to->codes[i] = from->codes[rows[i]];
-        }
-    }
-    view->rows = count < 2 * (size_t)MIN_ROWS ? 0 : count;
-    free(rows);
-    return status;
-}
-
 static chd_status leave_out_relations(chd_preparation *work, bool is_repeated) {
-    chd_data *data = work->data, complete = {0};
+    chd_data *data = work->data;
     chd_relations relations = {.work = work,
                                .reporter = work->reporter,
-                               .data = data->missing_cells ? &complete : data,
+                               .data = data,
                                .summaries = work->summaries,
                                .is_repeated = is_repeated};
     chd_status status = chd_relations_init(&relations, data->count);
-    status = status || !data->missing_cells ? status : copy_complete_rows(data, &complete);
     status = status || is_repeated ? status : find_fixed_by_labels(&relations);
-    status = status ? status : chd_find_relations(&relations);
-    status = status ? status : relations.status;
-    for (int v = 0; complete.columns && v < complete.count; v++) {
-        free(complete.columns[v].values);
-        free(complete.columns[v].codes);
+    if (!status) {
+        status = data->missing_cells ? chd_find_incomplete_relations(&relations)
+                                     : chd_find_relations(&relations);
     }
-    free(complete.columns);
+    status = status ? status : relations.status;
     if (!status && relations.found > RELATIONS_SHOWN) {
         size_t more = relations.found - RELATIONS_SHOWN;
         chd_note(work->reporter, "Found %zu more such column%s, and left %zu out.", more,

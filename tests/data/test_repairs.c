@@ -76,6 +76,10 @@ static void a_failed_sample_is_named_and_makes_no_edges(void **state) {
     assert_true(learn_invented(*state, t, "type=gaussian") > 10);
     assert_in_range(learn_invented(*state, t, ""), 0, 2);
     assert_contains(read_invented(t, "")->said, "line 32");
+    for (int v = 0; v < t->count; v++) {
+        t->x[v][30] = -7 - v / 100.0;
+    }
+    assert_contains(read_invented(t, "")->said, "line 32");
 }
 
 static void rows_of_a_multivariate_t_are_weighed(void **state) {
@@ -112,6 +116,28 @@ static void derived_columns_are_left_out_wherever_they_stand(void **state) {
     t->x[4][3] = t->x[0][3] = t->x[8][3] = NAN;
     assert_int_equal(read_invented(t, "missing=em")->data->count, 6);
     assert_int_equal(read_invented(t, "type=gaussian")->data->count, 12);
+}
+
+static void derived_columns_are_found_where_no_row_is_complete(void **state) {
+    (void)state;
+    invented *t = invent_chain(300, 24, 0.5, 9);
+    for (int i = 0; i < t->rows; i++) {
+        double answered = 0;
+        for (int v = 0; v < 19; v++) {
+            bool is_missing = v == i % 19 || chd_random_below(&t->random, 20) == 0;
+            t->x[v][i] = is_missing ? NAN : fmin(fmax(round(3 + t->x[v][i]), 1), 5);
+            answered += is_missing ? 0 : t->x[v][i];
+        }
+        /* Two measurements far from 0 that are missing together are no copies. */
+        t->x[19][i] = i % 3 ? round(2000 + 3 * t->x[19][i]) : NAN;
+        t->x[20][i] = i % 3 ? round(7400 + 9 * t->x[20][i]) : NAN;
+        t->x[21][i] = t->x[0][i] + t->x[1][i] + t->x[2][i] + t->x[3][i];
+        t->x[22][i] = 6 - t->x[9][i];
+        t->x[23][i] = answered;
+    }
+    const chd_data *data = read_invented(t, "")->data;
+    assert_int_equal(data->count, 21);
+    assert_string_equal(data->columns[20].name, "x20");
 }
 
 static void a_price_and_a_logarithm_are_derived_too(void **state) {
@@ -203,6 +229,7 @@ int main(void) {
         job_test(a_failed_sample_is_named_and_makes_no_edges),
         job_test(rows_of_a_multivariate_t_are_weighed),
         job_test(derived_columns_are_left_out_wherever_they_stand),
+        cmocka_unit_test(derived_columns_are_found_where_no_row_is_complete),
         cmocka_unit_test(a_price_and_a_logarithm_are_derived_too),
         cmocka_unit_test(identifiers_and_rare_columns_are_left_out),
         job_test(a_streamed_file_is_checked_and_ranked),

@@ -289,6 +289,20 @@ static void a_file_that_misleads_is_read_again_and_a_pipe_refused(void **state) 
     assert_contains(run.err, "--streaming off");
 }
 
+static void a_late_missing_value_is_kept_from_a_file_and_stops_a_pipe(void **state) {
+    (void)state;
+    const char *path = scratch_path("late.csv");
+    const char *script = "{ \"$0\" simulate --variables 50 --rows 83000; "
+                         "echo \"$(seq -s , -f 0.%g 49),\"; } | tee \"$1\" | \"$0\" learn -";
+    command_run run = run_program("sh", "-c", script, chordata_path(), path);
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "line 83002 has the first missing value");
+    const reading *result = reading_of_file(path, "");
+    require(result->data);
+    assert_int_equal(result->data->rows, 83001);
+    assert_int_equal(result->data->missing_cells, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_column_is_read_alike),
@@ -299,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_long_pipe_is_streamed_unasked),
         cmocka_unit_test(a_command_that_needs_a_long_files_rows_keeps_them),
         cmocka_unit_test(a_file_that_misleads_is_read_again_and_a_pipe_refused),
+        cmocka_unit_test(a_late_missing_value_is_kept_from_a_file_and_stops_a_pipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
