@@ -161,7 +161,8 @@ static void follow_fuller_column(estimation *work, size_t w) {
         }
     }
     double rows = work->data->n * columns[w].observed * columns[w].reliability;
-    double lost = (1 - columns[w].observed / columns[u].observed) * ramp(tie * tie, 0.25, 0.5);
+    double unobserved = 1 - columns[w].observed / columns[u].observed;
+    double lost = unobserved * ramp(unobserved, 0.25, 0.5) * ramp(tie * tie, 0.25, 0.5);
     for (size_t v = 0; v < count && lost > 0; v++) {
         if (v != w && v != u) {
             double departure = matrix[w * count + v] - tie * matrix[u * count + v];
