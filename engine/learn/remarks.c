@@ -209,7 +209,7 @@ static void explain_edges(chd_report *report, const chd_fit *fit) {
     static const char *const strengths[] = {
         [CHD_GAUSSIAN] = "partial correlation given all other variables, from -1 to +1",
         [CHD_DISCRETE] = "conditional mutual information, in nats",
-        [CHD_MIXED] = "partial correlation if both ends are Gaussian, else information in nats",
+        [CHD_MIXED] = "partial correlation if both are Gaussian, else information in nats",
     };
     chd_remark_on(report, "Strength", "%s", strengths[chd_statistics_kind(fit->statistics)]);
     chd_remark_on(report, "Support", "%s",

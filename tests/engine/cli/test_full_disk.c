@@ -108,7 +108,9 @@ static void try_outputs(const command_line words, const char *tried) {
 
 static void outputs_of_a_graph(void **state) {
     (void)state;
-    try_outputs((command_line){"learn", marks, "--strategy=greedy"}, "--stability");
+    try_outputs((command_line){"learn", marks, "--strategy=greedy"},
+                "--stability --loadings --differences --case-dropping");
+    try_file((command_line){"learn", marks, "--factors=1"}, "--loadings", "out");
     try_file((command_line){"learn", marks, "--bootstrap=2"}, "--stability", "out");
     try_standard_output((command_line){"score", marks, "--graph=[]"}, NULL, NULL);
     try_outputs((command_line){"sample", marks, "--method=chain", "--steps=2000"}, "");
