@@ -193,15 +193,6 @@ static void put_entry(chd_member *matrix, size_t row, size_t column, double valu
     chd_put(matrix, value);
 }
 
-chd_member *chd_add_matrix(chd_report *report, const char *name, const chd_names *rows,
-                           const chd_names *columns, const double *values) {
-    chd_member *matrix = begin_matrix(report, name, rows, columns, false);
-    for (size_t i = 0; matrix && i < rows->count * columns->count; i++) {
-        put_entry(matrix, i / columns->count, i % columns->count, values[i]);
-    }
-    return matrix;
-}
-
 /* The diagonal is listed even where it is zero, so that the entries name every variable. */
 chd_member *chd_add_symmetric(chd_report *report, const char *name, const chd_member *pairs,
                               chd_strided values, chd_strided diagonal) {

@@ -184,10 +184,6 @@ void chd_put_list(chd_member *member, chd_strided values);
 /* Empties a table that is written a few rows at a time. Its columns stay. */
 void chd_drop_rows(chd_member *member);
 
-/* `values` lists the rows in turn. */
-chd_member *chd_add_matrix(chd_report *report, const char *name, const chd_names *rows,
-                           const chd_names *columns, const double *values);
-
 /* A sparse symmetric matrix, which the JSON leaves out. The first two columns of `pairs` are
  * indices u < v, sorted, and `values` has an entry for each. A stride of 0 repeats one value. */
 chd_member *chd_add_symmetric(chd_report *report, const char *name, const chd_member *pairs,

@@ -89,7 +89,7 @@ static const char *const cases[][4] = {
     {"a,b,c\n.5\n.2,.3\n", "matrix=50", NULL, "with the diagonal"},
     {",a,b\nb,1,.2\na,.2,1\n", "matrix=50", NULL, "same order"},
     {"a,b\n1,.2\n.2,1\n", "matrix=50 bins=2", NULL, "--bins does not apply"},
-    {"a,b,c\n1\n0,1\n1,1,2\n", "matrix=50", "a: 1 0 1 | b: 0 1 1 | c: 1 1 2", "of 'a' and 'b'"},
+    {"a,b,c\n1\n0,1\n1,1,2\n", "matrix=50", "a: 1 0 | b: 0 1", "Left out 'c'"},
 };
 
 static void each_case_gives_its_data_and_message(void **state) {
