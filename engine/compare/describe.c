@@ -1,13 +1,16 @@
 #include "engine/compare/describe.h"
 
 #include "data/grouping.h"
+#include "data/latent.h"
+#include "report/describe_data.h"
 #include "report/describe_graph.h"
 #include "report/picture/picture.h"
 
 static const double significance = 0.05;
 
 enum {
-    SHOWN_EDGES = 8
+    SHOWN_EDGES = 8,
+    TITLE_NAME_COLUMNS = 24
 };
 
 typedef struct described {
@@ -143,13 +146,28 @@ static void add_node_tests(const described *all) {
     }
 }
 
+/* A label alone, such as 1, would not tell a reader what the group is. */
+static const chd_names *panel_titles(const described *all) {
+    const chd_comparison_design *design = all->design;
+    const char **titles =
+        chd_report_allocate(all->report, (size_t)design->group_count * sizeof *titles);
+    for (int g = 0; titles && g < design->group_count; g++) {
+        chd_text *title = CHD_SHORT_TEXT;
+        chd_add_clipped(title, design->data->groups->name, TITLE_NAME_COLUMNS);
+        titles[g] = chd_report_copy(all->report, chd_text_add(title, " = %s", design->labels[g]));
+    }
+    return titles && !all->report->has_failed
+               ? chd_add_names(all->report, CHD_ITEMS(titles, design->group_count))
+               : NULL;
+}
+
 static void draw_groups(const described *all) {
     size_t count = 0;
     for (int g = 0; g < all->found->group_count; g++) {
         count += all->found->groups[g].network.edges.count;
     }
     chd_add_picture(all->report, count, "");
-    chd_draw_panels(all->report, all->groups);
+    chd_draw_panels(all->report, panel_titles(all));
     for (int g = 0; g < all->found->group_count; g++) {
         const chd_group_fit *own = &all->found->groups[g];
         for (size_t e = 0; e < own->network.edges.count; e++) {
@@ -170,6 +188,14 @@ static int count_significant(const chd_test *tests, size_t count) {
     return significant;
 }
 
+static const char *verdict_on(const chd_comparison *found) {
+    if (1.0 / (found->permutations + 1) > significance) {
+        return "Too few permutations to reach 0.05";
+    }
+    return found->largest_edge->p_value <= significance ? "The networks differ"
+                                                        : "No difference is shown";
+}
+
 static void remark_on_tests(const described *all) {
     chd_report *report = all->report;
     const chd_comparison *found = all->found;
@@ -180,9 +206,7 @@ static void remark_on_tests(const described *all) {
         chd_remark_more(report, "within %s", CHD_NAME(data->subjects->name));
     }
     chd_remark_on(report, "Overall", "%s: the largest difference in an edge is %.3f, p~=~%.2g",
-                  found->largest_edge->p_value <= significance ? "The networks differ"
-                                                               : "No difference is shown",
-                  found->largest_edge->range, found->largest_edge->p_value);
+                  verdict_on(found), found->largest_edge->range, found->largest_edge->p_value);
     chd_remark_on(report, "Strength", "The totals differ by %.3f, p~=~%.2g",
                   found->total_strength->range, found->total_strength->p_value);
     chd_remark_on(report, "Differing", "at an adjusted p of 0.05: %d of %s edges",
@@ -231,10 +255,21 @@ static void show_edges(const described *all) {
              .output = "edges");
 }
 
+static void describe_preparation(chd_report *report, const chd_data *data, double effective_n) {
+    chd_describe_data(report, data);
+    chd_describe_latent(report, data, effective_n);
+    if (data->missing_cells && !chd_is_latent(data)) {
+        chd_add_integer(report, "gaps", (double)data->missing_cells);
+        chd_remark_on(report, "Missing", "%s cell%s, filled by EM within each group",
+                      CHD_FIGURE(data->missing_cells, 0), chd_plural(data->missing_cells));
+        chd_end_preamble(report);
+    }
+}
+
 void chd_describe_comparison(chd_report *report, const chd_comparison_design *design,
                              const chd_comparison *comparison) {
     const chd_data *data = design->data;
-    chd_describe_data(report, data);
+    describe_preparation(report, data, comparison->effective_n);
     described all = {report, design, comparison,
                      chd_add_names(report, CHD_ITEMS(design->labels, design->group_count))};
     chd_add_string(report, "by", data->groups->name);

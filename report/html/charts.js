@@ -124,13 +124,13 @@ function intervalChart(result) {
         dotChart('intervals', 'Edge strengths, with 95% intervals', rows, [], magnitude);
 }
 
-/* A group that lacks an edge has the strength 0. */
+/* Of the weights, which are what is tested. A group that lacks an edge has the weight 0. */
 function differenceChart(result, groups) {
     const pairs = groupBy(result.group_edges || [], row => JSON.stringify([row.from, row.to]));
     const rows = [...pairs.values()].map(own => ({
         label: pairLabel(own[0]),
         points: groups.map(group =>
-            pointOf(own.find(row => row.group === group) || {group, strength: 0}, 'strength', groups)),
+            pointOf(own.find(row => row.group === group) || {group, weight: 0}, 'weight', groups)),
     }));
     const range = ({points}) => Math.max(...points.map(({value}) => value)) -
         Math.min(...points.map(({value}) => value));

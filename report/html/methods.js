@@ -8,7 +8,7 @@ const SOURCES = {
     akaike: ['Akaike, 1974', 'Akaike, H. (1974). A new look at the statistical model identification. IEEE Transactions on Automatic Control, 19, 716–723.'],
     besag: ['Besag, 1975', 'Besag, J. (1975). Statistical analysis of non-lattice data. The Statistician, 24, 179–195.'],
     borkulo: ['van Borkulo et al., 2023', 'van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, J. J., Tio, P., Schoevers, R. A., Borsboom, D., & Waldorp, L. J. (2023). Comparing network structures on three aspects: A permutation test. Psychological Methods, 28, 1273–1285.'],
-    corander: ['Corander & Marttinen, 2006', 'Corander, J., & Marttinen, P. (2006). Bayesian model learning based on predictive entropy. Journal of Logic, Language and Information, 15, 5–20.'],
+    corander: ['Corander & Marttinen, 2006', 'Corander, J., & Marttinen, P. (2006). Bayesian model learning based on predictive entropy.'],
     dawid: ['Dawid & Lauritzen, 1993', 'Dawid, A. P., & Lauritzen, S. L. (1993). Hyper Markov laws in the statistical analysis of decomposable graphical models. The Annals of Statistics, 21, 1272–1317.'],
     dempster: ['Dempster et al., 1977', 'Dempster, A. P., Laird, N. M., & Rubin, D. B. (1977). Maximum likelihood from incomplete data via the EM algorithm. Journal of the Royal Statistical Society, Series B, 39, 1–38.'],
     epskamp: ['Epskamp et al., 2018', 'Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and their accuracy: A tutorial paper. Behavior Research Methods, 50, 195–212.'],
@@ -42,11 +42,12 @@ function onData(result) {
         `We estimated an undirected graphical model {lauritzen} of ${counted(result.variables.length, 'variable')} (n = ${formatCell(Math.round(result.n))}) with chordata ${result.version}. An edge joins two variables that are dependent given all the others.`,
         result.rows_dropped && `We dropped ${counted(result.rows_dropped, 'incomplete row')}.`,
         result.effective_n && 'Binary and ordinal variables were modelled as thresholded normal variables, through polychoric and polyserial correlations {olsson}.',
-        result.gaps && (result.em_rounds === undefined
+        result.gaps && (result.effective_n
             ? `Despite ${counted(result.gaps, 'missing value')}, each pair of variables used all the rows that observed it.`
             : `We kept the rows with ${counted(result.gaps, 'missing value')} by the EM algorithm {dempster}, which assumes that values are missing at random.`),
         options['normal-scores'] && 'Continuous variables were replaced by their normal scores {liu}.',
         ranked && `We replaced ${counted(ranked, 'variable')} that departed from normality by normal scores {liu}.`,
+        result.permutations && result.types.includes('gaussian') && 'Continuous variables were standardised within each group.',
         options.bins && 'Continuous variables were cut into bins.',
         result.rows_downweighted && 'Outlying rows were given less weight.',
         options.weights && 'Rows were weighted, and n is the effective sample size.',
@@ -81,6 +82,7 @@ function onResampling(result) {
         result.resamples && `Intervals and the frequency of each edge come from learning the graph again on ${counted(result.resamples, 'bootstrap resample')} {epskamp}.`,
         result.case_dropping && 'The stability of the centralities was assessed by dropping cases {epskamp}.',
         result.permutations && `A graph was learned for each of ${result.groups.length} groups, and they were compared by ${counted(result.permutations, 'permutation')} of the groups’ labels${result.paired ? ' within subjects' : ''} {borkulo}. The largest difference in an edge was ${formatCell(result.largest_difference)} (p = ${formatCell(result.p_value)}), and that in total strength ${formatCell(result.strength_difference)} (p = ${formatCell(result.strength_p_value)}).`,
+        result.permutations && 'The p-values of single edges and centralities were adjusted for multiplicity, by the largest difference of their kind in each permutation.',
         options.layout !== 'circle' && !options['layout-from'] && 'The picture has a weighted force-directed layout {fruchterman}, in which distances are not to scale.',
     ];
 }

@@ -157,6 +157,7 @@ static chd_status run_pooled(chd_reporter *reporter, chd_learn_settings *setting
     status = status ? status : chd_fit_nodes(reporter, &setup, fit);
     if (!status) {
         chd_bridged_communities(&settings->setup, fit->nodes, view.count, all->communities);
+        all->result->effective_n = chd_statistics_n(fit->statistics);
         all->result->nodes = fit->nodes;
         fit->nodes = NULL;
     }

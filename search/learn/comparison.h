@@ -33,8 +33,9 @@ typedef struct chd_group_fit {
 typedef struct chd_comparison {
     int group_count, permutations; /* the second is of those that were finished */
     chd_group_fit *groups;
-    chd_node *nodes; /* of the groups pooled */
-    chd_edges pairs; /* that any group joins, sorted */
+    chd_node *nodes;    /* of the groups pooled */
+    double effective_n; /* likewise */
+    chd_edges pairs;    /* that any group joins, sorted */
 
     chd_test *tests; /* holds the next four */
     chd_test *largest_edge, *total_strength;

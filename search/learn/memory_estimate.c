@@ -1,6 +1,7 @@
 #include "search/learn/memory_estimate.h"
 
 #include "search/general/general.h"
+#include "search/learn/accuracy.h"
 #include "search/sample/footprint.h"
 
 /* The program, its libraries and BLAS's buffers; and for each variable its name, its part of the
@@ -82,6 +83,12 @@ static chd_status check_fits(chd_reporter *reporter, chd_memory_budget budget, c
     return chd_require_memory(reporter, budget, bytes, "this job needs about", cure);
 }
 
+/* A replicate also keeps its centralities, and the weights of the edges that are compared. */
+static double kept_bytes(double variables) {
+    double figures = CHD_CENTRALITY_COUNT * variables + fmin(3 * variables, CHD_MAX_COMPARED);
+    return replicate_bytes + replicate_bytes_per_variable * variables + 8 * figures;
+}
+
 static double search_bytes(const chd_data *data, const chd_learn_settings *settings, int copies,
                            double *caches) {
     chd_plan plan = settings->plan;
@@ -108,7 +115,7 @@ chd_status chd_check_learning_fits(chd_reporter *reporter, chd_memory_budget bud
         double kept = replicates + (double)settings->resamples *
                                        (replicates ? fmin(workers, replicates) : copies);
         work += workers * (search_bytes(data, &each, 1, &each_caches) + 8 * (double)data->rows);
-        work += kept * (replicate_bytes + replicate_bytes_per_variable * data->count);
+        work += kept * kept_bytes(data->count);
     }
     const char *cure = settings->resamples
                            ? "use a smaller --bootstrap or fewer --columns, --chains or --threads"

@@ -88,6 +88,18 @@ static void paired_tests_do_not_depend_on_threads(void **state) {
     free(texts[1]);
 }
 
+static void the_summary_says_what_was_done_and_what_cannot_be_told(void **state) {
+    (void)state;
+    const char *cases[][2] = {{"o", "polychoric"}, {"m", "filled by EM within each group"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        command_run run = run_chordata("compare", chain_file("xz", *cases[i][0], false), "--by=g",
+                                       "--exclude=id", "--permutations=18", "--steps=2000");
+        assert_int_equal(run.status, 0);
+        assert_contains(run.out, cases[i][1]);
+        assert_contains(run.out, "Too few permutations");
+    }
+}
+
 static void bad_groups_are_refused_with_a_cure(void **state) {
     (void)state;
     const char *path = chain_file("xy", 'g', false);
@@ -138,11 +150,13 @@ static void nodes_mean_the_same_in_learn_and_sample(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {job_test(a_reversed_edge_is_found_in_any_data),
-                                       job_test(means_and_units_are_no_difference),
-                                       job_test(paired_tests_do_not_depend_on_threads),
-                                       cmocka_unit_test(bad_groups_are_refused_with_a_cure),
-                                       job_test(the_bootstrap_assesses_centralities),
-                                       job_test(nodes_mean_the_same_in_learn_and_sample)};
+    const struct CMUnitTest tests[] = {
+        job_test(a_reversed_edge_is_found_in_any_data),
+        job_test(means_and_units_are_no_difference),
+        job_test(paired_tests_do_not_depend_on_threads),
+        cmocka_unit_test(the_summary_says_what_was_done_and_what_cannot_be_told),
+        cmocka_unit_test(bad_groups_are_refused_with_a_cure),
+        job_test(the_bootstrap_assesses_centralities),
+        job_test(nodes_mean_the_same_in_learn_and_sample)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

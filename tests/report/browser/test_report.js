@@ -153,7 +153,8 @@ const tests = {
             .map((row, i) => `${row},${i ? ['even', '<odd>'][i % 2] : 'half'}\n`);
         fs.writeFileSync(path.join(folder, 'halves.csv'), rows.join(''));
         const result = await report('compare', 'halves.csv', '--by', 'half', '--permutations', '19');
-        assert.deepEqual(await texts('.panel'), result.groups.map(row => row.group));
+        assert.deepEqual(await texts('.panel'), result.groups.map(row => `half = ${row.group}`));
+        assert.match((await texts('#methods p'))[0], /standardised within each group/);
         assert.equal(await count('.edge'), result.group_edges.length);
         assert.equal(await count('#chart-strength g circle'), 2 * 5);
         assert.equal(await count('#chart-differences g circle'), 2 * result.edges.length);
