@@ -47,18 +47,32 @@ int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_n
     return (slopes > 0) - (slopes < 0);
 }
 
+static bool has_discrete_end(const chd_statistics *statistics, chd_edge pair) {
+    return chd_statistics_levels(statistics, pair.u) || chd_statistics_levels(statistics, pair.v);
+}
+
 /* The two slopes multiply to the square of the partial correlation. */
+double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair, chd_effect a,
+                               chd_effect b) {
+    if (has_discrete_end(statistics, pair)) {
+        return (a.information + b.information) / 2 / chd_statistics_n(statistics);
+    }
+    double product = a.slope * b.slope;
+    return product > 0 ? copysign(sqrt(fmin(product, 1)), a.slope) : 0;
+}
+
 double chd_nodewise_strength(chd_conditionals *conditionals, const chd_statistics *statistics,
                              chd_neighbourhood a, chd_neighbourhood b) {
-    if (chd_statistics_levels(statistics, a.variable) ||
-        chd_statistics_levels(statistics, b.variable)) {
-        return (chd_conditional_information(conditionals, a, b.variable) +
-                chd_conditional_information(conditionals, b, a.variable)) /
-               2 / chd_statistics_n(statistics);
+    chd_edge pair = {(uint16_t)a.variable, (uint16_t)b.variable};
+    chd_effect on_a = {0}, on_b = {0};
+    if (has_discrete_end(statistics, pair)) {
+        on_a.information = chd_conditional_information(conditionals, a, b.variable);
+        on_b.information = chd_conditional_information(conditionals, b, a.variable);
+    } else {
+        on_a.slope = chd_conditional_slope(conditionals, a, b.variable);
+        on_b.slope = chd_conditional_slope(conditionals, b, a.variable);
     }
-    double slope = chd_conditional_slope(conditionals, a, b.variable);
-    double product = slope * chd_conditional_slope(conditionals, b, a.variable);
-    return product > 0 ? copysign(sqrt(fmin(product, 1)), slope) : 0;
+    return chd_strength_of_effects(statistics, pair, on_a, on_b);
 }
 
 chd_status chd_edge_signs(const chd_statistics *statistics, const chd_edges *edges, int *signs) {

@@ -28,4 +28,8 @@ double chd_nodewise_strength(chd_conditionals *conditionals, const chd_statistic
                              chd_neighbourhood a, chd_neighbourhood b);
 int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_neighbourhood b);
 
+/* The same strength, from the effect of each end on the other. */
+double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair, chd_effect a,
+                               chd_effect b);
+
 #endif

@@ -176,3 +176,48 @@ chd_linear_fit chd_regress_linearly(chd_coding *coding, int response, const uint
     }
     return fit;
 }
+
+static int columns_of(const chd_coding *coding, const uint16_t *predictors, int count) {
+    int columns = 0;
+    for (int i = 0; i < count; i++) {
+        columns += coding->variables[predictors[i]].width;
+    }
+    return columns;
+}
+
+/* The factor is [R r; 0 ρ], and R β = r. */
+void chd_fitted_slopes(const chd_coding *coding, const uint16_t *predictors, int count,
+                       double slopes[static CHD_MAX_DESIGN_COLUMNS]) {
+    int columns = columns_of(coding, predictors, count);
+    for (int i = columns - 1; i >= 0; i--) {
+        const double *row = coding->matrix + (size_t)i * (columns + 1);
+        double sum = row[columns];
+        for (int j = i + 1; j < columns; j++) {
+            sum -= row[j] * slopes[j];
+        }
+        slopes[i] = sum / row[i];
+    }
+}
+
+/* Eliminating the predictors leaves the newcomer's residual variance, and its residual covariance
+ * with the response. */
+double chd_added_slope(chd_coding *coding, int response, const uint16_t *predictors, int count,
+                       int newcomer) {
+    double left[CHD_MAX_DESIGN_COLUMNS + 1], variance = 1 + ridge;
+    int columns = 0;
+    for (int i = 0; i < count; i++) {
+        for (int place = 0; place < coding->variables[predictors[i]].width; place++) {
+            left[columns++] = correlation(coding, predictors[i], place, newcomer, 0);
+        }
+    }
+    left[columns] = correlation(coding, newcomer, 0, response, 0);
+    for (int i = 0; i < columns; i++) {
+        const double *row = coding->matrix + (size_t)i * (columns + 1);
+        double part = left[i] / row[i];
+        variance -= part * part;
+        for (int j = i + 1; j <= columns; j++) {
+            left[j] -= part * row[j];
+        }
+    }
+    return variance > 0 ? left[columns] / variance : NAN;
+}

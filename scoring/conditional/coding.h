@@ -53,4 +53,15 @@ typedef struct chd_linear_fit {
 chd_linear_fit chd_regress_linearly(chd_coding *coding, int response, const uint16_t *predictors,
                                     int count);
 
+/* These two read the factor that the last call left, and repeat its arguments. The fit must have
+ * been solved, and the response be one column. Both are O(columns²). */
+
+/* The slope of each of the predictors' columns. */
+void chd_fitted_slopes(const chd_coding *coding, const uint16_t *predictors, int count,
+                       double slopes[static CHD_MAX_DESIGN_COLUMNS]);
+
+/* The slope that a newcomer of one column would have beside the predictors. */
+double chd_added_slope(chd_coding *coding, int response, const uint16_t *predictors, int count,
+                       int newcomer);
+
 #endif

@@ -11,6 +11,7 @@
 #ifndef CHD_SCORING_CONDITIONAL_CONDITIONAL_H
 #define CHD_SCORING_CONDITIONAL_CONDITIONAL_H
 
+#include "base/limits.h"
 #include "scoring/statistics.h"
 
 /* One thread's scratch space and memory of scores. Nothing here allocates once it is made. */
@@ -44,5 +45,15 @@ double chd_conditional_information(chd_conditionals *conditionals, chd_neighbour
  * the variable are each binary or continuous. This one also serves Gaussian data. */
 double chd_conditional_slope(chd_conditionals *conditionals, chd_neighbourhood family,
                              int neighbour);
+
+typedef struct chd_effect {
+    double slope;
+    double information; /* 0 if both variables are continuous */
+} chd_effect;
+
+/* Those two for each neighbour in turn. They share their regressions, which at a hub is far quicker
+ * than asking for each. The limits may cancel it, and are told that `done` is done. */
+chd_status chd_conditional_effects(chd_conditionals *conditionals, chd_neighbourhood family,
+                                   chd_limits *limits, double done, chd_effect *effects);
 
 #endif

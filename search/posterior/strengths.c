@@ -29,24 +29,60 @@ static chd_neighbourhood joined_to(const chd_adjacency *graph, int v, int u, uin
     return (chd_neighbourhood){v, room, chd_insert_vertex(room, family.count, u)};
 }
 
-/* Measures the graph's own pairs, or else those not measured yet. */
-static chd_status measure(averaging *self, const chd_edges *edges, bool is_last, double done) {
+/* Where u is among the neighbours of v, in the graph's one list of them all. */
+static size_t place_of(const chd_adjacency *graph, int v, int u) {
+    size_t place = graph->first[v];
+    while (graph->neighbours[place] != u) {
+        place++;
+    }
+    return place;
+}
+
+/* Measures the pairs that a graph holds. */
+static chd_status measure_edges(averaging *self, const chd_edges *edges, double done) {
+    chd_adjacency graph = {0};
+    chd_effect *effects = calloc(2 * edges->count + 1, sizeof *effects);
+    int variables = chd_statistics_variables(self->statistics);
+    chd_status status = effects ? chd_adjacency_init(&graph, variables, edges) : CHD_ERROR_MEMORY;
+    for (int v = 0; v < variables && !status; v++) {
+        status = chd_conditional_effects(self->conditionals, chd_neighbourhood_in(&graph, v),
+                                         self->limits, done, effects + graph.first[v]);
+    }
+    bool is_gaussian = chd_statistics_kind(self->statistics) == CHD_GAUSSIAN;
+    for (size_t i = 0; i < self->found->pair_count && !status; i++) {
+        chd_edge pair = self->found->pairs[i].pair;
+        if (chd_adjacency_has(&graph, pair.u, pair.v)) {
+            chd_effect a = effects[place_of(&graph, pair.u, pair.v)];
+            chd_effect b = effects[place_of(&graph, pair.v, pair.u)];
+            double slopes = is_gaussian ? 0 : a.slope + b.slope;
+            self->sums[i].strength += chd_strength_of_effects(self->statistics, pair, a, b);
+            self->sums[i].sign += (slopes > 0) - (slopes < 0);
+            self->counts[i]++;
+        }
+    }
+    chd_adjacency_clear(&graph);
+    free(effects);
+    return status;
+}
+
+/* Measures each pair that no graph held, as an addition to this one. */
+static chd_status measure_additions(averaging *self, const chd_edges *edges) {
     chd_adjacency graph;
     chd_status status =
         chd_adjacency_init(&graph, chd_statistics_variables(self->statistics), edges);
     bool is_gaussian = chd_statistics_kind(self->statistics) == CHD_GAUSSIAN;
     for (size_t i = 0; i < self->found->pair_count && !status; i++) {
         chd_edge pair = self->found->pairs[i].pair;
-        if (is_last ? !self->counts[i] : chd_adjacency_has(&graph, pair.u, pair.v)) {
+        if (!self->counts[i]) {
             chd_neighbourhood a = joined_to(&graph, pair.u, pair.v, self->room);
             chd_neighbourhood b = joined_to(&graph, pair.v, pair.u, self->room + graph.vertices);
-            self->sums[i].strength +=
+            self->sums[i].strength =
                 chd_nodewise_strength(self->conditionals, self->statistics, a, b);
-            self->sums[i].sign += is_gaussian ? 0 : chd_nodewise_sign(self->conditionals, a, b);
-            self->counts[i]++;
+            self->sums[i].sign = is_gaussian ? 0 : chd_nodewise_sign(self->conditionals, a, b);
+            self->counts[i] = 1;
             double rows = is_gaussian ? 0 : chd_statistics_n(self->statistics);
-            status = chd_count_arithmetic(self->limits, pow(a.count + b.count + 4, 2) * (30 + rows),
-                                          done);
+            status =
+                chd_count_arithmetic(self->limits, pow(a.count + b.count + 4, 2) * (30 + rows), 1);
         }
     }
     chd_adjacency_clear(&graph);
@@ -69,10 +105,10 @@ chd_status chd_average_strengths(const chd_statistics *statistics, const chd_dis
     double affordable = fmax(min_graphs, max_edges / ((double)found->graphs->edges.count + 1));
     size_t graphs = (size_t)fmin((double)found->draw_count, affordable);
     for (size_t i = 0; i < graphs && !status; i++) {
-        status = measure(&self, &found->draws[i * found->draw_count / graphs].edges, false,
-                         (double)i / ((double)graphs + 1));
+        status = measure_edges(&self, &found->draws[i * found->draw_count / graphs].edges,
+                               (double)i / ((double)graphs + 1));
     }
-    status = status ? status : measure(&self, &found->graphs->edges, true, 1);
+    status = status ? status : measure_additions(&self, &found->graphs->edges);
     for (size_t i = 0; i < found->pair_count && !status; i++) {
         averages[i].strength *= found->pairs[i].probability / self.counts[i];
         averages[i].sign = (averages[i].sign > 0) - (averages[i].sign < 0);

@@ -101,12 +101,52 @@ static void scores_do_not_depend_on_the_order_of_the_columns(void **state) {
     synthetic_free(sample);
 }
 
+static void check_effects(synthetic *sample, int v, int count) {
+    uint16_t others[60];
+    chd_effect effects[60];
+    for (int i = 0; i < count; i++) {
+        others[i] = (uint16_t)(i + (i >= v));
+    }
+    chd_neighbourhood family = {v, others, count};
+    chd_conditionals *conditionals = NULL;
+    require(!chd_conditionals_new(sample->statistics, 1, &conditionals));
+    require(!chd_conditional_effects(conditionals, family, &(chd_limits){0}, 0, effects));
+    for (int i = 0; i < count; i++) {
+        double slope = chd_conditional_slope(conditionals, family, others[i]);
+        assert_true(!isnan(slope) == !isnan(effects[i].slope));
+        if (!isnan(slope)) {
+            assert_near(effects[i].slope, slope, 1e-8);
+        }
+        if (sample->variables[v].levels || sample->variables[others[i]].levels) {
+            assert_near(effects[i].information,
+                        chd_conditional_information(conditionals, family, others[i]), 1e-8);
+        }
+    }
+    chd_conditionals_free(conditionals);
+}
+
+/* Sixty rows leave room for 29 columns, so most of the larger family are left out. */
+static void effects_found_together_are_those_found_singly(void **state) {
+    (void)state;
+    static const int levels[][4] = {{0, 0, 0, 0}, {2, 2, 2, 2}, {2, 0, 3, 4}};
+    for (int kind = 0; kind < 3; kind++) {
+        synthetic *sample = synthetic_new(61, 60, levels[kind], 4, NO_WEIGHTS);
+        synthetic_score_with(sample, default_settings("bic"));
+        for (int v = 0; v < 8; v++) {
+            check_effects(sample, v, 5);
+            check_effects(sample, v, 60);
+        }
+        synthetic_free(sample);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logistic_gains_are_those_of_r),
         cmocka_unit_test(without_a_cost_the_saturated_model_wins),
         cmocka_unit_test(a_high_cost_leaves_a_continuous_variable_its_least_squares),
         cmocka_unit_test(scores_do_not_depend_on_the_order_of_the_columns),
+        cmocka_unit_test(effects_found_together_are_those_found_singly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
