@@ -135,7 +135,12 @@ static bool hand_between(chd_replica *replica, int giver, int taker, chd_proposa
     }
     int u = 0, skip = below(replica, own);
     for (size_t w = 0; skip >= 0; w++) {
-        for (uint64_t word = of_giver[w] & ~of_taker[w]; word && skip >= 0; word &= word - 1) {
+        uint64_t word = of_giver[w] & ~of_taker[w];
+        if (w != (size_t)taker / 64 && chd_mask_size(word) <= skip) {
+            skip -= chd_mask_size(word);
+            continue;
+        }
+        for (; word && skip >= 0; word &= word - 1) {
             u = (int)(64 * w) + chd_mask_first(word);
             skip -= u != taker;
         }
