@@ -10,7 +10,8 @@
 enum {
     MAX_CODES = 3,  /* at one end, as in 7, 8 and 9 */
     END_VALUES = 8, /* that are counted there: the codes, and some to show the scale's step */
-    MIN_ROWS = 12
+    MIN_ROWS = 12,
+    WIDEST_RATING = 10 /* from the lowest level to the highest */
 };
 
 /* From trials on public tables. Lower values find rarer codes, and stop more honest columns. */
@@ -28,6 +29,7 @@ typedef struct suspect {
     int variable, count;
     double codes[MAX_CODES]; /* outermost first */
     double rows, log_odds, edge;
+    double rating_log_odds; /* further evidence, which is not pooled; see rating_evidence */
 } suspect;
 
 static column_end end_of(const double *values, size_t rows, double sign) {
@@ -93,6 +95,17 @@ static double evidence_of(const column_end *end, int count, double rows, double 
                : 0;
 }
 
+/* Beside a rating even one code would become a level, and there is more to go by. A tail seldom
+ * ends on a code, which counts as one more row. And even a heavy tail puts half as many rows in the
+ * stretch as on the last level, so each row on that level makes an empty stretch 2/3 as likely. */
+static double rating_evidence(const column_end *end, const suspect *found, double sign,
+                              const chd_shape *shape) {
+    double low = sign > 0 ? shape->min : found->edge, high = sign > 0 ? found->edge : shape->max;
+    bool applies = found->count > 0 && shape->is_whole && high - low <= WIDEST_RATING &&
+                   is_conventional(found->codes[0], low, high);
+    return applies ? found->log_odds / found->rows + end->rows[found->count] * log(1.5) : 0;
+}
+
 static suspect suspect_at(const chd_preparation *work, int v, double sign) {
     column_end end = end_of(work->data->columns[v].values, work->data->rows, sign);
     suspect best = {.variable = v};
@@ -108,6 +121,7 @@ static suspect suspect_at(const chd_preparation *work, int v, double sign) {
             best.edge = sign * end.values[count];
         }
     }
+    best.rating_log_odds = rating_evidence(&end, &best, sign, &work->profiles[v].shape);
     return best;
 }
 
@@ -138,14 +152,14 @@ static chd_status stop_for(const chd_preparation *work, const suspect *suspects,
     }
     return CHD_FAIL(
         work->reporter, CHD_ERROR_DATA,
-        "%s: %s %s far off the scale, which ends at %s, and fill%s %.0f cells of %s. For missing "
+        "%s: %s %s far off the scale, which ends at %s, and fill%s %.0f cell%s of %s. For missing "
         "values, give --na %s (in some columns only, --na COLUMNS=%s); for measurements, give "
         "--type COLUMNS=gaussian",
         CHD_CELL_PLACE(work->table, work->profiles[worst->variable].source,
                        chd_source_row(data, row)),
         chd_text_end_items(codes), worst->count == 1 ? "lies" : "lie",
         chd_numeral_of(worst->edge).text, worst->count == 1 ? "s" : "", cells,
-        chd_text_end_items(names), list->bytes, list->bytes);
+        chd_plural((size_t)cells), chd_text_end_items(names), list->bytes, list->bytes);
 }
 
 /* Columns that have the same code pool their evidence. Each pays for being one of those that might
@@ -155,12 +169,15 @@ static chd_status weigh_suspects(const chd_preparation *work, suspect *suspects,
     double columns = work->data->count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         double pooled = 0, strongest = 0, rows = 0;
+        bool has_rating = false;
         for (; end < count && suspects[end].codes[0] == suspects[first].codes[0]; end++) {
             pooled += suspects[end].log_odds - log(columns / (double)(end - first + 1));
-            strongest = fmax(strongest, suspects[end].log_odds - log(columns));
+            strongest = fmax(strongest,
+                             suspects[end].log_odds + suspects[end].rating_log_odds - log(columns));
+            has_rating |= suspects[end].rating_log_odds > 0;
             rows += suspects[end].rows;
         }
-        if (rows >= 2 && fmax(pooled, strongest) > log(min_odds)) {
+        if ((rows >= 2 || has_rating) && fmax(pooled, strongest) > log(min_odds)) {
             return stop_for(work, suspects + first, end - first);
         }
     }

@@ -37,6 +37,24 @@ static void codes_off_the_scale_are_named(void **state) {
     }
 }
 
+static void one_code_among_ratings_is_no_level(void **state) {
+    (void)state;
+    static const double codes[] = {-99, 999, 99, -9, 9};
+    for (size_t k = 0; k < sizeof codes / sizeof *codes; k++) {
+        invented *t = ratings(5);
+        t->x[2][40] = codes[k];
+        assert_contains(stop_for(t, ""), "line 42, column 'x2'");
+        assert_contains(stop_for(t, ""), CHD_FORMAT("--na %g ", codes[k]));
+        assert_read(t, CHD_FORMAT("na=%g", codes[k]));
+    }
+    /* A count that thins out may well end on a 9. */
+    invented *t = ratings(5);
+    for (int i = 0; i < t->rows; i++) {
+        t->x[2][i] = i == 40 ? 9 : floor(-log2(chd_random_below(&t->random, 31) / 32.0 + 0.04));
+    }
+    assert_read(t, "");
+}
+
 static void a_scale_without_a_middle_has_no_codes(void **state) {
     (void)state;
     invented *t = ratings(4);
@@ -197,6 +215,7 @@ static void tables_that_hold_no_observations_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(codes_off_the_scale_are_named),
+        cmocka_unit_test(one_code_among_ratings_is_no_level),
         cmocka_unit_test(a_scale_without_a_middle_has_no_codes),
         job_test(depth_and_proportions_need_log_ratios),
         cmocka_unit_test(parts_and_indicators_are_found_among_other_columns),
