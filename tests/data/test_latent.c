@@ -121,12 +121,44 @@ static void the_matrix_is_positive_definite_with_more_columns_than_rows(void **s
     chd_latent_free(latent);
 }
 
+/* The scores take n ρ² for a χ² with one degree of freedom. Over 435 pairs its mean is 1 ± 0.07. */
+static void missing_values_add_no_evidence_between_independent_ratings(void **state) {
+    (void)state;
+    enum {
+        COUNT = 30
+    };
+    for (int percent = 0; percent <= 80; percent += 20) {
+        chd_random random = chd_random_stream(2, (uint64_t)percent);
+        chd_text text = {0};
+        for (int cell = 1; cell <= 1000 * COUNT; cell++) {
+            int level = chd_random_below(&random, 3);
+            level += chd_random_below(&random, 3);
+            bool is_missing = chd_random_below(&random, 100) < percent;
+            chd_text_add(&text, "%s%c", is_missing ? "NA" : CHD_FORMAT("%d", level),
+                         cell % COUNT ? ',' : '\n');
+        }
+        const reading *result = reading_of_text(text.bytes, "no-header=true type=ordinal");
+        chd_text_close(&text);
+        require(result->data && result->data->count == COUNT);
+        chd_latent *latent = latent_of(result->data);
+        double sum = 0;
+        for (size_t u = 0; u < COUNT; u++) {
+            for (size_t v = 0; v < u; v++) {
+                sum += latent->view.n * pow(latent->view.covariance[u * COUNT + v], 2);
+            }
+        }
+        assert_true(sum / (COUNT * (COUNT - 1) / 2.0) < 1.25);
+        chd_latent_free(latent);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(correlations_agree_with_lavaan),
         cmocka_unit_test(median_splits_follow_sheppards_formula),
         cmocka_unit_test(an_empty_cell_does_not_give_a_perfect_correlation),
         cmocka_unit_test(the_matrix_is_positive_definite_with_more_columns_than_rows),
+        cmocka_unit_test(missing_values_add_no_evidence_between_independent_ratings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
