@@ -101,6 +101,9 @@ void chd_add_relation(chd_relations *relations, int *variables, size_t count, in
     if (relations->max_observed && profiles[derived].shape.count > relations->max_observed) {
         return;
     }
+    if (relations->mean && (relations->mean != &profiles[derived] || count == 2)) {
+        return;
+    }
     qsort(variables, count, sizeof *variables, compare_ints);
     if (count == 2 && relations->data != data &&
         !change_together(data, variables[0], variables[1])) {

@@ -9,24 +9,28 @@
 enum {
     MIN_ROWS = 20,
     MAX_ROWS = 2048,
-    MAX_ANCHORS = 64, /* bounds the work where missing values are nested, as after dropout */
-    MAX_OFFSET = 8    /* of a mean from 0, in standard deviations */
+    MAX_ANCHORS = 64,  /* bounds the work where missing values are nested, as after dropout */
+    MAX_MISSES = 16,   /* columns that are tried as means in vain */
+    MEAN_ROWS = 256,   /* for each try, beyond one for each column */
+    MAX_KURTOSIS = 10, /* above it a column rests on a few rows, which others may fit by chance */
+    MAX_OFFSET = 8     /* of a mean from 0, in standard deviations */
 };
 
 /* Owns its arrays. */
 typedef struct selection {
     bool *has_column;
     size_t *rows, count;
+    const double *fill; /* borrowed: what stands for a missing value in each row; NULL for 0 */
 } selection;
 
-/* A missing value becomes 0. The caller frees the cells. */
+/* The caller frees the cells. */
 static chd_status copy_column(const chd_column *from, const selection *part, chd_column *to) {
     to->levels = from->levels;
     to->values = from->values ? calloc(part->count + 1, sizeof *to->values) : NULL;
     to->codes = from->codes ? calloc(part->count + 1, sizeof *to->codes) : NULL;
     for (size_t i = 0; i < part->count && to->values; i++) {
         double value = from->values[part->rows[i]];
-        to->values[i] = isnan(value) ? 0 : value;
+        to->values[i] = !isnan(value) ? value : part->fill ? part->fill[part->rows[i]] : 0;
     }
     for (size_t i = 0; i < part->count && to->codes; i++) {
         to->codes[i] = from->codes[part->rows[i]];
@@ -118,6 +122,48 @@ static void select_all_rows(const chd_preparation *work, selection *part) {
     }
 }
 
+/* A mean of the answered items is also the mean of all items, once it stands for those that are
+ * missing. So this takes rows that have it, evenly spread, and the columns that most of them have.
+ */
+static void select_for_mean(const chd_preparation *work, int mean, selection *part) {
+    const chd_data *data = work->data;
+    size_t wanted = (size_t)fmin(MEAN_ROWS + data->count, MAX_ROWS / 2.0), seen = 0;
+    size_t stride =
+        (size_t)fmax(floor((double)work->profiles[mean].shape.count / (double)wanted), 1);
+    part->fill = data->columns[mean].values;
+    part->count = 0;
+    for (size_t i = 0; i < data->rows && part->count < wanted; i++) {
+        part->rows[part->count] = i;
+        part->count += !isnan(part->fill[i]) && seen++ % stride == 0;
+    }
+    for (int v = 0; v < data->count; v++) {
+        size_t observed = 0;
+        for (size_t i = 0; i < part->count && is_candidate(work, v); i++) {
+            observed += !isnan(data->columns[v].values[part->rows[i]]);
+        }
+        part->has_column[v] = 2 * observed > part->count;
+    }
+}
+
+/* Such a mean has fractions, and far fewer missing values than the average column. */
+static chd_status search_means(chd_relations *relations, selection *part) {
+    const chd_preparation *work = relations->work;
+    const chd_data *data = work->data;
+    chd_status status = CHD_OK;
+    for (int v = data->count - 1, misses = 0; v >= 0 && misses < MAX_MISSES && !status; v--) {
+        const chd_shape *shape = &work->profiles[v].shape;
+        if (is_candidate(work, v) && !shape->is_whole && shape->kurtosis < MAX_KURTOSIS &&
+            2 * (data->rows - shape->count) * (size_t)data->count <= data->missing_cells) {
+            select_for_mean(work, v, part);
+            relations->mean = &work->profiles[v];
+            status = search_view(relations, part);
+            misses += !work->profiles[v].verdict;
+        }
+    }
+    relations->mean = NULL;
+    return status;
+}
+
 static chd_status search_incomplete_rows(chd_relations *relations, selection *part) {
     const chd_preparation *work = relations->work;
     const chd_data *data = work->data;
@@ -137,7 +183,8 @@ static chd_status search_incomplete_rows(chd_relations *relations, selection *pa
     }
     relations->max_observed = 0;
     select_all_rows(work, part);
-    return status ? status : search_view(relations, part);
+    status = status ? status : search_view(relations, part);
+    return status ? status : search_means(relations, part);
 }
 
 chd_status chd_find_incomplete_relations(chd_relations *relations) {

@@ -45,6 +45,7 @@ typedef struct chd_relations {
     double *tolerances;    /* the proportion of each one's variance that rounding may leave */
     bool *is_explained;    /* by a relation already found, so it takes part in no more */
     size_t max_observed;   /* unless 0, a column with more values than this is not derived */
+    const struct chd_column_profile *mean; /* unless NULL, the only column that may be derived */
     size_t found, untold_left_out;
     chd_status status;          /* a failure if a relation calls for a stop */
     double last_rounding;       /* what the last relation asks of the next field, if it stays */

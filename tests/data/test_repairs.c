@@ -140,6 +140,26 @@ static void derived_columns_are_found_where_no_row_is_complete(void **state) {
     assert_string_equal(data->columns[20].name, "x20");
 }
 
+static void means_of_the_answered_items_are_derived(void **state) {
+    (void)state;
+    invented *t = invent_chain(700, 23, 0.5, 10);
+    for (int i = 0; i < t->rows; i++) {
+        double sums[2] = {0}, answered[2] = {0};
+        for (int v = 0; v < 20; v++) {
+            bool is_missing = v == i % 20 || chd_random_below(&t->random, 10) == 0;
+            t->x[v][i] = is_missing ? NAN : fmin(fmax(round(3 + t->x[v][i]), 1), 5);
+            sums[v >= 6] += is_missing ? 0 : t->x[v][i];
+            answered[v >= 6] += !is_missing;
+        }
+        t->x[20][i] = sums[0] / answered[0];
+        t->x[21][i] = round(100 * sums[1] / answered[1]) / 100;
+        t->x[22][i] = t->x[20][i] + t->x[22][i] / 5; /* close to a mean, and no formula */
+    }
+    const chd_data *data = read_invented(t, "")->data;
+    assert_int_equal(data->count, 21);
+    assert_string_equal(data->columns[20].name, "x22");
+}
+
 static void a_price_and_a_logarithm_are_derived_too(void **state) {
     (void)state;
     invented *t = log_normal_chain(200, 4);
@@ -230,6 +250,7 @@ int main(void) {
         job_test(rows_of_a_multivariate_t_are_weighed),
         job_test(derived_columns_are_left_out_wherever_they_stand),
         cmocka_unit_test(derived_columns_are_found_where_no_row_is_complete),
+        cmocka_unit_test(means_of_the_answered_items_are_derived),
         cmocka_unit_test(a_price_and_a_logarithm_are_derived_too),
         cmocka_unit_test(identifiers_and_rare_columns_are_left_out),
         job_test(a_streamed_file_is_checked_and_ranked),
