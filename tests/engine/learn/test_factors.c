@@ -33,7 +33,7 @@ static void draw(double size) {
 static double f1_of_chain(const job *j) {
     int found = 0;
     for (int v = 1; v < P; v++) {
-        char from[8], to[8];
+        char from[16], to[16];
         snprintf(from, sizeof from, "x%d", v - 1);
         snprintf(to, sizeof to, "x%d", v);
         found += !isnan(job_edge(j, from, to, "strength"));
@@ -123,7 +123,7 @@ static chd_table *table_of_columns(job *j) {
     chd_table *table = NULL;
     require(!chd_table_new(j->context, ROWS, &table));
     for (int v = 0; v < P; v++) {
-        char name[8];
+        char name[16];
         snprintf(name, sizeof name, "x%d", v);
         require(!chd_table_add_numbers(j->context, table, name, columns[v]));
     }

@@ -246,7 +246,7 @@ static void test_labels_that_were_not_kept_are_never_made_up(void **state) {
     };
     job *j = *state;
     chd_model *model = weather_model(j);
-    static char words[ROWS][8];
+    static char words[ROWS][16];
     static const char *labels[ROWS];
     static double wind[ROWS];
     for (int i = 0; i < ROWS; i++) {
