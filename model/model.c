@@ -37,6 +37,7 @@ void chd_model_free(chd_model *model) {
     free(model->missing_codes);
     free(model->means);
     free(model->squares);
+    free(model->ranges);
     free(model->products);
     free(model->cliques);
     free(model->graphs);
@@ -83,7 +84,8 @@ chd_status chd_model_reserve(chd_model *model, size_t variables, size_t covariat
     model->columns = calloc(variables + covariates, sizeof *model->columns);
     model->means = calloc(variables, sizeof *model->means);
     model->squares = calloc(variables, sizeof *model->squares);
-    if (!model->columns || !model->means || !model->squares) {
+    model->ranges = calloc(variables, sizeof *model->ranges);
+    if (!model->columns || !model->means || !model->squares || !model->ranges) {
         return CHD_ERROR_MEMORY;
     }
     model->count = (int)variables;

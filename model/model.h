@@ -29,6 +29,11 @@ static inline bool chd_is_general(const chd_model_graph *graph) {
     return graph->edges.count > 0;
 }
 
+/* Where a variable's filled values are kept. All zeros is no bound. */
+typedef struct chd_range {
+    double min, max;
+} chd_range;
+
 /* Owns everything it points to. */
 struct chd_model {
     char *source; /* what to call it in messages */
@@ -42,6 +47,7 @@ struct chd_model {
     size_t missing_code_count;
 
     double *means, *squares; /* of each continuous variable: x̄ and Σ (x − x̄)² */
+    chd_range *ranges;       /* likewise; just inside its training values */
     bool lacks_means;        /* it was fitted to a matrix, and they are taken as 0 */
     chd_edges pairs;         /* sorted: the continuous pairs that some graph joins */
     double *products;        /* of each pair: Σ (x − x̄)(y − ȳ) */

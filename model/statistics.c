@@ -99,6 +99,22 @@ static double product_of(const chd_data *data, const double *means, int u, int v
     return sum;
 }
 
+/* Rounded inward to two digits of its width, so that a saved model does not disclose the extremes.
+ * A margin has a range of its own, and a series or a regression may rightly leave its past one. */
+static chd_range range_of(const chd_data *data, const chd_column *column) {
+    if (!column->values || column->transform.count || data->regressor_count) {
+        return (chd_range){0};
+    }
+    double min = INFINITY, max = -INFINITY;
+    for (size_t i = 0; i < data->rows; i++) {
+        min = fmin(min, column->values[i]);
+        max = fmax(max, column->values[i]);
+    }
+    double step = pow(10, floor(log10(max - min)) - 1);
+    chd_range range = {fmax(min, ceil(min / step) * step), fmin(max, floor(max / step) * step)};
+    return range.min < range.max ? range : (chd_range){0};
+}
+
 static void take_moments(const chd_data *data, chd_model *model) {
     model->lacks_means = data->layout == CHD_LAYOUT_MATRIX && !data->joint_means;
     for (int v = 0; v < data->count; v++) {
@@ -112,6 +128,7 @@ static void take_moments(const chd_data *data, chd_model *model) {
                                   : mean_of(data, data->columns[v].values);
         }
         model->squares[v] = product_of(data, model->means, v, v);
+        model->ranges[v] = range_of(data, &data->columns[v]);
     }
 }
 

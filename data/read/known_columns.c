@@ -81,7 +81,7 @@ chd_reading chd_take_cell(const chd_known_columns *known, const chd_spelling *sp
             return CHD_UNSEEN_LEVEL;
         }
     }
-    if (transform->thresholds && !isnan(*value)) {
+    if (transform->thresholds && transform->scores && !isnan(*value)) {
         *value = transform->scores[(size_t)*value];
     }
     if (is_missing || level >= 0) {

@@ -81,6 +81,13 @@ static void parse_continuous(chd_parser *parser, chd_json item, int v) {
                  : 0;
         model->squares[v] =
             chd_parse_number(parser, chd_json_member(item, "squares"), "squares", 1e-250, 1e250);
+        chd_json range = chd_json_member(item, "range");
+        if (range) {
+            double ends[2] = {0};
+            chd_parse_numbers(parser, range, "range", 2, ends);
+            chd_expect(parser, ends[0] < ends[1], "a 'range' must rise");
+            model->ranges[v] = (chd_range){ends[0], ends[1]};
+        }
     }
 }
 

@@ -56,6 +56,10 @@ static void print_variable(chd_text *out, const chd_model *model, size_t v) {
             print_number(out, ", \"mean\": ", model->means[v]);
         }
         print_number(out, ", \"squares\": ", model->squares[v]);
+        chd_range range = model->ranges[v];
+        if (range.min < range.max) {
+            print_numbers(out, ", \"range\": ", (double[]){range.min, range.max}, 2);
+        }
     }
     if (transform->thresholds) {
         print_texts(out, ", \"labels\": ", transform->labels, transform->count);

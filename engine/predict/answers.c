@@ -104,10 +104,12 @@ static void put_cell(chd_member *table, const char *text, double number) {
 
 static void put_estimate(const chd_answers *answers, chd_member *table, int v) {
     chd_estimate estimate = estimate_of(answers, v);
+    chd_range range = model_of(answers)->ranges[v];
+    bool is_bounded = range.min < range.max && !isnan(estimate.mean);
     put_cell(table,
              estimate.level < 0 ? NULL
                                 : chd_level_labels(&model_of(answers)->columns[v])[estimate.level],
-             estimate.mean);
+             is_bounded ? fmin(fmax(estimate.mean, range.min), range.max) : estimate.mean);
 }
 
 /* A cell that the user gave stays, even an unseen level. */

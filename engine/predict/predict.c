@@ -15,6 +15,7 @@ typedef struct work {
     chd_matched_rows rows;
     chd_answers answers;
     chd_text *impossible, *unscored; /* lists of rows */
+    double (*sums)[2]; /* for a model without means: each variable's count of values, and sum */
 } work;
 
 static chd_status choose_target(chd_context *context, work *job, int *target) {
@@ -56,8 +57,32 @@ static chd_status open_rows(chd_context *context, work *job, const char *path,
     return status ? status : chd_matched_rows_open(&job->rows, &context->reporter, &settings);
 }
 
+/* A model of a matrix takes the means as 0. Rows that are plainly not centred would all be
+ * predicted wrongly: their mean is over half a deviation and five standard errors away. */
+static chd_status check_centred(const work *job) {
+    const chd_model *model = job->predictor.model;
+    for (int v = 0; job->sums && v < model->count; v++) {
+        double count = job->sums[v][0], mean = job->sums[v][1] / count;
+        double deviation = sqrt(model->squares[v] / model->degrees_of_freedom);
+        if (count > 0 && fabs(mean) > deviation * (0.5 + 5 / sqrt(count))) {
+            return CHD_FAIL(job->predictor.reporter, CHD_ERROR_DATA,
+                            "%s: column %s has a mean of %.4g, but %s was fitted to a matrix, "
+                            "whose means are 0; centre the columns, and standardise them if the "
+                            "matrix held correlations, or learn the model from rows",
+                            job->rows.name, CHD_QUOTE(model->columns[v].name), mean, model->source);
+        }
+    }
+    return CHD_OK;
+}
+
 static chd_status predict_row(work *job) {
     const chd_matched_rows *rows = &job->rows;
+    for (int v = 0; job->sums && v < job->predictor.model->count; v++) {
+        if (!isnan(rows->settings.values[v])) {
+            job->sums[v][0]++;
+            job->sums[v][1] += rows->settings.values[v];
+        }
+    }
     if (rows->is_after_break) {
         chd_forget_earlier_rows(&job->predictor);
     }
@@ -211,7 +236,15 @@ chd_status chd_predict_rows(chd_context *context, const chd_model *model, const 
     status = status ? status : chd_open_predictor(context, model, "predicting", &job.predictor);
     status = status ? status : open_rows(context, &job, path, table);
     status = status ? status : chd_answers_open(&job.answers, context);
+    bool gives_values = job.prediction.target >= 0 || job.answers.kinds[CHD_FILLED].is_open ||
+                        job.answers.kinds[CHD_MISSING_VALUES].is_open;
+    if (!status && model->lacks_means && gives_values &&
+        !(job.sums = calloc((size_t)model->count, sizeof *job.sums))) {
+        status = CHD_ERROR_MEMORY;
+    }
     status = status ? status : predict_rows(&job);
+    status = status ? status : check_centred(&job);
+    free(job.sums);
     bool is_whole = !status && job.rows.has_ended;
     status = chd_answers_close(&job.answers, &context->reporter, status);
     if (is_whole && (!status || status == CHD_ERROR_IO)) {

@@ -273,10 +273,35 @@ static void test_rows_from_memory_get_least_squares(void **state) {
     chd_model_free(model);
 }
 
+/* The marks in algebra run from 15 to 80. */
+static void test_filled_values_stay_within_the_range(void **state) {
+    (void)state;
+    const char *model = scratch_path("range.json");
+    assert_int_equal(run_chordata("learn", marks, "--model", model).status, 0);
+    const char *rows = scratch_file("extreme.csv", "mechanics,vectors,algebra,analysis,statistics\n"
+                                                   "99,99,,99,99\n0,-20,,0,0\n");
+    const char *filled = run_chordata("predict", model, rows, "--filled", "-").out;
+    assert_contains(filled, "99,99,80,99,99\n0,-20,15,0,0\n");
+}
+
+static void test_a_model_of_a_matrix_refuses_rows_that_are_not_centred(void **state) {
+    (void)state;
+    const char *model = scratch_path("matrix.json");
+    const char *matrix = scratch_file("matrix.csv", "algebra,analysis\n113,112\n112,220\n");
+    assert_int_equal(run_chordata("learn", matrix, "--matrix=88", "--model", model).status, 0);
+    command_run run = run_chordata("predict", model, marks, "--target=analysis");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.err, "column 'algebra' has a mean of 50.6");
+    const char *centred = scratch_file("centred.csv", "algebra,analysis\n12,20\n-9,-4\n3,-8\n");
+    assert_int_equal(run_chordata("predict", model, centred, "--target=analysis").status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_map_gives_the_fitted_log_likelihood),
         cmocka_unit_test(test_rows_are_classified_and_filled),
+        cmocka_unit_test(test_filled_values_stay_within_the_range),
+        cmocka_unit_test(test_a_model_of_a_matrix_refuses_rows_that_are_not_centred),
         cmocka_unit_test(test_the_impossible_is_reported),
         cmocka_unit_test(test_a_query_spans_cliques),
         cmocka_unit_test(test_a_query_reads_values_as_rows_do),
