@@ -91,7 +91,7 @@ static bool write_cells(const chd_member *matrix, int count, int block, chd_text
 chd_status chd_draw_heat_map(chd_reporter *reporter, const chd_heat_map *map, const char *path,
                              chd_text *out) {
     const chd_names *names = map->matrix->columns->style.names;
-    int count = (int)names->count, block = (count + MAX_CELLS - 1) / MAX_CELLS;
+    int count = (int)names->count, block = count > MAX_CELLS ? (count - 1) / MAX_CELLS + 1 : 1;
     frame around = frame_of(names);
     chd_chart chart = {.path = path, .width = around.width, .height = around.height};
     if (!write_cells(map->matrix, count, block, &chart.script)) {

@@ -26,8 +26,8 @@ static bool rises(const char *list) {
 static void usual_scales_are_put_in_order(void **state) {
     (void)state;
     static const char *const scales[] = {
-        "Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Somewhat agree|"
-        "Agree|Strongly Agree",
+        ("Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Somewhat agree|"
+         "Agree|Strongly Agree"),
         "Disagree strongly|Disagree a little|Neutral|Agree a little|Agree strongly",
         "very_dissatisfied|dissatisfied|satisfied|very_satisfied",
         "Very Inaccurate|Moderately Inaccurate|Slightly Inaccurate|Slightly Accurate|Very Accurate",

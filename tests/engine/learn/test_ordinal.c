@@ -104,7 +104,8 @@ static const char *edges_over(const json_t *result, const char *measure, double 
                  [json_string_value(json_object_get(edge, "to"))[1] - '0'] =
                      number(edge, measure) > min;
     }
-    size_t length = list[0] = 0;
+    size_t length = 0;
+    list[0] = 0;
     for (int i = 0; i < 100; i++) {
         length += is_joined[i / 10][i % 10] ? (size_t)snprintf(list + length, 4, "%02d ", i) : 0;
     }
