@@ -13,7 +13,7 @@ MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/chordata
 OBJCOPY ?= objcopy
 
-DOCUMENTS = README.md LICENSE CITATION.cff $(sort $(shell find docs examples -type f))
+DOCUMENTS = README.md CHANGELOG.md LICENSE CITATION.cff $(sort $(shell find docs examples -type f))
 
 .PHONY: install uninstall
 
