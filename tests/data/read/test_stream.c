@@ -209,9 +209,12 @@ static void what_needs_rows_says_so(void **state) {
     assert_refused(j, job_run(j, chd_cross_validate, ""), CHD_ERROR_OPTION, "--streaming off");
 }
 
-/* The same text, but for the last digits of its numbers. */
+/* The same text, but for the last digits of its numbers, and the ranges that only rows can give. */
 static void assert_nearly_same(const char *actual, const char *expected) {
     while (*actual || *expected) {
+        if (strncmp(expected, ", \"range\"", strlen(", \"range\"")) == 0) {
+            expected += strcspn(expected, "]") + 1;
+        }
         char *actual_end = NULL, *expected_end = NULL;
         double a = strtod(actual, &actual_end), b = strtod(expected, &expected_end);
         if (actual_end > actual && expected_end > expected && isfinite(b)) {

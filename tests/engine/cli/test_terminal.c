@@ -184,6 +184,7 @@ static void a_closed_pipe_is_an_error_that_spares_the_other_outputs(void **state
 }
 
 int main(void) {
+    signal(SIGINT, SIG_DFL); /* a background job inherits it ignored, and the command obeys */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stopped_search_writes_beside_the_files_that_exist),
         cmocka_unit_test(an_ignored_signal_stays_ignored),
