@@ -23,7 +23,7 @@ static size_t write_recovery(FILE *script, const run *runs, size_t count) {
         const double *measures = runs[i].measures;
         if (runs[i].outcome == OUTCOME_DONE) {
             points += write_point(script, measures[MEASURE_RECALL],
-                                  measures[MEASURE_EDGES] ? measures[MEASURE_PRECISION] : 1);
+                                  measures[MEASURE_EDGES] != 0 ? measures[MEASURE_PRECISION] : 1);
         }
     }
     return points;

@@ -89,7 +89,7 @@ static chd_status find_first_row(matrix_file *file, size_t *above, bool *has_hea
             *has_header = *has_header || !*is_found;
             *above += !*is_found;
             double number = chd_read_number(chd_field_text(records, 0), file->spelling.notation);
-            bool may_be_n = !file->n && reach == 1 && number >= CHD_MIN_SAMPLE;
+            bool may_be_n = file->n == 0 && reach == 1 && number >= CHD_MIN_SAMPLE;
             lone = *is_found && may_be_n && number == floor(number) ? number : NAN;
             line = records->line;
         }
@@ -103,7 +103,7 @@ static chd_status read_top(matrix_file *file, double n) {
     size_t above = 0;
     bool has_header = false, is_found = false;
     chd_status status = find_first_row(file, &above, &has_header, &is_found);
-    if (!status && is_found && file->n && file->n != n) {
+    if (!status && is_found && file->n != 0 && file->n != n) {
         return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
                         "%s, line %zu gives the sample size as %.0f, not %.0f; use --matrix %.0f, "
                         "or if that number is something else --skip-lines %zu",

@@ -28,7 +28,7 @@ static chd_status make_room(chd_table_fitter *fitter, int size) {
 chd_status chd_table_fitter_init(chd_table_fitter *fitter, const chd_fit_request *request) {
     const chd_statistics *statistics = chd_scorer_statistics(request->scorer);
     int count = chd_statistics_variables(statistics);
-    *fitter = (chd_table_fitter){request, statistics, .margins = {statistics},
+    *fitter = (chd_table_fitter){request, statistics, .margins = {.statistics = statistics},
                                  .singles = calloc((size_t)count, sizeof(double))};
     chd_status status =
         fitter->singles ? make_room(fitter, CHD_MAX_LOGLINEAR_CLIQUE) : CHD_ERROR_MEMORY;

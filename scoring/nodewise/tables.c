@@ -96,7 +96,7 @@ static double first_cost(chd_nodewise *nodewise, int v, int out, int in, bool is
         cells = fmin(rows, cells * (own ? own : rows));
     }
     double coefficients = fmin(k, 12) * (levels - 1);
-    double fitting = levels && (!is_bound || in < 0)
+    double fitting = levels > 0 && (!is_bound || in < 0)
                          ? newton_steps * cells * (50 + coefficients * coefficients)
                          : 0;
     return (rows * k + fitting) / per_gaussian_gain;

@@ -147,7 +147,7 @@ chd_status chd_assess_accuracy(chd_reporter *reporter, const chd_learn_settings 
     assessment work = {.fit = fit,
                        .variables = (size_t)fit->data->count,
                        .resamples = (size_t)fit->bootstrap->count,
-                       .limits = {reporter, "measuring resamples"}};
+                       .limits = {reporter, .stage = "measuring resamples"}};
     chd_accuracy *accuracy = calloc(1, sizeof *accuracy);
     chd_status status = accuracy ? allocate(&work, accuracy) : CHD_ERROR_MEMORY;
     if (!status) {

@@ -2,10 +2,19 @@
 #include "graph/igraph_bridge.h"
 #include "tests/support/testing.h"
 
+#if IGRAPH_VERSION_MAJOR >= 1
+static igraph_bool_t interrupt(void) {
+    return true;
+}
+#define BETWEENNESS(graph, values)                                                                 \
+    igraph_betweenness(graph, NULL, values, igraph_vss_all(), false, false)
+#else
 static igraph_error_t interrupt(void *data) {
     (void)data;
     return IGRAPH_INTERRUPTED;
 }
+#define BETWEENNESS(graph, values) igraph_betweenness(graph, values, igraph_vss_all(), false, NULL)
+#endif
 
 static igraph_error_t refuse_progress(const char *message, igraph_real_t percent, void *data) {
     (void)message, (void)percent, (void)data;
@@ -15,7 +24,7 @@ static igraph_error_t refuse_progress(const char *message, igraph_real_t percent
 static igraph_error_t betweenness_of_middle(igraph_t *graph, void *user) {
     igraph_vector_t values;
     IGRAPH_CHECK(igraph_vector_init(&values, 0));
-    igraph_error_t error = igraph_betweenness(graph, &values, igraph_vss_all(), false, NULL);
+    igraph_error_t error = BETWEENNESS(graph, &values);
     *(double *)user = error ? -1 : VECTOR(values)[1];
     igraph_vector_destroy(&values);
     return error;
