@@ -1,6 +1,6 @@
 /* The scores assume independent rows of measurements with light tails. These checks test that on
  * the values, and then mend the data or stop. None touches a column whose type is stated.
- * docs/real-data.md gives the rules. Each is linear in the rows. */
+ * docs/methods/data.md gives the rules. Each is linear in the rows. */
 #ifndef CHD_DATA_CHECKS_H
 #define CHD_DATA_CHECKS_H
 

@@ -1,4 +1,4 @@
-/* What the readers refuse, before it costs time or memory. docs/input.md states the same. */
+/* What the readers refuse, before it costs time or memory. docs/reference/input.md lists it. */
 #ifndef CHD_DATA_LIMITS_H
 #define CHD_DATA_LIMITS_H
 

@@ -1,5 +1,5 @@
 /* Which columns are binary or ordinal, and whether they are then modelled through latent normal
- * variables, as numbers or as categories. docs/ordinal.md gives the rules. */
+ * variables, as numbers or as categories. docs/methods/data.md gives the rules. */
 #include <stdlib.h>
 
 #include "data/limits.h"

@@ -127,7 +127,7 @@ CHD_API void chd_table_free(chd_table *table);
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels
- * discrete, unless their values show them to be binary, ratings or codes; see docs/ordinal.md. */
+ * discrete, unless their values show them to be binary, ratings or codes (docs/methods/data.md). */
 CHD_API chd_status chd_table_add_numbers(chd_context *context, chd_table *table, const char *name,
                                          const double *values);
 CHD_API chd_status chd_table_add_labels(chd_context *context, chd_table *table, const char *name,

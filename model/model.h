@@ -1,6 +1,6 @@
 /* A fitted model: variables, weighted graphs, and the sufficient statistics of their cliques. It
- * commits to no predictive distribution, and never changes, so threads share it. docs/model-file.md
- * describes the same things as a file. */
+ * commits to no predictive distribution, and never changes, so threads share it.
+ * docs/reference/formats.md describes the same things as a file. */
 #ifndef CHD_MODEL_MODEL_H
 #define CHD_MODEL_MODEL_H
 

@@ -19,8 +19,8 @@ typedef struct edge_file {
     bool has_probabilities;
 } edge_file;
 
-/* docs/bench.md has the columns. Quits on a file that is no edge file, a loop, or a name that the
- * data do not have. */
+/* docs/reference/bench.md has the columns. Quits on a file that is no edge file, a loop, or a name
+ * that the data do not have. */
 edge_file edges_read(const char *path, const chd_data *data);
 edge_set *edges_of_result(const chd_result *result);
 

@@ -137,7 +137,7 @@ static const benchmark *find_set(const char *folder, const char *name, words *in
     const benchmark *set = benchmarks;
     while (!same(set->name, name)) {
         if (++set == benchmarks + COUNT_OF(benchmarks)) {
-            quit(EXIT_USAGE, "--only: there is no set '%s'; see docs/density.md", name);
+            quit(EXIT_USAGE, "--only: there is no set '%s'; see docs/reference/bench.md", name);
         }
     }
     const char *const splits[] = {"train", "valid", "test"};

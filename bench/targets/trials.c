@@ -1,4 +1,4 @@
-/* The targets, and where each comes from. docs/bench.md says what the data files are. */
+/* The targets, and where each comes from. docs/reference/bench.md says what the data files are. */
 #include <math.h>
 
 #include "bench/targets/trial.h"

@@ -1,5 +1,5 @@
 /* What lets `learn` and `sample` outlast one process: the checkpoint file, whose format is in
- * docs/long-runs.md. */
+ * docs/reference/formats.md. */
 #ifndef CHD_ENGINE_CHECKPOINT_CHECKPOINT_H
 #define CHD_ENGINE_CHECKPOINT_CHECKPOINT_H
 

@@ -1,4 +1,4 @@
-/* The default budget, against the rule that docs/search.md states. */
+/* The default budget, against the rule that docs/methods/search.md states. */
 #include "search/strategies/strategy.h"
 #include "tests/support/synthetic.h"
 #include "tests/support/testing.h"

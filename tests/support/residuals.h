@@ -9,7 +9,7 @@
 int least_squares_residuals(const double *const *columns, int count, const double *response,
                             size_t rows, double *residuals);
 
-/* The score under bec of one or two responses on those columns, as docs/regression.md writes it. */
+/* The score under bec of one or two responses on those columns, from docs/methods/models.md. */
 double regression_score(const double *const *columns, int count, const double *const *responses,
                         int k, size_t rows);
 

@@ -45,8 +45,8 @@ void synthetic_score_with(synthetic *sample, chd_score_settings settings);
 /* Fills an ascending set of `size` variables. */
 void synthetic_draw_set(synthetic *sample, int size, uint16_t *set);
 
-/* f(set) under the sample's settings, straight from docs/scores.md in long double. It shares no
- * code with the library, and knows nothing of singular sets or limits. */
+/* f(set) under the sample's settings, straight from docs/methods/scores.md in long double. It
+ * shares no code with the library, and knows nothing of singular sets or limits. */
 double brute_force_score(const synthetic *sample, const uint16_t *set, int size);
 
 #endif

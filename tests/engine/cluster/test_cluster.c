@@ -68,7 +68,7 @@ static double centred_sum(const sample *drawn, const int *labels, int label, int
     return products - x * y / *size;
 }
 
-/* Straight from docs/cluster.md, with the recording steps and the cost that the result states. */
+/* From docs/methods/models.md, with the recording steps and the cost that the result states. */
 static double formula(const job *j, const sample *drawn, const int *labels, int groups) {
     int k = drawn->k;
     double n = drawn->rows, size = 0, matrix[MAX_VARIABLES * MAX_VARIABLES];

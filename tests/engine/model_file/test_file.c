@@ -51,7 +51,7 @@ static void test_version_1_keeps_its_meaning(void **state) {
 }
 
 /* With the files above these have every member of the format. The means were worked out apart from
- * the library, by brute force from docs/model-file.md and docs/predict.md. */
+ * the library, by brute force from docs/reference/formats.md and docs/methods/models.md. */
 static void test_version_1_keeps_every_predictive(void **state) {
     static const char whole[] = "soil,plot,site,rain,yield,price\nclay,a,n,5,9,20\n"
                                 "sand,d,s,11,18.5,12\nloam,b,w,8,13,15.5\nclay,c,s,7,12,19\n"
