@@ -162,7 +162,7 @@ static chd_status refuse(chd_reporter *reporter, const char *path, int error) {
                         : error == ENOENT ? "its folder does not exist"
                         : error == EISDIR ? "it is a folder; name a file"
                         : error == EACCES || error == EPERM
-                            ? "the file or its folder is not yours to change"
+                            ? "you lack permission to change the file or its folder"
                             : strerror(error);
     return CHD_FAIL(reporter, CHD_ERROR_IO, "cannot write '%s': %s", path, cause);
 }

@@ -43,18 +43,18 @@ static chd_status account_for_rows(chd_reporter *reporter, const chd_data *data,
     chd_measure_sample(complete);
     if (complete->n < CHD_MIN_SAMPLE) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "only %zu of the %zu rows of %s are complete, and this job needs %d; leave "
-                        "out the columns that miss the most with --exclude",
+                        "only %zu of the %zu rows of %s are complete, and this analysis needs %d; "
+                        "use --exclude for the columns with the most missing values",
                         complete->rows, data->rows, data->source, CHD_MIN_SAMPLE);
     }
     if (dropped > complete->rows / 4) {
         chd_warn(reporter,
-                 "Only %zu of %zu rows are used, since this job needs complete rows. To keep more, "
-                 "leave out the columns that miss the most with --exclude.",
+                 "Only %zu of %zu rows are used, since this analysis needs complete rows. To keep "
+                 "more, use --exclude for the columns with the most missing values.",
                  complete->rows, data->rows);
     } else {
-        chd_note(reporter, "Dropped %zu of %zu rows, since this job needs complete rows.", dropped,
-                 data->rows);
+        chd_note(reporter, "Dropped %zu of %zu rows, since this analysis needs complete rows.",
+                 dropped, data->rows);
     }
     return chd_check_columns_vary(reporter, complete);
 }

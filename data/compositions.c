@@ -93,7 +93,7 @@ chd_status chd_stop_for_proportions(const chd_preparation *work, const char *nam
     return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                     "%s: %s add up to %.4g in every row, and parts of a whole must fall as others "
                     "rise. For the graph of their log-ratios, give --compositional, with --exclude "
-                    "or --type COLUMN=gaussian for any column that is no part; to take them as "
+                    "or --type COLUMN=gaussian for any column that is not a part; to take them as "
                     "they are, give --assume absolute",
                     work->data->source, names, total);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "base/shell_word.h"
 #include "data/checks.h"
 #include "data/strata.h"
 #include "data/totals.h"
@@ -87,8 +88,9 @@ chd_status chd_check_for_counts(const chd_preparation *work) {
         status = CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                           "%s lists each combination of the other columns once, beside the whole "
                           "numbers of %s, like a contingency table. If they are counts, give "
-                          "--counts %s; if they are measurements, give --type %s=gaussian",
-                          data->source, CHD_QUOTE(name), name, name);
+                          "--counts %s; if they are measurements, give --type %s",
+                          data->source, CHD_QUOTE(name), CHD_SHELL_WORD("%s", name),
+                          CHD_SHELL_WORD("%s=gaussian", name));
     }
     chd_strata_clear(&groups);
     free(hashes);

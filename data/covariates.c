@@ -93,10 +93,9 @@ chd_status chd_check_adjustable(chd_reporter *reporter, const chd_data *data, co
     if (discrete->items == (size_t)data->count) {
         return CHD_FAIL(
             reporter, CHD_ERROR_OPTION,
-            "--%s needs continuous variables, since a discrete one has no residual, and "
-            "%s has none to model; if the values are amounts use --type gaussian, and "
-            "otherwise leave out --%s and have %s as vertices, which an edge also "
-            "allows for",
+            "--%s needs continuous variables, since a discrete one has no residual, and %s has "
+            "none to model; if the values are amounts use --type gaussian, and otherwise leave out "
+            "--%s and keep %s as variables of the graph, whose edges then allow for them",
             option, data->source, option,
             strcmp(option, "lags") == 0 ? "columns of the earlier values" : "the covariates");
     }

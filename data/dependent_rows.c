@@ -2,6 +2,7 @@
  * likeness of two columns repeats from row to row, and passes for an edge. */
 #include <stdlib.h>
 
+#include "base/shell_word.h"
 #include "data/checks.h"
 #include "data/strata.h"
 
@@ -151,12 +152,13 @@ chd_status chd_check_for_units(const chd_preparation *work) {
         return status;
     }
     const char *name = data->columns[found].name;
-    return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
-                    "%s: column %s divides the %zu rows into %d groups whose rows are alike, as "
-                    "when each person has several, so the rows are not independent. For the graph "
-                    "within groups, give --covariates %s --type %s=discrete; to take the rows as "
-                    "they are, give --assume independent",
-                    data->source, CHD_QUOTE(name), data->rows, units, name, name);
+    return CHD_FAIL(
+        work->reporter, CHD_ERROR_DATA,
+        "%s: column %s divides the %zu rows into %d groups whose rows are alike, as when each "
+        "person has several, so the rows are not independent. For the graph within groups, give "
+        "--covariates %s and --type %s; to take the rows as they are, give --assume independent",
+        data->source, CHD_QUOTE(name), data->rows, units, CHD_SHELL_WORD("%s", name),
+        CHD_SHELL_WORD("%s=discrete", name));
 }
 
 /* ---- A series ---- */

@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
+#include "base/shell_word.h"
 #include "data/checks.h"
 
 enum {
@@ -122,12 +123,12 @@ static chd_status resolve_numbering(chd_preparation *work, int j) {
         return CHD_OK;
     }
     const char *name = chd_table_name(table, j);
-    return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
-                    "%s: column %s counts like a row number, yet %s follows it. If it is a "
-                    "measurement, such as a dose or a time, give --type %s=gaussian; if it is an "
-                    "identifier, give --exclude %s",
-                    table->source, CHD_QUOTE(name), CHD_QUOTE(chd_table_name(table, follower)),
-                    name, name);
+    return CHD_FAIL(
+        work->reporter, CHD_ERROR_DATA,
+        "%s: column %s counts like a row number, yet %s follows it. If it is a measurement, such "
+        "as a dose or a time, give --type %s; if it is an identifier, give --exclude %s",
+        table->source, CHD_QUOTE(name), CHD_QUOTE(chd_table_name(table, follower)),
+        CHD_SHELL_WORD("%s=gaussian", name), CHD_SHELL_WORD("%s", name));
 }
 
 static bool names_rows(const chd_cells *cells) {
@@ -182,11 +183,10 @@ void chd_leave_out_fine_labels(chd_preparation *work) {
         }
     }
     if (names->items > 0) {
-        chd_note(
-            work->reporter,
-            "Left out %s: few rows to each label, as with identifiers; to keep one, use --type "
-            "COLUMN=discrete.",
-            chd_text_end_items(names));
+        chd_note(work->reporter,
+                 "Left out %s: few rows per label, as with identifiers; to keep one, use --type "
+                 "COLUMN=discrete.",
+                 chd_text_end_items(names));
         chd_leave_out_variables(work);
     }
 }

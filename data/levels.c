@@ -146,17 +146,19 @@ static chd_status report(const chd_preparation *work, const warnings *found) {
     }
     /* One column may well be named for a level, as 'smoker' is. */
     size_t named = found->named_as_label->items;
+    const char *cure =
+        work->table->line_runs
+            ? CHD_SPELL(reporter, "If the file has no header, use --no-header")
+            : "If the names are really the first row of data, read the data again without a header";
     if (named > 1 && 2 * named > (size_t)work->data->count) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "%s: the name of the column is also one of its labels in %s. If the file "
-                        "has no header, give --no-header; if it has, give --type COLUMN=discrete",
-                        work->table->source, chd_text_end_items(found->named_as_label));
+                        "%s: the name of the column is also one of its labels in %s. %s; otherwise "
+                        "give --type COLUMN=discrete",
+                        work->table->source, chd_text_end_items(found->named_as_label), cure);
     }
     if (named > 0) {
-        chd_warn(reporter,
-                 "The name of the column is also one of its labels in %s. If the file has no "
-                 "header, use --no-header.",
-                 chd_text_end_items(found->named_as_label));
+        chd_warn(reporter, "The name of the column is also one of its labels in %s. %s.",
+                 chd_text_end_items(found->named_as_label), cure);
     }
     return CHD_OK;
 }

@@ -20,8 +20,8 @@ static chd_status take_logarithms(chd_preparation *work, int v, bool *has_zero) 
         if (values[i] < 0) {
             return CHD_FAIL(
                 work->reporter, CHD_ERROR_DATA,
-                "%s: %s is negative, which no part can be under --compositional; if the column is "
-                "no part, give it --type COLUMN=gaussian",
+                "%s: %s is negative, which --compositional does not allow; if the column is not a "
+                "part, give it --type COLUMN=gaussian",
                 CHD_CELL_PLACE(work->table, work->profiles[v].source, chd_source_row(data, i)),
                 chd_numeral_of(values[i]).text);
         }

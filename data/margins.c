@@ -2,6 +2,7 @@
  * such columns are modelled by the normal scores of their ranks. */
 #include <stdlib.h>
 
+#include "base/shell_word.h"
 #include "data/checks.h"
 #include "data/strata.h"
 #include "data/transform.h"
@@ -131,10 +132,10 @@ static void note_ranks(const chd_preparation *work) {
                                      chd_name_row(CHD_SHORT_TEXT, work, row)));
     }
     chd_note(work->reporter,
-             "Took the ranks of %s, whose values are far from normal.%s To take columns as they "
-             "are, use --type gaussian.",
+             "Used the normal scores of %s, whose values are far from normal.%s To take columns as "
+             "they are, use --type gaussian.",
              chd_text_end_items(names),
-             cells->items ? CHD_FORMAT(" The farthest out: %s.", chd_text_end_items(cells)) : "");
+             cells->items ? CHD_FORMAT(" The most extreme: %s.", chd_text_end_items(cells)) : "");
 }
 
 chd_status chd_normalise_margins(chd_preparation *work) {
@@ -218,15 +219,14 @@ chd_status chd_check_for_wild_response(const chd_preparation *work) {
     for (int v = 0; v < work->data->count; v++) {
         size_t row = work->profiles[v].is_response ? dominant_row(work, v) : SIZE_MAX;
         if (row != SIZE_MAX) {
-            return CHD_FAIL(
-                work->reporter, CHD_ERROR_DATA,
-                "%s: %s holds over half of the response's variance, so this row would choose the "
-                "predictors. Correct it, or regress the ranks with --normal-scores; to take it as "
-                "it is, give --type %s=gaussian",
-                CHD_CELL_PLACE(work->table, work->profiles[v].source,
-                               chd_source_row(work->data, row)),
-                chd_numeral_of(work->data->columns[v].values[row]).text,
-                work->data->columns[v].name);
+            return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
+                            "%s: %s holds over half of the response's variance, so this row would "
+                            "choose the predictors. Correct it, or regress the ranks with "
+                            "--normal-scores; to take it as it is, give --type %s",
+                            CHD_CELL_PLACE(work->table, work->profiles[v].source,
+                                           chd_source_row(work->data, row)),
+                            chd_numeral_of(work->data->columns[v].values[row]).text,
+                            CHD_SHELL_WORD("%s=gaussian", work->data->columns[v].name));
         }
     }
     return CHD_OK;

@@ -71,7 +71,7 @@ static chd_status check_for_totals(const chd_preparation *work) {
     }
     if (label < 0 && chd_is_row_of_totals(row) && !work->settings->type) {
         return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
-                        "%s: the last row is the sum of the others. If it holds totals, delete it; "
+                        "%s: the last row is the sum of the others. If it holds totals, remove it; "
                         "if it is an observation, state the columns' --type",
                         CHD_CELL_PLACE(table, table->count - 1, table->rows - 1));
     }

@@ -74,15 +74,17 @@ chd_status chd_name_columns(chd_preparation *work) {
     if (data->count == 0) {
         return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
                         "%s has no column left to model: each is constant, empty, an identifier, a "
-                        "date or excluded; state a type with --type, or check --separator",
-                        table->source);
+                        "date or excluded; state a type with --type%s",
+                        table->source,
+                        table->line_runs ? CHD_SPELL(work->reporter, ", or check --separator")
+                                         : "");
     }
     return CHD_OK;
 }
 
 chd_status chd_fail_for_size(chd_reporter *reporter, const char *place, double value) {
     return CHD_FAIL(reporter, CHD_ERROR_LIMIT,
-                    "%s: %s is past the limit of 1e100; change the column's units, or use --na if "
+                    "%s: %s is over the limit of 1e100; change the column's units, or use --na if "
                     "it stands for a missing value",
                     place, chd_numeral_of(value).text);
 }

@@ -157,8 +157,8 @@ static void note_lightest(const chd_preparation *work) {
                           CHD_FORMAT("%s (%.2f)", chd_name_row(CHD_SHORT_TEXT, work, row), last));
     }
     chd_note(work->reporter,
-             "The rows differ in scale, so the wild ones were weighed down; the least weight goes "
-             "to %s.",
+             "The rows differ in scale, so outlying ones were downweighted; the smallest weight "
+             "goes to %s.",
              chd_text_end_items(places));
 }
 

@@ -16,12 +16,12 @@ chd_status chd_check_last_row(chd_reporter *reporter, chd_last_row row, const ch
     if (label_place && row.sums + row.means > 0) {
         return CHD_FAIL(
             reporter, CHD_ERROR_DATA,
-            "%s: the last row holds totals or means, which are no observation; delete it",
+            "%s: the last row holds totals or means, and is not an observation; remove it",
             label_place);
     }
     if (chd_is_row_of_totals(row)) {
-        chd_warn(reporter, "The last row is the sum of the others. It was kept; if it is a row "
-                           "of totals, delete it.");
+        chd_warn(reporter, "The last row is the sum of the others. It was kept; if it is a row of "
+                           "totals, remove it.");
     }
     return CHD_OK;
 }

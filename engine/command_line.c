@@ -2,24 +2,13 @@
 
 #include <string.h>
 
+#include "base/shell_word.h"
 #include "data/data.h"
 #include "engine/jobs.h"
 
-/* Within single quotes a POSIX shell reads nothing but the next single quote. */
-static void add_word(chd_text *out, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,/:";
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    chd_text_add_string(out, quote);
-    for (; *word; word++) {
-        chd_text_add_bytes(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    }
-    chd_text_add_string(out, quote);
-}
-
 static void add_flag(chd_text *out, const char *name, const char *value) {
     chd_text_add(out, " --%s%s", name, *value == '-' ? "=" : " ");
-    add_word(out, value);
+    chd_add_shell_word(out, value);
 }
 
 /* The pairs of chd_add_edge, in bracket form. */
@@ -55,7 +44,7 @@ const char *chd_add_command_line(chd_text *out, const chd_result *result, const 
     const chd_member *options = chd_find_member(result->report, "options");
     const char *source = result->report->data->source, *name = NULL;
     chd_text_add(out, "chordata %s %s", result->job->name, *source == '-' ? "./" : "");
-    add_word(out, source);
+    chd_add_shell_word(out, source);
     /* A context may hold options of other jobs too, which the command would refuse. */
     for (size_t i = 0; (name = chd_describe_option(i, CHD_FIELD_NAME)); i++) {
         const chd_array *values = chd_column_named(options, name);

@@ -6,7 +6,7 @@
     "partial-correlations report"
 
 #define MISSING_WITHOUT_EM                                                                         \
-    { "missing", "drop|level", "drop", "drop the incomplete rows, or make 'missing' a level" }
+    { "missing", "drop|level", "drop", "drop the incomplete rows, or make a missing value a level" }
 #define TOP_TEN                                                                                    \
     { "top", "K", "10", "report the K best, with their probabilities" }
 
@@ -18,20 +18,21 @@ static const chd_rewording predict_words[] = {
 static const chd_rewording regress_words[] = {
     MISSING_WITHOUT_EM,
     TOP_TEN,
-    {"covariates", "A,B", NULL, "columns that every subset holds, numbers or factors"},
-    {"score", "ebec|bec|bic|ebic|aic", "ebec", "what to maximise"},
-    {"chains", "N", "4", "how many chains, past 20 candidates"},
-    {"steps", "N", NULL, "the budget past 20 candidates, in proposals over all chains"},
+    {"covariates", "A,B", NULL, "predictors that are always included, numeric or categorical"},
+    {"score", "ebec|bec|bic|ebic|aic", "ebec", "the model selection criterion"},
+    {"chains", "N", "4", "how many chains to run if there are over 20 candidates"},
+    {"steps", "N", NULL,
+     "how many subsets to propose, over all chains, if there are over 20 candidates"},
     {0}};
 
 static const chd_rewording cluster_words[] = {
     MISSING_WITHOUT_EM,
     {"cost", "hq|aic|bic|NUMBER", NULL,
-     "the cost per parameter; more gives fewer groups (default: log log n, or more if the rows are "
-     "few)"},
+     "the penalty per parameter; a larger one gives fewer groups (default: log log n, or more if "
+     "the rows are few)"},
     {"chains", "N", "4", "how many independent searches"},
     {"steps", "N", NULL,
-     "the budget, in comparisons of a row with a group (default: until no chain improves)"},
+     "how many times to compare a row with a group (default: until no chain improves)"},
     {0}};
 
 static const chd_rewording simulate_words[] = {
@@ -52,7 +53,7 @@ static const chd_job jobs[] = {
      .on_data = chd_learn},
     {.name = "score",
      .usage = "DATA --graph EDGES",
-     .help = "score and fit a graph that you state",
+     .help = "score and fit a given graph",
      .example = "marks.csv --graph '[mechanics vectors algebra][algebra analysis]'",
      .options = "file columns adjust graph score constraints memory run picture matrices",
      .idle = "threads",
@@ -61,7 +62,7 @@ static const chd_job jobs[] = {
      .on_data = chd_score},
     {.name = "cross-validate",
      .usage = "DATA",
-     .help = "compare scores and predictives on rows held out",
+     .help = "compare criteria and estimators by how well they predict held-out rows",
      .example = "marks.csv --scores ebec,bic,bayes --folds 10",
      .options = "file !streaming columns validation target score constraints factors search !start "
                 "bootstrap !subsamples "
@@ -150,7 +151,7 @@ static const chd_job jobs[] = {
 };
 
 static const chd_job_output outputs[] = {
-    {"summary", "text", "what was found, in words", NULL},
+    {"summary", "text", "a summary in words", NULL},
     {"json", "text", "everything as one JSON object", "groups"},
     {"data", "table", "the rows, as CSV (default: on standard output)", NULL},
     {"edges", "table", "the edges, as CSV", NULL},
@@ -160,7 +161,8 @@ static const chd_job_output outputs[] = {
     {"loadings", "table", "each variable's correlation with each hidden factor, as CSV", NULL},
     {"differences", "table", "bootstrap tests of which edges and centralities differ, as CSV",
      "groups"},
-    {"case-dropping", "table", "how the centralities hold as rows are dropped, as CSV", NULL},
+    {"case-dropping", "table", "the stability of the centralities as rows are dropped, as CSV",
+     NULL},
     {"node-tests", "table", "each centrality's difference between the groups, as CSV", "groups"},
     {"group-edges", "table", "each group's edges, as CSV", NULL},
     {"group-nodes", "table", "each group's centralities, as CSV", "groups"},
@@ -171,9 +173,9 @@ static const chd_job_output outputs[] = {
     {"filled", "stream", "the rows with their missing values filled in, as CSV", NULL},
     {"gaps", "stream", "each missing value's estimate and uncertainty, as CSV", NULL},
     {"plot", "picture", "a picture of the result: .svg, .png or .pdf", "picture"},
-    {"dot", "text", "that picture, in Graphviz's language", "picture"},
+    {"dot", "text", "that picture, as Graphviz DOT", "picture"},
     {"tree-plot", "picture", "a picture of the junction tree: .svg, .png or .pdf", NULL},
-    {"tree-dot", "text", "that picture, in Graphviz's language", NULL},
+    {"tree-dot", "text", "that picture, as Graphviz DOT", NULL},
     {"positions", "table", "where the picture puts each variable, for --layout-from", "picture"},
     {"report", "text", "one HTML page with the network, charts, tables and methods", "picture"},
     {"graphml", "text", "the graph, for igraph, Gephi or Cytoscape", "groups"},
@@ -181,9 +183,9 @@ static const chd_job_output outputs[] = {
     {"precision", "matrix", "the fitted precision matrix of Gaussian data, as CSV", "matrices"},
     {"partial-correlations", "matrix", "the fitted partial correlations of Gaussian data, as CSV",
      "matrices"},
-    {"graphs", "table", "the random graphs that were kept, as CSV", "keep"},
+    {"graphs", "table", "the sampled graphs that were kept, as CSV", "keep"},
     {"heat-map", "picture", "a picture of the edges' probabilities: .svg, .png or .pdf", NULL},
-    {"trace", "table", "the score as the run went on, as CSV", NULL},
+    {"trace", "table", "the score over the course of the run, as CSV", NULL},
     {"trace-plot", "picture", "a picture of the chains' traces: .svg, .png or .pdf", NULL},
 };
 

@@ -164,8 +164,8 @@ static chd_status check_shapes(chd_context *context, const chd_job *job, size_t 
     }
     return !first ? CHD_OK
                   : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                             "--%s shapes an output that was not asked for; add one, such as --%s "
-                             "FILE",
+                             "--%s affects only outputs that were not asked for; add one, such as "
+                             "--%s FILE",
                              chd_describe_option(option, CHD_FIELD_NAME), first->name);
 }
 

@@ -10,8 +10,8 @@
 
 static const chd_option memory_options[] = {
     {"memory", CHD_OPTION_SIZE, "SIZE", NULL,
-     "bound the caches, and refuse work that needs more than this, such as 750M or 2G (default: "
-     "the machine's or the container's)",
+     "the memory limit, such as 750M or 2G; work that needs more is refused (default: the "
+     "machine's or the container's)",
      1e6, 1e18},
 };
 

@@ -2,26 +2,26 @@
 
 static const chd_option picture_options[] = {
     {"groups", CHD_OPTION_TEXT, "FILE", NULL,
-     "the variables' groups, for colours and bridges; FILE is CSV with a variable and its group", 0,
-     0},
+     "the variables' groups, for colours and bridge centrality; FILE is CSV with a variable and "
+     "its group",
+     0, 0},
     {"labels", CHD_OPTION_TEXT, "FILE", NULL,
      "explain the variables in the legend; FILE is CSV with a variable and its label on each line",
      0, 0},
     {"layout", CHD_OPTION_CHOICE, "spring|circle", "spring",
-     "strong edges pull variables together, or they stand in a ring", 0, 0},
+     "place the variables by a force-directed layout, or on a circle", 0, 0},
     {"layout-from", CHD_OPTION_TEXT, "FILE", NULL,
-     "put the variables where an earlier --positions FILE has them", 0, 0},
+     "reuse the positions of an earlier picture; FILE is CSV with a variable, x and y", 0, 0},
     {"strongest", CHD_OPTION_WHOLE, "N", NULL, "draw only the N strongest edges", 1, 1e9},
     {"around", CHD_OPTION_TEXT, "VARIABLE", NULL, "draw only this variable's neighbourhood", 0, 0},
-    {"radius", CHD_OPTION_WHOLE, "K", "1", "how many edges away that neighbourhood reaches", 1,
-     65535},
+    {"radius", CHD_OPTION_WHOLE, "K", "1", "the radius of that neighbourhood, in edges", 1, 65535},
     {"community", CHD_OPTION_TEXT, "VARIABLE", NULL,
      "draw only the community that holds this variable", 0, 0},
 };
 
 static const chd_option matrix_options[] = {
     {"sparse", CHD_OPTION_CHOICE, "auto|on|off", "auto",
-     "write matrices as row,column,value; auto does so past 2,000 variables", 0, 0},
+     "write matrices as row,column,value; auto does so above 2,000 variables", 0, 0},
 };
 
 const chd_option_group chd_matrix_options = {"matrices", matrix_options,

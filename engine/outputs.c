@@ -101,8 +101,8 @@ static chd_status check_gaussian(chd_reporter *reporter, const char *output, con
     for (int v = 0; v < data->count; v++) {
         if (data->columns[v].levels) {
             return CHD_FAIL(reporter, CHD_ERROR_OPTION,
-                            "--%s needs Gaussian data, and %s is discrete; --edges gives the "
-                            "strengths for any data",
+                            "--%s needs Gaussian data, and %s is discrete; the table of edges has "
+                            "the strengths for any data",
                             output, CHD_QUOTE(data->columns[v].name));
         }
     }
@@ -115,10 +115,10 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
         return check_gaussian(reporter, output, data);
     }
     if (is(output, "model") && data->is_compositional) {
-        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
-                        "--model does not work with --compositional, since the model would be one "
-                        "of log-ratios and new rows are not; take the log-ratios yourself, and "
-                        "learn from those");
+        return CHD_FAIL(
+            reporter, CHD_ERROR_OPTION,
+            "a model cannot be made with --compositional, since it would be one of log-ratios and "
+            "new rows are not; take the log-ratios yourself, and learn from those");
     }
     if (is(output, "loadings") &&
         (!chd_option_given(context, "factors") || chd_option_is(context, "factors", "0"))) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/context.h"
+#include "engine/jobs.h"
 #include "engine/options.h"
 
 static const char word_letters[] = "abcdefghijklmnopqrstuvwxyz-";
@@ -18,20 +19,36 @@ static size_t value_length(const chd_option *option, const char *text, bool is_a
     bool is_keyword =
         chd_is_listed(option->argument, word) ||
         (option->kind != CHD_OPTION_CHOICE && chd_is_listed("auto gaussian discrete", word));
-    return *text == '(' || *text == '-' || (is_prose && !is_keyword) ? 0 : length;
+    return *text == '(' || (*text == '-' && !is_argument) || (is_prose && !is_keyword) ? 0 : length;
+}
+
+/* The outputs that are written as the rows are read are options too. */
+static bool is_output(const char *name) {
+    const chd_job_output *output = NULL;
+    for (size_t i = 0; (output = chd_job_output_at(i)) && strcmp(output->name, name) != 0;) {
+        i++;
+    }
+    return output != NULL;
+}
+
+/* An output is a member of the result there, and goes to no FILE. JSON is the whole of it. */
+static size_t spell_output(chd_text *out, const char *name, const char *rest) {
+    chd_text_add_string(out, strcmp(name, "json") == 0 ? "the result" : name);
+    return *rest && strncmp(rest + 1, "FILE", strlen("FILE")) == 0 ? 1 + strlen("FILE") : 0;
 }
 
 /* In a summary, a tilde is a space at which no line may break. */
 static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, const char *truth) {
     size_t end = 2 + strspn(flag + 2, word_letters);
     const chd_option *option = chd_find_option(CHD_FORMAT("%.*s", (int)end - 2, flag + 2));
+    chd_text *name = CHD_SHORT_TEXT;
     for (size_t i = 2; i < end; i++) {
-        chd_text_add_bytes(out, flag[i] == '-' ? "_" : flag + i, 1);
+        chd_text_add_bytes(name, flag[i] == '-' ? "_" : flag + i, 1);
     }
-    if (!option) { /* an output */
-        return end;
+    if (!option || is_output(option->name)) {
+        return end + spell_output(out, name->bytes, flag + end);
     }
-    chd_text_add(out, "=%s", option->kind == CHD_OPTION_SWITCH ? truth : "");
+    chd_text_add(out, "%s=%s", name->bytes, option->kind == CHD_OPTION_SWITCH ? truth : "");
     const char *value = flag + end + 1;
     size_t length = option->argument && (flag[end] == ' ' || flag[end] == '~')
                         ? value_length(option, value, has_argument)

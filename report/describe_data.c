@@ -67,13 +67,14 @@ static void remark_on_dropped_rows(chd_report *report, const chd_data *data) {
     double used = data->layout == CHD_LAYOUT_STREAMED
                       ? data->n
                       : (double)(data->rows + data->rows_as_history);
-    chd_remark_on(report, "Dropped", "%s of %s rows, for missing values, so only %s were used. %s",
+    chd_remark_on(report, "Dropped", "%s of %s rows, for missing values, so only %s were used.",
                   CHD_FIGURE(data->rows_dropped, 0),
-                  CHD_FIGURE(used + (double)data->rows_dropped, 0), CHD_FIGURE(used, 0),
-                  data->needs_complete_rows
-                      ? "To keep more, --exclude the columns that miss the most."
-                  : all_discrete ? "To keep them, use --missing~em or --missing~level."
-                                 : "To keep them, use --missing~em.");
+                  CHD_FIGURE(used + (double)data->rows_dropped, 0), CHD_FIGURE(used, 0));
+    chd_remark_more(report,
+                    data->needs_complete_rows
+                        ? "To keep more, leave out the columns with the most missing values."
+                    : all_discrete ? "To keep them, use --missing~em or --missing~level."
+                                   : "To keep them, use --missing~em.");
 }
 
 /* Lists those of the columns that are of a type, or all if that is NULL. */
@@ -100,8 +101,8 @@ void chd_describe_latent(chd_report *report, const chd_data *data, double effect
     }
     chd_add_number(report, "effective_n", effective_n);
     chd_remark_on(report, "Latent",
-                  "binary and ordinal columns stand for normal variables, with polychoric and "
-                  "polyserial correlations; effective sample size %s",
+                  "binary and ordinal columns are modelled as thresholded normal variables, with "
+                  "polychoric and polyserial correlations; effective sample size %s",
                   CHD_FIGURE(effective_n, 0));
     if (data->missing_cells) {
         chd_add_integer(report, "gaps", (double)data->missing_cells);
@@ -131,7 +132,8 @@ static void describe_treatment(chd_report *report, const chd_data *data) {
         chd_put_string(ranked, data->columns[v].name);
     }
     if (data->is_downweighted) {
-        chd_remark_on(report, "Weights", "the rows differ in scale, so wild ones weigh less");
+        chd_remark_on(report, "Weights",
+                      "the rows differ in scale, so outlying ones have less weight");
     }
 }
 
@@ -153,7 +155,8 @@ static void describe_lags(chd_report *report, const chd_data *data) {
                         chd_plural(data->breaks));
     }
     if (orders->count) {
-        chd_remark_on(report, "Orders", "score less the best (relative utility), all with n~=~%s:",
+        chd_remark_on(report, "Orders",
+                      "difference in score from the best (relative utility), all with n~=~%s:",
                       CHD_FIGURE(orders->n, 0));
         chd_remark_on(report, "", "%s", "");
     }

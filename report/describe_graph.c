@@ -127,7 +127,7 @@ void chd_show_top_graphs(chd_report *report, const chd_top_graphs *top) {
         chd_end_list(table);
     }
     CHD_SHOW(report, table, .max_rows = SHOWN_GRAPHS, .total = top->count, .superlative = "best");
-    chd_remark_on(report, "Weight", "%s%s; scores are less the best",
+    chd_remark_on(report, "Weight", "%s%s; scores are differences from the best",
                   top->are_bounds ? "upper bound on the " : "",
                   top->is_posterior ? "posterior probability" : "relative utility");
 }

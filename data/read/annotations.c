@@ -100,7 +100,7 @@ static chd_status check_no_text_is_left(const survey *seen, const chd_records *r
                 chd_text_add(names, "%s%s", k > first ? ", " : "", CHD_QUOTE(name_of(seen, k)));
             }
             return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
-                            "%s: column %s holds text on lines of numbers, so it is no "
+                            "%s: column %s holds text on lines of numbers, so it is not an "
                             "observation; name it and every other such column, numbers too, with "
                             "--exclude A,B. The columns there are %s",
                             records->lines.name, CHD_QUOTE(name_of(seen, j)), names->bytes);

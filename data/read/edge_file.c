@@ -46,7 +46,7 @@ static chd_status read_edge(const chd_naming *naming, const chd_records *records
                         CHD_QUOTE_RECORD(records),
                         has_ends ? "has more fields than the header; write one edge on each line, "
                                    "and quote a name that holds the separator"
-                                 : "is no edge; give it a name under from and one under to");
+                                 : "is not an edge; give it a name under from and one under to");
     }
     return chd_name_edge(naming, CHD_RECORD_PLACE(records), chd_field_text(records, columns->from),
                          chd_field_text(records, columns->to), edges);

@@ -28,7 +28,7 @@ static chd_status check_header_is_no_row(const chd_rows *rows) {
     if (!rises && *rows->start.last_title) {
         return CHD_FAIL(reporter, CHD_ERROR_DATA,
                         "%s: found numbers where the names should be, and %s, does not name %zu "
-                        "columns; mend the header, or use --no-header or --separator",
+                        "columns; correct the header, or use --no-header or --separator",
                         CHD_RECORD_PLACE(records), rows->start.last_title, reach);
     }
     if (!rises && has_fraction) {
@@ -48,7 +48,7 @@ static chd_status take_names(chd_rows *rows, bool has_header) {
     const chd_records *records = &rows->records;
     if (rows->width > CHD_MAX_COLUMNS) {
         return CHD_FAIL(records->lines.reporter, CHD_ERROR_LIMIT,
-                        "%s: %zu columns are past the limit of %d; if the variables are in rows, "
+                        "%s: %zu columns are over the limit of %d; if the variables are in rows, "
                         "use --transpose",
                         CHD_RECORD_PLACE(records), rows->width, CHD_MAX_COLUMNS);
     }

@@ -3,6 +3,7 @@
  */
 #include <stdlib.h>
 
+#include "base/shell_word.h"
 #include "base/suggestion.h"
 #include "data/read/matched_rows.h"
 
@@ -30,7 +31,7 @@ static chd_status match_names(chd_matched_rows *rows) {
     }
     if (weights && rows->weight_field < 0) {
         return CHD_FAIL(
-            rows->reporter, CHD_ERROR_OPTION, "--%s names %s, which is no column of %s%s",
+            rows->reporter, CHD_ERROR_OPTION, "--%s names %s, which is not a column of %s%s",
             rows->settings.reading->weights_are_counts ? "counts" : "weights", CHD_QUOTE(weights),
             rows->name, CHD_SUGGEST(weights, rows->names, rows->width));
     }
@@ -103,11 +104,14 @@ static chd_status refuse_other_header(const chd_matched_rows *rows, chd_text *ab
                               (target >= 0 && target < count_observed(settings->known)));
     bool has_target = target >= 0 && rows->fields[target] >= 0;
     if (matched == 0 && (!has_target || (rows->absent > 0 && !settings->is_series))) {
-        return CHD_FAIL(rows->reporter, CHD_ERROR_DATA,
-                        "%s has none of the model's variables%s, such as %s; check its header, "
-                        "--separator, --no-header and --transpose",
-                        rows->name, has_target ? " but the target" : "",
-                        CHD_QUOTE(settings->known->names.words[target == 0 && rows->absent > 0]));
+        return CHD_FAIL(
+            rows->reporter, CHD_ERROR_DATA,
+            "%s has none of the model's variables%s, such as %s; check its %s", rows->name,
+            has_target ? " but the target" : "",
+            CHD_QUOTE(settings->known->names.words[target == 0 && rows->absent > 0]),
+            settings->table && !rows->transposed
+                ? "column names"
+                : CHD_SPELL(rows->reporter, "header, --separator, --no-header and --transpose"));
     }
     if (absent->items > matched && unused->items > matched) {
         return CHD_FAIL(rows->reporter, CHD_ERROR_DATA,
@@ -138,12 +142,13 @@ chd_status chd_match_header(chd_matched_rows *rows) {
     status = status ? status : refuse_respelt_names(rows);
     status = status ? status : refuse_other_header(rows, absent, unused);
     if (!status && unused->items > 0) {
-        chd_note(rows->reporter, "The model has no use for %s.", chd_text_end_items(unused));
+        chd_note(rows->reporter, "Ignored %s, which the model does not have.",
+                 chd_text_end_items(unused));
     }
     if (!status && counts && rows->weight_field < 0) {
         chd_warn(rows->reporter,
                  "Each row counts once. If %s is a contingency table, give --counts %s.",
-                 rows->name, counts);
+                 rows->name, CHD_SHELL_WORD("%s", counts));
     }
     if (!status && absent->items > 0) {
         chd_warn(rows->reporter,

@@ -194,8 +194,8 @@ static chd_status report_cell(chd_matched_rows *rows, size_t field, chd_reading 
     }
     return CHD_FAIL(
         rows->reporter, CHD_ERROR_DATA,
-        "%s is not a number from %s; mend it, or if it stands for a missing value use --na", place,
-        (int)field == rows->weight_field ? "0 to 1e15" : "-1e100 to 1e100");
+        "%s is not a number from %s; correct it, or if it stands for a missing value use --na",
+        place, (int)field == rows->weight_field ? "0 to 1e15" : "-1e100 to 1e100");
 }
 
 static chd_status take_weight(chd_matched_rows *rows) {

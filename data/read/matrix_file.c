@@ -139,7 +139,7 @@ static chd_status read_row(matrix_file *file, matrix_row *row) {
     const matrix_row *first = file->rows;
     if (row->label && !file->has_corner && chd_could_be_number(row->label)) {
         return CHD_FAIL(file->reporter, CHD_ERROR_DATA,
-                        "%s, line %zu starts with %s, which is no number, but line %zu with a "
+                        "%s, line %zu starts with %s, which is not a number, but line %zu with a "
                         "number; correct it, or start every row with its name",
                         records->lines.name, first->line, CHD_QUOTE(first->label), row->line);
     }

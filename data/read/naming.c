@@ -27,10 +27,10 @@ chd_status chd_name_variable(const chd_naming *naming, const char *place, const 
     const chd_data *data = naming->data;
     const char *reason = chd_why_left_out(data, name);
     if (reason) {
-        return CHD_FAIL(naming->reporter, CHD_ERROR_GRAPH,
-                        "%s: column %s of %s was left out (%s), so it is no variable; do not name "
-                        "it here",
-                        place, CHD_QUOTE(name), data->source, reason);
+        return CHD_FAIL(
+            naming->reporter, CHD_ERROR_GRAPH,
+            "%s: column %s of %s was left out (%s), so it is not a variable; do not name it here",
+            place, CHD_QUOTE(name), data->source, reason);
     }
     return CHD_FAIL(naming->reporter, CHD_ERROR_GRAPH, "%s: %s has no variable %s%s", place,
                     data->source, CHD_QUOTE(name),

@@ -118,10 +118,10 @@ const char *chd_records_quote(chd_text *text, const chd_records *records) {
 
 static chd_status fail_for_size(const chd_records *records, const char *what, int limit,
                                 const char *unit) {
-    return CHD_FAIL(records->lines.reporter, CHD_ERROR_LIMIT,
-                    "%s: %s is past the limit of %d %s; is a quote left open, or is --separator "
-                    "needed?",
-                    CHD_RECORD_PLACE(records), what, limit, unit);
+    return CHD_FAIL(
+        records->lines.reporter, CHD_ERROR_LIMIT,
+        "%s: %s is over the limit of %d %s; is a quote left open, or is --separator needed?",
+        CHD_RECORD_PLACE(records), what, limit, unit);
 }
 
 static chd_status fail_for_long_field(const chd_records *records) {

@@ -10,14 +10,13 @@ static chd_status fail_for_width(const chd_rows *rows) {
     const chd_records *records = &rows->records;
     bool is_short = records->count < rows->width;
     size_t count = is_short ? records->count : chd_records_reach(records);
-    const char *cure =
-        CHD_SPELL(records->lines.reporter,
-                  !is_short ? "a field that holds the separator goes in double quotes"
-                  : chd_could_be_number(chd_field_text(records, count - 1))
-                      ? "write NA for a missing value, or use --matrix N for a triangular "
-                        "matrix of N observations"
-                      : "write NA for a missing value, or if the line is no row name it in "
-                        "--skip-lines");
+    const char *cure = CHD_SPELL(
+        records->lines.reporter,
+        !is_short ? "a field that holds the separator goes in double quotes"
+        : chd_could_be_number(chd_field_text(records, count - 1))
+            ? "write NA for a missing value, or use --matrix N for a triangular "
+              "matrix of N observations"
+            : "write NA for a missing value, or if the line is not a row name it in --skip-lines");
     return CHD_FAIL(records->lines.reporter, CHD_ERROR_DATA,
                     "%s: %s has %zu field%s, but the table that starts on line %zu has %zu; %s",
                     CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), count, chd_plural(count),
@@ -97,13 +96,13 @@ static chd_status read_below_table(chd_rows *rows, size_t last) {
     if ((remarks > 0 || rows->is_after_break) && starts_table(rows)) {
         return fail_for_second_table(rows, last);
     }
-    return remarks == 0 ? fail_for_width(rows)
-                        : CHD_FAIL(reporter, CHD_ERROR_DATA,
-                                   "%s, %s, is no row of %zu fields, but more follows it; leave it "
-                                   "out with --skip-lines %zu, or take the rows above it with "
-                                   "--lines %zu-%zu",
-                                   records->lines.name, first->bytes, rows->width, line,
-                                   rows->first_line, last);
+    return remarks == 0
+               ? fail_for_width(rows)
+               : CHD_FAIL(reporter, CHD_ERROR_DATA,
+                          "%s, %s, is not a row of %zu fields, but more follows it; leave it out "
+                          "with --skip-lines %zu, or take the rows above it with --lines %zu-%zu",
+                          records->lines.name, first->bytes, rows->width, line, rows->first_line,
+                          last);
 }
 
 /* For a record of the table's width. */

@@ -104,12 +104,14 @@ static void move_margins(const chd_preparation *work, chd_stream *stream) {
     }
     if (names->items > 0) {
         chd_note(work->reporter,
-                 "Took the ranks of %s, whose values are far from normal, among the first rows. To "
-                 "take columns as they are, use --type gaussian.",
+                 "Used the normal scores of %s, whose values are far from normal, among the first "
+                 "rows. To take columns as they are, use --type gaussian.",
                  chd_text_end_items(names));
     }
     if (stream->rehearsal.has_weights) {
-        chd_warn(work->reporter, "The rows differ in scale, but --streaming on cannot weigh them.");
+        chd_warn(
+            work->reporter,
+            "The rows differ in scale, but --streaming on cannot downweight the outlying ones.");
     }
 }
 

@@ -22,9 +22,10 @@ chd_status chd_check_dates(chd_reporter *reporter, const chd_table *table, const
     }
     *faulty_row = status ? 0 : chd_timeline_fault(&timeline, fault);
     if (*faulty_row && chd_timeline_falls(&timeline)) {
-        return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "%s, line %zu: %s If the dates are not the rows' time, --exclude them",
-                        table->source, chd_table_line(table, *faulty_row - 1), fault->bytes);
+        return CHD_FAIL(
+            reporter, CHD_ERROR_DATA,
+            "%s, line %zu: %s If the dates are not the rows' time, leave them out with --exclude",
+            table->source, chd_table_line(table, *faulty_row - 1), fault->bytes);
     }
     return status;
 }
@@ -39,7 +40,8 @@ chd_status chd_check_time_order(const chd_preparation *work) {
             status = chd_check_dates(work->reporter, table, &table->columns[j], fault, &row);
         }
         if (row && !status) {
-            chd_warn(work->reporter, "%s: %s If this column is not the rows' time, --exclude it.",
+            chd_warn(work->reporter,
+                     "%s: %s If this column is not the rows' time, leave it out with --exclude.",
                      CHD_CELL_PLACE(table, j, row - 1), fault->bytes);
         }
     }

@@ -117,9 +117,8 @@ size_t chd_timeline_fault(const chd_timeline *timeline, chd_text *fault) {
         return 0;
     }
     if (mildest->first_fall) {
-        chd_text_add(fault, "the date is earlier than the one before it, but lags take the "
-                            "rows oldest first. Sort them, or part two series with an empty "
-                            "line.");
+        chd_text_add(fault, "the date is earlier than the one before it, but lags take the rows "
+                            "oldest first. Sort them, or separate two series with an empty line.");
         return mildest->first_fall;
     }
     chd_text_add(fault,

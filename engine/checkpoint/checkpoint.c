@@ -51,7 +51,7 @@ static void save(void *user, const chd_snapshot *snapshot) {
     chd_status status = context->ranks.own == 0 ? write_file(checkpoint, snapshot) : CHD_OK;
     if (chd_finish(&context->reporter, status) && !checkpoint->has_failed) {
         chd_warn(&context->reporter,
-                 "The checkpoint was not saved: %s. The run goes on, and will try again.",
+                 "The checkpoint was not saved: %s. The run continues, and will try again.",
                  chd_message(context));
     }
     checkpoint->has_failed = status != CHD_OK;
@@ -139,8 +139,8 @@ static chd_status resume(void *user, chd_resumable *run, void *job) {
         return status;
     }
     chd_note(&context->reporter,
-             "Another release wrote it. The run goes on from its graphs%s, but will not "
-             "end exactly as it would have.",
+             "Another release wrote it. The run continues from its graphs%s, but will not end "
+             "exactly as it would have.",
              resumed->tallies ? " and tallies" : "");
     return run(job, &checkpoint->persistence.hooks);
 }

@@ -215,7 +215,7 @@ static chd_status parse_root(parser *in, chd_json root, FILE *stream) {
     if (is_confined) {
         checkpoint->is_decomposable_only = true;
         chd_note(&checkpoint->context->reporter,
-                 "The checkpoint %s is of a run over decomposable graphs alone, which goes on as "
+                 "The checkpoint %s is of a run over decomposable graphs alone, which continues as "
                  "with --decomposable.",
                  name);
     }

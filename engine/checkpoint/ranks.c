@@ -7,10 +7,11 @@
 #include "engine/checkpoint/identity.h"
 
 chd_status chd_explain_ranks(chd_context *context, chd_status status) {
-    return status != CHD_ERROR_IO ? status
-                                  : CHD_FAIL(&context->reporter, status,
-                                             "another process of this job failed, or fell out of "
-                                             "step; run the same build of chordata in all of them");
+    return status != CHD_ERROR_IO
+               ? status
+               : CHD_FAIL(&context->reporter, status,
+                          "another process of this job failed, or lost synchronisation; run the "
+                          "same build of chordata in all of them");
 }
 
 void chd_note_idle_ranks(const chd_context *context, int chains) {

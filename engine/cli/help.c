@@ -77,8 +77,8 @@ static void print_strategies(void) {
 }
 
 static void print_commands(void) {
-    puts("chordata learns decomposable graphical models from data.\n\n"
-         "Usage: chordata COMMAND [OPTIONS]\n\nCommands:");
+    puts("chordata learns undirected graphical models from data.\n\nUsage: chordata COMMAND "
+         "[OPTIONS]\n\nCommands:");
     const char *command = NULL;
     for (size_t i = 0; (command = cli_command_at(i)); i++) {
         print_entry("", command,

@@ -212,7 +212,7 @@ static cli_exit check_weight(const cli_request *request, const cli_labelled_file
         return CLI_SUCCESS;
     }
     cli_tell("error",
-             "%s weighs its rows by '%s'; give --weights %s for survey weights, --counts %s for "
+             "%s weights its rows by '%s'; give --weights %s for survey weights, --counts %s for "
              "frequencies, or --exclude %s to ignore it",
              request->data_path, name, name, name, name);
     return CLI_FAILURE;

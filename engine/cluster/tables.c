@@ -103,7 +103,7 @@ static void show_groups(chd_report *report, const chd_clustering *clustering) {
     int count = clustering->outcome.best.count;
     chd_remark_on(report, "Groups", "%d, with these means%s", count,
                   shown == clustering->cloud.k ? ":"
-                  : count > 1                  ? " of the variables that part them best:"
+                  : count > 1                  ? " of the variables that separate them best:"
                                                : " of the first variables:");
     chd_member *table = CHD_TABLE(report, NULL);
     CHD_COLUMN(table, NULL, .type = CHD_ARRAY_INTEGER, .heading = "group");

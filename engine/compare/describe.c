@@ -193,7 +193,7 @@ static const char *verdict_on(const chd_comparison *found) {
         return "Too few permutations to reach 0.05";
     }
     return found->largest_edge->p_value <= significance ? "The networks differ"
-                                                        : "No difference is shown";
+                                                        : "No significant difference";
 }
 
 static void remark_on_tests(const described *all) {
@@ -260,7 +260,7 @@ static void describe_preparation(chd_report *report, const chd_data *data, doubl
     chd_describe_latent(report, data, effective_n);
     if (data->missing_cells && !chd_is_latent(data)) {
         chd_add_integer(report, "gaps", (double)data->missing_cells);
-        chd_remark_on(report, "Missing", "%s cell%s, filled by EM within each group",
+        chd_remark_on(report, "Missing", "%s cell%s, imputed by EM within each group",
                       CHD_FIGURE(data->missing_cells, 0), chd_plural(data->missing_cells));
         chd_end_preamble(report);
     }

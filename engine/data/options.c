@@ -19,15 +19,16 @@ static const chd_option file_options[] = {
     {"no-transpose", CHD_OPTION_SWITCH, NULL, NULL,
      "the variables are in the columns, however the file looks", 0, 0},
     {"streaming", CHD_OPTION_CHOICE, "auto|on|off", "auto",
-     "sum Gaussian rows as they are read instead of keeping them; auto does so for a long file", 0,
-     0},
+     "keep only the sufficient statistics of Gaussian rows, to save memory; auto does so for a "
+     "long file",
+     0, 0},
     {"na", CHD_OPTION_REPEATED, "[COLUMNS=]CODES", NULL,
      "more codes for a missing value, such as -99, 8,9 or q1=9", 0, 0},
     {"counts", CHD_OPTION_TEXT, "COLUMN", NULL,
-     "the file is a contingency table with its counts in COLUMN", 0, 0},
+     "the data are a contingency table with its counts in COLUMN", 0, 0},
     {"weights", CHD_OPTION_TEXT, "COLUMN", NULL, "COLUMN holds survey weights", 0, 0},
     {"matrix", CHD_OPTION_WHOLE, "N", NULL,
-     "the file is a covariance or correlation matrix of N observations", 3, 1e15},
+     "the data are a covariance or correlation matrix of N observations", 3, 1e15},
 };
 
 static const chd_option column_options[] = {
@@ -45,7 +46,7 @@ static const chd_option column_options[] = {
     {"compositional", CHD_OPTION_SWITCH, NULL, NULL,
      "only the ratios within a row matter, as with proportions or sequencing counts", 0, 0},
     {"assume", CHD_OPTION_REPEATED, "independent|absolute", NULL,
-     "take the rows as independent, or the amounts as absolute, whatever they look like", 0, 0},
+     "skip the check for dependent rows (independent) or for compositional data (absolute)", 0, 0},
     {"bins", CHD_OPTION_WHOLE, "K", NULL,
      "cut each continuous column into K levels at its quantiles", 2, 1000},
 };

@@ -75,8 +75,8 @@ void chd_describe_accuracy(chd_report *report, const chd_fit *fit) {
 
 void chd_remark_on_case_dropping(chd_report *report, const chd_fit *fit) {
     chd_remark_on(report, "Stability",
-                  "The proportion of the rows that can be dropped (CS coefficient; trust the order "
-                  "of a measure from 0.5, and not below 0.25):");
+                  "CS coefficient, the proportion of rows that can be dropped (0.5 or more is "
+                  "stable, below 0.25 unreliable):");
     chd_remark_list(report, ", ", 5);
     for (int measure = 0; measure < CHD_MEASURE_COUNT; measure++) {
         double coefficient = fit->accuracy->coefficients[measure];

@@ -11,8 +11,8 @@ static chd_status check_data(chd_context *context, const chd_data *data) {
         if (data->columns[v].levels > 0) {
             return CHD_FAIL(
                 reporter, CHD_ERROR_OPTION,
-                "--factors needs continuous or ordinal variables, and %s is discrete; "
-                "give it another --type, make it one of the --covariates, or --exclude it",
+                "--factors needs continuous or ordinal variables, and %s is discrete; give it "
+                "another --type, make it one of the --covariates, or leave it out with --exclude",
                 CHD_QUOTE(data->columns[v].name));
         }
     }

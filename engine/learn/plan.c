@@ -135,10 +135,9 @@ static chd_status check_data_suit(chd_context *context, const chd_data *data) {
                    : CHD_OK;
     }
     return data->layout == CHD_LAYOUT_MATRIX
-               ? CHD_FAIL(
-                     &context->reporter, CHD_ERROR_OPTION,
-                     "--bootstrap resamples rows, and a matrix has none; give the rows, or use "
-                     "the command sample to see how sure each edge is")
+               ? CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                          "--bootstrap resamples rows, and a matrix has none; give the rows, or "
+                          "use sample to find each edge's probability")
                : chd_refuse_streamed(&context->reporter, data,
                                      CHD_SPELL(&context->reporter, "--bootstrap"));
 }

@@ -19,9 +19,10 @@ static void remark_on_doubt(chd_report *report, const chd_outcome *outcome) {
     bool ran_out = outcome->ending != CHD_ENDED_FINISHED;
     chd_remark_more(report, "Not proven the best;");
     if (ran_out && (outcome->steps == 0 || !is_random(outcome->strategy))) {
-        chd_remark_more(report, "the budget ended before the search did, so allow it more.");
+        chd_remark_more(report, "the search was cut short, so give it more --steps or --seconds.");
     } else if (!is_random(outcome->strategy)) {
-        chd_remark_more(report, "it only climbs, so --strategy~auto may beat it.");
+        chd_remark_more(
+            report, "a greedy search stops at a local optimum, so --strategy~auto may beat it.");
     } else if (outcome->chains < 2) {
         chd_remark_more(report, "there was no second chain to confirm it.");
     } else if (outcome->chains_at_best == 0) {
@@ -42,17 +43,15 @@ static void remark_on_search(chd_report *report, const chd_fit *fit) {
     if (outcome->ending == CHD_ENDED_CANCELLED) {
         chd_remark_more(report, "Interrupted: this is the best graph so far.");
     } else if (fit->imputation) {
-        chd_remark_more(report, "It went on from the graph that filled the missing values.");
+        chd_remark_more(report, "It started from the graph that EM imputed with.");
     } else if (outcome->proven) {
         chd_remark_more(report, fit->allows_any_graph
                                     ? "This graph is proven the best decomposable one, and no "
                                       "other was found to beat it."
                                     : "This graph is proven the best.");
     } else if (fit->is_general) {
-        chd_remark_more(
-            report,
-            "A second stage went on to all graphs, so this one is not proven the best; if another "
-            "--seed finds a better one, search for longer.");
+        chd_remark_more(report, "Not proven the best of all graphs; if another --seed finds a "
+                                "better one, search for longer.");
     } else {
         remark_on_doubt(report, outcome);
     }
@@ -63,12 +62,12 @@ static void remark_on_em(chd_report *report, const chd_fit *fit) {
     int rounds = fit->imputation->rounds;
     chd_remark_on(
         report, "Missing",
-        "%s cell%s (%.2g%%), filled by EM%s. The score is of the filled data, and overstates "
-        "the evidence; support is of the rows that observed each pair%s.",
+        "%s cell%s (%.2g%%), imputed by EM%s. The score is that of the imputed data, and "
+        "overstates the evidence; support uses the rows in which both variables are observed%s.",
         CHD_FIGURE(missing, 0), chd_plural(missing),
         100 * missing / (double)fit->data->rows / fit->data->count,
         rounds ? CHD_FORMAT(" in %d round%s", rounds, chd_plural(rounds)) : "",
-        isnan(fit->log_likelihood) ? "" : "; the log-likelihood is of the observed cells");
+        isnan(fit->log_likelihood) ? "" : "; the log-likelihood is that of the observed values");
 }
 
 static void remark_on_score(chd_report *report, const chd_fit *fit) {
@@ -79,8 +78,8 @@ static void remark_on_score(chd_report *report, const chd_fit *fit) {
                   gain < 0 ? "below" : "above");
     if (fit->surrogate) {
         chd_remark_on(report, "Fit",
-                      "The exact likelihood of this graph is out of reach, so the %s stands in for "
-                      "it. The score does not compare with exact ones.",
+                      "The exact likelihood of this graph is too costly to compute, so the %s is "
+                      "used. The score is not comparable with exact ones.",
                       fit->surrogate);
         return;
     }
@@ -109,13 +108,13 @@ static void remark_on_general_graph(chd_report *report, const chd_fit *fit) {
                   chd_plural(fit->edge_count));
     if (fit->searched && !isnan(fit->decomposable_score)) {
         chd_remark_more(report,
-                        "The best decomposable graph scores %s, which is %s less; the second stage "
-                        "dropped %s of its edges and added %s.",
+                        "The best decomposable graph scores %s, which is %s less; this one drops "
+                        "%s of its edges and adds %s.",
                         CHD_FIGURE(fit->decomposable_score, 4),
                         CHD_FIGURE(fit->score - fit->decomposable_score, 2),
                         CHD_FIGURE(fit->edges_dropped, 0), CHD_FIGURE(fit->edges_added, 0));
     }
-    chd_remark_more(report, "Cliques and separators are those of a chordal cover.");
+    chd_remark_more(report, "The cliques reported are those of a triangulation.");
 }
 
 static void remark_on_graph(chd_report *report, const chd_fit *fit) {
@@ -126,7 +125,8 @@ static void remark_on_graph(chd_report *report, const chd_fit *fit) {
                   CHD_FIGURE(cliques->count, 0), chd_plural(cliques->count), largest,
                   chd_plural(largest));
     if (fit->searched && !fit->allows_any_graph) {
-        chd_remark_more(report, "Only decomposable graphs were searched, so edges may be chords.");
+        chd_remark_more(report, "Only decomposable graphs were searched, so an edge may be there "
+                                "just to keep it chordal.");
     }
     if (fit->fill_edges) {
         chd_remark_more(report, "Making it chordal added %zu of the edges.", fit->fill_edges);
@@ -162,8 +162,9 @@ static void remark_on_bootstrap(chd_report *report, const chd_fit *fit) {
         chd_remark_more(report, "Edges chosen in at least 90%% of them: %s; in half or fewer: %s.",
                         CHD_FIGURE(stable, 0), CHD_FIGURE(unstable, 0));
     }
-    chd_remark_more(report, "Pairs not in the graph but chosen in most: %s%s.",
-                    CHD_FIGURE(passed_over, 0), passed_over ? " (see --stability)" : "");
+    chd_remark_more(report, "Pairs not in the graph but chosen in most: %s",
+                    CHD_FIGURE(passed_over, 0));
+    chd_remark_more(report, passed_over ? "(see --stability)." : ".");
 }
 
 static double magnitude_at(const void *edges, size_t e) {
@@ -213,16 +214,16 @@ static void explain_edges(chd_report *report, const chd_fit *fit) {
     };
     chd_remark_on(report, "Strength", "%s", strengths[chd_statistics_kind(fit->statistics)]);
     chd_remark_on(report, "Support", "%s",
-                  fit->is_general ? "nats of score that would be lost without the edge"
+                  fit->is_general ? "the fall in score if the edge is removed"
                   : fit->allows_any_graph
-                      ? "nats of score the edge earns, in the clique where it earns least"
-                      : "nats of score the edge earns; below 0 it may only keep chordality");
+                      ? "the edge's gain in score, in the clique where that is smallest"
+                      : "the edge's gain in score; if negative, it may only keep chordality");
     if (fit->approximate_supports) {
         chd_remark_more(report, "(approximate for %s)", CHD_FIGURE(fit->approximate_supports, 0));
     }
     if (fit->bootstrap) {
         chd_remark_on(report, "Chosen",
-                      "among the resamples, which inflate weak edges; not a probability");
+                      "how often, in the resamples; this is not the edge's probability");
     }
 }
 

@@ -40,10 +40,9 @@ static chd_status read_graph(chd_context *context, const chd_data *data, chd_edg
     }
     return chd_option_given(context, "graph")
                ? chd_stated_edges(context, data, "graph", edges)
-               : CHD_FAIL(
-                     &context->reporter, CHD_ERROR_OPTION,
-                     "score needs a graph: give --graph with an edge file, or in bracket form as "
-                     "in '[a b][b c]'");
+               : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                          "score needs a graph: give its edges to --graph, or its cliques as in "
+                          "'[a b][b c]'");
 }
 
 chd_status chd_score(chd_context *context, const chd_data *data, chd_result **result) {

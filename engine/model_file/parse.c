@@ -17,8 +17,7 @@ bool chd_expect(chd_parser *parser, bool condition, const char *format, ...) {
         va_start(arguments, format);
         parser->status =
             CHD_FAIL(parser->reporter, CHD_ERROR_DATA,
-                     "%s is not a consistent model: %s%s; write it again with --model",
-                     parser->model->source,
+                     "%s is not a consistent model: %s%s; save it again", parser->model->source,
                      parser->list ? CHD_FORMAT("in %s[%zu], ", parser->list, parser->item) : "",
                      chd_text_add_list(CHD_SHORT_TEXT, format, arguments));
         va_end(arguments);
@@ -104,8 +103,7 @@ static chd_status check_format(chd_reporter *reporter, const char *source, const
                               CHD_QUOTE(CHD_FORMAT(
                                   "%.*s", (int)fmin(20, (double)strcspn(end, "\r\n")), end)))
                    : CHD_FAIL(reporter, CHD_ERROR_DATA,
-                              "%s is cut short at line %zu; copy it again, or write it again with "
-                              "--model",
+                              "%s is cut short at line %zu; copy it again, or save it again",
                               source, line);
     }
     if (!chd_json_is_word(chd_json_member(*root, "format"), CHD_MODEL_FORMAT)) {

@@ -2,15 +2,17 @@
 
 static const chd_option predictive_options[] = {
     {"predictive", CHD_OPTION_CHOICE, "half|map|evu|evj|bdeu|evidence", "half",
-     "how the model's statistics become probabilities", 0, 0},
+     "how the parameters are estimated: map is maximum likelihood, and the others smooth it with a "
+     "prior",
+     0, 0},
 };
 
 static const chd_option predict_options[] = {
     {"target", CHD_OPTION_TEXT, "COLUMN", NULL, "predict this variable from the others", 0, 0},
     {"query", CHD_OPTION_REPEATED, "A,B", NULL,
-     "in place of DATA: the distribution of these variables", 0, 0},
-    {"given", CHD_OPTION_REPEATED, "A=X,B=Y", NULL, "what the query knows of other variables", 0,
-     0},
+     "find the distribution of these variables, instead of predicting rows", 0, 0},
+    {"given", CHD_OPTION_REPEATED, "A=X,B=Y", NULL, "the values on which the query is conditioned",
+     0, 0},
 };
 
 /* These outputs are written while the rows are read, so the job must know of them beforehand. */

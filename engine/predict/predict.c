@@ -144,10 +144,11 @@ static void warn_of_rows(const chd_context *context, const work *job) {
                      : "");
     }
     if (unscored > 0) {
-        chd_warn(&context->reporter, "No answer for row%s %s, for want of %s.",
-                 chd_plural(unscored), chd_text_end_items(job->unscored),
-                 job->predictor.model->lags ? "complete earlier rows, or of a covariate"
-                                            : "a covariate");
+        chd_warn(&context->reporter, "No prediction for row%s %s: %s.", chd_plural(unscored),
+                 chd_text_end_items(job->unscored),
+                 job->predictor.model->lags
+                     ? "an earlier row is incomplete, or a covariate is missing"
+                     : "a covariate is missing");
     }
 }
 
@@ -208,8 +209,7 @@ static void report_target(chd_report *report, const chd_prediction *sums) {
     }
     chd_remark_on(report, "Target", "%s:", CHD_NAME(target->name));
     if (sums->compared == 0) {
-        chd_remark_more(
-            report, "no row has its value to compare; --predictions~FILE writes what is predicted");
+        chd_remark_more(report, "no row has a value to compare with; see --predictions~FILE");
         return;
     }
     chd_remark_more(report, has_levels ? "accuracy %.4f," : "RMSE %.6g,", figure);

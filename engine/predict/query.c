@@ -50,8 +50,8 @@ static chd_status read_query(chd_context *context, query *work) {
     }
     if (!status && !chd_take_off_regression(&work->predictor)) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "a model with lags needs earlier rows, which a query lacks; put them in a "
-                        "file, and use --target or --filled");
+                        "a model with lags needs earlier rows, which a query lacks; predict from "
+                        "rows of data instead, with --target");
     }
     return status;
 }
@@ -60,8 +60,8 @@ static chd_status read_query(chd_context *context, query *work) {
 static void add_line(const chd_member *table, const char *heading, const char *line) {
     size_t rows = chd_row_count(table);
     if (rows > 0 && rows <= MAX_LINES + 1) {
-        chd_remark_on(table->report, rows == 1 ? heading : "", "%s",
-                      rows > MAX_LINES ? "and more, which --json lists" : line);
+        chd_remark_on(table->report, rows == 1 ? heading : "",
+                      rows > MAX_LINES ? "and more, which --json lists" : "%s", line);
     }
 }
 
@@ -224,7 +224,7 @@ chd_status chd_query(chd_context *context, const chd_model *model, chd_result **
     if (!status && !chd_option_given(context, "query")) {
         status =
             CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                     "name a data file after the model, or ask about variables with --query A,B");
+                     "give rows of data after the model, or ask about variables with --query A,B");
     }
     status = status ? status : chd_open_predictor(context, model, "answering", &work.predictor);
     status = status ? status : read_query(context, &work);

@@ -129,10 +129,10 @@ static void show_subsets(chd_report *report, const chd_regression *regression) {
     }
     CHD_SHOW(report, table, .max_rows = MAX_SUBSETS, .total = regression->shown,
              .superlative = "best");
-    chd_remark_on(report, "Subsets", "%s; scores are less the best",
+    chd_remark_on(report, "Subsets", "%s; scores are differences from the best",
                   isnan(regression->selection.log_total)
                       ? "each probability is an upper bound on the relative utility"
-                      : "the probability is the relative utility");
+                      : "probability is the relative utility");
 }
 
 static double number_at(const void *numbers, size_t i) {
@@ -146,7 +146,7 @@ static void remark_on_inclusion(chd_report *report, const chd_regression *regres
         return;
     }
     size_t shown = chd_top_rows(inclusion, count, number_at, CHD_MAX_SHOWN_ROWS, top);
-    chd_remark_on(report, "Included", "with a probability of:");
+    chd_remark_on(report, "Included", "with probability:");
     chd_remark_list(report, ", ", 3);
     for (size_t i = 0; i < count;
          i++) { /* three lines hold fewer than `shown`; the rest are counted */
@@ -198,9 +198,9 @@ void chd_report_regression(chd_report *report, const chd_regression *regression)
         show_equation(report, &regression->equations, &regression->equations.items[y]);
     }
     chd_remark_on(report, "Errors",
-                  "take the subset as given, so they overstate the evidence for it");
+                  "are too small, since they ignore that the predictors were selected");
     if (responses > MAX_EQUATIONS) {
-        chd_remark_on(report, "More", "--coefficients writes all %s",
+        chd_remark_on(report, "More", "--coefficients has all %s",
                       CHD_FIGURE(responses * regression->equations.coefficient_count, 0));
     }
 }

@@ -95,7 +95,7 @@ static const chd_member *add_comparison(chd_report *report, const chd_validation
     CHD_COLUMN(table, "predictive", .type = CHD_ARRAY_STRING, .heading = "predictive");
     CHD_COLUMN(table, "mean_log_likelihood", .heading = "held out", .decimals = 4);
     CHD_COLUMN(table, "difference", .heading = "difference", .decimals = 4);
-    CHD_COLUMN(table, "standard_error", .heading = "its error", .decimals = 4);
+    CHD_COLUMN(table, "standard_error", .heading = "std. error", .decimals = 4);
     CHD_COLUMN(table, "mean_edges", .heading = "edges", .decimals = 1);
     if (all->target >= 0) {
         CHD_COLUMN(table, measure_of(all), .heading = has_classes(all) ? "accuracy" : "RMSE",
@@ -143,7 +143,8 @@ chd_status chd_validation_result(chd_context *context, const chd_validation *val
     chd_add_number(report, "mean_log_likelihood", entries->mean);
     chd_remark_on(report, "Data", "%s: n~=~%s, in %d folds", CHD_NAME(data->source),
                   CHD_FIGURE(data->n, 0), validation->finished);
-    chd_remark_on(report, "Best", "--score~%s, and then --predictive~%s", score, predictive);
+    chd_remark_on(report, "Best", "--score~%s to learn, and --predictive~%s to predict", score,
+                  predictive);
     if (validation->target >= 0) {
         report_target(report, validation, entries);
     }

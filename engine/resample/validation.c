@@ -56,8 +56,8 @@ static chd_status choose_scores(chd_context *context, const chd_data *data, chd_
         const chd_score_traits *traits = chd_score_named(scores->words[s]);
         status = traits ? check_score(context, data, traits)
                         : CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                                   "--scores: there is no score '%s'; --help lists them",
-                                   scores->words[s]);
+                                   "--scores: there is no score '%s'; choose among %s",
+                                   scores->words[s], chd_find_option("score")->argument);
         scores->words[kept] = scores->words[s];
         kept += !status;
         status = named ? status : CHD_OK;
@@ -72,8 +72,8 @@ static chd_status choose_target(chd_context *context, const chd_data *data, int 
     const char *name = chd_option_text(context, "target");
     if (name && (*target = chd_data_find(data, name)) < 0) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--target %s is none of the variables of %s; give its exact name, and see "
-                        "that it is not left out",
+                        "--target %s is not a variable of %s; give its exact name, and see that it "
+                        "is not left out",
                         CHD_QUOTE(name), data->source);
     }
     return CHD_OK;

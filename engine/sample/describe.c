@@ -158,10 +158,11 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     chd_describe_latent(report, sample->data, sample->effective_n);
     if (sample->imputation) {
         chd_add_integer(report, "gaps", (double)sample->data->missing_cells);
-        chd_remark_on(
-            report, "Missing", "%s cell%s, filled by EM. The filled data count as %s observations.",
-            CHD_FIGURE(sample->data->missing_cells, 0), chd_plural(sample->data->missing_cells),
-            CHD_FIGURE(sample->imputation->completed.n, 0));
+        chd_remark_on(report, "Missing",
+                      "%s cell%s, imputed by EM. The imputed data count as %s observations.",
+                      CHD_FIGURE(sample->data->missing_cells, 0),
+                      chd_plural(sample->data->missing_cells),
+                      CHD_FIGURE(sample->imputation->completed.n, 0));
     }
     chd_add_string(report, "score_name", sample->score->name);
     if (sample->allows_any_graph) {

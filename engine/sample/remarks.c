@@ -13,8 +13,8 @@ static void advise(chd_report *report, const chd_distribution *found) {
     double unit = pow(10, floor(log10(seconds)));
     chd_remark_on(report, "", "Run longer, as with --seconds~%.0f.", ceil(seconds / unit) * unit);
     if (found->diagnosis.disagreement > 0.5) {
-        chd_remark_more(report, "If they still disagree, choose fewer --columns, or assess edges "
-                                "by learn~--bootstrap.");
+        chd_remark_more(report, "If they still disagree, choose fewer --columns, or assess the "
+                                "edges with --bootstrap in learn.");
     }
 }
 
@@ -36,7 +36,7 @@ void chd_warn_of_disagreement(chd_report *report, const chd_sample_report *sampl
                       CHD_NAME(sample->data->columns[diagnosis->disputed.u].name),
                       CHD_NAME(sample->data->columns[diagnosis->disputed.v].name));
     } else if (!isnan(diagnosis->disagreement)) {
-        chd_remark_more(report, "They are still drifting: R-hat is above %.2f.", CHD_MAX_R_HAT);
+        chd_remark_more(report, "They have not converged: R-hat is above %.2f.", CHD_MAX_R_HAT);
     }
     advise(report, found);
 }
@@ -46,7 +46,7 @@ static void remark_on_chains(chd_report *report, const chd_sample_report *sample
     const chd_diagnosis *diagnosis = &found->diagnosis;
     const char *const endings[] = {
         [CHD_ENDED_FINISHED] = ", until they agreed",
-        [CHD_ENDED_STEPS] = sample->has_budget ? "" : ", the most without a budget",
+        [CHD_ENDED_STEPS] = sample->has_budget ? "" : ", the default limit",
         [CHD_ENDED_SECONDS] = ", stopped by the time limit",
         [CHD_ENDED_CANCELLED] = ", until interrupted",
     };
@@ -108,7 +108,7 @@ static void remark_on_graphs(chd_report *report, const chd_sample_report *sample
     chd_top_graphs top = chd_sampled_top_graphs(sample);
     if (top.are_bounds && top.weights[0] < 0.01) {
         chd_remark_on(report, "Graphs",
-                      "No one graph stands out: the best drawn has a weight below 0.01.");
+                      "No one graph stands out: the best sampled has a weight below 0.01.");
     } else {
         chd_show_top_graphs(report, &top);
     }
@@ -155,7 +155,9 @@ static void remark_on_score(chd_report *report, const chd_sample_report *sample)
         chd_remark_on(report, "Score", "%s: each graph counts by its %s.", score->name,
                       score->is_posterior ? "posterior probability"
                                           : "relative utility, exp(score)");
-        chd_remark_more(report, "Only decomposable graphs count, so edges may be chords.");
+        chd_remark_more(
+            report,
+            "Only decomposable graphs count, so an edge may be there just to keep them chordal.");
     } else if (sample->target.form == CHD_NODEWISE_CRITERION) {
         chd_remark_on(report, "Score",
                       "%s, on the pseudo-likelihood: each graph, chordal or not, counts by its "
@@ -163,8 +165,8 @@ static void remark_on_score(chd_report *report, const chd_sample_report *sample)
                       score->name);
     } else {
         chd_remark_on(report, "Score", "marginal pseudo-likelihood, over all graphs, with %s.",
-                      sample->target.learns_prior ? "a prior that learns their density"
-                                                  : "the stated --edge-prior");
+                      sample->target.learns_prior ? "a hierarchical prior on their density"
+                                                  : "the stated prior on edges");
     }
     if (sample->allows_any_graph && sample->data->n <= sample->data->count) {
         chd_remark_more(report, "With no more rows than variables, --decomposable often ranks the "

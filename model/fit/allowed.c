@@ -131,11 +131,10 @@ static chd_status check_clique(chd_reporter *reporter, chd_setup *setup, const c
     }
     if (setup->settings.limit_sets &&
         !chd_set_within_limits(setup->evaluator, part->clique, size)) {
-        return CHD_FAIL(
-            reporter, CHD_ERROR_GRAPH,
-            "%s has the clique [%s], which is too large for %.10g observations%s and would "
-            "fit anything; leave out an edge, or lift this limit with --max-clique %d",
-            subject, clique, setup->data->n, after_regression(setup), size);
+        return CHD_FAIL(reporter, CHD_ERROR_GRAPH,
+                        "%s has the clique [%s], which is too large for %.10g observations%s and "
+                        "would overfit; leave out an edge, or lift this limit with --max-clique %d",
+                        subject, clique, setup->data->n, after_regression(setup), size);
     }
     if (continuous == 0) {
         return CHD_FAIL(

@@ -206,7 +206,7 @@ chd_status chd_find_starts(chd_reporter *reporter, chd_setup *setup, chd_complet
         if (status == CHD_ERROR_GRAPH) {
             status = chd_find_completions(reporter, setup, &edges, starts);
             if (!status) {
-                chd_note(reporter, "%s. The search sets out from %zu way%s to add chords",
+                chd_note(reporter, "%s. The search starts from %zu way%s to add chords",
                          reporter->message, starts->count, starts->count == 1 ? "" : "s");
             }
         } else if (!status) {

@@ -199,7 +199,7 @@ static chd_status choose(const chd_reporter *reporter, const chd_picture_setting
                           : scene->node_count >= CHD_MAX_NODES - 1) {
         chd_note(reporter,
                  "a picture holds at most %d variables, so it shows the %d with the strongest "
-                 "edges; --edges and --graphml hold the whole graph",
+                 "edges; the table of edges has the whole graph",
                  CHD_MAX_NODES, scene->node_count);
     }
     return CHD_OK;

@@ -17,15 +17,13 @@ chd_status chd_draw_traces(chd_reporter *reporter, const chd_member *trace, doub
         chd_text_add(&chart.script, "%s%.0f %.6f %.0f\n", starts_chain ? "\n\n" : "", steps[i],
                      score[i] - best_score, edges[i]);
     }
-    chd_text_add(
-        &chart.script,
-        "END\nlast = %d\nset multiplot layout 2,1\nset lmargin 11\nset rmargin 4\nset border 3\n"
-        "set tics nomirror out\nset format x '%%.1s%%c'\nset offsets 0, 0, 1, 1\n"
-        "set key %s\nset ylabel 'score less the best drawn'\n"
-        "plot for [c=0:last] $trace index c using 1:2 with lines title 'chain '.(c+1)\n"
-        "unset key\nset ylabel 'edges'\nset xlabel 'steps of each chain; burn-in is "
-        "not shown'\nplot for [c=0:last] $trace index c using 1:3 with lines\n"
-        "unset multiplot\n",
-        last, last < 8 ? "above" : "off");
+    chd_text_add(&chart.script,
+                 "END\nlast = %d\nset multiplot layout 2,1\nset lmargin 11\nset rmargin 4\nset "
+                 "border 3\nset tics nomirror out\nset format x '%%.1s%%c'\nset offsets 0, 0, 1, "
+                 "1\nset key %s\nset ylabel 'score minus the best drawn'\nplot for [c=0:last] "
+                 "$trace index c using 1:2 with lines title 'chain '.(c+1)\nunset key\nset ylabel "
+                 "'edges'\nset xlabel 'steps of each chain; burn-in is not shown'\nplot for "
+                 "[c=0:last] $trace index c using 1:3 with lines\nunset multiplot\n",
+                 last, last < 8 ? "above" : "off");
     return chd_chart_draw(reporter, &chart, out);
 }

@@ -52,10 +52,11 @@ static void note_ties(const chd_reporter *reporter, const chd_clustering *cluste
         }
     }
     if (heaped->items) {
-        chd_note(reporter,
-                 "A value is far commoner than its neighbours in %s. It is taken as inexact, so "
-                 "that the tie alone makes no group. If it stands for a missing value, use --na.",
-                 chd_text_end_items(heaped));
+        chd_note(
+            reporter,
+            "One value of %s is far more frequent than those near it. It is treated as rounded, so "
+            "that the tie alone does not make a group. If it stands for a missing value, use --na.",
+            chd_text_end_items(heaped));
     }
 }
 

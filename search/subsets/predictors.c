@@ -179,20 +179,21 @@ static void warn_additions(const chd_reporter *reporter, chd_regression *regress
     if (barred->items && choice->max_size == INT32_MAX) {
         chd_warn(reporter,
                  "The limit on subsets binds: %s%s would raise the score, but with %.10g "
-                 "observations so many columns would fit anything. --max-predictors sets another "
-                 "limit.",
+                 "observations so many columns would overfit. --max-predictors sets another limit.",
                  barred->items > 1 ? "each of " : "", chd_text_end_items(barred),
                  regression->design.data->n);
     }
     regression->selection.met_exact_fit |= exact->items > 0;
     if (exact->items) {
-        chd_warn(reporter,
-                 "With %s%s the best subset would fit a response exactly, and such a subset has no "
-                 "score. If a candidate was computed from the response, --exclude it.",
-                 exact->items > 1 ? "any of " : "", chd_text_end_items(exact));
+        chd_warn(
+            reporter,
+            "With %s%s the best subset would fit a response exactly, and such a subset has no "
+            "score. If a candidate was computed from the response, leave it out with --exclude.",
+            exact->items > 1 ? "any of " : "", chd_text_end_items(exact));
     } else if (regression->selection.met_exact_fit) {
-        chd_warn(reporter, "Some subsets fit a response exactly, so they have no score. If a "
-                           "candidate was computed from the response, --exclude it.");
+        chd_warn(reporter,
+                 "Some subsets fit a response exactly, so they have no score. If a candidate was "
+                 "computed from the response, leave it out with --exclude.");
     }
 }
 

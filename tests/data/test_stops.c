@@ -144,7 +144,7 @@ static void many_rows_a_person_need_a_covariate(void **state) {
                 }
             }
         }
-        assert_contains(stop_for(t, ""), "--covariates x6 --type x6=discrete");
+        assert_contains(stop_for(t, ""), "--covariates x6 and --type x6=discrete");
         assert_in_range(learn_invented(*state, t, "covariates=x6;type=x6=discrete"), 0, 2);
     }
 }

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/shell_word.h"
 #include "engine/context.h"
 #include "engine/jobs.h"
 #include "tests/support/job.h"
@@ -121,6 +122,9 @@ static void options_are_named_in_the_callers_spelling(void **state) {
     assert_spelt("strategy=\"auto\" (counts=), heat_map", "--strategy auto (--counts), --heat-map");
     assert_spelt("'--seed 1' -- --top: seed=2", "%s -- %s: --seed 2", CHD_QUOTE("--seed 1"),
                  "--top");
+    assert_spelt("see filled, or the result", "see --filled FILE, or --json");
+    assert_spelt("na=\"-99\" or type='a b=gaussian'", "--na %s or --type %s", "-99",
+                 CHD_SHELL_WORD("%s=gaussian", "a b"));
     chd_set_spelling(j->context, CHD_SPELLING_R);
     assert_spelt("missing=\"em\".", "--missing~em.");
     assert_spelt("transpose=TRUE", "--transpose");
@@ -154,10 +158,25 @@ static void no_flag_reaches_python(void **state) {
     }
 }
 
+static void no_flag_reaches_a_summary_in_r(void **state) {
+    job *j = *state;
+    chd_set_spelling(j->context, CHD_SPELLING_R);
+    job_read(j, "examples/house_votes84.csv", "missing=drop");
+    require(!job_learn(j, "bootstrap=4;steps=2000"));
+    char *text = NULL;
+    require(!chd_result_text(j->context, j->result, "summary", &text));
+    assert_contains(text, "missing=\"em\"");
+    for (const char *dashes = text; (dashes = strstr(dashes, "--")); dashes += 2) {
+        assert_int_equal(dashes[2], ' ');
+    }
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_table_names_only_what_exists),
                                        job_test(a_job_refuses_exactly_what_it_does_not_describe),
                                        job_test(a_job_runs_by_name_on_its_own_inputs_alone),
+                                       job_test(no_flag_reaches_a_summary_in_r),
                                        job_test(no_flag_reaches_python),
                                        job_test(one_context_serves_several_jobs),
                                        job_test(an_option_without_effect_gets_a_remark),

@@ -221,7 +221,7 @@ static void a_summary_names_an_output_in_the_callers_spelling(void **state) {
     require(!job_run(j, chd_regress, "response=algebra;top=16"));
     char *text = NULL;
     require(!chd_result_text(j->context, j->result, "summary", &text));
-    assert_contains(text, "; json has all 16");
+    assert_contains(text, "; the result has all 16");
     free(text);
 }
 

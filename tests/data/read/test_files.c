@@ -159,10 +159,10 @@ static void long_files_keep_their_values_and_lines(void **state) {
 static void limits_are_refused(void **state) {
     (void)state;
     assert_contains(reading_of_file(long_file("", "v", ",", 65536, "\n"), "")->said,
-                    "65536 columns are past the limit");
+                    "65536 columns are over the limit");
     reading *result = reading_of_file(long_file("a,b\n1,\"", "", ",1\n", 200000, ""), "");
     assert_int_equal(result->status, CHD_ERROR_LIMIT);
-    assert_contains(result->said, "line 2: a field is past the limit");
+    assert_contains(result->said, "line 2: a field is over the limit");
 }
 
 int main(void) {

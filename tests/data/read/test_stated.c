@@ -56,10 +56,14 @@ static void every_form_gives_the_same_edges(void **state) {
 static void faulty_edges_are_named(void **state) {
     (void)state;
     const char *const faults[][2] = {
-        {"[a algerba]", "did you mean 'algebra'?"}, {"[a k]", "left out (constant)"},
-        {"[a b a]", "'a' to itself is a loop"},     {"from,to\na,b\nb,b\n", "line 3: the edge"},
-        {"[a b", "expected a name or ]"},           {"[a \"b]", "closing quote"},
-        {"a,b\nb,c d\n", "header from,to"},         {"from,to\na,b\nb\n", "line 3: 'b' is no edge"},
+        {"[a algerba]", "did you mean 'algebra'?"},
+        {"[a k]", "left out (constant)"},
+        {"[a b a]", "'a' to itself is a loop"},
+        {"from,to\na,b\nb,b\n", "line 3: the edge"},
+        {"[a b", "expected a name or ]"},
+        {"[a \"b]", "closing quote"},
+        {"a,b\nb,c d\n", "header from,to"},
+        {"from,to\na,b\nb\n", "line 3: 'b' is not an edge"},
         {"from,to\na,b,algebra\n", "more fields"},
     };
     for (size_t i = 0; i < CHD_COUNT_OF(faults); i++) {

@@ -37,7 +37,7 @@ static double number_of(char kind, int i, double a, double b, double u) {
         ['L'] = u < 0.1 ? NAN : 3,                    /* constant, with missing values */
         ['n'] = i * 37 % ROWS,                        /* a numbering in any order */
         ['N'] = is_late ? 370 : i * 37 % ROWS,        /* until one repeats */
-        ['o'] = is_late ? 1e120 : u,                  /* past the limit */
+        ['o'] = is_late ? 1e120 : u,                  /* over the limit */
         ['p'] = -2.5 * a,                             /* a copy */
         ['r'] = 40000 + floor(i / 3.0),               /* rising, like a spreadsheet's dates */
         ['R'] = is_late ? 1 : 40000 + floor(i / 3.0), /* until one falls */
@@ -166,7 +166,7 @@ static void late_faults_give_the_same_error(void **state) {
     (void)state;
     static const char *const cases[][4] = {
         {"abx", NULL, "", "line 602, column 'x': cannot read '12 kg'"},
-        {"abo", NULL, "", "line 602, column 'o': 1e+120 is past the limit"},
+        {"abo", NULL, "", "line 602, column 'o': 1e+120 is over the limit"},
         {"abc", NULL, "1,2\n", "line 702: '1,2' has 2 fields"},
         {"abc", NULL, "1,2,3,4\n", "line 702: '1,2,3,4' has 4 fields"},
         {"abc", NULL, "a,b,c\n1,2,3\n", "line 702 repeats the header"},

@@ -41,7 +41,7 @@ static void a_cap_on_memory_gives_a_result_or_a_refusal(void **state) {
     assert_int_equal(run.status, 1);
     assert_contains(run.err, "out of memory");
     assert_int_equal(learn_within("300000", "examples/marks.csv").status, 0);
-    assert_contains(learn_within("150000", noise_file(3, 65536, 0)).err, "past the limit of 65535");
+    assert_contains(learn_within("150000", noise_file(3, 65536, 0)).err, "over the limit of 65535");
     assert_contains(learn_within("300000", noise_file(4, 4000, 0)).err, "out of memory");
 }
 

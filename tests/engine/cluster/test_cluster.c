@@ -184,7 +184,7 @@ static void ties_make_no_groups_and_hide_none(void **state) {
             drawn.values[row] = 0;
         }
         assert_int_equal(groups_in(j, &drawn, "chains=1"), clouds);
-        assert_contains(j->notes, "far commoner than its neighbours in 'x0'");
+        assert_contains(j->notes, "'x0' is far more frequent");
     }
 }
 
@@ -288,7 +288,7 @@ static void copies_add_no_survey_weight(void **state) {
         assert_int_equal(job_run(j, chd_cluster, "chains=1"), CHD_OK);
         assert_near(job_number(j, "groups"), 1, 0);
         assert_near(job_number(j, "n"), sum * sum / squares, 1e-9);
-        assert_null(strstr(j->notes, "far commoner"));
+        assert_null(strstr(j->notes, "far more frequent"));
         scores[i] = job_number(j, "score");
     }
     assert_near(scores[1], scores[0], 1e-9);

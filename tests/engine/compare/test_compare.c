@@ -90,7 +90,7 @@ static void paired_tests_do_not_depend_on_threads(void **state) {
 
 static void the_summary_says_what_was_done_and_what_cannot_be_told(void **state) {
     (void)state;
-    const char *cases[][2] = {{"o", "polychoric"}, {"m", "filled by EM within each group"}};
+    const char *cases[][2] = {{"o", "polychoric"}, {"m", "imputed by EM within each group"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         command_run run = run_chordata("compare", chain_file("xz", *cases[i][0], false), "--by=g",
                                        "--exclude=id", "--permutations=18", "--steps=2000");

@@ -251,7 +251,7 @@ static void a_checkpoint_of_decomposable_graphs_goes_on_as_such(void **state) {
     assert_int_equal(job_learn(j, CHD_FORMAT("%s;decomposable=true", options)), CHD_OK);
     double score = job_number(j, "score");
     assert_int_equal(job_learn(j, options), CHD_OK);
-    assert_contains(j->notes, "goes on as with --decomposable");
+    assert_contains(j->notes, "continues as with --decomposable");
     assert_near(job_number(j, "score"), score, 0);
 }
 

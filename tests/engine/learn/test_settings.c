@@ -59,7 +59,7 @@ static void an_option_that_does_not_apply_is_an_error(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         assert_refused(j, job_learn(j, cases[i][0]), CHD_ERROR_OPTION, cases[i][1]);
     }
-    assert_refused(j, job_score(j, ""), CHD_ERROR_OPTION, "give --graph");
+    assert_refused(j, job_score(j, ""), CHD_ERROR_OPTION, "give its edges to --graph");
     assert_refused(j, job_score(j, "graph=[algebra analysis];top=2"), CHD_ERROR_OPTION,
                    "--top does not apply to score");
     job_read(j, "examples/reinis_counts.csv", "counts=Freq");

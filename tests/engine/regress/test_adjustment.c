@@ -344,7 +344,7 @@ static void what_cannot_work_is_refused(void **state) {
         {"--covariates=day", "--exclude=g", "--score=bic", "holds dates"},
         {"--covariates=twise", "--exclude=g", "--score=bic", "did you mean 'twice'"},
         {"--covariates=a,b", "--columns=a", "--score=bic", "none is left"},
-        {"--covariates=a", "--columns=g", "--score=bic", "as vertices"},
+        {"--covariates=a", "--columns=g", "--score=bic", "as variables of the graph"},
         {"--covariates=a", "--exclude=g", "--bins=2", "does not work with --bins"},
         {"--lags=1", "--exclude=g", "--bins=2", "does not work with --bins"},
         {"--lags=1", "--exclude=k", "--score=bic", "'g' is discrete"},

@@ -104,7 +104,7 @@ static void the_command_prints_the_ranking(void **state) {
     (void)state;
     command_run run = run_chordata("cross-validate", "examples/marks.csv", "--scores", "bic");
     assert_int_equal(run.status, 0);
-    assert_contains(run.out, "--score bic, and then --predictive");
+    assert_contains(run.out, "--score bic to learn, and --predictive");
 }
 
 /* R's lm gives the first as the root mean square of resid(m) / (1 − hatvalues(m)). In the second, a
@@ -119,7 +119,7 @@ static void a_target_has_its_leave_one_out_error(void **state) {
     assert_near(figure(j, "bic", "map", "rmse"), 6.47530087889, 1e-9);
     assert_true(isnan(figure(j, "bic", "evidence", "rmse")));
     assert_refused(j, job_run(j, chd_cross_validate, "target=geometry"), CHD_ERROR_OPTION,
-                   "'geometry' is none of the variables");
+                   "'geometry' is not a variable");
     job_load(j, (double[]){0, 0, 0, 0, 0, 0, 1, 1, 1, 2}, 10, 1, (bool[]){true});
     assert_int_equal(job_run(j, chd_cross_validate, "folds=10;score=bic;target=x0"), CHD_OK);
     assert_near(job_number(j, "accuracy"), 0.6, 1e-12);
