@@ -160,6 +160,7 @@ static void add_generality(chd_report *report, const chd_fit *fit) {
         chd_add_number(report, "decomposable_score", fit->decomposable_score);
         chd_add_integer(report, "edges_dropped", (double)fit->edges_dropped);
         chd_add_integer(report, "edges_added", (double)fit->edges_added);
+        chd_add_number(report, "score_forgone", fit->score_forgone);
         chd_add_number(report, "edge_prior",
                        fit->edge_probability > 0 ? fit->edge_probability : NAN);
     }

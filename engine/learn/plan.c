@@ -161,6 +161,7 @@ chd_status chd_read_learn_options(chd_context *context, const chd_data *data,
     settings->is_decomposable_only = chd_is_decomposable_only(context);
     settings->learns_edge_prior =
         !chd_option_given(context, "score") && !chd_option_given(context, "edge-prior");
+    settings->favours_chordal = !chd_option_given(context, "score");
     settings->plan = (chd_plan){
         .strategy = settings->strategy->name,
         .settings = options->values,

@@ -45,10 +45,11 @@ static void remark_on_search(chd_report *report, const chd_fit *fit) {
     } else if (fit->imputation) {
         chd_remark_more(report, "It started from the graph that EM imputed with.");
     } else if (outcome->proven) {
-        chd_remark_more(report, fit->allows_any_graph
-                                    ? "This graph is proven the best decomposable one, and no "
-                                      "other was found to beat it."
-                                    : "This graph is proven the best.");
+        chd_remark_more(report, "This graph is proven the best%s.",
+                        !fit->allows_any_graph ? ""
+                        : fit->score_forgone > 0
+                            ? " decomposable one"
+                            : " decomposable one, and no other was found to beat it");
     } else if (fit->is_general) {
         chd_remark_more(report, "Not proven the best of all graphs; if another --seed finds a "
                                 "better one, search for longer.");
@@ -103,6 +104,16 @@ static void remark_on_score(chd_report *report, const chd_fit *fit) {
     }
 }
 
+static void remark_on_choice(chd_report *report, const chd_fit *fit) {
+    if (fit->score_forgone > 0) {
+        chd_remark_more(
+            report,
+            "A graph with %schordless cycles scores %s more, which is too little to "
+            "outweigh the prior for chordal graphs; a stated --score has no such prior.",
+            fit->is_general ? "more " : "", CHD_FIGURE(fit->score_forgone, 2));
+    }
+}
+
 static void remark_on_general_graph(chd_report *report, const chd_fit *fit) {
     chd_remark_on(report, "Graph", "%s edge%s; not decomposable.", CHD_FIGURE(fit->edge_count, 0),
                   chd_plural(fit->edge_count));
@@ -114,6 +125,7 @@ static void remark_on_general_graph(chd_report *report, const chd_fit *fit) {
                         CHD_FIGURE(fit->score - fit->decomposable_score, 2),
                         CHD_FIGURE(fit->edges_dropped, 0), CHD_FIGURE(fit->edges_added, 0));
     }
+    remark_on_choice(report, fit);
     chd_remark_more(report, "The cliques reported are those of a triangulation.");
 }
 
@@ -128,6 +140,7 @@ static void remark_on_graph(chd_report *report, const chd_fit *fit) {
         chd_remark_more(report, "Only decomposable graphs were searched, so an edge may be there "
                                 "just to keep it chordal.");
     }
+    remark_on_choice(report, fit);
     if (fit->fill_edges) {
         chd_remark_more(report, "Making it chordal added %zu of the edges.", fit->fill_edges);
     }

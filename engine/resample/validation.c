@@ -123,6 +123,7 @@ chd_status chd_cross_validate(chd_context *context, const chd_data *data, chd_re
     status = status ? status : chd_read_learn_options(context, data, &options);
     /* Each score is compared as it would be stated, with its own prior. */
     options.settings.learns_edge_prior = false;
+    options.settings.favours_chordal = false;
     status = status ? status : choose_scores(context, data, &all.scores);
     status = status ? status : add_every_choice("predictive", &all.predictives);
     if (!status) {

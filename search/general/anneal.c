@@ -15,6 +15,8 @@
  * and edge; shorter ones end worse, and longer ones are no better than two. */
 static const double hottest = 3, cold_part = 0.15, cooling_sweeps = 4000;
 
+static const chd_flip_costs no_costs = {0, 0};
+
 enum {
     BATCH = 32,                /* proposals between looks at the clock */
     BATCH_STEPS = 4096,        /* and the most steps that those may take */
@@ -107,8 +109,9 @@ static void advance(void *state, int index, chd_turn *turn) {
         if ((int)progress > own.cooling) {
             own.cooling = (int)progress;
             own.status = chd_plain_edges(&pseudo->graph, &own.present);
-            own.status =
-                own.status ? own.status : chd_pseudo_recombine(pseudo, &own.present, &own.best);
+            own.status = own.status
+                             ? own.status
+                             : chd_pseudo_recombine(pseudo, &own.present, no_costs, &own.best);
         }
         double heat = 1 - (progress - own.cooling) / (1 - cold_part);
         heat = self->plan->learns_density ? 0 : fmin(heat, 1);
@@ -223,8 +226,8 @@ static chd_status collect(annealer *self, chd_edges *best) {
     chd_status status = chd_edges_append(best, &self->chains[0].best);
     for (int c = 0; c < self->driver.chains && !status; c++) {
         chain *own = &self->chains[c];
-        status = chd_pseudo_recombine(pseudo, &own->present, &own->best);
-        status = status ? status : chd_pseudo_recombine(pseudo, &own->best, best);
+        status = chd_pseudo_recombine(pseudo, &own->present, no_costs, &own->best);
+        status = status ? status : chd_pseudo_recombine(pseudo, &own->best, no_costs, best);
     }
     return status;
 }

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "graph/decomposition.h"
 #include "model/general/pseudo_likelihood.h"
 #include "scoring/nodewise/nodewise.h"
 #include "search/general/anneal.h"
+#include "search/general/near_chordal.h"
 #include "search/general/polish.h"
 #include "search/general/polish_tables.h"
 
@@ -36,6 +38,7 @@ typedef struct stage {
     bool is_gaussian;
     chd_timer timer;
     chd_edges start;
+    bool starts_decomposable; /* the start is the plan's decomposable graph */
 } stage;
 
 /* What a default budget allows for each proposal. Gains that are remembered are dear the first
@@ -60,9 +63,10 @@ static chd_status fit_graph(stage *self, const chd_edges *edges, chd_timer *time
     return status == CHD_ERROR_LIMIT || status == CHD_ERROR_CANCELLED ? CHD_OK : status;
 }
 
-/* Swaps the graph and its fit with the outcome's if it is better. A surrogate is compared with the
- * same surrogate of the other graph. */
-static chd_status keep_if_better(stage *self, chd_edges *edges, chd_general_fit *fit) {
+/* Swaps the graph and its fit with the outcome's if it is better, or behind by less than its
+ * `advantage`. A surrogate is compared with the same surrogate of the other graph. */
+static chd_status keep_if_better(stage *self, chd_edges *edges, chd_general_fit *fit,
+                                 double advantage) {
     chd_general_outcome *outcome = self->outcome;
     const chd_scorer *scorer = self->plan->problem->scorer;
     double score = fit->score, best = outcome->fit.score;
@@ -71,11 +75,12 @@ static chd_status keep_if_better(stage *self, chd_edges *edges, chd_general_fit 
         status = fit->surrogate ? chd_pseudo_likelihood_score(scorer, &outcome->edges, &best)
                                 : chd_pseudo_likelihood_score(scorer, edges, &score);
     }
-    if (!status && score - 1e-11 * fabs(score) > best) {
+    if (!status && score + advantage - 1e-11 * fabs(score) > best) {
         chd_general_outcome former = *outcome;
         outcome->edges = *edges;
         outcome->fit = *fit;
         outcome->seconds_to_best = chd_timer_seconds(&self->timer);
+        outcome->score_forgone = fmax(outcome->score_forgone + best - score, 0);
         *edges = former.edges;
         *fit = former.fit;
         self->timer.best_score = outcome->fit.surrogate ? NAN : score;
@@ -102,10 +107,12 @@ static chd_status choose_start(stage *self) {
         chd_general_fit fit = {0};
         status = with_required(self, plan->stated ? plan->stated : &(chd_edges){0}, &edges);
         status = status ? status : fit_graph(self, &edges, &self->timer, &fit);
-        status = status ? status : keep_if_better(self, &edges, &fit);
+        status = status ? status : keep_if_better(self, &edges, &fit, 0);
         chd_edges_clear(&edges);
         chd_general_fit_clear(&fit);
     }
+    self->starts_decomposable =
+        isfinite(outcome->decomposable_score) && outcome->fit.score == outcome->decomposable_score;
     return status ? status : chd_edges_append(&self->start, &outcome->edges);
 }
 
@@ -143,7 +150,7 @@ static chd_status polish_gaussian(stage *self, chd_edges *edges, chd_general_fit
         &self->timer,        0};
     chd_status status = fit_graph(self, edges, &self->timer, fit);
     outcome->is_out_of_reach = isinf(fit->score) && !self->timer.cancelled;
-    status = status ? status : keep_if_better(self, edges, fit);
+    status = status ? status : keep_if_better(self, edges, fit, 0);
     if (!status && isfinite(outcome->fit.score)) {
         status = chd_polish_gaussian(&polishing, &outcome->edges, &outcome->fit);
         outcome->seconds_to_best = fmax(outcome->seconds_to_best, polishing.improved);
@@ -151,7 +158,7 @@ static chd_status polish_gaussian(stage *self, chd_edges *edges, chd_general_fit
     if (!status && isfinite(fit->score) && self->variables + edges->count <= SMALL_GRAPH) {
         polishing.seed++;
         status = chd_polish_gaussian(&polishing, edges, fit);
-        status = status ? status : keep_if_better(self, edges, fit);
+        status = status ? status : keep_if_better(self, edges, fit, 0);
     }
     outcome->steps += (uint64_t)((work - fmax(polishing.work, 0)) / step_work);
     return status;
@@ -161,7 +168,66 @@ static chd_status polish_tables(stage *self, chd_edges *edges, chd_general_fit *
     chd_status status = chd_polish_tables(self->plan->problem, &self->timer, 0, edges);
     status = status == CHD_ERROR_CANCELLED ? CHD_OK : status;
     status = status ? status : fit_graph(self, edges, &self->timer, fit);
-    return status ? status : keep_if_better(self, edges, fit);
+    return status ? status : keep_if_better(self, edges, fit, 0);
+}
+
+/* Offers a graph that lies between the outcome's and the decomposable one. The exact score of a
+ * table charges an edge for every interaction of every clique that it is in, and so undervalues the
+ * true ones in the middle of a chordal graph. There the nodewise score decides. */
+static chd_status offer_nearer(stage *self, const chd_near_chordal *prior, chd_edges *edges) {
+    const chd_edges *rival = &self->outcome->edges;
+    double bonus = chd_near_chordal_bonus(prior, edges);
+    if (bonus == 0 || self->timer.cancelled) {
+        return CHD_OK;
+    }
+    double advantage = fmax(bonus - chd_near_chordal_bonus(prior, rival), 0);
+    chd_status status = CHD_OK;
+    if (!self->is_gaussian) {
+        double own = 0, other = 0;
+        status = chd_pseudo_likelihood_score(prior->problem->scorer, edges, &own);
+        status =
+            status ? status : chd_pseudo_likelihood_score(prior->problem->scorer, rival, &other);
+        advantage = own + advantage > other ? INFINITY : 0;
+    }
+    chd_general_fit fit = {0};
+    status = status ? status : fit_graph(self, edges, &self->timer, &fit);
+    status = status ? status : keep_if_better(self, edges, &fit, advantage);
+    chd_general_fit_clear(&fit);
+    return status;
+}
+
+static chd_status check_chordal(const stage *self, const chd_edges *edges, bool *is_chordal) {
+    chd_decomposition cliques = {0};
+    chd_status status = chd_decompose(self->variables, edges, &cliques);
+    chd_decomposition_clear(&cliques);
+    *is_chordal = status == CHD_OK;
+    return status == CHD_ERROR_GRAPH ? CHD_OK : status;
+}
+
+/* A user who states a cycle, as required edges or as a start that beats the decomposable graph,
+ * knows better than the prior. */
+static chd_status favour_chordal(stage *self) {
+    const chd_general_plan *plan = self->plan;
+    bool is_found_chordal = false, is_required_chordal = false;
+    chd_status status = check_chordal(self, &self->outcome->edges, &is_found_chordal);
+    status = status ? status : check_chordal(self, &plan->problem->required, &is_required_chordal);
+    if (status || is_found_chordal || !is_required_chordal || !self->starts_decomposable) {
+        return status;
+    }
+    chd_near_chordal prior = {plan->problem, .chordal = plan->decomposable};
+    status = chd_near_chordal_init(&prior);
+    if (status || chd_near_chordal_bonus(&prior, plan->decomposable) == 0) {
+        return status;
+    }
+    chd_edges edges = {0};
+    status = chd_edges_append(&edges, &self->outcome->edges);
+    status = status ? status : chd_revert_weak_flips(&prior, &self->timer, &edges);
+    status = status ? status : offer_nearer(self, &prior, &edges);
+    edges.count = 0;
+    status = status ? status : chd_edges_append(&edges, plan->decomposable);
+    status = status ? status : offer_nearer(self, &prior, &edges);
+    chd_edges_clear(&edges);
+    return status;
 }
 
 static void archive_result(void *job, int item, chd_archive *archive) {
@@ -170,6 +236,7 @@ static void archive_result(void *job, int item, chd_archive *archive) {
     chd_archive_edges(archive, &outcome->edges);
     CHD_ARCHIVE(archive, outcome->steps);
     CHD_ARCHIVE(archive, outcome->seconds_to_best);
+    CHD_ARCHIVE(archive, outcome->score_forgone);
     CHD_ARCHIVE(archive, outcome->is_out_of_reach);
 }
 
@@ -202,6 +269,7 @@ chd_status chd_search_general(const chd_general_plan *plan, chd_general_outcome 
     if (!status && !self.timer.cancelled) {
         status = (self.is_gaussian ? polish_gaussian : polish_tables)(&self, &annealed.edges, &fit);
     }
+    status = status || !plan->favours_chordal ? status : favour_chordal(&self);
     status = status ? status : agree_on_result(&self);
     if (!status && outcome->fit.surrogate && isfinite(outcome->decomposable_score)) {
         status = chd_pseudo_likelihood_score(plan->problem->scorer, plan->decomposable,

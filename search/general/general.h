@@ -11,6 +11,7 @@ typedef struct chd_general_plan {
     const chd_edges *decomposable; /* sorted; it may lack required edges, which it then gains */
     const chd_edges *stated;       /* NULL, or another start, sorted, with no forbidden edge */
     chd_run_settings run;          /* with neither budget, counted work that suits the problem */
+    bool favours_chordal;          /* the result is chosen with the bonus of near_chordal.h */
 } chd_general_plan;
 
 /* Owns its edges and fit. */
@@ -20,6 +21,7 @@ typedef struct chd_general_outcome {
 
     /* On the scale of fit.score, which may be a surrogate; −∞ if it lacks a required edge. */
     double decomposable_score;
+    double score_forgone; /* how much more a graph scored that lost for its smaller bonus */
     bool is_out_of_reach; /* the annealed graph was given up, since it could not be fitted */
     uint64_t steps;
     double seconds, seconds_to_best; /* the second is 0 if the start was never beaten */

@@ -125,7 +125,8 @@ static chd_status add_scores(chd_pseudo_graph *pseudo, const chd_edges *edges, i
     return status;
 }
 
-chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other, chd_edges *best) {
+chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other,
+                                chd_flip_costs costs, chd_edges *best) {
     int *parents = calloc((size_t)pseudo->graph.vertices, sizeof *parents);
     double *gains = calloc((size_t)pseudo->graph.vertices, sizeof *gains);
     chd_edges difference = {0};
@@ -140,6 +141,11 @@ chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other
     }
     status = status ? status : add_scores(pseudo, best, parents, -1, gains);
     status = status ? status : add_scores(pseudo, other, parents, 1, gains);
+    for (size_t i = 0; i < difference.count && !status; i++) {
+        chd_edge pair = difference.items[i];
+        gains[find_root(parents, pair.u)] -=
+            chd_edges_find(other, pair.u, pair.v) < 0 ? costs.dropped : costs.added;
+    }
     size_t better = 0;
     for (size_t i = 0; i < difference.count && !status; i++) {
         if (gains[find_root(parents, difference.items[i].u)] > negligible) {

@@ -41,9 +41,15 @@ chd_status chd_pseudo_assign(chd_pseudo_graph *pseudo, const chd_edges *edges);
 double chd_pseudo_gain(chd_pseudo_graph *pseudo, chd_rewiring move, double threshold);
 chd_status chd_pseudo_move(chd_pseudo_graph *pseudo, chd_rewiring move);
 
+/* In nats, for each edge that one graph drops from another, and for each that it adds. */
+typedef struct chd_flip_costs {
+    double dropped, added;
+} chd_flip_costs;
+
 /* The pairs on which two sorted graphs differ fall into connected components, which add to the
- * score independently. Makes `best` follow `other` wherever that is better, and leaves `pseudo` on
- * `other`. */
-chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other, chd_edges *best);
+ * score independently. Makes `best` follow `other` wherever that gains more than it costs, and
+ * leaves `pseudo` on `other`. */
+chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other,
+                                chd_flip_costs costs, chd_edges *best);
 
 #endif

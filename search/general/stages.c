@@ -128,7 +128,7 @@ static chd_status search_second(const chd_stages *stages, staged_run *run, const
     problem.required = stages->required;
     problem.screened = &run->screened;
     chd_general_plan general = {&problem, &first->graphs[0].edges, stages->stated,
-                                CHD_RUN_SETTINGS_OF(plan)};
+                                CHD_RUN_SETTINGS_OF(plan), stages->favours_chordal};
     general.run.hooks = hooks_of_stage(run, 1);
     general.run.steps = (uint64_t)ceil((1 - first_part) * (double)plan->steps);
     general.run.seconds = fmax(plan->seconds - first->seconds, plan->seconds / 10);

@@ -10,6 +10,7 @@ typedef struct chd_stages {
     chd_plan plan;           /* of the first stage, but with the budget and the hooks of both */
     chd_edges required;      /* of the second, if the first cannot have them all */
     const chd_edges *stated; /* see chd_general_plan */
+    bool favours_chordal;    /* likewise */
     double edge_probability; /* a learned one for the snapshots to keep, or NaN */
     double seconds_spent;    /* on learning it, which count against the budget */
 } chd_stages;

@@ -182,6 +182,7 @@ chd_status chd_take_off_factors(chd_reporter *reporter, const chd_learn_settings
                       search};
     /* Counted budgets, so that a resumed run and each process of a shared one find the same. */
     work.brief.plan.seconds = 0;
+    work.brief.favours_chordal = false; /* these fits are compared by their scores alone */
     work.brief.plan.steps = settings->is_replicate ? settings->plan.steps : 0;
     work.brief.plan.top = 1;
     work.brief.factors = work.brief.resamples = 0;

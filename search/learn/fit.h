@@ -40,6 +40,7 @@ typedef struct chd_fit {
     double decomposable_score; /* of outcome.graphs[0], on the scale of `score`; NaN if that lacks
                                   required edges */
     size_t edges_dropped, edges_added; /* from that graph to this */
+    double score_forgone;  /* how much more a graph scored that was too far from chordal for that */
     double *probabilities; /* of outcome.graphs; upper bounds where outcome.log_total is NaN */
     int clique_limit;      /* the most variables allowed in a clique; 0 if no one number says it */
     bool limit_binds;

@@ -140,6 +140,7 @@ static chd_status search(chd_reporter *reporter, const chd_learn_settings *setti
     status = status && !is_stopped ? status : chd_ranks_take_any(&hooks->ranks, &is_stopped);
     if (!status) {
         work->stages.plan = chd_search_plan(reporter, settings, setup, &starts);
+        work->stages.favours_chordal = settings->favours_chordal;
         work->stages.required = given->required;
         work->stages.stated = given->start.count ? &given->start : NULL;
         status = is_stopped            ? return_start(work)
@@ -190,6 +191,7 @@ static chd_status fit_best(chd_reporter *reporter, const chd_learn_settings *set
     (*fit)->searched = true;
     (*fit)->outcome = *outcome;
     (*fit)->edge_probability = fmax(work->stages.edge_probability, 0);
+    (*fit)->score_forgone = work->second.score_forgone;
     *outcome = (chd_outcome){0};
     chd_warn_rounding(reporter, *fit);
     status = normalise_scores(*fit);

@@ -17,8 +17,9 @@ typedef struct chd_learn_settings {
     int resamples;             /* of the bootstrap; 0 for none */
     bool is_decomposable_only; /* there is no second stage, whatever the score */
     bool learns_edge_prior;
-    int factors;       /* hidden ones: how many, or CHD_AUTO_FACTORS */
-    bool is_replicate; /* nobody will ask for the supports of its edges */
+    bool favours_chordal; /* see chd_general_plan */
+    int factors;          /* hidden ones: how many, or CHD_AUTO_FACTORS */
+    bool is_replicate;    /* nobody will ask for the supports of its edges */
 } chd_learn_settings;
 
 /* Whether the search goes on from the decomposable graphs to all of them. */
