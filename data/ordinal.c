@@ -158,7 +158,8 @@ static chd_status order_columns(const typing *job) {
         bool is_scale = cells->is_ordered && column->levels > 2 && !work->settings->needs_tables;
         job->origins[v] = (origin){.is_stated = type != CHD_TYPE_UNSTATED || is_scale,
                                    .is_covariate = work->is_covariate[j],
-                                   .is_declared = cells->is_declared_labels && !cells->is_ordered,
+                                   .is_declared = cells->is_declared_labels && !cells->is_ordered &&
+                                                  (cells->is_factor || work->table->is_declared),
                                    .was_numbers = column->values || cells->is_ordered};
         if (type == CHD_TYPE_BINARY || type == CHD_TYPE_ORDINAL) {
             status = order_as_stated(job, j, column);

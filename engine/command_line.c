@@ -30,8 +30,10 @@ static void add_option(chd_text *out, const chd_array *values) {
     const char *name = values->style.name;
     if (chd_find_option(name)->kind == CHD_OPTION_SWITCH) {
         chd_text_add(out, " --%s", name);
-    } else if (values->style.width) {
+    } else if (values->style.width && chd_find_option(name)->kind == CHD_OPTION_EDGES) {
         add_pairs(out, values);
+    } else if (values->style.width) { /* rows from memory, which the command takes as a file */
+        add_flag(out, name, CHD_FORMAT("%s.csv", name));
     } else {
         for (size_t i = 0; i < values->count; i++) {
             add_flag(out, name, chd_string_at(values, i));

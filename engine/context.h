@@ -9,7 +9,7 @@
 #include "engine/options.h"
 
 struct chd_context {
-    json_t *options; /* by name: a string, or an array of strings or of [from, to] pairs */
+    json_t *options; /* by name: a string, or an array of strings or of rows of them */
     chd_reporter reporter;
     chd_text notes; /* the reporter's log, emptied when data or a result is begun */
     chd_ranks ranks;

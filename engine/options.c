@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/characters.h"
 #include "base/printing.h"
 #include "base/processors.h"
 #include "engine/context.h"
@@ -154,23 +155,56 @@ chd_status chd_set(chd_context *context, const char *name, const char *value) {
     return chd_finish(&context->reporter, status);
 }
 
+/* Takes over `row`. */
+static chd_status append_row(chd_context *context, const char *name, const char *noun,
+                             json_t *row) {
+    if (json_is_string(json_object_get(context->options, name))) {
+        json_decref(row);
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s is already set to '%s'; set it to NULL before adding %s", name,
+                        chd_option_text(context, name), noun);
+    }
+    return chd_finish(&context->reporter, append_item(context, name, row));
+}
+
 chd_status chd_add_edge(chd_context *context, const char *name, const char *from, const char *to) {
     const chd_option *option = chd_find_option(name);
     if (!option || option->kind != CHD_OPTION_EDGES) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--%s is not an option that holds edges", name);
     }
-    if (json_is_string(json_object_get(context->options, name))) {
-        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
-                        "--%s is already set to '%s'; set it to NULL before adding edges", name,
-                        chd_option_text(context, name));
-    }
     if (!from || !to) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "an edge of --%s needs two names",
                         name);
     }
-    json_t *pair = json_pack("[oo]", json_string_nocheck(from), json_string_nocheck(to));
-    return chd_finish(&context->reporter, append_item(context, name, pair));
+    return append_row(context, name, "edges",
+                      json_pack("[oo]", json_string_nocheck(from), json_string_nocheck(to)));
+}
+
+static bool is_text(const char *text) {
+    return text && chd_is_utf8(text, strlen(text));
+}
+
+chd_status chd_add_entry(chd_context *context, const char *name, const char *variable,
+                         const char *text) {
+    if (!chd_is_listed("groups labels", name)) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "--%s is not an option that holds a text for each variable", name);
+    }
+    if (!is_text(variable) || !is_text(text)) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "an entry of --%s needs a variable and a text, in UTF-8", name);
+    }
+    return append_row(context, name, "entries", json_pack("[ss]", variable, text));
+}
+
+chd_status chd_add_position(chd_context *context, const char *variable, double x, double y) {
+    if (!is_text(variable) || !isfinite(x) || !isfinite(y)) {
+        return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
+                        "a position of --layout-from needs a variable and two finite numbers");
+    }
+    return append_row(context, "layout-from", "positions",
+                      json_pack("[sss]", variable, CHD_FORMAT("%.12g", x), CHD_FORMAT("%.12g", y)));
 }
 
 static const json_t *stored(const chd_context *context, const char *name) {
@@ -213,6 +247,11 @@ bool chd_option_edge(const chd_context *context, const char *name, size_t index,
     *from = json_string_value(json_array_get(pair, 0));
     *to = json_string_value(json_array_get(pair, 1));
     return pair != NULL;
+}
+
+chd_stated chd_option_stated(const chd_context *context, const char *name) {
+    const json_t *value = stored(context, name);
+    return (chd_stated){json_string_value(value), json_is_array(value) ? value : NULL};
 }
 
 int chd_option_threads(const chd_context *context) {

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "chordata.h"
+#include "data/read/stated.h"
 
 typedef enum chd_option_kind {
     CHD_OPTION_SWITCH,
@@ -81,6 +82,9 @@ const char *chd_option_item(const chd_context *context, const char *name, size_t
 /* Pair `index` from chd_add_edge; false past the last. */
 bool chd_option_edge(const chd_context *context, const char *name, size_t index, const char **from,
                      const char **to);
+
+/* The path of a file about the variables, or the rows from chd_add_entry or chd_add_position. */
+chd_stated chd_option_stated(const chd_context *context, const char *name);
 
 /* The option "threads", or else the number of cores that this process may use. */
 int chd_option_threads(const chd_context *context);

@@ -43,9 +43,9 @@ static chd_status read_picture_settings(chd_context *context, chd_picture_settin
     const char *around = chd_option_text(context, "around");
     const char *community = chd_option_text(context, "community");
     *settings =
-        (chd_picture_settings){.groups = chd_option_text(context, "groups"),
-                               .labels = chd_option_text(context, "labels"),
-                               .positions = chd_option_text(context, "layout-from"),
+        (chd_picture_settings){.groups = chd_option_stated(context, "groups"),
+                               .labels = chd_option_stated(context, "labels"),
+                               .positions = chd_option_stated(context, "layout-from"),
                                .is_circle = chd_option_is(context, "layout", "circle"),
                                .strongest = (size_t)chd_option_or(context, "strongest", 0),
                                .centre = around ? around : community,
@@ -57,7 +57,7 @@ static chd_status read_picture_settings(chd_context *context, chd_picture_settin
     if (!around && chd_option_given(context, "radius")) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION, "--radius needs --around VARIABLE");
     }
-    if (settings->positions && chd_option_given(context, "layout")) {
+    if (chd_is_stated(settings->positions) && chd_option_given(context, "layout")) {
         return CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
                         "--layout and --layout-from both place the variables; keep one");
     }
@@ -175,11 +175,11 @@ static void render_matrix(const chd_context *context, const chd_member *matrix, 
     }
 }
 
-static chd_status render_graphml(chd_reporter *reporter, const char *groups_path,
+static chd_status render_graphml(chd_reporter *reporter, chd_stated stated,
                                  const chd_report *report, chd_text *out) {
     chd_groups groups = {0};
     chd_status status =
-        groups_path ? chd_groups_read(reporter, report->data, groups_path, &groups) : CHD_OK;
+        chd_is_stated(stated) ? chd_groups_read(reporter, report->data, stated, &groups) : CHD_OK;
     if (!status) {
         chd_render_graphml(out, report, &groups);
     }

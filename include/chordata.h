@@ -56,6 +56,12 @@ CHD_API chd_status chd_set(chd_context *context, const char *name, const char *v
 CHD_API chd_status chd_add_edge(chd_context *context, const char *name, const char *from,
                                 const char *to);
 
+/* In place of a file: adds one variable's group to the option "groups" or its label to "labels",
+ * or its place in a picture, in points, to "layout-from". */
+CHD_API chd_status chd_add_entry(chd_context *context, const char *name, const char *variable,
+                                 const char *text);
+CHD_API chd_status chd_add_position(chd_context *context, const char *variable, double x, double y);
+
 /* How messages write an option: --max-clique 3, which is the default, or max_clique=3. */
 typedef enum chd_spelling_style {
     CHD_SPELLING_SHELL = 0,
@@ -123,7 +129,8 @@ CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **
 CHD_API void chd_table_free(chd_table *table);
 
 /* Says that the table holds the whole of a file. Messages and results then call it by that name,
- * and a column of row numbers is left out as it would be from the file. */
+ * a column of row numbers is left out, and two labels are modelled as they would be from the file.
+ */
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels

@@ -16,7 +16,8 @@ enum {
 typedef struct groups_file {
     const char *noun; /* "group" or "label" */
     chd_naming naming;
-    chd_records records;
+    const char *source;
+    chd_records records; /* never opened for rows in memory */
     chd_dictionary names;
     int *of_variable;
     size_t column, group_column; /* the fields of the variable and of its group */
@@ -42,7 +43,8 @@ static chd_status assign(groups_file *file, int variable, const char *name) {
     if (before >= 0 && before != group) {
         return CHD_FAIL(
             file->naming.reporter, CHD_ERROR_DATA, "%s: %s is already %s %s; keep one of its lines",
-            CHD_RECORD_PLACE(&file->records), CHD_QUOTE(file->naming.names.words[variable]),
+            file->records.count ? CHD_RECORD_PLACE(&file->records) : file->source,
+            CHD_QUOTE(file->naming.names.words[variable]),
             are_groups(file) ? "in the group" : "labelled", CHD_QUOTE(file->names.words[before]));
     }
     for (int k = 0; group < 0 && k < file->names.count && k < GROUPS_COMPARED; k++) {
@@ -64,19 +66,9 @@ static const char *with_plain_spaces(chd_text *plain, const char *name) {
     return plain->length ? chd_text_add_string(plain, name) : name;
 }
 
-static chd_status read_row(groups_file *file) {
-    const chd_records *records = &file->records;
+static chd_status take_entry(groups_file *file, const char *name, const char *group) {
     const chd_naming *naming = &file->naming;
-    if (records->count <= file->column || records->count <= file->group_column ||
-        chd_records_reach(records) > file->width) {
-        return CHD_FAIL(naming->reporter, CHD_ERROR_DATA,
-                        "%s: %s is not a variable and its %s; write two fields, and quote one "
-                        "that holds the separator",
-                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), file->noun);
-    }
-    const char *name = chd_field_text(records, file->column);
-    const char *group = chd_field_text(records, file->group_column);
-    int variable = variable_in(file, file->column);
+    int variable = chd_dictionary_index(&naming->names, name);
     if (variable < 0) {
         if (file->unknown->items == 0 && file->hint->length == 0) {
             chd_text_add_suggestion(file->hint, name, naming->names.words,
@@ -88,9 +80,22 @@ static chd_status read_row(groups_file *file) {
         return CHD_OK;
     }
     file->known++;
-    bool is_missing = !*group || strcmp(group, "NA") == 0 || strcmp(group, "#N/A") == 0 ||
-                      chd_is_error_cell(group);
-    return is_missing ? CHD_OK : assign(file, variable, with_plain_spaces(CHD_SHORT_TEXT, group));
+    return *group ? assign(file, variable, with_plain_spaces(CHD_SHORT_TEXT, group)) : CHD_OK;
+}
+
+static chd_status read_row(groups_file *file) {
+    const chd_records *records = &file->records;
+    if (records->count <= file->column || records->count <= file->group_column ||
+        chd_records_reach(records) > file->width) {
+        return CHD_FAIL(file->naming.reporter, CHD_ERROR_DATA,
+                        "%s: %s is not a variable and its %s; write two fields, and quote one "
+                        "that holds the separator",
+                        CHD_RECORD_PLACE(records), CHD_QUOTE_RECORD(records), file->noun);
+    }
+    const char *group = chd_field_text(records, file->group_column);
+    bool is_missing =
+        strcmp(group, "NA") == 0 || strcmp(group, "#N/A") == 0 || chd_is_error_cell(group);
+    return take_entry(file, chd_field_text(records, file->column), is_missing ? "" : group);
 }
 
 static chd_status read_rows(groups_file *file) {
@@ -122,12 +127,14 @@ static chd_status read_rows(groups_file *file) {
 static chd_status report(const groups_file *file) {
     chd_reporter *reporter = file->naming.reporter;
     const chd_data *data = file->naming.data;
-    const char *source = file->records.lines.name;
+    const char *source = file->source;
     if (file->known == 0) {
-        return CHD_FAIL(reporter, CHD_ERROR_DATA,
-                        "%s names no variable of %s in its first column, where the second has the "
-                        "%ss%s",
-                        source, data->source, file->noun, file->hint->bytes);
+        return CHD_FAIL(
+            reporter, CHD_ERROR_DATA, "%s names no variable of %s%s%s", source, data->source,
+            file->records.lines.name
+                ? CHD_FORMAT(" in its first column, where the second has the %ss", file->noun)
+                : "",
+            file->hint->bytes);
     }
     chd_text *alone = CHD_SHORT_TEXT;
     for (int j = 0; j < data->count; j++) {
@@ -150,8 +157,22 @@ static chd_status report(const groups_file *file) {
     return CHD_OK;
 }
 
-static chd_status read_file(chd_reporter *reporter, const chd_data *data, const char *path,
-                            const char *noun, chd_groups *groups) {
+static chd_status read_entries(groups_file *file, chd_stated stated) {
+    chd_status status = CHD_OK;
+    if (stated.path) {
+        status = chd_records_open_companion(&file->records, file->naming.reporter, stated.path,
+                                            file->naming.data->encoding);
+        file->source = file->records.lines.name;
+        return status ? status : read_rows(file);
+    }
+    for (size_t i = 0; i < json_array_size(stated.rows) && !status; i++) {
+        status = take_entry(file, chd_stated_field(stated, i, 0), chd_stated_field(stated, i, 1));
+    }
+    return status;
+}
+
+static chd_status read_stated(chd_reporter *reporter, const chd_data *data, chd_stated stated,
+                              const char *noun, chd_groups *groups) {
     *groups = (chd_groups){.of_variable = malloc((size_t)data->count * sizeof(int))};
     if (!groups->of_variable) {
         return CHD_ERROR_MEMORY;
@@ -159,14 +180,16 @@ static chd_status read_file(chd_reporter *reporter, const chd_data *data, const 
     for (int j = 0; j < data->count; j++) {
         groups->of_variable[j] = -1;
     }
+    bool are_labels = strcmp(noun, "label") == 0;
     groups_file file = {.noun = noun,
+                        .source = are_labels ? CHD_SPELL(reporter, "--labels")
+                                             : CHD_SPELL(reporter, "--groups"),
                         .of_variable = groups->of_variable,
                         .unknown = CHD_SHORT_TEXT,
                         .alike = CHD_SHORT_TEXT,
                         .hint = CHD_SHORT_TEXT};
-    chd_status status = chd_records_open_companion(&file.records, reporter, path, data->encoding);
-    if (!status && !(status = chd_naming_init(&file.naming, reporter, data)) &&
-        !(status = read_rows(&file))) {
+    chd_status status = chd_naming_init(&file.naming, reporter, data);
+    if (!status && !(status = read_entries(&file, stated))) {
         status = report(&file);
     }
     groups->names = file.names.words;
@@ -180,14 +203,14 @@ static chd_status read_file(chd_reporter *reporter, const chd_data *data, const 
     return status;
 }
 
-chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, const char *path,
+chd_status chd_groups_read(chd_reporter *reporter, const chd_data *data, chd_stated stated,
                            chd_groups *groups) {
-    return read_file(reporter, data, path, "group", groups);
+    return read_stated(reporter, data, stated, "group", groups);
 }
 
-chd_status chd_labels_read(chd_reporter *reporter, const chd_data *data, const char *path,
+chd_status chd_labels_read(chd_reporter *reporter, const chd_data *data, chd_stated stated,
                            chd_groups *labels) {
-    return read_file(reporter, data, path, "label", labels);
+    return read_stated(reporter, data, stated, "label", labels);
 }
 
 void chd_groups_clear(chd_groups *groups) {

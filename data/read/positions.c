@@ -60,18 +60,32 @@ static chd_status read_rows(const chd_naming *naming, chd_records *records, doub
     return status;
 }
 
-chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, const char *path,
+static chd_status read_file(const chd_naming *naming, const char *path, double *positions) {
+    chd_records records;
+    chd_status status =
+        chd_records_open_companion(&records, naming->reporter, path, naming->data->encoding);
+    status = status ? status : read_rows(naming, &records, positions);
+    chd_records_close(&records);
+    return status;
+}
+
+chd_status chd_positions_read(chd_reporter *reporter, const chd_data *data, chd_stated stated,
                               double *positions) {
     for (int k = 0; k < 2 * data->count; k++) {
         positions[k] = NAN;
     }
-    chd_records records;
     chd_naming naming = {0};
-    chd_status status = chd_records_open_companion(&records, reporter, path, data->encoding);
-    if (!status && !(status = chd_naming_init(&naming, reporter, data))) {
-        status = read_rows(&naming, &records, positions);
+    chd_status status = chd_naming_init(&naming, reporter, data);
+    if (!status && stated.path) {
+        status = read_file(&naming, stated.path, positions);
+    }
+    for (size_t i = 0; i < json_array_size(stated.rows) && !status; i++) {
+        ptrdiff_t v = chd_dictionary_index(&naming.names, chd_stated_field(stated, i, 0));
+        for (int k = 0; v >= 0 && k < 2; k++) {
+            positions[2 * v + k] =
+                chd_read_number(chd_stated_field(stated, i, 1 + k), CHD_PLAIN_NOTATION);
+        }
     }
     chd_dictionary_clear(&naming.names);
-    chd_records_close(&records);
     return status;
 }

@@ -94,9 +94,10 @@ static chd_status read_edges(chd_context *context, const chd_data *data, bool is
 
 static chd_status read_variable_groups(chd_context *context, const chd_data *data,
                                        chd_setup_settings *settings) {
-    const char *path = chd_option_text(context, "groups");
+    chd_stated stated = chd_option_stated(context, "groups");
     chd_groups groups = {0};
-    chd_status status = path ? chd_groups_read(&context->reporter, data, path, &groups) : CHD_OK;
+    chd_status status =
+        chd_is_stated(stated) ? chd_groups_read(&context->reporter, data, stated, &groups) : CHD_OK;
     settings->variable_groups = groups.of_variable;
     groups.of_variable = NULL;
     chd_groups_clear(&groups);

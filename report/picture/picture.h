@@ -4,7 +4,7 @@
 #define CHD_REPORT_PICTURE_PICTURE_H
 
 #include "base/reporter.h"
-#include "data/data.h"
+#include "data/read/stated.h"
 #include "report/report.h"
 
 typedef struct chd_edge_scale {
@@ -47,7 +47,7 @@ chd_drawn_edge chd_strength_edge(int u, int v, double strength, bool is_correlat
 
 /* All zeros draws everything, placed by springs. The strings are borrowed. */
 typedef struct chd_picture_settings {
-    const char *groups, *labels, *positions; /* paths */
+    chd_stated groups, labels, positions;
     bool is_circle;
     size_t strongest;   /* how many edges to draw */
     const char *centre; /* a variable */

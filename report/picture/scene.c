@@ -22,19 +22,20 @@ static chd_status find_centre(chd_reporter *reporter, const chd_picture_settings
     return status == CHD_ERROR_GRAPH ? CHD_ERROR_DATA : status;
 }
 
-static chd_status place_from_file(chd_reporter *reporter, const char *path, const chd_data *data,
+static chd_status place_as_stated(chd_reporter *reporter, chd_stated stated, const chd_data *data,
                                   chd_box *nodes, int count) {
     double *positions = calloc((size_t)data->count, 2 * sizeof *positions);
     chd_status status =
-        positions ? chd_positions_read(reporter, data, path, positions) : CHD_ERROR_MEMORY;
+        positions ? chd_positions_read(reporter, data, stated, positions) : CHD_ERROR_MEMORY;
     for (int i = 0; !status && i < count; i++) {
         nodes[i].x = positions[2 * nodes[i].variable];
         nodes[i].y = positions[2 * nodes[i].variable + 1];
         if (!(fabs(nodes[i].x) <= 1e6 && fabs(nodes[i].y) <= 1e6)) {
             status = CHD_FAIL(reporter, CHD_ERROR_DATA,
                               "%s has no position for '%s' within a million points of the origin; "
-                              "add one, or write the file anew with --positions",
-                              path, data->columns[nodes[i].variable].name);
+                              "add one, or take them anew from --positions",
+                              stated.path ? stated.path : CHD_SPELL(reporter, "--layout-from"),
+                              data->columns[nodes[i].variable].name);
         }
     }
     free(positions);
@@ -42,13 +43,14 @@ static chd_status place_from_file(chd_reporter *reporter, const char *path, cons
 }
 
 /* A pipe can be read only once, so it is left for the picture itself. */
-static bool can_rehearse(const char *path) {
+static bool can_rehearse(chd_stated stated) {
     struct stat file;
-    return path && (stat(path, &file) != 0 || !S_ISFIFO(file.st_mode));
+    return stated.path ? stat(stated.path, &file) != 0 || !S_ISFIFO(file.st_mode)
+                       : stated.rows != NULL;
 }
 
 /* Without a centre, and short of the limit, every variable is sure to be drawn. */
-static chd_status check_positions(chd_reporter *reporter, const char *path, const chd_data *data,
+static chd_status check_positions(chd_reporter *reporter, chd_stated stated, const chd_data *data,
                                   int centre) {
     int count = centre < 0 && data->count <= CHD_MAX_NODES ? data->count : 0;
     chd_box *nodes = calloc((size_t)count + 1, sizeof *nodes);
@@ -56,7 +58,7 @@ static chd_status check_positions(chd_reporter *reporter, const char *path, cons
         nodes[v].variable = v;
     }
     chd_status status =
-        nodes ? place_from_file(reporter, path, data, nodes, count) : CHD_ERROR_MEMORY;
+        nodes ? place_as_stated(reporter, stated, data, nodes, count) : CHD_ERROR_MEMORY;
     free(nodes);
     return status;
 }
@@ -211,10 +213,10 @@ chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *se
     *scene = (chd_scene){.picture = picture,
                          .panel_count = picture->panels ? (int)picture->panels->count : 1};
     chd_status status = find_centre(reporter, settings, data, &scene->centre);
-    if (!status && settings->groups) {
+    if (!status && chd_is_stated(settings->groups)) {
         status = chd_groups_read(reporter, data, settings->groups, &scene->groups);
     }
-    if (!status && settings->labels) {
+    if (!status && chd_is_stated(settings->labels)) {
         status = chd_labels_read(reporter, data, settings->labels, &scene->labels);
     }
     status = status ? status : choose(reporter, settings, scene);
@@ -223,10 +225,11 @@ chd_status chd_scene_make(chd_reporter *reporter, const chd_picture_settings *se
     }
     chd_dress_nodes(scene);
     chd_choose_pen(scene);
-    status = settings->positions   ? place_from_file(reporter, settings->positions, data,
-                                                     scene->nodes, scene->node_count)
-             : settings->is_circle ? chd_lay_out_circle(scene)
-                                   : chd_lay_out_springs(scene);
+    status =
+        chd_is_stated(settings->positions)
+            ? place_as_stated(reporter, settings->positions, data, scene->nodes, scene->node_count)
+        : settings->is_circle ? chd_lay_out_circle(scene)
+                              : chd_lay_out_springs(scene);
     chd_frame_panels(scene);
     return status;
 }

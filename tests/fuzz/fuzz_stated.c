@@ -22,7 +22,8 @@ static void read_edges(chd_context *context, const chd_data *data, const char *v
 
 static void read_groups(chd_context *context, const chd_data *data, const char *path) {
     chd_groups groups;
-    chd_status status = chd_groups_read(&context->reporter, data, path, &groups);
+    chd_status status =
+        chd_groups_read(&context->reporter, data, (chd_stated){.path = path}, &groups);
     check_outcome(context, status);
     for (int j = 0; j < VARIABLES && !status; j++) {
         insist(groups.of_variable[j] >= -1 && groups.of_variable[j] < groups.count);
@@ -42,7 +43,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     double positions[2 * VARIABLES];
     read_edges(context, data, path);
     read_groups(context, data, path);
-    check_outcome(context, chd_positions_read(&context->reporter, data, path, positions));
+    check_outcome(context, chd_positions_read(&context->reporter, data, (chd_stated){.path = path},
+                                              positions));
     if (size > 0 && bytes[0] == '[') { /* anything else would be taken for a path */
         char *text = strndup((const char *)bytes, size);
         insist(text);

@@ -194,11 +194,11 @@ static void files_beside_the_data_follow_its_encoding(void **state) {
         chd_edges_clear(&edges);
         path = scratch_file("places", CHD_FORMAT("name,x,y\n%s,3,4\nc,1,2\n", names[i]));
         double positions[6];
-        require(!chd_positions_read(reporter, result->data, path, positions));
+        require(!chd_positions_read(reporter, result->data, (chd_stated){.path = path}, positions));
         assert_near(positions[1], 4, 0);
         chd_groups groups;
         path = scratch_file("groups", CHD_FORMAT("c,%s\nb,x\n", names[i]));
-        require(!chd_groups_read(reporter, result->data, path, &groups));
+        require(!chd_groups_read(reporter, result->data, (chd_stated){.path = path}, &groups));
         assert_string_equal(groups.names[0], "é");
         chd_groups_clear(&groups);
     }
@@ -209,12 +209,13 @@ static void groups_and_positions_follow_their_header(void **state) {
     reading *result = reading_of_text(HEADER ROWS, "");
     chd_reporter *reporter = &result->context->reporter;
     double positions[6];
-    require(!chd_positions_read(reporter, result->data, scratch_file("p", "y,x,v\n3,4,a\n1,2,c\n"),
+    require(!chd_positions_read(reporter, result->data,
+                                (chd_stated){.path = scratch_file("p", "y,x,v\n3,4,a\n1,2,c\n")},
                                 positions));
     assert_near(positions[0], 4, 0);
     chd_groups groups;
     const char *path = scratch_file("g", "Group,Variable\nin\u00a0it,a\n#N/A,b\nin it,c\n");
-    require(!chd_groups_read(reporter, result->data, path, &groups));
+    require(!chd_groups_read(reporter, result->data, (chd_stated){.path = path}, &groups));
     assert_memory_equal(groups.of_variable, ((int[]){0, -1, 0}), 3 * sizeof(int));
     chd_groups_clear(&groups);
 }

@@ -110,7 +110,8 @@ static void groups_are_read_with_or_without_a_header(void **state) {
     for (size_t i = 0; i < CHD_COUNT_OF(files); i++) {
         reading *result = four_variables();
         require(chd_groups_read(&result->context->reporter, result->data,
-                                scratch_file("g.csv", files[i]), &groups) == CHD_OK);
+                                (chd_stated){.path = scratch_file("g.csv", files[i])},
+                                &groups) == CHD_OK);
         assert_memory_equal(groups.of_variable, ((int[]){0, 0, -1, 1}), 4 * sizeof(int));
         assert_int_equal(groups.count, 2);
         assert_string_equal(groups.names[1], "two");
@@ -119,11 +120,13 @@ static void groups_are_read_with_or_without_a_header(void **state) {
     }
     reading *result = four_variables();
     const char *path = scratch_file("g.csv", "name,group\na,one\nb,One\n");
-    require(chd_groups_read(&result->context->reporter, result->data, path, &groups) == CHD_OK);
+    require(chd_groups_read(&result->context->reporter, result->data, (chd_stated){.path = path},
+                            &groups) == CHD_OK);
     assert_contains(result->said, "'one' and 'One'");
     chd_groups_clear(&groups);
     path = scratch_file("g.csv", "name,group\na,one\na,two\n");
-    assert_int_equal(chd_groups_read(&result->context->reporter, result->data, path, &groups),
+    assert_int_equal(chd_groups_read(&result->context->reporter, result->data,
+                                     (chd_stated){.path = path}, &groups),
                      CHD_ERROR_DATA);
     assert_contains(chd_message(result->context), "line 3: 'a' is already in the group 'one'");
 }
@@ -133,10 +136,12 @@ static void positions_are_matched_by_name(void **state) {
     reading *result = four_variables();
     double at[8];
     const char *path = scratch_file("p.csv", "variable,x,y\nb,1.5,-2\nother,0,0\n");
-    require(chd_positions_read(&result->context->reporter, result->data, path, at) == CHD_OK);
+    require(chd_positions_read(&result->context->reporter, result->data, (chd_stated){.path = path},
+                               at) == CHD_OK);
     assert_true(isnan(at[0]) && at[2] == 1.5 && at[3] == -2 && isnan(at[7]));
     path = scratch_file("p.csv", "variable,x,y\nb,1.5,far\n");
-    assert_int_equal(chd_positions_read(&result->context->reporter, result->data, path, at),
+    assert_int_equal(chd_positions_read(&result->context->reporter, result->data,
+                                        (chd_stated){.path = path}, at),
                      CHD_ERROR_DATA);
 }
 
