@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/number.h"
 #include "data/limits.h"
 
@@ -37,13 +38,11 @@ chd_status chd_cells_code_of(chd_cells *cells, const char *text, double number, 
     if (*code != count) {
         return CHD_OK;
     }
-    if ((count & (count - 1)) == 0) { /* full at each power of two */
-        double *values = realloc(cells->label_values, (2 * (size_t)count + 1) * sizeof *values);
-        if (!values) {
-            return CHD_ERROR_MEMORY;
-        }
-        cells->label_values = values;
+    double *values = chd_grow_by_one(cells->label_values, sizeof *values, (size_t)count);
+    if (!values) {
+        return CHD_ERROR_MEMORY;
     }
+    cells->label_values = values;
     cells->label_values[count] = number;
     cells->number_labels += !isnan(number);
     cells->label_bytes += strlen(text) + LABEL_OVERHEAD;
@@ -93,10 +92,10 @@ chd_status chd_cells_to_labels(chd_cells *cells) {
         memcpy(&bits, &value, sizeof bits);
         size_t k = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56;
         if (isnan(value) || cells->has_overflowed) {
-            codes[i] = isnan(value) ? CHD_CODE_MISSING : CHD_CODE_OVERFLOW;
+            codes[i] = isnan(value) ? CHD_MISSING_CODE : CHD_CODE_OVERFLOW;
             continue;
         }
-        if (recent_codes[k] == CHD_CODE_MISSING || recent[k] != value) {
+        if (recent_codes[k] == CHD_MISSING_CODE || recent[k] != value) {
             recent[k] = value;
             status = chd_cells_code_of(cells, chd_numeral_of(value).text, value, &recent_codes[k]);
         }
@@ -112,14 +111,14 @@ chd_status chd_cells_add_code(chd_cells *cells, uint16_t code) {
     chd_status status = make_room(cells);
     if (!status) {
         cells->codes[cells->rows++] = code;
-        cells->missing_cells += code == CHD_CODE_MISSING;
+        cells->missing_cells += code == CHD_MISSING_CODE;
     }
     return status;
 }
 
 chd_status chd_cells_add_missing(chd_cells *cells) {
     return cells->values ? chd_cells_add_number(cells, NAN)
-                         : chd_cells_add_code(cells, CHD_CODE_MISSING);
+                         : chd_cells_add_code(cells, CHD_MISSING_CODE);
 }
 
 chd_status chd_cells_add_number(chd_cells *cells, double number) {

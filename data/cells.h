@@ -8,10 +8,11 @@
 #include <math.h>
 
 #include "base/dictionary.h"
+#include "data/data.h"
 
 enum {
-    CHD_CODE_MISSING = UINT16_MAX,
-    CHD_CODE_OVERFLOW = UINT16_MAX - 1 /* any label after the first CHD_MAX_LEVELS */
+
+    CHD_CODE_OVERFLOW = CHD_MISSING_CODE - 1 /* any label after the first CHD_MAX_LEVELS */
 };
 
 /* All zeros is an empty column. It owns all it points to. */
@@ -59,7 +60,7 @@ static inline size_t chd_all_missing(const chd_cells *cells) {
 }
 
 static inline bool chd_cell_is_missing(const chd_cells *cells, size_t row) {
-    return cells->codes ? cells->codes[row] == CHD_CODE_MISSING : isnan(cells->values[row]);
+    return cells->codes ? cells->codes[row] == CHD_MISSING_CODE : isnan(cells->values[row]);
 }
 
 /* NaN for a missing value or for text. */

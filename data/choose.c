@@ -59,13 +59,13 @@ static chd_status choose_weights(chd_preparation *work) {
 
 /* A column that labels the rows is no variable. */
 static chd_status take_grouping(chd_preparation *work, const char *option, const char *name,
-                                chd_grouping **grouping) {
+                                chd_group_column **grouping) {
     int j = -1;
     chd_status status = name ? chd_find_column(names_of(work, option), name, &j) : CHD_OK;
     if (status || j < 0) {
         return status;
     }
-    const chd_grouping *other = work->data->groups;
+    const chd_group_column *other = work->data->groups;
     if (j == work->weights || work->is_covariate[j] ||
         (other && strcmp(other->name, chd_table_name(work->table, j)) == 0)) {
         return CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
@@ -73,7 +73,7 @@ static chd_status take_grouping(chd_preparation *work, const char *option, const
                         CHD_QUOTE(name), option);
     }
     work->roles[j] = CHD_ROLE_GROUPING;
-    return chd_grouping_new(work->reporter, work->table, j, grouping);
+    return chd_group_column_new(work->reporter, work->table, j, grouping);
 }
 
 static chd_type type_named(const char *name) {

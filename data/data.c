@@ -69,8 +69,8 @@ void chd_data_free(chd_data *data) {
     free(data->joint_covariance);
     free(data->columns);
     free(data->left_out);
-    chd_grouping_free(data->groups);
-    chd_grouping_free(data->subjects);
+    chd_group_column_free(data->groups);
+    chd_group_column_free(data->subjects);
     free(data->is_kept);
     free(data->weights);
     free(data->weight_name);
@@ -92,6 +92,15 @@ int chd_data_find(const chd_data *data, const char *name) {
     for (int j = 0; j < data->count; j++) {
         if (strcmp(data->columns[j].name, name) == 0) {
             return j;
+        }
+    }
+    return -1;
+}
+
+int chd_first_discrete(const chd_data *data) {
+    for (int v = 0; v < data->count; v++) {
+        if (data->columns[v].levels) {
+            return v;
         }
     }
     return -1;

@@ -107,7 +107,8 @@ struct chd_data {
     size_t rows_dropped;  /* for their missing values, and not counted in `rows` */
     size_t source_rows; /* all of the source's, also those that weigh nothing; 0 if none is kept */
     bool *is_kept;      /* of each of those; the kept ones, in order, are the data's rows */
-    struct chd_grouping *groups, *subjects; /* from --by and --paired, or NULL; see grouping.h */
+    struct chd_group_column *groups,
+        *subjects; /* from --by and --paired, or NULL; see grouping.h */
     chd_left_out *left_out;
     int left_out_count;
     chd_text notes; /* the reporter's log of their making */
@@ -167,6 +168,9 @@ void chd_column_clear(chd_column *column);
 
 /* The index of the variable with exactly this name, or -1. O(count). */
 int chd_data_find(const chd_data *data, const char *name);
+
+/* The first discrete variable, or -1 if all are continuous or ordinal. */
+int chd_first_discrete(const chd_data *data);
 
 /* Fails if the data were streamed. `what` needs their rows. */
 chd_status chd_refuse_streamed(chd_reporter *reporter, const chd_data *data, const char *what);

@@ -55,7 +55,7 @@ chd_status chd_declare_labels(chd_reporter *reporter, chd_table *table, const ch
     chd_cells cells = {.is_declared_labels = true};
     chd_status status = check_column(reporter, table, name, labels);
     for (size_t i = 0; i < table->rows && !status; i++) {
-        uint16_t code = CHD_CODE_MISSING;
+        uint16_t code = CHD_MISSING_CODE;
         if (labels[i]) {
             status = is_text(labels[i]) ? code_of(&cells, labels[i], &code)
                                         : CHD_FAIL(reporter, CHD_ERROR_DATA,
@@ -89,7 +89,7 @@ chd_status chd_declare_factor(chd_reporter *reporter, chd_table *table, const ch
     for (size_t i = 0; i < table->rows && !status; i++) {
         status =
             codes[i] < (int)level_count
-                ? chd_cells_add_code(&cells, codes[i] < 0 ? CHD_CODE_MISSING : (uint16_t)codes[i])
+                ? chd_cells_add_code(&cells, codes[i] < 0 ? CHD_MISSING_CODE : (uint16_t)codes[i])
                 : CHD_FAIL(reporter, CHD_ERROR_DATA,
                            "row %zu of column %s has the code %d, but there are %zu levels; count "
                            "them from 0, and use a negative code for a missing value",
@@ -105,7 +105,7 @@ static chd_status copy_labels(const chd_cells *from, const chd_missing_codes *mi
     chd_status status = recoded ? CHD_OK : CHD_ERROR_MEMORY;
     for (int k = 0; k < count && !status; k++) {
         const char *label = from->labels.words[k];
-        recoded[k] = CHD_CODE_MISSING;
+        recoded[k] = CHD_MISSING_CODE;
         if (!chd_match_missing_code(missing, name, label, from->label_values[k])) {
             status = chd_cells_code_of(to, label, from->label_values[k], &recoded[k]);
         }

@@ -2,6 +2,8 @@
  * likeness of two columns repeats from row to row, and passes for an edge. */
 #include <stdlib.h>
 
+#include "base/moments.h"
+#include "base/order.h"
 #include "base/shell_word.h"
 #include "data/checks.h"
 #include "data/strata.h"
@@ -29,16 +31,6 @@ static bool is_assumed_independent(const chd_preparation *work) {
 }
 
 /* ---- Many rows for each unit ---- */
-
-typedef struct ranked_group {
-    double key;
-    int group;
-} ranked_group;
-
-static int compare_groups(const void *left, const void *right) {
-    const ranked_group *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
-}
 
 /* A study's units come in runs, or have equally many rows, or are very many. Outside runs, numbers
  * are units only if they fill their range, as those that were handed out do. */
@@ -69,10 +61,10 @@ static bool is_laid_out_as_units(chd_strata *groups, const chd_column *column,
 /* Whether the groups' means of the values differ by far more than chance. The variance between
  * groups is taken from neighbours in the order of the keys, so that a smooth effect of a number,
  * such as age, does not count. */
-static bool has_unit_effect(chd_strata *groups, const ranked_group *order, const double *values) {
+static bool has_unit_effect(chd_strata *groups, const chd_keyed *order, const double *values) {
     double within = chd_group_means(groups, values), rows = 0, filled = 0, between = 0, sizes = 0;
     for (int k = 0, last = -1; k < groups->count; k++) {
-        int g = order[k].group;
+        int g = (int)order[k].index;
         if (groups->sizes[g] == 0) {
             continue;
         }
@@ -93,11 +85,11 @@ static bool has_unit_effect(chd_strata *groups, const ranked_group *order, const
 
 /* Whether at least two of the other columns, and half of them, differ from unit to unit. */
 static bool separates_rows(const chd_preparation *work, int v, chd_strata *groups,
-                           ranked_group *order) {
+                           chd_keyed *order) {
     for (int g = 0; g < groups->count; g++) {
-        order[g] = (ranked_group){groups->keys[g], g};
+        order[g] = (chd_keyed){groups->keys[g], (size_t)g};
     }
-    qsort(order, (size_t)groups->count, sizeof *order, compare_groups);
+    chd_sort_keyed(order, (size_t)groups->count);
     int compared = 0, affected = 0;
     for (int u = 0; u < work->data->count && compared < COLUMNS_COMPARED; u++) {
         if (u != v && chd_is_measurement(work, u)) {
@@ -124,7 +116,7 @@ chd_status chd_check_for_units(const chd_preparation *work) {
     }
     chd_strata groups;
     chd_status status = chd_strata_init(&groups, data->rows, MAX_UNITS);
-    ranked_group *order = calloc((size_t)groups.max_count + 1, sizeof *order);
+    chd_keyed *order = calloc((size_t)groups.max_count + 1, sizeof *order);
     status = order ? status : CHD_ERROR_MEMORY;
     int found = -1, units = 0;
     for (int v = 0; v < data->count && !status; v++) {
@@ -208,18 +200,14 @@ static void remove_factors(const chd_data *data, chd_strata *groups, double *val
 
 /* Leaves the residuals of a regression on `key`. */
 static void remove_key(const double *key, double *values, size_t rows) {
-    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0;
+    chd_pair_moments sums = {0};
     for (size_t i = 0; i < rows; i++) {
-        double x = key[i] - mean_x, y = values[i] - mean_y;
-        if (!isnan(x + y)) {
-            mean_x += x / ++n;
-            mean_y += y / n;
-            xx += x * x * (n - 1) / n;
-            xy += x * y * (n - 1) / n;
+        if (!isnan(key[i] + values[i])) {
+            chd_add_observed_pair(&sums, key[i], values[i]);
         }
     }
     for (size_t i = 0; i < rows; i++) {
-        values[i] -= xy / xx * (key[i] - mean_x);
+        values[i] -= sums.xy / sums.xx * (key[i] - sums.mean_x);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
+#include "base/moments.h"
 #include "base/shell_word.h"
 #include "data/checks.h"
 
@@ -74,19 +75,15 @@ static chd_status is_numbering(const chd_cells *cells, bool *answer) {
 
 /* Of the correlation over the first rows, by Fisher's z. */
 static double p_value(const chd_cells *a, const chd_cells *b, size_t rows) {
-    double n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
+    chd_pair_moments sums = {0};
     for (size_t i = 0; i < rows && i < a->rows && i < b->rows; i++) {
-        double x = chd_cell_number(a, i) - mean_x, y = chd_cell_number(b, i) - mean_y;
+        double x = chd_cell_number(a, i), y = chd_cell_number(b, i);
         if (!isnan(x + y)) {
-            n++;
-            mean_x += x / n;
-            mean_y += y / n;
-            xx += x * x * (n - 1) / n;
-            xy += x * y * (n - 1) / n;
-            yy += y * y * (n - 1) / n;
+            chd_add_observed_pair(&sums, x, y);
         }
     }
-    double z = atanh(fmin(fabs(xy) / sqrt(xx) / sqrt(yy), 1 - 1e-12)) * sqrt(n - 3);
+    double xx = sums.xx, yy = sums.yy;
+    double z = atanh(fmin(fabs(sums.xy) / sqrt(xx) / sqrt(yy), 1 - 1e-12)) * sqrt(sums.n - 3);
     return xx > 0 && yy > 0 && isfinite(xx + yy + z) ? 2 * gsl_cdf_ugaussian_Q(z) : 1;
 }
 

@@ -83,7 +83,7 @@ static chd_status estimate_pairs(chd_reporter *reporter, estimation *work) {
     for (size_t u = 0; u < count && !status; u++) {
         for (size_t v = 0; v < u && !status; v++) {
             const chd_latent_column *a = &work->columns[u], *b = &work->columns[v];
-            chd_pair_estimate pair = chd_estimate_pair(work->data, a, b, room);
+            chd_latent_correlation pair = chd_estimate_pair(work->data, a, b, room);
             work->matrix[u * count + v] = pair.correlation;
             work->matrix[v * count + u] = pair.deviance;
             status = chd_poll_preparation(reporter, pairs++, work->data->rows + 4096);

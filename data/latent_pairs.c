@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
+#include "data/column_moments.h"
 #include "data/transform.h"
 
 /* The threshold past an end level that a resample has left empty. */
@@ -45,15 +47,8 @@ static void code_levels(chd_latent_column *column, const chd_data *data, const d
 }
 
 static void code_bins(chd_latent_column *column, const chd_data *data, const double *values) {
-    double total = 0, mean = 0, squares = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        double weight = chd_weight_of(data, i), step = values[i] - mean;
-        if (weight > 0 && !isnan(step)) {
-            total += weight;
-            mean += weight / total * step;
-            squares += weight * step * (values[i] - mean);
-        }
-    }
+    chd_moments sums = chd_column_moments(data, values);
+    double total = sums.weight, mean = sums.mean, squares = sums.squares;
     double scale = squares > 0 ? sqrt(total / squares) : 0;
     for (size_t i = 0; i < data->rows; i++) {
         double z = column->standard[i] = isnan(values[i]) ? 0 : (values[i] - mean) * scale;
@@ -91,8 +86,8 @@ void chd_latent_column_clear(chd_latent_column *column) {
 
 /* About the means of the whole columns. One degree of freedom is lost, so that a single shared row
  * says nothing. */
-static chd_pair_estimate pearson(const chd_data *data, const chd_latent_column *a,
-                                 const chd_latent_column *b) {
+static chd_latent_correlation pearson(const chd_data *data, const chd_latent_column *a,
+                                      const chd_latent_column *b) {
     double n = 0, aa = 0, ab = 0, bb = 0;
     for (size_t i = 0; i < data->rows; i++) {
         if (a->codes[i] < CHD_SERIAL_BINS && b->codes[i] < CHD_SERIAL_BINS) {
@@ -104,8 +99,8 @@ static chd_pair_estimate pearson(const chd_data *data, const chd_latent_column *
         }
     }
     double correlation = aa > 0 && bb > 0 ? ab / sqrt(aa * bb) : 0;
-    return (chd_pair_estimate){correlation,
-                               -fmax(n - 1, 0) * log(fmax(1 - correlation * correlation, 1e-12))};
+    return (chd_latent_correlation){
+        correlation, -fmax(n - 1, 0) * log(fmax(1 - correlation * correlation, 1e-12))};
 }
 
 /* Whether the rows that observe both columns have two levels of each. If not, as for a question
@@ -126,8 +121,8 @@ static bool both_vary(const double *weights, int stride, int rows, int columns) 
     return rows_vary && columns_vary;
 }
 
-chd_pair_estimate chd_estimate_pair(const chd_data *data, const chd_latent_column *a,
-                                    const chd_latent_column *b, double *work) {
+chd_latent_correlation chd_estimate_pair(const chd_data *data, const chd_latent_column *a,
+                                         const chd_latent_column *b, double *work) {
     if (b->standard) {
         return a->standard ? pearson(data, a, b) : chd_estimate_pair(data, b, a, work);
     }
@@ -140,7 +135,7 @@ chd_pair_estimate chd_estimate_pair(const chd_data *data, const chd_latent_colum
         weights[a->codes[i] * stride + b->codes[i]] += chd_weight_of(data, i);
     }
     if (!both_vary(weights, stride, a->levels, b->levels)) {
-        return (chd_pair_estimate){0};
+        return (chd_latent_correlation){0};
     }
     chd_cuts columns = {b->levels, b->thresholds};
     if (!a->standard) {

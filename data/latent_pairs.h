@@ -31,7 +31,7 @@ enum {
 
 /* Polychoric, polyserial or Pearson's, as the columns require. `work` has room for CHD_PAIR_WORK
  * numbers. O(rows). */
-chd_pair_estimate chd_estimate_pair(const chd_data *data, const chd_latent_column *a,
-                                    const chd_latent_column *b, double *work);
+chd_latent_correlation chd_estimate_pair(const chd_data *data, const chd_latent_column *a,
+                                         const chd_latent_column *b, double *work);
 
 #endif

@@ -3,38 +3,27 @@
 #include <stdlib.h>
 
 #include "base/characters.h"
+#include "data/label_order.h"
 #include "data/prepare.h"
-
-typedef struct level {
-    const char *label;
-    double value; /* NaN for text */
-    int code;     /* in the table */
-} level;
 
 /* Columns to warn of, each with its evidence. */
 typedef struct warnings {
     chd_text *alike, *merged, *named_as_label, *unused;
 } warnings;
 
-static int compare_levels(const void *left, const void *right) {
-    const level *a = left, *b = right;
-    int order = isnan(a->value) || isnan(b->value) ? !!isnan(a->value) - !!isnan(b->value)
-                                                   : (a->value > b->value) - (a->value < b->value);
-    return order ? order : strcmp(a->label, b->label);
-}
-
 static int compare_loosely(const void *left, const void *right) {
-    const level *a = left, *b = right;
+    const chd_coded_label *a = left, *b = right;
     int order = chd_compare_loosely(a->label, b->label);
     return order ? order : strcmp(a->label, b->label);
 }
 
-static void list_pair(chd_text *listing, const level pair[2], const chd_column *column) {
-    chd_text_add_item(listing, CHD_FORMAT("%s and %s in %s", CHD_QUOTE(pair[0].label),
-                                          CHD_QUOTE(pair[1].label), CHD_QUOTE(column->name)));
+static void list_pair(chd_text *list, const chd_coded_label pair[2], const chd_column *column) {
+    chd_text_add_item(list, CHD_FORMAT("%s and %s in %s", CHD_QUOTE(pair[0].label),
+                                       CHD_QUOTE(pair[1].label), CHD_QUOTE(column->name)));
 }
 
-static void find_warnings(const chd_column *column, level *levels, size_t count, warnings *found) {
+static void find_warnings(const chd_column *column, chd_coded_label *levels, size_t count,
+                          warnings *found) {
     bool is_named_as_label = false;
     qsort(levels, count, sizeof *levels, compare_loosely);
     for (size_t k = 0; k < count; k++) {
@@ -50,7 +39,7 @@ static void find_warnings(const chd_column *column, level *levels, size_t count,
 }
 
 /* Codes such as 01 and 1 may be meant to differ. The levels are in order of value. */
-static void find_merged(const chd_column *column, const level *levels, size_t count,
+static void find_merged(const chd_column *column, const chd_coded_label *levels, size_t count,
                         warnings *found) {
     for (size_t k = 1; k < count; k++) {
         if (levels[k].value == levels[k - 1].value) {
@@ -67,15 +56,15 @@ static chd_status add_label(chd_column *column, const char *label) {
  * are in use, and goes out with their levels. Spellings of one number, as 1 and 1.0, share a level.
  */
 static chd_status number_levels(const chd_cells *cells, chd_column *column, uint16_t *recoded,
-                                level *levels, size_t *count) {
+                                chd_coded_label *levels, size_t *count) {
     int labels = cells->labels.count;
     for (int k = 0; k < labels; k++) {
         double value = cells->is_declared_labels ? NAN : cells->label_values[k];
-        levels[*count] = (level){cells->labels.words[k], value, k};
+        levels[*count] = (chd_coded_label){cells->labels.words[k], value, k};
         *count += recoded[k];
     }
     if (!cells->is_factor) {
-        qsort(levels, *count, sizeof *levels, compare_levels);
+        qsort(levels, *count, sizeof *levels, chd_compare_labels);
     }
     chd_status status = CHD_OK;
     for (size_t k = 0; k < *count && !status; k++) {
@@ -98,7 +87,7 @@ static chd_status make_column(const chd_preparation *work, chd_cells *cells, chd
     cells->codes = NULL;
     column->is_ordered = cells->is_ordered;
     uint16_t *recoded = calloc(labels + 1, sizeof *recoded);
-    level *levels = malloc((labels + 1) * sizeof *levels);
+    chd_coded_label *levels = malloc((labels + 1) * sizeof *levels);
     column->labels = calloc(labels + 1, sizeof *column->labels);
     chd_status status = recoded && levels && column->labels ? CHD_OK : CHD_ERROR_MEMORY;
     bool keeps_missing = work->settings->missing == CHD_MISSING_KEEP;

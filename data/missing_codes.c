@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/number.h"
 #include "data/column_names.h"
 
@@ -25,7 +26,7 @@ static chd_status add_columns(chd_dictionary *columns, const char *list, size_t 
 
 static chd_status add_code(chd_missing_codes *codes, size_t statement, const char *text,
                            size_t length, char decimal) {
-    chd_missing_code *items = realloc(codes->items, (codes->count + 1) * sizeof *items);
+    chd_missing_code *items = chd_grow_by_one(codes->items, sizeof *items, codes->count);
     codes->items = items ? items : codes->items;
     char *copy = items ? strndup(text, length) : NULL;
     if (!copy) {

@@ -53,7 +53,7 @@ static chd_column_sum sum_of(const chd_cells *cells) {
 }
 
 static bool ends_in_total(const chd_cells *cells) {
-    int code = cells->codes ? cells->codes[cells->rows - 1] : CHD_CODE_MISSING;
+    int code = cells->codes ? cells->codes[cells->rows - 1] : CHD_MISSING_CODE;
     return code < cells->labels.count && chd_is_label_of_totals(cells->labels.words[code]);
 }
 

@@ -35,7 +35,7 @@ static void add_cell(likelihood *sum, double weight, double probability, double 
 }
 
 /* A step of the method of scoring and then secant steps, which bisect if they leave the bracket. */
-static chd_pair_estimate maximise(likelihood_at *evaluate, void *problem) {
+static chd_latent_correlation maximise(likelihood_at *evaluate, void *problem) {
     double low = -max_angle, high = max_angle, angle = 0;
     likelihood start = evaluate(problem, 0), at = start;
     double curvature = at.information;
@@ -58,7 +58,7 @@ static chd_pair_estimate maximise(likelihood_at *evaluate, void *problem) {
         angle = next;
         at = there;
     }
-    return (chd_pair_estimate){sin(angle), fmax(2 * (at.value - start.value), 0)};
+    return (chd_latent_correlation){sin(angle), fmax(2 * (at.value - start.value), 0)};
 }
 
 /* ---- Two ordinal variables ---- */
@@ -144,7 +144,8 @@ static void fill_empty_cell(double cells[4]) {
     }
 }
 
-chd_pair_estimate chd_polychoric(const double *table, int stride, chd_cuts rows, chd_cuts columns) {
+chd_latent_correlation chd_polychoric(const double *table, int stride, chd_cuts rows,
+                                      chd_cuts columns) {
     double fourfold[4], margin[SIDE];
     if (rows.levels == 2 && columns.levels == 2) {
         for (int k = 0; k < 4; k++) {
@@ -206,7 +207,7 @@ static likelihood serial_likelihood(void *user, double angle) {
     return sum;
 }
 
-chd_pair_estimate chd_polyserial(const double *weights, const double *sums, int stride, int bins,
-                                 chd_cuts columns) {
+chd_latent_correlation chd_polyserial(const double *weights, const double *sums, int stride,
+                                      int bins, chd_cuts columns) {
     return maximise(serial_likelihood, &(serial_problem){weights, sums, stride, bins, columns});
 }

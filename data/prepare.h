@@ -1,4 +1,4 @@
-/* From a table to data: the steps, in their order, and the state they proportion. */
+/* From a table to data: the steps, in their order, and the state they share. */
 #ifndef CHD_DATA_PREPARE_H
 #define CHD_DATA_PREPARE_H
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/linalg/dense.h"
+#include "data/column_moments.h"
 #include "data/latent.h"
 #include "data/latent_pairs.h"
 #include "data/transform.h"
@@ -45,19 +46,11 @@ static double monotone_squares(const double *weights, const double *sums, int le
 static void compare_means(const chd_data *data, const chd_column *column, const double *partner,
                           double totals[2]) {
     const chd_transform *margin = &column->transform;
-    double n = 0, mean = 0, squares = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        double weight = chd_weight_of(data, i), step = partner[i] - mean;
-        if (!isnan(step)) {
-            n += weight;
-            mean += weight / n * step;
-            squares += weight * step * (partner[i] - mean);
-        }
-    }
+    chd_moments overall = chd_column_moments(data, partner);
     double weights[CHD_MAX_ORDINAL_LEVELS] = {0}, sums[CHD_MAX_ORDINAL_LEVELS] = {0};
-    double scale = sqrt(n / squares), between = 0;
+    double scale = sqrt(overall.weight / overall.squares), between = 0;
     for (size_t i = 0; i < data->rows; i++) {
-        double z = (partner[i] - mean) * scale;
+        double z = (partner[i] - overall.mean) * scale;
         if (!isnan(z + column->values[i])) {
             size_t k = 0;
             for (size_t j = 0; j + 1 < margin->count; j++) {

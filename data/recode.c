@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/order.h"
 #include "data/polychoric.h"
 #include "data/transform.h"
 

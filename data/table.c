@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "data/limits.h"
 
 chd_table *chd_table_named(const char *source, size_t rows) {
@@ -31,13 +32,11 @@ void chd_table_free(chd_table *table) {
 }
 
 static chd_status append(size_t **list, size_t index, size_t item) {
-    if ((index & (index - 1)) == 0) { /* full at each power of two */
-        size_t *grown = realloc(*list, (2 * index + 1) * sizeof *grown);
-        if (!grown) {
-            return CHD_ERROR_MEMORY;
-        }
-        *list = grown;
+    size_t *grown = chd_grow_by_one(*list, sizeof *grown, index);
+    if (!grown) {
+        return CHD_ERROR_MEMORY;
     }
+    *list = grown;
     (*list)[index] = item;
     return CHD_OK;
 }
@@ -115,15 +114,11 @@ static chd_status add_name(chd_reporter *reporter, chd_table *table, const char 
         return CHD_FAIL(reporter, CHD_ERROR_DATA, "%s has two columns named %s; rename one",
                         table->source, CHD_QUOTE(name));
     }
-    if (table->count == table->capacity) {
-        int capacity = 2 * table->capacity + 16;
-        chd_cells *columns = realloc(table->columns, (size_t)capacity * sizeof *columns);
-        if (!columns) {
-            return CHD_ERROR_MEMORY;
-        }
-        table->columns = columns;
-        table->capacity = capacity;
+    chd_cells *columns = chd_grow_by_one(table->columns, sizeof *columns, (size_t)table->count);
+    if (!columns) {
+        return CHD_ERROR_MEMORY;
     }
+    table->columns = columns;
     return chd_dictionary_add(&table->names, name);
 }
 

@@ -14,7 +14,7 @@
 struct chd_table {
     char *source; /* what to call it in messages */
     size_t rows;
-    int count, capacity;
+    int count;
     chd_dictionary names; /* names.words[j] is the name of columns[j] */
     chd_cells *columns;
     size_t *line_runs; /* pairs of an index and its line, from which both count up; or NULL */

@@ -4,97 +4,16 @@
 #include <gsl/gsl_cdf.h>
 #include <stdlib.h>
 
-#include "base/random.h"
+#include "base/order.h"
 #include "data/checks.h"
+#include "data/frequencies.h"
 
 enum {
-    SORTED_AT_ONCE = 1 << 20, /* values, which qsort orders in a fraction of a second */
+
     STEPS_A_SEARCH = 32,
     MAX_WIDENINGS = 8,
     MAX_DEVIATIONS = 6
 };
-
-typedef struct tally {
-    double value, weight;
-} tally;
-
-static int compare_tallies(const void *left, const void *right) {
-    const tally *a = left, *b = right;
-    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
-                                : (a->weight > b->weight) - (a->weight < b->weight);
-}
-
-/* qsort cannot be cancelled, so a long column is first split by Hoare's partition. */
-static chd_status sort_tallies(chd_reporter *reporter, tally *tallies, size_t count) {
-    chd_status status = CHD_OK;
-    while (count > SORTED_AT_ONCE && !status) {
-        tally pivot = tallies[chd_scramble(count) % (count - 1)];
-        size_t low = 0, high = count - 1;
-        for (;; low++, high--) {
-            while (compare_tallies(&tallies[low], &pivot) < 0) {
-                low++;
-            }
-            while (compare_tallies(&tallies[high], &pivot) > 0) {
-                high--;
-            }
-            if (low >= high) {
-                break;
-            }
-            tally swapped = tallies[low];
-            tallies[low] = tallies[high];
-            tallies[high] = swapped;
-        }
-        status = chd_poll_preparation(reporter, 0, STEPS_A_SEARCH * count);
-        status = status ? status : sort_tallies(reporter, tallies, high + 1);
-        tallies += high + 1;
-        count -= high + 1;
-    }
-    if (!status) {
-        qsort(tallies, count, sizeof *tallies, compare_tallies);
-    }
-    return status;
-}
-
-/* The distinct values in rising order. */
-typedef struct margin {
-    tally *tallies;
-    size_t count;
-    double total; /* weight */
-} margin;
-
-static chd_status tally_values(chd_reporter *reporter, const chd_data *data, const double *values,
-                               margin *found) {
-    tally *tallies = found->tallies;
-    size_t count = 0, distinct = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        tallies[count] = (tally){values[i], chd_weight_of(data, i)};
-        count += !isnan(values[i]) && chd_weight_of(data, i) > 0;
-    }
-    chd_status status = sort_tallies(reporter, tallies, count);
-    for (size_t i = 0; i < count; i++) {
-        found->total += tallies[i].weight;
-        if (distinct > 0 && tallies[distinct - 1].value == tallies[i].value) {
-            tallies[distinct - 1].weight += tallies[i].weight;
-        } else {
-            tallies[distinct++] = tallies[i];
-        }
-    }
-    found->count = distinct;
-    return status;
-}
-
-size_t chd_count_below(const double *numbers, size_t count, double value) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (numbers[middle] < value) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
 
 static double interpolate(const double *from, const double *to, size_t count, double value) {
     size_t above = chd_count_below(from, count, value);
@@ -160,9 +79,9 @@ static void match_units(chd_transform *transform) {
 
 /* Van der Waerden's scores, Φ⁻¹(rank / (n + 1)), with ties at their mean rank. */
 static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data, chd_column *column,
-                                   margin found) {
+                                   chd_frequencies found) {
     chd_transform *transform = &column->transform;
-    const tally *tallies = found.tallies;
+    const chd_frequency *items = found.items;
     double total = found.total, below = 0;
     size_t count = found.count;
     column->values = malloc(data->rows * sizeof *column->values);
@@ -173,11 +92,11 @@ static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data,
         return CHD_ERROR_MEMORY;
     }
     chd_status status = CHD_OK;
-    for (size_t k = 0; k < count && !status; below += tallies[k++].weight) {
+    for (size_t k = 0; k < count && !status; below += items[k++].weight) {
         status = chd_poll_preparation(reporter, k, STEPS_A_SEARCH);
-        double rank = fmin(below + (tallies[k].weight + 1) / 2, total + 0.5);
-        transform->values[k] = tallies[k].value;
-        transform->weights[k] = tallies[k].weight;
+        double rank = fmin(below + (items[k].weight + 1) / 2, total + 0.5);
+        transform->values[k] = items[k].value;
+        transform->weights[k] = items[k].weight;
         transform->scores[k] = gsl_cdf_ugaussian_Pinv(rank / (total + 1));
     }
     transform->count = count;
@@ -196,18 +115,18 @@ static chd_status to_normal_scores(chd_reporter *reporter, const chd_data *data,
  *
  * Of two breaks that are equally near, the lower is taken. Fractional weights carry rounding that
  * depends on the order of the rows, so for them a near tie counts as one. */
-static void find_edges(margin found, int bins, chd_transform *transform) {
-    const tally *tallies = found.tallies;
+static void find_edges(chd_frequencies found, int bins, chd_transform *transform) {
+    const chd_frequency *items = found.items;
     size_t count = found.count;
     double total = found.total, slack = fmin(1e-10 * total, 0.25 / bins);
-    double below = count > 1 ? tallies[0].weight : 0;
+    double below = count > 1 ? items[0].weight : 0;
     for (size_t k = 0, bin = 1; count > 1 && bin < (size_t)bins; bin++) {
         double quantile = total * (double)bin / bins - slack;
-        while (k + 2 < count && below + tallies[k + 1].weight / 2 < quantile) {
-            below += tallies[++k].weight;
+        while (k + 2 < count && below + items[k + 1].weight / 2 < quantile) {
+            below += items[++k].weight;
         }
-        if (transform->count == 0 || transform->values[transform->count - 1] < tallies[k].value) {
-            transform->values[transform->count++] = tallies[k].value;
+        if (transform->count == 0 || transform->values[transform->count - 1] < items[k].value) {
+            transform->values[transform->count++] = items[k].value;
         }
     }
 }
@@ -224,7 +143,7 @@ static const char *label_of_bin(chd_text *text, const chd_transform *edges, size
                         chd_numeral_of(edges->values[bin]).text);
 }
 
-static chd_status to_bins(const chd_data *data, chd_column *column, margin found) {
+static chd_status to_bins(const chd_data *data, chd_column *column, chd_frequencies found) {
     int bins = data->bins;
     bool keeps_missing = data->missing_cells > 0;
     chd_transform *edges = &column->transform;
@@ -255,14 +174,14 @@ static chd_status to_bins(const chd_data *data, chd_column *column, margin found
 
 /* Makes all the rest of a column that has only its name and its originals. */
 static chd_status fit_transform(chd_reporter *reporter, const chd_data *data, chd_column *column) {
-    margin found = {.tallies = malloc(data->rows * sizeof *found.tallies)};
-    chd_status status =
-        found.tallies ? tally_values(reporter, data, column->originals, &found) : CHD_ERROR_MEMORY;
+    chd_frequencies found = {.items = malloc(data->rows * sizeof *found.items)};
+    chd_status status = found.items ? chd_count_values(reporter, data, column->originals, &found)
+                                    : CHD_ERROR_MEMORY;
     if (!status) {
         status = data->bins ? to_bins(data, column, found)
                             : to_normal_scores(reporter, data, column, found);
     }
-    free(found.tallies);
+    free(found.items);
     return status;
 }
 
@@ -295,7 +214,7 @@ void chd_refitted_columns_free(chd_column *columns, int count) {
 
 /* A normal score comes with a distinct value, its score and its weight, at most. */
 static double bytes_of_transforms(const chd_data *data, const bool *is_chosen) {
-    double bytes = sizeof(tally);
+    double bytes = sizeof(chd_frequency);
     for (int v = 0; v < data->count; v++) {
         bytes += !data->columns[v].values || (is_chosen && !is_chosen[v]) ? 0
                  : data->bins                                             ? sizeof(uint16_t)

@@ -22,7 +22,4 @@ double chd_untransformed(const chd_transform *transform, double score);
  * it, also on failure. */
 chd_status chd_smooth_scores(const chd_transform *exact, chd_transform *smooth);
 
-/* How many of the rising numbers lie below `value`: its bin, or its rank. */
-size_t chd_count_below(const double *numbers, size_t count, double value);
-
 #endif

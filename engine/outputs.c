@@ -98,13 +98,12 @@ chd_status chd_refuse_trace(chd_context *context) {
 }
 
 static chd_status check_gaussian(chd_reporter *reporter, const char *output, const chd_data *data) {
-    for (int v = 0; v < data->count; v++) {
-        if (data->columns[v].levels) {
-            return CHD_FAIL(reporter, CHD_ERROR_OPTION,
-                            "--%s needs Gaussian data, and %s is discrete; the table of edges has "
-                            "the strengths for any data",
-                            output, CHD_QUOTE(data->columns[v].name));
-        }
+    int v = chd_first_discrete(data);
+    if (v >= 0) {
+        return CHD_FAIL(reporter, CHD_ERROR_OPTION,
+                        "--%s needs Gaussian data, and %s is discrete; the table of edges has "
+                        "the strengths for any data",
+                        output, CHD_QUOTE(data->columns[v].name));
     }
     return CHD_OK;
 }
@@ -160,7 +159,7 @@ chd_status chd_check_output_data(chd_context *context, const char *output, const
 /* ---- After it ---- */
 
 static void render_matrix(const chd_context *context, const chd_member *matrix, chd_text *out) {
-    bool is_too_wide = matrix->is_symmetric && chd_option_is(context, "sparse", "auto") &&
+    bool is_too_wide = chd_option_is(context, "sparse", "auto") &&
                        matrix->columns->style.names->count > WIDEST_WHOLE_MATRIX;
     if (is_too_wide) {
         chd_note(&context->reporter,

@@ -91,7 +91,7 @@ const chd_array *chd_member_column(const chd_member *member, const char *name) {
 }
 
 bool chd_member_is_symmetric(const chd_member *matrix) {
-    return matrix && matrix->is_symmetric;
+    return matrix && matrix->style.kind == CHD_MEMBER_MATRIX;
 }
 
 void chd_member_fill(const chd_member *matrix, double *values) {
@@ -104,9 +104,7 @@ void chd_member_fill(const chd_member *matrix, double *values) {
     for (size_t i = 0; i < rows->count; i++) {
         size_t row = rows->indices[i], column = columns->indices[i];
         values[row * width + column] = matrix->columns[2].numbers[i];
-        if (matrix->is_symmetric) {
-            values[column * width + row] = matrix->columns[2].numbers[i];
-        }
+        values[column * width + row] = matrix->columns[2].numbers[i];
     }
 }
 

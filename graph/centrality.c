@@ -74,7 +74,7 @@ chd_status chd_betweenness(const chd_reporter *reporter, int vertices, const chd
                         .batch_size = vertices <= MAX_EXACT ? vertices : BATCH};
     chd_status status = CHD_OK;
     do {
-        status = chd_with_igraph(vertices, edges, false, add_paths, &paths);
+        status = chd_with_igraph(vertices, edges, add_paths, &paths);
     } while (++paths.batch < paths.batches && !status &&
              chd_progress(reporter, "measuring nodes", (double)paths.batch / paths.batches, NAN));
     int sources = paths.batch * paths.batch_size;
@@ -118,7 +118,7 @@ chd_status chd_find_communities(int vertices, const chd_edges *edges, const doub
     for (int v = 0; v < vertices; v++) {
         communities[v] = v + 1;
     }
-    return edges->count == 0 ? CHD_OK
-                             : chd_with_igraph(vertices, edges, false, merge_greedily,
-                                               &(merging){weights, communities});
+    return edges->count == 0
+               ? CHD_OK
+               : chd_with_igraph(vertices, edges, merge_greedily, &(merging){weights, communities});
 }

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "graph/bit_matrix.h"
 #include "graph/decomposition.h"
 
@@ -193,10 +194,6 @@ static chd_status untie_knot(game *g, chd_verdict *verdict) {
     return CHD_OK;
 }
 
-static int compare_vertices(const void *left, const void *right) {
-    return *(const uint16_t *)left - *(const uint16_t *)right;
-}
-
 static void gather_knot(game *g, int first) {
     g->knot[0] = (uint16_t)first;
     g->knot_size = 1;
@@ -213,7 +210,7 @@ static void gather_knot(game *g, int first) {
     for (int i = 0; i < g->knot_size; i++) {
         g->removed[g->knot[i]] = false;
     }
-    qsort(g->knot, g->knot_size, sizeof *g->knot, compare_vertices);
+    qsort(g->knot, g->knot_size, sizeof *g->knot, chd_compare_vertices);
 }
 
 static chd_status play(game *g, chd_verdict *verdict) {

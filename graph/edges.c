@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+
 static chd_edge ordered(int u, int v) {
     return (chd_edge){(uint16_t)(u < v ? u : v), (uint16_t)(u < v ? v : u)};
 }
@@ -12,15 +14,11 @@ static int compare_edges(const void *left, const void *right) {
 }
 
 chd_status chd_edges_add(chd_edges *edges, int u, int v) {
-    if (edges->count == edges->capacity) {
-        size_t capacity = 2 * edges->capacity + 16;
-        chd_edge *items = realloc(edges->items, capacity * sizeof *items);
-        if (!items) {
-            return CHD_ERROR_MEMORY;
-        }
-        edges->items = items;
-        edges->capacity = capacity;
+    chd_edge *items = chd_grow(edges->items, sizeof *items, edges->count + 1, &edges->capacity);
+    if (!items) {
+        return CHD_ERROR_MEMORY;
     }
+    edges->items = items;
     edges->items[edges->count++] = ordered(u, v);
     return CHD_OK;
 }

@@ -1,5 +1,6 @@
 #include "graph/elimination.h"
 
+#include "base/order.h"
 #include "graph/bit_matrix.h"
 #include "graph/primes.h"
 
@@ -49,10 +50,6 @@ static int choose_order(remainder_graph *graph, int vertices, double density) {
     return vertices;
 }
 
-static int compare_positions(const void *a, const void *b) {
-    return *(const uint16_t *)a - *(const uint16_t *)b;
-}
-
 static chd_status list_later(const remainder_graph *graph, chd_elimination *elimination) {
     size_t *first = elimination->first;
     for (int j = 0; j < elimination->eliminated; j++) {
@@ -65,7 +62,7 @@ static chd_status list_later(const remainder_graph *graph, chd_elimination *elim
         for (int i = 0; i < count; i++) {
             later[i] = (uint16_t)elimination->positions[later[i]];
         }
-        qsort(later, (size_t)count, sizeof *later, compare_positions);
+        qsort(later, (size_t)count, sizeof *later, chd_compare_vertices);
     }
     return elimination->later ? CHD_OK : CHD_ERROR_MEMORY;
 }

@@ -26,8 +26,8 @@ static igraph_error_t run_task(int vertices, const chd_edges *edges, chd_igraph_
     return error;
 }
 
-chd_status chd_with_igraph(int vertices, const chd_edges *edges, bool attributes,
-                           chd_igraph_task *task, void *user) {
+chd_status chd_with_igraph(int vertices, const chd_edges *edges, chd_igraph_task *task,
+                           void *user) {
     pthread_mutex_lock(&igraph_lock);
     igraph_error_handler_t *on_error = igraph_set_error_handler(igraph_error_handler_ignore);
     igraph_warning_handler_t *on_warning =
@@ -35,8 +35,7 @@ chd_status chd_with_igraph(int vertices, const chd_edges *edges, bool attributes
     igraph_interruption_handler_t *on_interruption = igraph_set_interruption_handler(NULL);
     igraph_progress_handler_t *on_progress = igraph_set_progress_handler(NULL);
     igraph_status_handler_t *on_status = igraph_set_status_handler(NULL);
-    igraph_attribute_table_t *table =
-        igraph_set_attribute_table(attributes ? &igraph_cattribute_table : NULL);
+    igraph_attribute_table_t *table = igraph_set_attribute_table(NULL);
 
     igraph_error_t error = run_task(vertices, edges, task, user);
 
@@ -49,6 +48,6 @@ chd_status chd_with_igraph(int vertices, const chd_edges *edges, bool attributes
     pthread_mutex_unlock(&igraph_lock);
     return error == IGRAPH_SUCCESS  ? CHD_OK
            : error == IGRAPH_ENOMEM ? CHD_ERROR_MEMORY
-           : error == IGRAPH_EFILE  ? CHD_ERROR_IO
+
                                     : CHD_ERROR_GRAPH;
 }

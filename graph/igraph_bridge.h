@@ -11,12 +11,11 @@
 typedef igraph_error_t chd_igraph_task(igraph_t *graph, void *user);
 
 /* Runs the task on an undirected graph whose edge i is edges->items[i]. Meanwhile it holds the one
- * lock, and igraph returns its errors, prints nothing and, if asked, keeps C attributes. The
+ * lock, and igraph returns its errors, prints nothing and keeps no attributes. The
  * host's handlers are back in place on return.
  *
- * IGRAPH_ENOMEM becomes CHD_ERROR_MEMORY, IGRAPH_EFILE CHD_ERROR_IO, and any other error
+ * IGRAPH_ENOMEM becomes CHD_ERROR_MEMORY, and any other error
  * CHD_ERROR_GRAPH. Never call it from a chain. */
-chd_status chd_with_igraph(int vertices, const chd_edges *edges, bool attributes,
-                           chd_igraph_task *task, void *user);
+chd_status chd_with_igraph(int vertices, const chd_edges *edges, chd_igraph_task *task, void *user);
 
 #endif

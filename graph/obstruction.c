@@ -19,7 +19,7 @@ static chd_status is_chordal(int vertices, const chd_edges *edges, igraph_bool_t
         }
     }
     if (!status) {
-        status = chd_with_igraph(vertices, &within, false, test_chordality, chordal);
+        status = chd_with_igraph(vertices, &within, test_chordality, chordal);
     }
     chd_edges_clear(&within);
     return status;
@@ -143,7 +143,7 @@ chd_status chd_triangulate(int vertices, const chd_edges *edges, chd_edges *chor
     *chordal = (chd_edges){0};
     chd_status status = chd_edges_append(chordal, edges);
     if (!status) {
-        status = chd_with_igraph(vertices, edges, false, add_fill_in, chordal);
+        status = chd_with_igraph(vertices, edges, add_fill_in, chordal);
     }
     chd_edges_sort(chordal);
     return status;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
+
 typedef struct vertex {
     int label;    /* earlier neighbours in the triangulation */
     int position; /* in the order; −1 until it is numbered */
@@ -102,10 +104,6 @@ static int walk_component(splitting *job, int start, int *boundary) {
     return size;
 }
 
-static int compare_vertices(const void *a, const void *b) {
-    return *(const uint16_t *)a - *(const uint16_t *)b;
-}
-
 /* Takes the components away from the last to the first. */
 static void split(splitting *job, chd_decomposition *primes) {
     const uint16_t *order = primes->order;
@@ -126,7 +124,7 @@ static void split(splitting *job, chd_decomposition *primes) {
             next[boundary + j] = job->inside[j];
             job->vertices[job->inside[j]].part = primes->count;
         }
-        qsort(next, (size_t)boundary + (size_t)size, sizeof *next, compare_vertices);
+        qsort(next, (size_t)boundary + (size_t)size, sizeof *next, chd_compare_vertices);
         next += boundary + size;
     }
 }
@@ -191,7 +189,7 @@ chd_status chd_induced_edges(const chd_adjacency *graph, const uint16_t *set, in
     for (int i = 0; i < size; i++) {
         for (size_t j = graph->first[set[i]]; j < graph->first[set[i] + 1] && !status; j++) {
             const uint16_t *found = bsearch(&graph->neighbours[j], set + i, (size_t)(size - i),
-                                            sizeof *set, compare_vertices);
+                                            sizeof *set, chd_compare_vertices);
             status = found ? chd_edges_add(edges, i, (int)(found - set)) : CHD_OK;
         }
     }

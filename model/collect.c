@@ -206,7 +206,7 @@ static void integrate_out(chd_bucket *bucket) {
     }
 }
 
-void chd_map_cells(chd_inference *inference, const chd_bucket *bucket) {
+chd_bucket_overlap chd_overlap_with_receiver(chd_inference *inference, const chd_bucket *bucket) {
     const chd_bucket *receiver = &inference->buckets[bucket->receiver];
     const int *levels = inference->predictive->levels;
     int *strides = inference->places;
@@ -227,26 +227,27 @@ void chd_map_cells(chd_inference *inference, const chd_bucket *bucket) {
         }
         filled *= levels[v];
     }
+    return (chd_bucket_overlap){map, bucket->scope + bucket->discrete, inference->places,
+                                (size_t)chd_continuous_parents(inference, bucket)};
 }
 
 static void send(chd_inference *inference, const chd_bucket *bucket) {
     chd_bucket *receiver = &inference->buckets[bucket->receiver];
     const chd_potential *from = &bucket->canonical, *to = &receiver->canonical;
-    const uint16_t *scope = bucket->scope + bucket->discrete;
-    const int *places = inference->places;
     size_t k = (size_t)bucket->continuous, wide = (size_t)receiver->continuous;
-    size_t shared = (size_t)chd_continuous_parents(inference, bucket);
-    chd_map_cells(inference, bucket);
+    chd_bucket_overlap overlap = chd_overlap_with_receiver(inference, bucket);
     for (size_t cell = 0; cell < receiver->cells; cell++) {
-        size_t q = inference->map[cell];
+        size_t q = overlap.cells[cell];
         to->scalars[cell] += bucket->message[q];
-        for (size_t i = 0; i < shared; i++) {
-            to->vectors[cell * wide + places[scope[i]]] += from->vectors[q * k + i];
+        for (size_t i = 0; i < overlap.shared; i++) {
+            to->vectors[cell * wide + chd_place_in_receiver(&overlap, i)] +=
+                from->vectors[q * k + i];
         }
     }
-    for (size_t i = 0; i < shared; i++) {
-        for (size_t j = 0; j < shared; j++) {
-            to->matrix[places[scope[i]] * wide + places[scope[j]]] += from->matrix[i * k + j];
+    for (size_t i = 0; i < overlap.shared; i++) {
+        for (size_t j = 0; j < overlap.shared; j++) {
+            to->matrix[chd_place_in_receiver(&overlap, i) * wide +
+                       chd_place_in_receiver(&overlap, j)] += from->matrix[i * k + j];
         }
     }
 }

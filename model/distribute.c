@@ -24,25 +24,24 @@ static void receive(chd_inference *inference, chd_bucket *bucket, size_t cells) 
     }
     const chd_bucket *receiver = &inference->buckets[bucket->receiver];
     const chd_potential *from = &receiver->moments;
-    const uint16_t *scope = bucket->scope + bucket->discrete;
-    const int *places = inference->places;
     size_t k = (size_t)bucket->continuous, wide = (size_t)receiver->continuous;
-    size_t shared = (size_t)chd_continuous_parents(inference, bucket);
-    chd_map_cells(inference, bucket);
+    chd_bucket_overlap overlap = chd_overlap_with_receiver(inference, bucket);
     for (size_t cell = 0; cell < receiver->cells; cell++) {
-        size_t q = inference->map[cell];
+        size_t q = overlap.cells[cell];
         to->scalars[q] += from->scalars[cell];
-        for (size_t i = 0; i < shared; i++) {
+        for (size_t i = 0; i < overlap.shared; i++) {
             to->vectors[q * k + i] +=
-                from->scalars[cell] * from->vectors[cell * wide + places[scope[i]]];
+                from->scalars[cell] *
+                from->vectors[cell * wide + chd_place_in_receiver(&overlap, i)];
         }
     }
-    for (size_t i = 0; i < shared; i++) {
+    for (size_t i = 0; i < overlap.shared; i++) {
         for (size_t q = 0; q < cells; q++) {
             to->vectors[q * k + i] /= to->scalars[q] > 0 ? to->scalars[q] : 1;
         }
-        for (size_t j = 0; j < shared; j++) {
-            to->matrix[i * k + j] = from->matrix[places[scope[i]] * wide + places[scope[j]]];
+        for (size_t j = 0; j < overlap.shared; j++) {
+            to->matrix[i * k + j] = from->matrix[chd_place_in_receiver(&overlap, i) * wide +
+                                                 chd_place_in_receiver(&overlap, j)];
         }
     }
 }

@@ -41,8 +41,8 @@ chd_status chd_infer_missing(chd_inference *inference, const double *row, const 
                              chd_posterior *posterior);
 
 /* The same, and fills the m × m covariance of the m wanted continuous missing values, in the order
- * of the variables. Off the diagonal it is NaN if a discrete missing value bears on them. O(gaps² ·
- * clique). */
+ * of the variables. Off the diagonal it is NaN if a discrete missing value bears on them.
+ * O(missing² · clique). */
 chd_status chd_infer_covariance(chd_inference *inference, const double *row, const bool *wanted,
                                 chd_posterior *posterior, double *covariance);
 

@@ -53,7 +53,7 @@ struct chd_inference {
     uint16_t *scopes;
     double *numbers; /* grows; holds the buckets' potentials */
     size_t number_room;
-    uint32_t *map; /* grows; see chd_map_cells */
+    uint32_t *map; /* grows; see chd_bucket_overlap */
     size_t map_room;
     int *places; /* scratch, by variable */
 
@@ -71,10 +71,20 @@ chd_status chd_make_room(chd_limits *limits, double **numbers, size_t *room, siz
 chd_status chd_collect(chd_inference *inference, int graph, bool wants_missing, const bool *wanted,
                        double *log_density);
 
-/* Sets, for each cell of the bucket's receiver, inference->map to the cell of the bucket's parents,
- * and for each continuous variable in the receiver's scope, inference->places to its place there.
- */
-void chd_map_cells(chd_inference *inference, const chd_bucket *bucket);
+/* How a bucket's parents lie in its receiver. It holds until the next is made. */
+typedef struct chd_bucket_overlap {
+    const uint32_t *cells; /* for each of the receiver's, that of the parents */
+    const uint16_t *scope; /* the continuous parents */
+    const int *places;     /* by variable: among the receiver's continuous ones */
+    size_t shared;         /* how many those parents are */
+} chd_bucket_overlap;
+
+chd_bucket_overlap chd_overlap_with_receiver(chd_inference *inference, const chd_bucket *bucket);
+
+/* Of continuous parent i. */
+static inline size_t chd_place_in_receiver(const chd_bucket_overlap *overlap, size_t i) {
+    return (size_t)overlap->places[overlap->scope[i]];
+}
 
 /* Each follows a chd_collect that found the row possible. The first sets the moments of the needed
  * missing values' buckets. The second leaves a draw of every missing value in `codes` and `z`. */

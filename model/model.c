@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 void chd_model_free(chd_model *model) {
     if (!model) {
         return;
@@ -45,7 +47,7 @@ void chd_model_free(chd_model *model) {
 }
 
 chd_status chd_model_add_missing_code(chd_model *model, const char *code) {
-    char **codes = realloc(model->missing_codes, (model->missing_code_count + 1) * sizeof *codes);
+    char **codes = chd_grow_by_one(model->missing_codes, sizeof *codes, model->missing_code_count);
     model->missing_codes = codes ? codes : model->missing_codes;
     if (!codes || !(codes[model->missing_code_count] = strdup(code))) {
         return CHD_ERROR_MEMORY;

@@ -1,35 +1,26 @@
 #include "model/ordering.h"
 
-#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "graph/decomposition.h"
-
-typedef struct candidate {
-    int variable, degree;
-} candidate;
-
-static int compare_candidates(const void *left, const void *right) {
-    const candidate *a = left, *b = right;
-    return a->degree != b->degree ? (a->degree < b->degree) - (a->degree > b->degree)
-                                  : a->variable - b->variable;
-}
 
 /* Numbers the variables from 1 by falling degree, and joins vertex 0 to the discrete ones. */
 static chd_status renumber(const chd_model *model, const chd_edges *edges, int first,
-                           candidate *ranked, int *ranks, chd_edges *renumbered) {
+                           chd_keyed *ranked, int *ranks, chd_edges *renumbered) {
     for (size_t i = 0; i < edges->count; i++) {
-        ranked[edges->items[i].u].degree++;
-        ranked[edges->items[i].v].degree++;
+        ranked[edges->items[i].u].key--;
+        ranked[edges->items[i].v].key--;
     }
     for (int v = 0; v < model->count; v++) {
-        ranked[v] = (candidate){v, v == first ? INT_MAX : ranked[v].degree};
+        ranked[v] = (chd_keyed){v == first ? -INFINITY : ranked[v].key, (size_t)v};
     }
-    qsort(ranked, (size_t)model->count, sizeof *ranked, compare_candidates);
+    chd_sort_keyed(ranked, (size_t)model->count);
     chd_status status = CHD_OK;
     for (int i = 0; !status && i < model->count; i++) {
-        ranks[ranked[i].variable] = i + 1;
-        if (model->columns[ranked[i].variable].levels > 0) {
+        ranks[ranked[i].index] = i + 1;
+        if (model->columns[ranked[i].index].levels > 0) {
             status = chd_edges_add(renumbered, 0, i + 1);
         }
     }
@@ -44,7 +35,7 @@ static chd_status renumber(const chd_model *model, const chd_edges *edges, int f
  * an induced path of four every parent set holds its own ancestors, as Jeffreys' prior needs. */
 chd_status chd_order_variables(const chd_model *model, const chd_edges *edges, int first,
                                uint16_t *order) {
-    candidate *ranked = calloc((size_t)model->count, sizeof *ranked);
+    chd_keyed *ranked = calloc((size_t)model->count, sizeof *ranked);
     int *ranks = calloc((size_t)model->count, sizeof *ranks);
     chd_edges renumbered = {0};
     chd_decomposition decomposition = {0};
@@ -52,7 +43,7 @@ chd_status chd_order_variables(const chd_model *model, const chd_edges *edges, i
                                         : CHD_ERROR_MEMORY;
     status = status ? status : chd_decompose(model->count + 1, &renumbered, &decomposition);
     for (int i = 0; !status && i < model->count; i++) {
-        order[i] = (uint16_t)ranked[decomposition.order[i + 1] - 1].variable;
+        order[i] = (uint16_t)ranked[decomposition.order[i + 1] - 1].index;
     }
     chd_decomposition_clear(&decomposition);
     chd_edges_clear(&renumbered);

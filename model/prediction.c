@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "data/transform.h"
 
 chd_status chd_prediction_init(chd_prediction *prediction, chd_predictor *predictor, int target) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/dictionary.h"
 #include "base/linalg/blas.h"
 #include "model/family.h"
@@ -94,14 +95,12 @@ static double prior_count(const building *work, int size) {
 /* The first of so many new families, which are all zeros; NULL if memory ran out. */
 static chd_family *more_families(building *work, int count) {
     chd_predictive *predictive = work->predictive;
-    if (!predictive->families || (size_t)predictive->family_count + count > work->room) {
-        work->room = 2 * work->room + 16 + count;
-        chd_family *more = realloc(predictive->families, work->room * sizeof *more);
-        if (!more) {
-            return NULL;
-        }
-        predictive->families = more;
+    chd_family *more = chd_grow(predictive->families, sizeof *more,
+                                (size_t)predictive->family_count + count, &work->room);
+    if (!more) {
+        return NULL;
     }
+    predictive->families = more;
     chd_family *first = predictive->families + predictive->family_count;
     predictive->family_count += count;
     return memset(first, 0, count * sizeof *first);

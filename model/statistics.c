@@ -2,10 +2,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/dictionary.h"
 #include "data/latent.h"
 #include "data/transform.h"
 #include "graph/decomposition.h"
+#include "model/columns.h"
 #include "model/factor_variables.h"
 #include "model/ordering.h"
 
@@ -17,66 +19,6 @@ typedef struct fitting {
     char *word; /* room for a set, or for a list of cliques */
     int first;  /* the variable to begin each ordering, or -1 */
 } fitting;
-
-static bool copy_numbers(const double *numbers, size_t count, double **copy) {
-    *copy = numbers ? malloc((count + 1) * sizeof **copy) : NULL;
-    if (*copy) {
-        memcpy(*copy, numbers, count * sizeof **copy);
-    }
-    return *copy || !numbers;
-}
-
-static bool copy_labels(char *const *labels, size_t count, char ***copy) {
-    *copy = labels ? calloc(count + 1, sizeof **copy) : NULL;
-    bool done = *copy || !labels;
-    for (size_t k = 0; labels && done && k < count; k++) {
-        done = ((*copy)[k] = strdup(labels[k])) != NULL;
-    }
-    return done;
-}
-
-static bool copy_margin(const chd_transform *margin, chd_transform *copy) {
-    if (margin->weights && margin->count > 0) {
-        return chd_smooth_scores(margin, copy) == CHD_OK;
-    }
-    copy->count = margin->count;
-    return copy_numbers(margin->values, margin->count, &copy->values) &&
-           copy_numbers(margin->scores, margin->count, &copy->scores) &&
-           copy_numbers(margin->thresholds, margin->count - 1, &copy->thresholds) &&
-           copy_labels(margin->labels, margin->count, &copy->labels);
-}
-
-static chd_status describe_column(const chd_column *column, chd_column *copy) {
-    copy->name = strdup(column->name);
-    copy->labels = calloc((size_t)column->levels + 1, sizeof *copy->labels);
-    bool done = copy->name && copy->labels && copy_margin(&column->transform, &copy->transform);
-    for (; done && copy->levels < column->levels; copy->levels++) {
-        done = (copy->labels[copy->levels] = strdup(column->labels[copy->levels])) != NULL;
-    }
-    return done ? CHD_OK : CHD_ERROR_MEMORY;
-}
-
-static chd_status describe_data(const chd_data *data, int factors, chd_model *model) {
-    model->source = strdup("the model");
-    chd_status status = model->source ? chd_model_reserve(model, (size_t)data->count + factors,
-                                                          (size_t)data->covariate_count)
-                                      : CHD_ERROR_MEMORY;
-    for (int v = 0; !status && v < data->count; v++) {
-        status = describe_column(&data->columns[v], &model->columns[v]);
-    }
-    for (int c = 0; !status && c < data->covariate_count; c++) {
-        status = describe_column(&data->regressors[c], &model->columns[model->count + c]);
-    }
-    for (int j = 0; !status && j < factors; j++) {
-        status = chd_name_factor(data, j, &model->columns[data->count + j]);
-    }
-    model->factor_count = factors;
-    model->lags = data->lags;
-    model->n = data->n;
-    model->degrees_of_freedom = data->n - 1;
-    chd_model_set_kind(model);
-    return status;
-}
 
 /* Summed about one of the values, so that a large mean costs no digits. */
 static double mean_of(const chd_data *data, const double *values) {
@@ -188,14 +130,12 @@ static chd_status find_clique(fitting *work, const chd_part *part, int *index) {
     if ((*index = chd_dictionary_index(&work->cliques, word)) >= 0) {
         return CHD_OK;
     }
-    if ((size_t)model->clique_count == work->clique_room) {
-        work->clique_room = 2 * work->clique_room + 16;
-        chd_margin *more = realloc(model->cliques, work->clique_room * sizeof *more);
-        if (!more) {
-            return CHD_ERROR_MEMORY;
-        }
-        model->cliques = more;
+    chd_margin *more =
+        chd_grow(model->cliques, sizeof *more, (size_t)model->clique_count + 1, &work->clique_room);
+    if (!more) {
+        return CHD_ERROR_MEMORY;
     }
+    model->cliques = more;
     chd_margin *clique = &model->cliques[ *index = model->clique_count++];
     chd_status status = chd_margin_init(clique, model->columns, part->clique, part->clique_size);
     status = status ? status : chd_margin_count_rows(clique, work->data, model->means);
@@ -319,7 +259,7 @@ static chd_status fit_model(chd_reporter *reporter, const chd_model_source *sour
     }
     chd_model *made = calloc(1, sizeof *made);
     chd_status status =
-        made ? describe_data(described, source->factors.count, made) : CHD_ERROR_MEMORY;
+        made ? chd_copy_columns(described, source->factors.count, made) : CHD_ERROR_MEMORY;
     if (!status) {
         take_moments(source->data, made);
         const char *class_name = source->class_name;

@@ -174,19 +174,6 @@ void chd_drop_rows(chd_member *member) {
     }
 }
 
-static chd_member *begin_matrix(chd_report *report, const char *name, const chd_names *rows,
-                                const chd_names *columns, bool is_symmetric) {
-    chd_member *matrix = chd_add_member(
-        report, &(chd_member_style){name, .kind = CHD_MEMBER_MATRIX, .not_in_json = is_symmetric});
-    CHD_COLUMN(matrix, "row", .names = rows);
-    CHD_COLUMN(matrix, "column", .names = columns);
-    CHD_COLUMN(matrix, "value");
-    if (matrix) {
-        matrix->is_symmetric = is_symmetric;
-    }
-    return matrix;
-}
-
 static void put_entry(chd_member *matrix, size_t row, size_t column, double value) {
     chd_put(matrix, (double)row);
     chd_put(matrix, (double)column);
@@ -201,7 +188,11 @@ chd_member *chd_add_symmetric(chd_report *report, const char *name, const chd_me
     }
     const chd_array *from = &pairs->columns[0], *to = &pairs->columns[1];
     const chd_names *names = from->style.names;
-    chd_member *matrix = begin_matrix(report, name, names, names, true);
+    chd_member *matrix = chd_add_member(
+        report, &(chd_member_style){name, .kind = CHD_MEMBER_MATRIX, .not_in_json = true});
+    CHD_COLUMN(matrix, "row", .names = names);
+    CHD_COLUMN(matrix, "column", .names = names);
+    CHD_COLUMN(matrix, "value");
     for (size_t u = 0, e = 0; u < names->count; u++) {
         put_entry(matrix, u, u, number_of(diagonal, u));
         for (; e < from->count && from->indices[e] == (int)u; e++) {

@@ -27,9 +27,6 @@ void chd_csv_add_row(chd_text *out, const chd_member *table, const double *cells
 /* All of a matrix, as R's write.csv lays it out: names along the top and down the side. */
 void chd_render_matrix_csv(chd_text *out, const chd_member *matrix);
 
-/* The entry of a matrix, in logarithmic time. */
-double chd_matrix_at(const chd_member *matrix, int row, int column);
-
 /* The data's variables and the table "edges", with the score. `groups` may have no arrays. */
 void chd_render_graphml(chd_text *out, const chd_report *report, const chd_groups *groups);
 
@@ -39,11 +36,5 @@ void chd_render_graphml(chd_text *out, const chd_report *report, const chd_group
  * carriage return, so such a cell gains a leading apostrophe, as does one in which only apostrophes
  * come before such a character. Our readers take one apostrophe off exactly those cells. */
 void chd_csv_add_string(chd_text *out, const char *string);
-
-/* The same, but that a number such as -1 is written as it is. */
-void chd_csv_add_label(chd_text *out, const char *label);
-
-/* Digits that read back as the same number; NaN is NA. */
-void chd_csv_add_number(chd_text *out, double number);
 
 #endif

@@ -34,7 +34,8 @@ void chd_csv_add_string(chd_text *out, const char *string) {
     chd_text_add_string(out, quote);
 }
 
-void chd_csv_add_label(chd_text *out, const char *label) {
+/* The same, but that a number such as -1 is written as it is. */
+static void add_label(chd_text *out, const char *label) {
     if (!chd_is_decimal(label) && isnan(chd_read_number(label, CHD_PLAIN_NOTATION))) {
         chd_csv_add_string(out, label);
     } else {
@@ -42,7 +43,8 @@ void chd_csv_add_label(chd_text *out, const char *label) {
     }
 }
 
-void chd_csv_add_number(chd_text *out, double number) {
+/* Digits that read back as the same number; NaN is NA. */
+static void add_plain_number(chd_text *out, double number) {
     char digits[CHD_NUMBER_SIZE];
     if (number == 0 && !signbit(number)) { /* most of a matrix */
         chd_text_add_string(out, "0");
@@ -82,7 +84,7 @@ static void add_number(chd_text *out, const chd_column_style *style, double numb
     char digits[ROUNDED_SIZE];
     const char *end = NULL;
     if (!style->csv_decimals || !isfinite(number)) {
-        chd_csv_add_number(out, number);
+        add_plain_number(out, number);
     } else if ((end = print_rounded(digits, number, style->csv_decimals))) {
         chd_text_add_bytes(out, digits, end - digits);
     } else {
@@ -96,7 +98,7 @@ static void add_value(chd_text *out, const chd_array *array, size_t i) {
     const char *string = chd_string_at(array, i);
     double number = chd_number_at(array, i);
     if (string) {
-        (style->is_label ? chd_csv_add_label : chd_csv_add_string)(out, string);
+        (style->is_label ? add_label : chd_csv_add_string)(out, string);
     } else if (array->numbers || style->is_label) {
         add_number(out, style, number);
     }
@@ -167,7 +169,7 @@ void chd_csv_add_row(chd_text *out, const chd_member *table, const double *cells
             at = held;
         }
         if (!end && word) {
-            (style->is_label ? chd_csv_add_label : chd_csv_add_string)(out, word);
+            (style->is_label ? add_label : chd_csv_add_string)(out, word);
         } else if (!end) {
             add_number(out, style, cells[c]);
         }
@@ -181,9 +183,10 @@ void chd_render_csv(chd_text *out, const chd_member *member) {
     chd_csv_rows(out, member);
 }
 
-double chd_matrix_at(const chd_member *matrix, int row, int column) {
-    if (matrix->is_symmetric && row > column) {
-        return chd_matrix_at(matrix, column, row);
+/* The entry of a matrix, in logarithmic time. */
+static double matrix_at(const chd_member *matrix, int row, int column) {
+    if (row > column) {
+        return matrix_at(matrix, column, row);
     }
     const int *rows = matrix->columns[0].indices, *columns = matrix->columns[1].indices;
     for (size_t low = 0, high = chd_row_count(matrix); low < high;) {
@@ -211,7 +214,7 @@ void chd_render_matrix_csv(chd_text *out, const chd_member *matrix) {
         chd_csv_add_string(out, rows->words[r]);
         for (size_t c = 0; c < columns->count; c++) {
             chd_text_add_string(out, ",");
-            chd_csv_add_number(out, chd_matrix_at(matrix, (int)r, (int)c));
+            add_plain_number(out, matrix_at(matrix, (int)r, (int)c));
         }
         chd_text_add_string(out, "\n");
     }

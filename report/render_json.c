@@ -75,14 +75,10 @@ static void add_object(chd_text *out, const chd_member *table, size_t row) {
 }
 
 static void add_lines(chd_text *out, const chd_member *member) {
-    bool is_matrix = member->style.kind == CHD_MEMBER_MATRIX;
-    size_t rows = is_matrix ? member->columns[0].style.names->count : chd_row_count(member);
+    size_t rows = chd_row_count(member);
     for (size_t row = 0; row < rows && !out->error; row++) {
         chd_text_add_string(out, row ? ",\n    " : "[\n    ");
-        if (is_matrix) {
-            size_t width = member->columns[1].style.names->count;
-            add_values(out, &member->columns[2], row * width, width, 0);
-        } else if (member->style.kind == CHD_MEMBER_LIST) {
+        if (member->style.kind == CHD_MEMBER_LIST) {
             add_cell(out, member->columns, row);
         } else {
             add_object(out, member, row);

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct chd_block {
-    struct chd_block *next;
+#include "base/array.h"
+
+typedef struct chd_report_block {
+    struct chd_report_block *next;
     max_align_t bytes[];
-} chd_block;
+} chd_report_block;
 
 chd_report *chd_report_new(void) {
     return calloc(1, sizeof(chd_report));
@@ -38,7 +40,7 @@ void chd_report_free(chd_report *report) {
     free_members(report->members, report->count);
     free_members(report->unnamed, report->unnamed_count);
     free(report->remarks);
-    for (chd_block *block = report->blocks, *next = NULL; block; block = next) {
+    for (chd_report_block *block = report->blocks, *next = NULL; block; block = next) {
         next = block->next;
         free(block);
     }
@@ -56,7 +58,7 @@ void chd_report_fail(chd_report *report) {
 }
 
 void *chd_report_allocate(chd_report *report, size_t size) {
-    chd_block *block = chd_report_status(report) ? NULL : calloc(1, sizeof *block + size);
+    chd_report_block *block = chd_report_status(report) ? NULL : calloc(1, sizeof *block + size);
     if (!block) {
         chd_report_fail(report);
         return NULL;
@@ -76,13 +78,8 @@ void *chd_report_grow(chd_report *report, void *items, size_t size, size_t count
     if (chd_report_status(report)) {
         return NULL;
     }
-    if (count < *capacity) {
-        return items;
-    }
-    size_t larger = count + count / 2 + 8;
-    items = realloc(items, larger * size);
+    items = chd_grow(items, size, count + 1, capacity);
     report->has_failed = !items;
-    *capacity = items ? larger : *capacity;
     return items;
 }
 

@@ -119,8 +119,6 @@ struct chd_member {
     size_t column_count, column_capacity;
     size_t first_open, next; /* the columns that chd_put fills, and whose turn it is */
     bool is_filling;
-    bool is_symmetric; /* a matrix that lists its diagonal, and the entries above it that are not 0
-                        */
 };
 
 struct chd_report {
@@ -133,7 +131,7 @@ struct chd_report {
     const chd_names *variables;
     struct chd_picture *picture; /* see report/picture/picture.h; or NULL */
     chd_speller *spell;          /* of the options that its remarks name */
-    struct chd_block *blocks;
+    struct chd_report_block *blocks;
     chd_member **unnamed;
     size_t unnamed_count, unnamed_capacity;
     bool has_failed;

@@ -12,13 +12,13 @@ enum {
 };
 
 /* A discrete set's occupied cells. Its arrays are in the arena. */
-typedef struct chd_grouping {
+typedef struct chd_cell_grouping {
     int size; /* 0 in a free slot */
     uint32_t occupied;
     uint16_t *labels;
     double *counts;
     double **means; /* by variable; NULL until needed */
-} chd_grouping;
+} chd_cell_grouping;
 
 chd_status chd_mean_store_init(chd_mean_store *store, chd_partition *partition, int largest_set) {
     const chd_statistics *statistics = partition->statistics;
@@ -44,7 +44,7 @@ static void *take(chd_mean_store *store, size_t bytes) {
     return room;
 }
 
-static chd_grouping *slot_for(const chd_mean_store *store, const uint16_t *labels, int size) {
+static chd_cell_grouping *slot_for(const chd_mean_store *store, const uint16_t *labels, int size) {
     uint64_t hash = 0;
     for (int i = 0; i < size; i++) {
         hash = ((hash ^ hash >> 32) + labels[i] + 1) * UINT64_C(0x9e3779b97f4a7c15);
@@ -52,11 +52,11 @@ static chd_grouping *slot_for(const chd_mean_store *store, const uint16_t *label
     return &store->slots[hash >> (64 - SLOT_BITS)];
 }
 
-static chd_grouping copy_partition(chd_mean_store *store, const uint16_t *labels, int size) {
+static chd_cell_grouping copy_partition(chd_mean_store *store, const uint16_t *labels, int size) {
     const chd_partition *partition = store->partition;
     size_t label_bytes = (size_t)size * sizeof *labels;
     size_t count_bytes = partition->occupied * sizeof *partition->counts;
-    chd_grouping grouping = {.size = size, .occupied = partition->occupied};
+    chd_cell_grouping grouping = {.size = size, .occupied = partition->occupied};
     grouping.labels = memcpy(take(store, label_bytes), labels, label_bytes);
     grouping.counts = memcpy(take(store, count_bytes), partition->counts, count_bytes);
     grouping.means = take(store, (size_t)partition->statistics->count * sizeof *grouping.means);
@@ -86,7 +86,7 @@ chd_cell_means chd_means_within(chd_mean_store *store, const uint16_t *numbers, 
         memset(store->slots, 0, SLOTS * sizeof *store->slots);
         store->arena_used = 0;
     }
-    chd_grouping *grouping = slot_for(store, labels, size);
+    chd_cell_grouping *grouping = slot_for(store, labels, size);
     bool partitioned = false;
     if (grouping->size != size ||
         memcmp(grouping->labels, labels, (size_t)size * sizeof *labels) != 0) {

@@ -10,7 +10,7 @@
 /* One thread's means. */
 typedef struct chd_mean_store {
     chd_partition *partition;
-    struct chd_grouping *slots;
+    struct chd_cell_grouping *slots;
     char *arena;
     size_t arena_used;
     const double **chosen; /* the means last asked for */

@@ -67,7 +67,7 @@ static double apply(const chd_gaussian_terms *terms, double log_determinant,
 }
 
 static bool leaves_only_rounding(chd_continuous *continuous, const chd_block *block) {
-    double fraction = continuous->scorer->statistics->rounding_share;
+    double fraction = continuous->scorer->statistics->rounding_proportion;
     return fraction > CHD_MIN_RESIDUAL && !chd_leaves_variance(block, fraction, continuous->work);
 }
 
@@ -118,7 +118,7 @@ double chd_nearby_fit(chd_continuous *continuous, const chd_nearby_set *set, int
         return NAN;
     }
     const chd_gaussian_terms *terms = scorer_terms(continuous, k);
-    double min_eigenvalue = min_updated_eigenvalue + statistics->rounding_share;
+    double min_eigenvalue = min_updated_eigenvalue + statistics->rounding_proportion;
     double log_determinant = 0, log_spreads = 0;
     return chd_update_determinant(&continuous->inverses, &continuous->correlations, set,
                                   terms->ridge, min_eigenvalue, &log_determinant, &log_spreads)
@@ -194,7 +194,7 @@ void chd_gaussian_pair_fits(chd_continuous *continuous, int u, double *gains) {
     chd_gaussian_terms two = possible ? *scorer_terms(continuous, 2) : (chd_gaussian_terms){0};
     double constant =
         two.constant - 2 * (one.constant + one.per_log_determinant * log1p(one.ridge));
-    double min_residual = fmax(CHD_MIN_RESIDUAL, statistics->rounding_share);
+    double min_residual = fmax(CHD_MIN_RESIDUAL, statistics->rounding_proportion);
     double diagonal = (1 + two.ridge) * (1 + two.ridge);
     const double *row = chd_panel_row(&continuous->panel, u);
     for (int v = u + 1; v < statistics->count; v++) {

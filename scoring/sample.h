@@ -10,7 +10,7 @@ struct chd_statistics {
     chd_kind kind;
     int count;
     double n, degrees_of_freedom;
-    double rounding_share;       /* see chd_statistics_allow_for_rounding */
+    double rounding_proportion;  /* see chd_statistics_allow_for_rounding */
     size_t rows;                 /* 0 if made from sums */
     chd_variable *variables;     /* owned; the rows they point to are borrowed */
     const double *weights;       /* borrowed, or NULL */

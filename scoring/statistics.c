@@ -108,7 +108,7 @@ chd_status chd_statistics_of_residuals(const chd_statistics *whole, int regresso
 }
 
 void chd_statistics_allow_for_rounding(chd_statistics *statistics, double fraction) {
-    statistics->rounding_share = fraction;
+    statistics->rounding_proportion = fraction;
 }
 
 void chd_statistics_free(chd_statistics *statistics) {

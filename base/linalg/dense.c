@@ -12,6 +12,9 @@ typedef const int *count_at;
 double ddot_(count_at n, const double *x, count_at x_step, const double *y, count_at y_step);
 void dtrsv_(flag triangle, flag transpose, flag diagonal, count_at n, const double *a, count_at lda,
             double *x, count_at step, size_t, size_t, size_t);
+void dgemv_(flag transpose, count_at m, count_at n, const double *alpha, const double *a,
+            count_at lda, const double *x, count_at x_step, const double *beta, double *y,
+            count_at y_step, size_t);
 void dsyrk_(flag triangle, flag transpose, count_at n, count_at k, const double *alpha,
             const double *a, count_at lda, const double *beta, double *c, count_at ldc, size_t,
             size_t);
@@ -37,7 +40,7 @@ void dsyevd_(flag job, flag triangle, count_at n, double *a, count_at lda, doubl
              size_t, size_t);
 
 static const int unit_step = 1;
-static const double one = 1, zero = 0;
+static const double one = 1, zero = 0, minus_one = -1;
 
 /* LAPACK prints a complaint about a stride of 0, even for an empty matrix. */
 #define STRIDE(stride) (&(int){(stride) > 0 ? (stride) : 1})
@@ -51,7 +54,7 @@ int chd_cholesky(int size, double *matrix) {
 }
 
 bool chd_cholesky_panel(int size, double *matrix, int first, int count) {
-    const double minus_one = -1, *done = matrix + first;
+    const double *done = matrix + first;
     double *block = matrix + (size_t)first * size + first;
     int rest = size - first - count, info = 0;
     chd_serial_blas_begin();
@@ -87,6 +90,14 @@ void chd_cholesky_solve(int size, const double *factor, int count, double *vecto
     chd_serial_blas_end();
 }
 
+void chd_triangular_solve(int size, const double *upper, bool is_transposed, int count,
+                          double *vectors, int stride) {
+    chd_serial_blas_begin();
+    dtrsm_("L", "L", is_transposed ? "N" : "T", "N", &size, &count, &one, upper, STRIDE(size),
+           vectors, STRIDE(stride), 1, 1, 1, 1);
+    chd_serial_blas_end();
+}
+
 int chd_pivoted_cholesky(int size, double *matrix, double tolerance, int *pivots, double *work) {
     int rank = size, info = 0;
     chd_serial_blas_begin();
@@ -113,6 +124,14 @@ double chd_dot(int length, const double *x, const double *y) {
     double sum = ddot_(&length, x, &unit_step, y, &unit_step);
     chd_serial_blas_end();
     return sum;
+}
+
+void chd_subtract_combination(int count, int length, const double *x, const double *weights,
+                              double *vector) {
+    chd_serial_blas_begin();
+    dgemv_("N", &length, &count, &minus_one, x, STRIDE(length), weights, &unit_step, &one, vector,
+           &unit_step, 1);
+    chd_serial_blas_end();
 }
 
 void chd_row_products(int size, int length, const double *x, int stride, double keep,

@@ -24,6 +24,10 @@ bool chd_invert_factor(int size, double *factor);
 /* Solves A x = b with that factor, in place, for `count` vectors b that follow each other. */
 void chd_cholesky_solve(int size, const double *factor, int count, double *vectors);
 
+/* Its two halves: solves U x = b, or Uᵀ x = b, for vectors that lie `stride` apart. */
+void chd_triangular_solve(int size, const double *upper, bool is_transposed, int count,
+                          double *vectors, int stride);
+
 /* Factorises PᵀAP = LLᵀ in place, in the lower triangle, while a pivot exceeds `tolerance`, and
  * returns the rank. Row i of L is variable pivots[i] − 1. `work` holds 2 · size numbers. */
 int chd_pivoted_cholesky(int size, double *matrix, double tolerance, int *pivots, double *work);
@@ -40,6 +44,10 @@ void chd_back_substitute(int size, const double *lower, int stride, double *vect
 void chd_multiply_by_lower(int size, const double *lower, int count, double *vectors);
 
 double chd_dot(int length, const double *x, const double *y);
+
+/* Subtracts Xᵀ w from `vector`; X is count × length. */
+void chd_subtract_combination(int count, int length, const double *x, const double *weights,
+                              double *vector);
 
 /* Sets the lower triangle of `sums`, size × size, to X Xᵀ + keep · sums; X is size × length. */
 void chd_row_products(int size, int length, const double *x, int stride, double keep, double *sums);

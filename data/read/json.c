@@ -125,7 +125,8 @@ chd_json chd_json_parse(const char *text, const char **end) {
 
 /* ---- Reading text that has been checked ---- */
 
-size_t chd_json_size(chd_json value) {
+/* The bytes that it fills. */
+static size_t size_of(chd_json value) {
     const char *at = value;
     if (value && *value != '"' && *value != '[' && *value != '{') {
         while (*at > ' ' && *at != ',' && *at != ']' && *at != '}') {
@@ -156,7 +157,7 @@ chd_json chd_json_first_key(chd_json object) {
 chd_json chd_json_step(chd_json *item) {
     chd_json left = *item;
     if (left) {
-        const char *at = past_spaces(left + chd_json_size(left));
+        const char *at = past_spaces(left + size_of(left));
         *item = *at == ',' || *at == ':' ? past_spaces(at + 1) : NULL;
     }
     return left;
@@ -209,7 +210,7 @@ chd_status chd_json_read_string(chd_json value, char **string) {
     if (!value || *value != '"') {
         return CHD_OK;
     }
-    char *out = *string = calloc(chd_json_size(value), 1);
+    char *out = *string = calloc(size_of(value), 1);
     for (const char *at = value + 1; out && *at != '"';) {
         if (accept(&at, '\\')) {
             out = put_utf8(out, accept_escape(&at));

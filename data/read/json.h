@@ -29,9 +29,6 @@ static inline bool chd_json_is_list(chd_json value) {
     return value && *value == '[';
 }
 
-/* The bytes that it fills. */
-size_t chd_json_size(chd_json value);
-
 /* NaN unless it is a finite number. */
 double chd_json_read_number(chd_json value);
 

@@ -2,6 +2,7 @@
  * it, both or neither. Empty fields do not count, so a triangle may be aligned in any way. */
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/characters.h"
 #include "data/data.h"
 #include "data/limits.h"
@@ -170,13 +171,11 @@ static chd_status read_rows(matrix_file *file) {
                             "%s has more rows than the limit of %d for --matrix",
                             file->records.lines.name, CHD_MAX_COLUMNS);
         }
-        if ((size & (size - 1)) == 0) { /* full at each power of two */
-            matrix_row *rows = realloc(file->rows, (2 * size + 1) * sizeof *rows);
-            if (!rows) {
-                return CHD_ERROR_MEMORY;
-            }
-            file->rows = rows;
+        matrix_row *rows = chd_grow_by_one(file->rows, sizeof *rows, size);
+        if (!rows) {
+            return CHD_ERROR_MEMORY;
         }
+        file->rows = rows;
         file->rows[file->size++] = (matrix_row){0};
         status = read_row(file, &file->rows[size]);
         file->bytes +=

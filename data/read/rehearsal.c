@@ -50,9 +50,9 @@ static chd_status learn_from(const chd_preparation *work, char *const *names,
         const chd_column *column = &data->columns[v];
         if (chd_is_measurement(work, (int)v++) && !work->settings->response) {
             chd_shape shape = chd_shape_of(column->values, data->rows);
-            field->is_watched = shape.sd > 0 && !(shape.is_whole && shape.max - shape.min <= 1);
+            field->is_checked = shape.sd > 0 && !(shape.is_whole && shape.max - shape.min <= 1);
             field->mean = shape.mean;
-            field->scale = field->is_watched ? 1 / shape.sd : 0;
+            field->scale = field->is_checked ? 1 / shape.sd : 0;
         }
         if (column->is_ranked) {
             rehearsal->has_ranks = true;
@@ -112,6 +112,6 @@ bool chd_belies_start(const chd_rehearsed *field, double rows) {
     if (field->margin.values) {
         return fabs(a) > max_drift || fabs(log(variance) / 2) > max_drift;
     }
-    return field->is_watched && !(fabs(third) <= max_skewness * pow(variance, 1.5) &&
+    return field->is_checked && !(fabs(third) <= max_skewness * pow(variance, 1.5) &&
                                   fourth <= (3 + max_kurtosis) * variance * variance);
 }

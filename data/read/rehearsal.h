@@ -16,7 +16,7 @@ enum {
 typedef struct chd_rehearsed {
     chd_transform margin; /* all zeros unless it is ranked */
     bool is_derived;
-    bool is_watched;    /* it is a measurement that the checks would rank if need be */
+    bool is_checked;    /* it is a measurement that the checks would rank if need be */
     double mean, scale; /* of its modelled values; the scale is 1 / sd */
     double powers[4];   /* sums over all rows of those values, so standardised */
 } chd_rehearsed;

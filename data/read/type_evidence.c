@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/order.h"
 #include "data/read/patterns.h"
 
 enum {
@@ -69,11 +70,6 @@ static chd_status hold(chd_cells *cells, double number) {
                            : chd_cells_add_text(cells, chd_numeral_of(number).text, number);
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Whole numbers of a wide range, such as prices in cents, seldom repeat one of the first few. So
  * each time their number doubles they are all compared. */
 static chd_status look_for_repeat(chd_evidence *evidence, const chd_cells *cells) {
@@ -87,7 +83,7 @@ static chd_status look_for_repeat(chd_evidence *evidence, const chd_cells *cells
         return CHD_ERROR_MEMORY;
     }
     qsort(memcpy(sorted, cells->values, count * sizeof *sorted), count, sizeof *sorted,
-          compare_numbers);
+          chd_compare_numbers);
     for (size_t i = 1; i < count; i++) {
         evidence->has_repeat |= sorted[i] == sorted[i - 1];
     }

@@ -22,7 +22,7 @@ typedef struct grouped_rows {
 } grouped_rows;
 
 static chd_status check_column(chd_context *context, const char *option,
-                               const chd_grouping *grouping) {
+                               const chd_group_column *grouping) {
     const char *name = chd_option_text(context, option);
     return name && (!grouping || strcmp(name, grouping->name) != 0)
                ? CHD_FAIL(&context->reporter, CHD_ERROR_OPTION,
@@ -47,7 +47,7 @@ static chd_status check_data(chd_context *context, const chd_data *data) {
 /* Numbers the groups anew, without the labels that no row has. `sizes` comes in as zeros. */
 static chd_status count_groups(chd_reporter *reporter, grouped_rows *rows, int *sizes) {
     const chd_data *data = rows->design.data;
-    const chd_grouping *by = data->groups;
+    const chd_group_column *by = data->groups;
     size_t unlabelled = 0;
     for (size_t row = 0; row < data->rows; row++) {
         if (rows->groups[row] < 0 || (rows->subjects && rows->subjects[row] < 0)) {

@@ -7,14 +7,13 @@
 
 static chd_status check_data(chd_context *context, const chd_data *data) {
     chd_reporter *reporter = &context->reporter;
-    for (int v = 0; v < data->count; v++) {
-        if (data->columns[v].levels > 0) {
-            return CHD_FAIL(
-                reporter, CHD_ERROR_OPTION,
-                "--factors needs continuous or ordinal variables, and %s is discrete; give it "
-                "another --type, make it one of the --covariates, or leave it out with --exclude",
-                CHD_QUOTE(data->columns[v].name));
-        }
+    int v = chd_first_discrete(data);
+    if (v >= 0) {
+        return CHD_FAIL(
+            reporter, CHD_ERROR_OPTION,
+            "--factors needs continuous or ordinal variables, and %s is discrete; give it "
+            "another --type, make it one of the --covariates, or leave it out with --exclude",
+            CHD_QUOTE(data->columns[v].name));
     }
     if (data->count > CHD_MAX_FACTOR_VARIABLES) {
         return CHD_FAIL(reporter, CHD_ERROR_LIMIT,

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/characters.h"
 #include "data/limits.h"
 #include "data/read/input.h"
@@ -32,7 +33,7 @@ void *chd_parser_room(chd_parser *parser, size_t count, size_t size) {
 }
 
 void *chd_parser_grow(chd_parser *parser, void *items, size_t count, size_t size) {
-    char *grown = count & (count - 1) ? items : realloc(items, (2 * count + 1) * size);
+    char *grown = chd_grow_by_one(items, size, count);
     if (!grown) {
         parser->status = CHD_ERROR_MEMORY;
         return items;

@@ -19,7 +19,7 @@ static void put_predictors(chd_member *member, const chd_regression *regression,
 }
 
 static void add_subsets(chd_report *report, const chd_regression *regression) {
-    const chd_selection *selection = &regression->selection;
+    const chd_subset_selection *selection = &regression->selection;
     put_predictors(CHD_LIST(report, "predictors", .type = CHD_ARRAY_STRING), regression, 0);
     chd_member *table = CHD_TABLE(report, "subsets");
     CHD_COLUMN(table, "score", CHD_ITEMS(selection->ranking.scores, regression->shown));
@@ -64,7 +64,7 @@ static void remark_on_search(chd_report *report, const chd_regression *regressio
         [CHD_ENDED_STEPS] = "Not proven the best.",
         [CHD_ENDED_SECONDS] = "Stopped by the time limit, and not proven the best.",
         [CHD_ENDED_CANCELLED] = "Interrupted: this is the best subset so far."};
-    const chd_selection *selection = &regression->selection;
+    const chd_subset_selection *selection = &regression->selection;
     int candidates = regression->choice.candidates;
     const char *steps = CHD_FIGURE(selection->steps, 0);
     chd_remark_on(report, "Search", "%s candidate%s:", CHD_FIGURE(candidates, 0),
@@ -174,7 +174,7 @@ static void show_equation(chd_report *report, const chd_equations *all,
 }
 
 void chd_report_regression(chd_report *report, const chd_regression *regression) {
-    const chd_selection *selection = &regression->selection;
+    const chd_subset_selection *selection = &regression->selection;
     int responses = regression->design.responses;
     chd_describe_data(report, regression->design.data);
     chd_add_string(report, "score_name", regression->score->name);

@@ -1,22 +1,13 @@
-/* The result of `sample`. */
-#include <stdlib.h>
-
-#include "engine/context.h"
-#include "engine/model_file/of_fit.h"
-#include "engine/outputs.h"
-#include "engine/result.h"
+/* The members of the result of `sample`. */
 #include "engine/sample/report.h"
-#include "report/picture/heat_map.h"
-#include "report/picture/traces.h"
-#include "report/render.h"
-
-#define INK "#1f5fa8"
+#include "report/describe_data.h"
+#include "report/picture/picture.h"
 
 static const double min_drawn = 0.1; /* probability of an edge in the picture */
 
-chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
+chd_graph_ranking chd_sampled_top_graphs(const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    return (chd_top_graphs){
+    return (chd_graph_ranking){
         sample->data,
         found->graphs,
         found->probabilities,
@@ -26,7 +17,8 @@ chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
                         (sample->allows_any_graph && sample->target.form == CHD_NODEWISE_MARGINAL)};
 }
 
-const char *chd_sampled_surrogate(const chd_sample_report *sample) {
+/* The name of what stands in for the likelihood, or NULL for decomposable graphs. */
+static const char *surrogate_of(const chd_sample_report *sample) {
     return !sample->allows_any_graph                      ? NULL
            : sample->target.form == CHD_NODEWISE_MARGINAL ? "marginal pseudo-likelihood"
                                                           : "pseudo-likelihood";
@@ -68,15 +60,6 @@ static void add_chains(chd_report *report, const chd_distribution *found) {
     CHD_COLUMN(trace, "score", CHD_EACH(found->trace, found->trace_count, .score));
 }
 
-static bool has_discrete(const chd_data *data) {
-    for (int v = 0; v < data->count; v++) {
-        if (data->columns[v].levels) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_edges(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
     const chd_pair_estimate *pairs = found->pairs;
@@ -90,7 +73,7 @@ static void add_edges(chd_report *report, const chd_sample_report *sample) {
         CHD_COLUMN(table, "strength", CHD_EACH(sample->strengths, count, .strength),
                    .in_graphml = true);
     }
-    if (sample->allows_any_graph && has_discrete(sample->data)) {
+    if (sample->allows_any_graph && chd_first_discrete(sample->data) >= 0) {
         CHD_COLUMN(table, "sign", CHD_EACH(sample->strengths, count, .sign), .in_graphml = true);
     }
     chd_add_symmetric(report, "adjacency", table, CHD_EACH(pairs, count, .probability),
@@ -150,9 +133,9 @@ static void draw_mean_strengths(chd_report *report, const chd_sample_report *sam
     }
 }
 
-static void describe(chd_report *report, const chd_sample_report *sample) {
+void chd_describe_sample(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    chd_top_graphs top = chd_sampled_top_graphs(sample);
+    chd_graph_ranking top = chd_sampled_top_graphs(sample);
     chd_warn_of_disagreement(report, sample);
     chd_describe_data(report, sample->data);
     chd_describe_latent(report, sample->data, sample->effective_n);
@@ -166,7 +149,7 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     }
     chd_add_string(report, "score_name", sample->score->name);
     if (sample->allows_any_graph) {
-        chd_add_string(report, "surrogate_score", chd_sampled_surrogate(sample));
+        chd_add_string(report, "surrogate_score", surrogate_of(sample));
         chd_add_number(report, "expected_false_edges", sample->false_edges);
     }
     chd_add_string(report, "method", found->is_exact ? "exact" : "chain");
@@ -191,129 +174,4 @@ static void describe(chd_report *report, const chd_sample_report *sample) {
     add_kept_graphs(report, found);
     draw_mean_strengths(report, sample);
     chd_remark_on_sample(report, sample);
-}
-
-/* A row at a time, since each graph must be decomposed and there may be very many. */
-static chd_status render_kept_graphs(chd_context *context, const chd_result *result,
-                                     const char *path, chd_text *out) {
-    (void)context, (void)path;
-    const chd_sample_report *sample = result->body;
-    chd_report *report = chd_report_new();
-    chd_member *table = CHD_TABLE(report, NULL);
-    CHD_COLUMN(table, "chain");
-    CHD_COLUMN(table, "score");
-    CHD_COLUMN(table, "edges");
-    CHD_COLUMN(table, "model", .type = CHD_ARRAY_STRING);
-    if (table) {
-        chd_csv_header(out, table);
-    }
-    for (size_t i = 0; i < sample->distribution.draw_count && !out->error; i++) {
-        const chd_draw *draw = &sample->distribution.draws[i];
-        chd_put(table, draw->chain + 1);
-        chd_put(table, draw->score);
-        chd_put(table, (double)draw->edges.count);
-        chd_put_brackets(table, sample->data, &draw->edges);
-        chd_csv_rows(out, chd_report_status(report) ? NULL : table);
-        chd_drop_rows(table);
-    }
-    chd_status status = chd_report_status(report);
-    chd_report_free(report);
-    return status;
-}
-
-static chd_status render_heat_map(chd_context *context, const chd_result *result, const char *path,
-                                  chd_text *out) {
-    static const chd_edge_scale scale = {"probability of an edge", INK, NULL, fabs};
-    bool agree = chd_result_number(result, "converged") != 0;
-    chd_heat_map map = {chd_result_member(result, "adjacency"), &scale,
-                        agree ? "" : "The chains do not agree: do not trust these"};
-    return chd_draw_heat_map(&context->reporter, &map, path, out);
-}
-
-static chd_status render_trace(chd_context *context, const chd_result *result, const char *path,
-                               chd_text *out) {
-    (void)path;
-    const chd_member *trace = chd_result_member(result, "trace");
-    if (!trace) {
-        return chd_refuse_trace(context);
-    }
-    chd_render_csv(out, trace);
-    return CHD_OK;
-}
-
-static chd_status render_trace_plot(chd_context *context, const chd_result *result,
-                                    const char *path, chd_text *out) {
-    const chd_member *trace = chd_result_member(result, "trace");
-    return trace ? chd_draw_traces(&context->reporter, trace, chd_result_number(result, "score"),
-                                   path, out)
-                 : chd_refuse_trace(context);
-}
-
-/* The kept draws, equally weighted, stand for the whole distribution. */
-static chd_status render_average(chd_context *context, const chd_sample_report *sample,
-                                 const chd_distribution *found, chd_text *out) {
-    size_t count = found->draw_count;
-    chd_weighted_graph *graphs = calloc(count, sizeof *graphs);
-    if (!graphs) {
-        return CHD_ERROR_MEMORY;
-    }
-    for (size_t i = 0; i < count; i++) {
-        graphs[i] = (chd_weighted_graph){&found->draws[i].edges, 1};
-    }
-    const chd_data *data = sample->imputation ? &sample->imputation->completed : sample->data;
-    chd_model_source source = {.data = data, .graphs = graphs, .graph_count = count};
-    chd_status status = chd_render_model_of(context, source, out);
-    free(graphs);
-    return status;
-}
-
-static bool is_gaussian(const chd_data *data) {
-    for (int v = 0; v < data->count; v++) {
-        if (data->columns[v].levels > 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* With discrete variables, inference needs decomposable graphs. */
-static chd_status render_model(chd_context *context, const chd_result *result, const char *path,
-                               chd_text *out) {
-    (void)path;
-    const chd_sample_report *sample = result->body;
-    if (!sample->allows_any_graph || is_gaussian(sample->data)) {
-        return render_average(context, sample, &sample->distribution, out);
-    }
-    chd_note(
-        &context->reporter,
-        "With discrete variables the saved model averages decomposable graphs, which are sampled "
-        "for it in a second run; --decomposable needs only the one.");
-    chd_distribution found;
-    chd_status status = chd_sample_decomposable(context, sample->data, &found);
-    status = status ? status : render_average(context, sample, &found, out);
-    chd_distribution_clear(&found);
-    return status;
-}
-
-void chd_sample_report_free(void *body) {
-    chd_sample_report *sample = body;
-    if (sample) {
-        chd_distribution_clear(&sample->distribution);
-        chd_decomposition_clear(&sample->decomposition);
-        chd_imputation_free(sample->imputation);
-        free(sample->strengths);
-        chd_edges_clear(&sample->median);
-        free(sample->nodes);
-        free(sample);
-    }
-}
-
-chd_status chd_sample_result(chd_context *context, chd_sample_report *sample, chd_result **result) {
-    static const chd_special_output outputs[] = {
-        {"model", render_model}, {"graphs", render_kept_graphs},    {"heat-map", render_heat_map},
-        {"trace", render_trace}, {"trace-plot", render_trace_plot}, {0}};
-    static const chd_extras extras = {.outputs = outputs, .free_body = chd_sample_report_free};
-    chd_report *report = chd_begin_report(context);
-    describe(report, sample);
-    return chd_make_result(context, report, &extras, sample, result);
 }

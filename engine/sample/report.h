@@ -37,13 +37,12 @@ void chd_sample_report_free(void *body);
 chd_status chd_sample_decomposable(chd_context *context, const chd_data *data,
                                    chd_distribution *distribution);
 
-/* The name of what stands in for the likelihood, or NULL for decomposable graphs. */
-const char *chd_sampled_surrogate(const chd_sample_report *sample);
+void chd_describe_sample(chd_report *report, const chd_sample_report *sample);
 
 /* Takes over `sample`, also on failure. */
 chd_status chd_sample_result(chd_context *context, chd_sample_report *sample, chd_result **result);
 
-chd_top_graphs chd_sampled_top_graphs(const chd_sample_report *sample);
+chd_graph_ranking chd_sampled_top_graphs(const chd_sample_report *sample);
 
 /* The summary opens with the warning, if there is cause. Its other remarks read the members. */
 void chd_warn_of_disagreement(chd_report *report, const chd_sample_report *sample);

@@ -107,7 +107,7 @@ static chd_status read_recipe(chd_context *context, chd_recipe *recipe) {
     }
     for (size_t shape = 0; shape < CHD_COUNT_OF(shapes); shape++) {
         if (chd_option_is(context, "shape", shapes[shape].name)) {
-            recipe->shape = (chd_shape)shape;
+            recipe->shape = (chd_graph_shape)shape;
         }
     }
     chd_status status = check_shape(context, recipe);

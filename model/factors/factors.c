@@ -35,7 +35,7 @@ chd_status chd_factor_fit_init(chd_factor_fit *fit, const chd_statistics *statis
     *fit = (chd_factor_fit){.variables = (int)p,
                             .n = chd_statistics_n(statistics),
                             .degrees_of_freedom = chd_statistics_degrees_of_freedom(statistics),
-                            .rounding = statistics->rounding_share,
+                            .rounding = statistics->rounding_proportion,
                             .correlations = calloc(p * p, sizeof(double)),
                             .spreads = calloc(p, sizeof(double)),
                             .limits = limits,

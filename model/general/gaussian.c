@@ -160,7 +160,7 @@ static chd_status add_incomplete(fitting *job, const uint16_t *part, int size) {
                                correlations,
                                correlations + count,
                                request->wants_strengths ? estimate_tolerance : score_tolerance,
-                               fmax(CHD_MIN_RESIDUAL, job->statistics->rounding_share),
+                               fmax(CHD_MIN_RESIDUAL, job->statistics->rounding_proportion),
                                request->timer,
                                request->worker,
                                .work = job->fit->work};

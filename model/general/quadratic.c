@@ -11,9 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/linalg/combination.h"
 #include "base/linalg/dense.h"
-#include "base/linalg/triangular.h"
 #include "model/general/information.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "model/simulate/network.h"
 
-typedef enum chd_shape {
+typedef enum chd_graph_shape {
     CHD_SHAPE_CHORDAL,
     CHD_SHAPE_CYCLE,
     CHD_SHAPE_GRID,
@@ -13,10 +13,10 @@ typedef enum chd_shape {
     CHD_SHAPE_CLUSTER,
     CHD_SHAPE_SCALE_FREE,
     CHD_SHAPE_LATTICE /* the grid, by its other name */
-} chd_shape;
+} chd_graph_shape;
 
 typedef struct chd_recipe {
-    chd_shape shape;
+    chd_graph_shape shape;
     int vertices;
     int levels;      /* 0 for Gaussian */
     int clique_size; /* chordal only; at most `vertices` */

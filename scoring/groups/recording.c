@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/order.h"
+
 /* How many times a heap outweighs its two neighbours together. The mode of a rounded normal does so
  * only once the step is nearly three standard deviations. From experiment: lower values here and
  * below blur more ties, which prevents false groups and hides narrow true ones. */
@@ -18,15 +20,9 @@ enum {
     MIN_TO_SHOW_GRID = 8 /* distinct values */
 };
 
-/* Also orders a chd_recorded_value, by its first member. */
-static int by_value(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static void merge_ties(chd_recording *recording, int count) {
     chd_recorded_value *values = recording->values;
-    qsort(values, count, sizeof *values, by_value);
+    qsort(values, count, sizeof *values, chd_compare_numbers);
     size_t last = 0;
     for (int i = 1; i < count; i++) {
         if (values[i].value == values[last].value) {
@@ -47,7 +43,7 @@ static chd_status find_step(chd_recording *recording) {
     for (size_t i = 0; i < count; i++) {
         spacings[i] = recording->values[i + 1].value - recording->values[i].value;
     }
-    qsort(spacings, count, sizeof *spacings, by_value);
+    qsort(spacings, count, sizeof *spacings, chd_compare_numbers);
     recording->step = spacings[count ? (count - 1) / 2 : 0];
     free(spacings);
     return CHD_OK;
@@ -162,6 +158,6 @@ chd_status chd_recording_of(const double *column, size_t stride, const double *w
 
 size_t chd_recording_find(const chd_recording *recording, double value) {
     const chd_recorded_value *found =
-        bsearch(&value, recording->values, recording->count, sizeof *found, by_value);
+        bsearch(&value, recording->values, recording->count, sizeof *found, chd_compare_numbers);
     return (size_t)(found - recording->values);
 }

@@ -254,7 +254,7 @@ chd_status chd_gaussian_nodewise_new(const chd_scorer *scorer, chd_nodewise_form
         {&methods, .gain_cost = chd_statistics_are_wide(statistics) ? 4 : 1},
         .variables = statistics->count,
         .max_neighbours = max_neighbours,
-        .min_residual = fmax(min_updated_residual, statistics->rounding_share),
+        .min_residual = fmax(min_updated_residual, statistics->rounding_proportion),
         .by_size = calloc(room, sizeof(double)),
         .regressions = calloc((size_t)statistics->count, sizeof(regression)),
         .column = calloc(room, sizeof(double)),

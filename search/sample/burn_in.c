@@ -1,10 +1,11 @@
 /* Burn-in, in four stages.
  *
  *   Starts    Short searches give each chain a graph.
- *   Heating   Each chain's top replica runs alone, and levels are added until the chains meet at
- * the top, even from random graphs: that is the heat at which they cross what parts them. Tuning
- * All the replicas run while the ladder is adjusted, and the mode tables are begun. Modes     If
- * the replicas often stand in their mode table, more searches look for modes to add. */
+ *   Heating   Each chain's top replica runs alone. Levels are added until the chains agree at the
+ *             top, even when they start from random graphs.
+ *   Tuning    All the replicas run while the ladder is adjusted, and the mode tables are begun.
+ *   Modes     If the replicas are often in their mode table, more searches look for modes to add.
+ */
 #include <math.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ static const double mode_search_effort = 4e5;
 
 /* A probe is short, so chains that are not held apart still differ by this much. From experiment: a
  * lower bound adds levels, which mix better and take steps from the coldest. */
-static const double molten_disagreement = 0.7;
+static const double max_probe_disagreement = 0.7;
 
 /* A mode table is of use if the bottom replica ends this fraction of its turns there. One round of
  * tuning has too few turns to tell, so all of them count. From experiment: a lower bound searches
@@ -157,13 +158,13 @@ static chd_status probe_top(chd_sampler *sampler) {
     return CHD_OK;
 }
 
-/* Searches often end on one mode, where chains would agree without ever leaving it. So chains that
- * meet must do so again from random graphs. */
+/* Searches often end on one mode, where chains would agree without ever leaving it. So agreement
+ * counts only if it holds again after all chains but one are restarted from random graphs. */
 static chd_status heat(chd_sampler *sampler) {
     chd_ladder *ladder = &sampler->ladder;
     bool has_time = chd_sampler_spent(sampler) < heating_end;
-    bool meet = has_time &&
-                chd_diagnose(sampler->tallies, sampler->chains).disagreement < molten_disagreement;
+    bool meet = has_time && chd_diagnose(sampler->tallies, sampler->chains).disagreement <
+                                max_probe_disagreement;
     bool scatters = meet && sampler->chains > 1 && !sampler->schedule.is_scattered;
     if (!scatters && (meet || !has_time ||
                       ladder->count >= chd_max_levels(sampler->expected_steps,

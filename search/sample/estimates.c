@@ -196,13 +196,6 @@ static int compare_pairs(const void *left, const void *right) {
     return a->pair.u != b->pair.u ? a->pair.u - b->pair.u : a->pair.v - b->pair.v;
 }
 
-double chd_pair_probability(const chd_distribution *distribution, int u, int v) {
-    chd_pair_estimate key = {.pair = {(uint16_t)(u < v ? u : v), (uint16_t)(u < v ? v : u)}};
-    const chd_pair_estimate *found =
-        bsearch(&key, distribution->pairs, distribution->pair_count, sizeof key, compare_pairs);
-    return found ? found->probability : 0;
-}
-
 chd_status chd_estimate(const chd_tally *tallies, int count, chd_distribution *distribution) {
     size_t pairs = 0, sizes = 0;
     for (int c = 0; c < count; c++) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "base/random.h"
 #include "base/timer.h"
 #include "search/exact/enumeration.h"
@@ -13,20 +14,15 @@ enum {
     MAX_PAIRS = MAX * (MAX - 1) / 2
 };
 
-/* A draw is the graph at which the running sum of probabilities passes its point. */
-typedef struct dart {
-    double point;
-    size_t draw;
-} dart;
-
 typedef struct census {
     chd_distribution *found;
     chd_top_graphs best;
-    double peak, total; /* Σ exp(score − mode) */
+    double peak, total; /* Σ exp(score − peak) */
     double running;
     double probabilities[MAX][MAX];
-    dart *darts; /* ascending */
-    size_t landed;
+    /* Rising. Draw `index` is the graph at which the running sum of probabilities passes `key`. */
+    chd_keyed *points;
+    size_t drawn;
 } census;
 
 static chd_status add_up(void *user, const chd_edges *edges, double score) {
@@ -49,27 +45,22 @@ static chd_status add_probability(void *user, const chd_edges *edges, double sco
     all->found->sizes[edges->count] += probability;
     all->running += probability;
     chd_status status = CHD_OK;
-    while (!status && all->landed < all->found->draw_count &&
-           all->darts[all->landed].point < all->running) {
-        chd_draw *draw = &all->found->draws[all->darts[all->landed++].draw];
+    while (!status && all->drawn < all->found->draw_count &&
+           all->points[all->drawn].key < all->running) {
+        chd_draw *draw = &all->found->draws[all->points[all->drawn++].index];
         draw->score = score;
         status = chd_edges_append(&draw->edges, edges);
     }
     return status;
 }
 
-static int compare_darts(const void *left, const void *right) {
-    const dart *a = left, *b = right;
-    return (a->point > b->point) - (a->point < b->point);
-}
-
 static chd_status prepare(census *all, const chd_sampling_plan *plan) {
     chd_distribution *found = all->found;
-    all->darts = calloc(plan->draws, sizeof *all->darts);
+    all->points = calloc(plan->draws, sizeof *all->points);
     found->draws = calloc(plan->draws, sizeof *found->draws);
     found->sizes = calloc(MAX_PAIRS + 1, sizeof *found->sizes);
     found->pairs = calloc(MAX_PAIRS, sizeof *found->pairs);
-    if (!all->darts || !found->draws || !found->sizes || !found->pairs) {
+    if (!all->points || !found->draws || !found->sizes || !found->pairs) {
         return CHD_ERROR_MEMORY;
     }
     found->draw_count = (size_t)plan->draws;
@@ -77,9 +68,9 @@ static chd_status prepare(census *all, const chd_sampling_plan *plan) {
     chd_random random = chd_random_stream(plan->seed, 0);
     for (size_t i = 0; i < found->draw_count; i++) {
         /* Rounding may leave the running sum just short of 1. */
-        all->darts[i] = (dart){chd_random_unit(&random) * (1 - 1e-9), i};
+        all->points[i] = (chd_keyed){chd_random_unit(&random) * (1 - 1e-9), i};
     }
-    qsort(all->darts, found->draw_count, sizeof *all->darts, compare_darts);
+    chd_sort_keyed(all->points, found->draw_count);
     return CHD_OK;
 }
 
@@ -114,7 +105,7 @@ chd_status chd_sum_over_graphs(const chd_sampling_plan *plan, chd_graph_enumerat
     }
     distribution->seconds = chd_timer_seconds(&timer);
     chd_top_graphs_clear(&all.best);
-    free(all.darts);
+    free(all.points);
     return status;
 }
 

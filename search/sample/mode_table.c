@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/order.h"
+
 chd_status chd_mode_table_extend(chd_mode_table *mode_table, const chd_top_graphs *found) {
     chd_top_graphs *set = &mode_table->set;
     if (!mode_table->cumulative) {
@@ -57,16 +59,9 @@ chd_status chd_mode_table_jump(const chd_mode_table *mode_table, chd_replica *re
     if (!here) {
         return CHD_OK;
     }
-    size_t low = 0, high = mode_table->set.count - 1;
-    double point = chd_random_unit(&replica->chain->random) * mode_table->cumulative[high];
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (mode_table->cumulative[middle] < point) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const chd_listed_graph *there = &mode_table->set.graphs[low];
+    size_t last = mode_table->set.count - 1;
+    double point = chd_random_unit(&replica->chain->random) * mode_table->cumulative[last];
+    const chd_listed_graph *there =
+        &mode_table->set.graphs[chd_count_below(mode_table->cumulative, last, point)];
     return there == here ? CHD_OK : chd_replica_assign(replica, &there->edges);
 }

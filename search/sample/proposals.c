@@ -176,7 +176,7 @@ static bool hand_between_twins(chd_replica *replica, chd_proposal *proposal) {
     return hand_between(replica, a_gives ? a : b, a_gives ? b : a, proposal);
 }
 
-static const chd_proposal_kind kinds[] = {
+const chd_proposal_kind chd_proposal_kinds[] = {
     {"flip partners", flip_partners, 7, true},
     {"flip nearby", flip_nearby, 9, false},
     {"turn diagonal", turn_diagonal, 2, true},
@@ -185,10 +185,6 @@ static const chd_proposal_kind kinds[] = {
     {"hand along edge", hand_along_edge, 6, false},
     {"hand between twins", hand_between_twins, 2, false},
 };
-
-const chd_proposal_kind *chd_proposal_kind_at(size_t index) {
-    return index < sizeof kinds / sizeof kinds[0] ? &kinds[index] : NULL;
-}
 
 bool chd_decide(chd_replica *replica, const chd_proposal *proposal) {
     chd_level level = proposal->level;
@@ -212,12 +208,13 @@ uint64_t chd_metropolis(chd_replica *replica, chd_level level, uint64_t steps) {
     chd_proposal proposal;
     proposal.level = level;
     while (steps > 0) {
-        for (size_t k = 0; k < sizeof kinds / sizeof kinds[0]; k++) {
-            for (int i = 0; i < kinds[k].frequency && steps > 0; i++, steps--) {
+        for (size_t k = 0; k < CHD_PROPOSAL_KINDS; k++) {
+            for (int i = 0; i < chd_proposal_kinds[k].frequency && steps > 0; i++, steps--) {
                 if (replica->chain->status) {
                     return accepted;
                 }
-                accepted += kinds[k].propose(replica, &proposal) && chd_decide(replica, &proposal);
+                accepted += chd_proposal_kinds[k].propose(replica, &proposal) &&
+                            chd_decide(replica, &proposal);
             }
         }
     }

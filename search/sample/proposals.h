@@ -5,6 +5,7 @@
 #include "search/sample/edits.h"
 
 enum {
+    CHD_PROPOSAL_KINDS = 7,
     CHD_PROPOSAL_CYCLE = 32
 };
 
@@ -29,8 +30,7 @@ typedef struct chd_proposal_kind {
     bool is_symmetric; /* its Hastings ratio is always 1 */
 } chd_proposal_kind;
 
-/* NULL past the last kind. */
-const chd_proposal_kind *chd_proposal_kind_at(size_t index);
+extern const chd_proposal_kind chd_proposal_kinds[CHD_PROPOSAL_KINDS];
 
 /* Accepts and makes the edit, or does not, and says which. */
 bool chd_decide(chd_replica *replica, const chd_proposal *proposal);

@@ -36,7 +36,7 @@ void chd_replica_archive(chd_replica *replica, chd_archive *archive) {
         mark_edges(replica, true);
     }
     for (int v = 0; v < replica->chain->tree.vertices; v++) {
-        chd_neighbours *list = &replica->neighbours[v];
+        chd_neighbour_list *list = &replica->neighbours[v];
         size_t count = (size_t)list->count, capacity = (size_t)list->capacity;
         list->items =
             chd_archive_array(archive, list->items, sizeof *list->items, &count, &capacity);
@@ -45,20 +45,20 @@ void chd_replica_archive(chd_replica *replica, chd_archive *archive) {
     }
 }
 
-static bool make_room(chd_neighbours *list) {
+static bool make_room(chd_neighbour_list *list) {
     if (list->count == list->capacity) {
         int capacity = 2 * list->capacity + 8;
         chd_neighbour *items = realloc(list->items, capacity * sizeof *items);
         if (!items) {
             return false;
         }
-        *list = (chd_neighbours){items, list->count, capacity};
+        *list = (chd_neighbour_list){items, list->count, capacity};
     }
     return true;
 }
 
 static chd_status join(chd_replica *replica, int u, int v) {
-    chd_neighbours *of_u = &replica->neighbours[u], *of_v = &replica->neighbours[v];
+    chd_neighbour_list *of_u = &replica->neighbours[u], *of_v = &replica->neighbours[v];
     int edge = (int)replica->edges.count;
     if (!make_room(of_u) || !make_room(of_v) || chd_edges_add(&replica->edges, u, v)) {
         return CHD_ERROR_MEMORY;

@@ -14,18 +14,18 @@ typedef struct chd_neighbour {
     int edge; /* its place in the replica's `edges` */
 } chd_neighbour;
 
-typedef struct chd_neighbours {
+typedef struct chd_neighbour_list {
     chd_neighbour *items;
     int count, capacity;
-} chd_neighbours;
+} chd_neighbour_list;
 
 /* Owns everything it points to. A failure is left in the chain's status. */
 typedef struct chd_replica {
     chd_chain *chain;
     chd_bit_matrix adjacent;
-    chd_edges edges;            /* in no order, but that the anchor's come first */
-    chd_neighbours *neighbours; /* of each vertex, in no order */
-    uint64_t *scratch;          /* one row of the matrix */
+    chd_edges edges;                /* in no order, but that the anchor's come first */
+    chd_neighbour_list *neighbours; /* of each vertex, in no order */
+    uint64_t *scratch;              /* one row of the matrix */
 } chd_replica;
 
 /* It has no graph until its chain has been given a cache, and it one by chd_replica_assign.

@@ -95,9 +95,6 @@ chd_status chd_sum_over_graphs(const chd_sampling_plan *plan, chd_graph_enumerat
 /* By Markov chains. However soon they are stopped, there is a draw from each. */
 chd_status chd_sample_by_chains(const chd_sampling_plan *plan, chd_distribution *distribution);
 
-/* Of a pair given either way round; 0 if it is not listed. O(log pairs). */
-double chd_pair_probability(const chd_distribution *distribution, int u, int v);
-
 /* The caller clears a distribution, also on failure. */
 void chd_distribution_clear(chd_distribution *distribution);
 

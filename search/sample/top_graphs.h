@@ -35,7 +35,7 @@ bool chd_top_graphs_admits(const chd_top_graphs *list, double score);
 chd_listed_graph *chd_top_graphs_find(const chd_top_graphs *list, const chd_edges *edges,
                                       double score);
 
-/* Moves the first `top` graphs into the distribution, each with the share exp(score − log_total).
+/* Moves the first `top` graphs into the distribution, each with the weight exp(score − log_total).
  */
 chd_status chd_top_graphs_publish(chd_top_graphs *list, size_t top, double log_total,
                                   chd_distribution *distribution);

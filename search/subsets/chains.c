@@ -220,7 +220,7 @@ static chd_status exchange(void *state) {
     return CHD_OK;
 }
 
-static void pool_inclusion(const subset_search *s, chd_selection *selection) {
+static void pool_inclusion(const subset_search *s, chd_subset_selection *selection) {
     double disagreement = 0;
     bool is_comparable = s->count > 1;
     for (int j = 0; j < s->chains->choice->candidates; j++) {
@@ -252,7 +252,7 @@ static void polish(chain *c, chd_ranking *ranking, chd_timer *timer) {
     } while (memcmp(c->subset, chd_ranked(ranking, 0), size) != 0);
 }
 
-static void gather(subset_search *s, chd_selection *selection) {
+static void gather(subset_search *s, chd_subset_selection *selection) {
     for (const chain *c = s->chains; c < s->chains + s->count; c++) {
         for (size_t place = 0; place < c->ranking.count; place++) {
             chd_ranking_offer(&selection->ranking, chd_ranked(&c->ranking, place),
@@ -270,7 +270,7 @@ static void gather(subset_search *s, chd_selection *selection) {
 }
 
 chd_status chd_select_by_chains(const chd_choice *choice, const chd_run_settings *run,
-                                chd_selection *selection) {
+                                chd_subset_selection *selection) {
     int count = run->chains ? run->chains : CHD_DEFAULT_SUBSET_CHAINS;
     subset_search s = {.chains = calloc(count, sizeof *s.chains),
                        .count = count,

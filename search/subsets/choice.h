@@ -72,7 +72,7 @@ static inline uint64_t *chd_ranked(const chd_ranking *ranking, size_t place) {
 }
 
 /* The caller of a search provides, and owns, `ranking` and `inclusion`. */
-typedef struct chd_selection {
+typedef struct chd_subset_selection {
     chd_ranking ranking;
     double *inclusion;   /* each candidate's probability: that of the subsets with it; or NaN */
     double log_total;    /* log Σ exp(score) over all subsets; NaN unless all were scored */
@@ -82,16 +82,16 @@ typedef struct chd_selection {
     uint64_t steps;
     int chains;
     double seconds;
-} chd_selection;
+} chd_subset_selection;
 
 /* Both take their budget, threads and callback from `run`, and always rank the empty subset. */
 
 /* Scores every subset of at most CHD_MAX_EXACT_CANDIDATES. */
 chd_status chd_select_exactly(const chd_choice *choice, const chd_run_settings *run,
-                              chd_selection *selection);
+                              chd_subset_selection *selection);
 
 /* Runs Markov chains whose stationary distribution is proportional to exp(score). */
 chd_status chd_select_by_chains(const chd_choice *choice, const chd_run_settings *run,
-                                chd_selection *selection);
+                                chd_subset_selection *selection);
 
 #endif

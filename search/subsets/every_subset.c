@@ -9,7 +9,7 @@
 
 typedef struct walk {
     const chd_choice *choice;
-    chd_selection *selection;
+    chd_subset_selection *selection;
     size_t size;    /* of the matrices: the design's columns and responses */
     double *levels; /* for each size of subset, the lower triangle of its residual sums */
     double *pivots, *work;
@@ -52,7 +52,7 @@ static int eliminate(walk *w, int term, const double *from, double *to) {
 }
 
 static double score_subset(walk *w, const double *sums, uint64_t subset, int size, int rank) {
-    chd_selection *selection = w->selection;
+    chd_subset_selection *selection = w->selection;
     chd_block block = {sums, w->size, w->responses, w->choice->design->responses};
     double log_determinant = chd_residual_log_determinant(w->choice->design, &block, w->work);
     double score = chd_choice_score(w->choice, size, rank, log_determinant);
@@ -86,7 +86,7 @@ static double visit(walk *w, uint64_t subset, int size, int rank, int next) {
 static void walk_all(walk *w) {
     const chd_choice *choice = w->choice;
     const chd_design *design = choice->design;
-    chd_selection *selection = w->selection;
+    chd_subset_selection *selection = w->selection;
     for (size_t u = 0; u < w->size; u++) {
         for (size_t v = 0; v <= u; v++) {
             w->levels[u * w->size + v] =
@@ -117,7 +117,7 @@ static void walk_all(walk *w) {
 }
 
 chd_status chd_select_exactly(const chd_choice *choice, const chd_run_settings *run,
-                              chd_selection *selection) {
+                              chd_subset_selection *selection) {
     size_t k = choice->design->responses, size = choice->design->columns + k;
     walk w = {
         .choice = choice,

@@ -129,7 +129,7 @@ static size_t count_ranked(const chd_regression_settings *settings, int candidat
 static chd_status select_subsets(const chd_regression_settings *settings,
                                  chd_regression *regression) {
     const chd_choice *choice = &regression->choice;
-    chd_selection *selection = &regression->selection;
+    chd_subset_selection *selection = &regression->selection;
     selection->inclusion = calloc((size_t)choice->candidates + 1, sizeof *selection->inclusion);
     if (!selection->inclusion ||
         chd_ranking_init(&selection->ranking, count_ranked(settings, choice->candidates),

@@ -23,7 +23,7 @@ typedef struct chd_regression {
     const chd_score_traits *score;
     int *file_order; /* the candidates as they come in the data */
 
-    chd_selection selection;
+    chd_subset_selection selection;
     size_t shown;     /* how many of the ranked subsets are reported */
     double log_total; /* over all subsets, or else over those ranked */
     double empty_score;

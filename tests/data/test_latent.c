@@ -76,7 +76,7 @@ static void median_splits_follow_sheppards_formula(void **state) {
     chd_cuts median = {2, (double[]){0}};
     for (size_t k = 0; k < sizeof correlations / sizeof *correlations; k++) {
         double same = 1000 * (0.5 + asin(correlations[k]) / M_PI), other = 1000 - same;
-        chd_pair_estimate pair =
+        chd_latent_correlation pair =
             chd_polychoric((double[]){same, other, other, same}, 2, median, median);
         assert_near(pair.correlation, correlations[k], 1e-6);
         assert_near(pair.deviance, 4 * (same * log(same / 500) + other * log(other / 500)), 1e-3);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/order.h"
 #include "data/transform.h"
 #include "tests/support/command.h"
 #include "tests/support/invented.h"

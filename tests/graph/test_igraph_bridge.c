@@ -36,7 +36,7 @@ static void the_hosts_handlers_are_set_aside_and_restored(void **state) {
     igraph_set_progress_handler(refuse_progress);
     chd_edges path = {.items = (chd_edge[]){{0, 1}, {1, 2}}, .count = 2};
     double value = 0;
-    assert_int_equal(chd_with_igraph(3, &path, false, betweenness_of_middle, &value), CHD_OK);
+    assert_int_equal(chd_with_igraph(3, &path, betweenness_of_middle, &value), CHD_OK);
     assert_near(value, 1, 0);
     assert_true(igraph_set_interruption_handler(NULL) == interrupt);
     assert_true(igraph_set_progress_handler(NULL) == refuse_progress);

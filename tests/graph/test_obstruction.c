@@ -68,7 +68,7 @@ static igraph_error_t add_edge_to_nowhere(igraph_t *graph, void *user) {
 static void an_igraph_error_is_returned_and_the_hosts_handler_restored(void **state) {
     (void)state;
     igraph_set_error_handler(igraph_error_handler_abort);
-    assert_int_equal(chd_with_igraph(2, &(chd_edges){0}, false, add_edge_to_nowhere, NULL),
+    assert_int_equal(chd_with_igraph(2, &(chd_edges){0}, add_edge_to_nowhere, NULL),
                      CHD_ERROR_GRAPH);
     assert_true(igraph_set_error_handler(NULL) == igraph_error_handler_abort);
 }

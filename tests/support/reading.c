@@ -76,3 +76,10 @@ const char *reading_shown(const reading *result) {
     fclose(stream);
     return text;
 }
+
+void assert_reads_as(const char *text, const char *options, const char *note, const char *shown) {
+    reading *result = reading_of_text(text, options);
+    assert_string_equal(reading_shown(result), shown);
+    assert_contains(result->said, note);
+    assert_true(*note || !*result->said);
+}

@@ -21,4 +21,8 @@ reading *reading_of_table(const chd_table *table, const char *options);
 /* The data as "a: 1 2.5 3 | b: <x> <y> <x>", or what was said if there are none. */
 const char *reading_shown(const reading *result);
 
+/* Reads `text`, and checks that the data are `shown` and that the reader said `note`, or nothing if
+ * that is empty. */
+void assert_reads_as(const char *text, const char *options, const char *note, const char *shown);
+
 #endif

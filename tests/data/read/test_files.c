@@ -63,10 +63,7 @@ static const char *const refused[][4] = {
 static void variants_give_the_clean_result(void **state) {
     (void)state;
     for (size_t i = 0; i < CHD_COUNT_OF(same); i++) {
-        reading *result = reading_of_text(same[i][0], same[i][1]);
-        assert_string_equal(reading_shown(result), shown);
-        assert_contains(result->said, same[i][2]);
-        assert_true(*same[i][2] || !*result->said);
+        assert_reads_as(same[i][0], same[i][1], same[i][2], shown);
     }
     assert_contains(reading_shown(reading_of_text(ROWS, "no-header=true")), "V3: 10 7 9");
 }

@@ -55,10 +55,7 @@ static const char *const refused[][4] = {
 static void layouts_give_the_plain_result(void **state) {
     (void)state;
     for (size_t i = 0; i < CHD_COUNT_OF(same); i++) {
-        reading *result = reading_of_text(same[i][0], same[i][1]);
-        assert_string_equal(reading_shown(result), shown);
-        assert_contains(result->said, same[i][2]);
-        assert_true(*same[i][2] || !*result->said);
+        assert_reads_as(same[i][0], same[i][1], same[i][2], shown);
     }
     assert_non_null(reading_of_text("PAR1,RDX,%c\n" ROWS, "")->data);
 }

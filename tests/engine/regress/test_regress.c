@@ -172,7 +172,7 @@ static void chains_agree_with_enumeration(void **state) {
     require(!chd_select_predictors(&(chd_reporter){0}, j->data, &settings, exact));
     double inclusions[2][COUNT - 1];
     for (int run = 0; run < 2; run++) {
-        chd_selection found = {.inclusion = inclusions[run]};
+        chd_subset_selection found = {.inclusion = inclusions[run]};
         require(!chd_ranking_init(&found.ranking, 5, COUNT - 1));
         chd_run_settings plan = {.seed = 1, .steps = 300000, .threads = 1 + run};
         require(!chd_select_by_chains(&exact->choice, &plan, &found));

@@ -8,6 +8,16 @@
 
 static const chd_target_settings learning = {CHD_NODEWISE_MARGINAL, .learns_prior = true};
 
+/* For u < v. A pair that is not listed has none. */
+static double probability_of(const chd_distribution *found, int u, int v) {
+    for (size_t i = 0; i < found->pair_count; i++) {
+        if (found->pairs[i].pair.u == u && found->pairs[i].pair.v == v) {
+            return found->pairs[i].probability;
+        }
+    }
+    return 0;
+}
+
 static chd_sampling_plan plan_for(chd_problem problem, uint64_t steps) {
     return (chd_sampling_plan){problem,        .seed = 1, .threads = 1,
                                .steps = steps, .top = 1,  .draws = 16};
@@ -54,8 +64,8 @@ static void enumeration_follows_the_formula(void **state) {
             for (small_graph graph = 0; graph < 64; graph++) {
                 expected += graph & small_edge(u, v) ? weights[graph] / total : 0;
             }
-            assert_near(chd_pair_probability(&found, u, v),
-                        expected < CHD_MIN_PROBABILITY ? 0 : expected, 1e-8);
+            assert_near(probability_of(&found, u, v), expected < CHD_MIN_PROBABILITY ? 0 : expected,
+                        1e-8);
         }
     }
     chd_distribution_clear(&found);
@@ -68,10 +78,10 @@ static void assert_chains_match(const chd_sampling_plan *plan, chd_target_settin
     require(!chd_posterior_by_chains(plan, settings, &found));
     for (int u = 0; u < 6; u++) {
         for (int v = u + 1; v < 6; v++) {
-            double expected = chd_pair_probability(&exact, u, v);
+            double expected = probability_of(&exact, u, v);
             bool is_fixed = chd_edges_find(&plan->problem.required, u, v) >= 0 ||
                             chd_edges_find(&plan->problem.forbidden, u, v) >= 0;
-            assert_near(chd_pair_probability(&found, u, v), expected, is_fixed ? 0 : 0.025);
+            assert_near(probability_of(&found, u, v), expected, is_fixed ? 0 : 0.025);
         }
     }
     assert_near(found.graphs->score, exact.graphs->score, 1e-6);

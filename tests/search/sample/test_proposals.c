@@ -138,8 +138,8 @@ static void step_uncorrected(trial *t, const void *kind) {
 }
 
 static void test_every_kind(trial *t) {
-    const chd_proposal_kind *kind = NULL;
-    for (size_t k = 0; (kind = chd_proposal_kind_at(k)); k++) {
+    for (size_t k = 0; k < CHD_PROPOSAL_KINDS; k++) {
+        const chd_proposal_kind *kind = &chd_proposal_kinds[k];
         double p = test_steps(t, step_corrected, kind);
         if (p < significance) {
             fail_msg("'%s' changes the target: p = %g", kind->name, p);
@@ -195,8 +195,8 @@ static void asymmetric_kinds_fail_without_their_correction(void **state) {
     (void)state;
     trial t;
     begin(&t, small_problem_new(VARIABLES, 0, "bic", 1), (chd_level){0, 0});
-    const chd_proposal_kind *kind = NULL;
-    for (size_t k = 0; (kind = chd_proposal_kind_at(k)); k++) {
+    for (size_t k = 0; k < CHD_PROPOSAL_KINDS; k++) {
+        const chd_proposal_kind *kind = &chd_proposal_kinds[k];
         double p = kind->is_symmetric ? 0 : test_steps(&t, step_uncorrected, kind);
         if (p > significance / 100) {
             fail_msg("'%s' passes uncorrected: p = %g", kind->name, p);
