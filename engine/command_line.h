@@ -1,4 +1,4 @@
-/* The shell command that gives a result again. */
+/* The shell command that gives a result again; for R or Python, the job and its options. */
 #ifndef CHD_ENGINE_COMMAND_LINE_H
 #define CHD_ENGINE_COMMAND_LINE_H
 

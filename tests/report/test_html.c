@@ -46,10 +46,28 @@ static void the_command_has_the_edges_added_and_no_option_of_another_job(void **
     free_chain(&chain);
 }
 
+static void a_page_made_in_r_has_keywords_and_no_shell_command(void **state) {
+    (void)state;
+    fitted_chain chain = fit_chain(NULL, 3, 0);
+    chd_result_free(chain.result);
+    chd_set_spelling(chain.context, CHD_SPELLING_R);
+    require(!chd_set(chain.context, "graph", "[v0 v1]") &&
+            !chd_set(chain.context, "max-clique", "2"));
+    require(!chd_score(chain.context, chain.data, &chain.result));
+    json_t *data = data_in(file_text(chain_output(&chain, "report", "page.html")));
+    const char *command = json_string_value(json_object_get(data, "command"));
+    assert_contains(command, "\n  max_clique=2");
+    assert_contains(command, "\n  graph=\"[v0 v1]\"");
+    assert_null(strstr(command, "--"));
+    json_decref(data);
+    free_chain(&chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_holds_the_picture_and_the_json_as_their_files_do),
         cmocka_unit_test(the_command_has_the_edges_added_and_no_option_of_another_job),
+        cmocka_unit_test(a_page_made_in_r_has_keywords_and_no_shell_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
