@@ -57,6 +57,14 @@ static chd_status open_rows(chd_context *context, work *job, const char *path,
     return status ? status : chd_matched_rows_open(&job->rows, &context->reporter, &settings);
 }
 
+/* The result for a table in memory always has the filled rows. */
+static bool gives_values(const work *job) {
+    const chd_answers *answers = &job->answers;
+    return job->prediction.target >= 0 || answers->kinds[CHD_FILLED].is_open ||
+           answers->kinds[CHD_MISSING_VALUES].is_open ||
+           (answers->keeps_rows && job->prediction.incomplete_rows > 0);
+}
+
 /* A model of a matrix takes the means as 0. Rows that are plainly not centred would all be
  * predicted wrongly: their mean is over half a deviation and five standard errors away. */
 static chd_status check_centred(const work *job) {
@@ -236,14 +244,12 @@ chd_status chd_predict_rows(chd_context *context, const chd_model *model, const 
     status = status ? status : chd_open_predictor(context, model, "predicting", &job.predictor);
     status = status ? status : open_rows(context, &job, path, table);
     status = status ? status : chd_answers_open(&job.answers, context);
-    bool gives_values = job.prediction.target >= 0 || job.answers.kinds[CHD_FILLED].is_open ||
-                        job.answers.kinds[CHD_MISSING_VALUES].is_open;
-    if (!status && model->lacks_means && gives_values &&
+    if (!status && model->lacks_means &&
         !(job.sums = calloc((size_t)model->count, sizeof *job.sums))) {
         status = CHD_ERROR_MEMORY;
     }
     status = status ? status : predict_rows(&job);
-    status = status ? status : check_centred(&job);
+    status = status || !gives_values(&job) ? status : check_centred(&job);
     free(job.sums);
     bool is_whole = !status && job.rows.has_ended;
     status = chd_answers_close(&job.answers, &context->reporter, status);

@@ -296,12 +296,33 @@ static void test_a_model_of_a_matrix_refuses_rows_that_are_not_centred(void **st
     assert_int_equal(run_chordata("predict", model, centred, "--target=analysis").status, 0);
 }
 
+static void test_nor_does_it_fill_such_rows_in_memory(void **state) {
+    (void)state;
+    const char *path = scratch_path("of_matrix.json");
+    const char *matrix = scratch_file("matrix.csv", "algebra,analysis\n113,112\n112,220\n");
+    assert_int_equal(run_chordata("learn", matrix, "--matrix=88", "--model", path).status, 0);
+    chd_context *context = chd_context_new();
+    chd_model *model = NULL;
+    chd_table *table = NULL;
+    chd_result *result = NULL;
+    require(context && !chd_model_read(context, path, &model) &&
+            !chd_table_new(context, 3, &table));
+    require(!chd_table_add_numbers(context, table, "algebra", (double[]){67, 80, 71}));
+    require(!chd_table_add_numbers(context, table, "analysis", (double[]){67, NAN, 66}));
+    assert_int_equal(chd_predict_table(context, model, table, &result), CHD_ERROR_DATA);
+    assert_contains(chd_message(context), "column 'algebra' has a mean of 72.67");
+    chd_table_free(table);
+    chd_model_free(model);
+    chd_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_map_gives_the_fitted_log_likelihood),
         cmocka_unit_test(test_rows_are_classified_and_filled),
         cmocka_unit_test(test_filled_values_stay_within_the_range),
         cmocka_unit_test(test_a_model_of_a_matrix_refuses_rows_that_are_not_centred),
+        cmocka_unit_test(test_nor_does_it_fill_such_rows_in_memory),
         cmocka_unit_test(test_the_impossible_is_reported),
         cmocka_unit_test(test_a_query_spans_cliques),
         cmocka_unit_test(test_a_query_reads_values_as_rows_do),
