@@ -95,6 +95,17 @@ static chd_status with_required(const stage *self, const chd_edges *graph, chd_e
     return status;
 }
 
+static chd_status offer(stage *self, const chd_edges *graph, chd_timer *timer, double advantage) {
+    chd_edges edges = {0};
+    chd_general_fit fit = {0};
+    chd_status status = with_required(self, graph, &edges);
+    status = status ? status : fit_graph(self, &edges, timer, &fit);
+    status = status ? status : keep_if_better(self, &edges, &fit, advantage);
+    chd_edges_clear(&edges);
+    chd_general_fit_clear(&fit);
+    return status;
+}
+
 static chd_status choose_start(stage *self) {
     const chd_general_plan *plan = self->plan;
     chd_general_outcome *outcome = self->outcome;
@@ -103,13 +114,7 @@ static chd_status choose_start(stage *self) {
     outcome->decomposable_score =
         outcome->edges.count == plan->decomposable->count ? outcome->fit.score : -INFINITY;
     if (!status && (plan->stated || isinf(outcome->fit.score))) {
-        chd_edges edges = {0};
-        chd_general_fit fit = {0};
-        status = with_required(self, plan->stated ? plan->stated : &(chd_edges){0}, &edges);
-        status = status ? status : fit_graph(self, &edges, &self->timer, &fit);
-        status = status ? status : keep_if_better(self, &edges, &fit, 0);
-        chd_edges_clear(&edges);
-        chd_general_fit_clear(&fit);
+        status = offer(self, plan->stated ? plan->stated : &(chd_edges){0}, &self->timer, 0);
     }
     self->starts_decomposable =
         isfinite(outcome->decomposable_score) && outcome->fit.score == outcome->decomposable_score;
@@ -171,28 +176,21 @@ static chd_status polish_tables(stage *self, chd_edges *edges, chd_general_fit *
     return status ? status : keep_if_better(self, edges, fit, 0);
 }
 
-/* Offers a graph that lies between the outcome's and the decomposable one. The exact score of a
- * table charges an edge for every interaction of every clique that it is in, and so undervalues the
- * true ones in the middle of a chordal graph. There the nodewise score decides. */
-static chd_status offer_nearer(stage *self, const chd_near_chordal *prior, chd_edges *edges) {
+/* What a graph nearer to the decomposable one has over the outcome's, beside its score. The exact
+ * score of a table charges an edge for every interaction of every clique that it is in, and so
+ * undervalues the true ones in the middle of a chordal graph. There the nodewise score decides. */
+static chd_status find_advantage(const stage *self, const chd_near_chordal *prior,
+                                 const chd_edges *edges, double *advantage) {
+    const chd_scorer *scorer = prior->problem->scorer;
     const chd_edges *rival = &self->outcome->edges;
-    double bonus = chd_near_chordal_bonus(prior, edges);
-    if (bonus == 0 || self->timer.cancelled) {
+    *advantage = chd_near_chordal_bonus(prior, edges) - chd_near_chordal_bonus(prior, rival);
+    if (self->is_gaussian || *advantage <= 0) {
         return CHD_OK;
     }
-    double advantage = fmax(bonus - chd_near_chordal_bonus(prior, rival), 0);
-    chd_status status = CHD_OK;
-    if (!self->is_gaussian) {
-        double own = 0, other = 0;
-        status = chd_pseudo_likelihood_score(prior->problem->scorer, edges, &own);
-        status =
-            status ? status : chd_pseudo_likelihood_score(prior->problem->scorer, rival, &other);
-        advantage = own + advantage > other ? INFINITY : 0;
-    }
-    chd_general_fit fit = {0};
-    status = status ? status : fit_graph(self, edges, &self->timer, &fit);
-    status = status ? status : keep_if_better(self, edges, &fit, advantage);
-    chd_general_fit_clear(&fit);
+    double own = 0, other = 0;
+    chd_status status = chd_pseudo_likelihood_score(scorer, edges, &own);
+    status = status ? status : chd_pseudo_likelihood_score(scorer, rival, &other);
+    *advantage = own + *advantage > other ? INFINITY : 0;
     return status;
 }
 
@@ -222,10 +220,15 @@ static chd_status favour_chordal(stage *self) {
     chd_edges edges = {0};
     status = chd_edges_append(&edges, &self->outcome->edges);
     status = status ? status : chd_revert_weak_flips(&prior, &self->timer, &edges);
-    status = status ? status : offer_nearer(self, &prior, &edges);
-    edges.count = 0;
-    status = status ? status : chd_edges_append(&edges, plan->decomposable);
-    status = status ? status : offer_nearer(self, &prior, &edges);
+    double advantage = 0;
+    if (!status && !self->timer.cancelled) {
+        status = find_advantage(self, &prior, &edges, &advantage);
+    }
+    if (!status && advantage > 0) {
+        status = offer(self, &edges, &self->timer, advantage);
+        /* Whatever was taken back, the result scores no less than the decomposable graph. */
+        status = status ? status : offer(self, plan->decomposable, NULL, 0);
+    }
     chd_edges_clear(&edges);
     return status;
 }
