@@ -3,12 +3,12 @@
 #ifndef CHD_BASE_MOMENTS_H
 #define CHD_BASE_MOMENTS_H
 
-typedef struct chd_moments {
+typedef struct chd_running_moments {
     double weight, mean, squares;
-} chd_moments;
+} chd_running_moments;
 
 /* The weight is positive. */
-static inline void chd_add_observation(chd_moments *sums, double value, double weight) {
+static inline void chd_add_observation(chd_running_moments *sums, double value, double weight) {
     double step = value - sums->mean;
     sums->weight += weight;
     sums->mean += step * (weight / sums->weight);

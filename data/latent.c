@@ -5,6 +5,7 @@
 
 #include "base/linalg/dense.h"
 #include "data/latent_pairs.h"
+#include "data/terms.h"
 
 /* From experiment. A variable that keeps less than this of its variance, as a rare symptom does,
  * counts as keeping this much in the effective sample size. Its own correlations are shrunk for
@@ -36,10 +37,6 @@ bool chd_is_latent(const chd_data *data) {
     return has_ordinal && !data->covariance;
 }
 
-static int width_of(const chd_column *column) {
-    return column->levels ? column->levels - 1 : 1;
-}
-
 static chd_status code_indicator(const chd_data *data, const chd_column *factor, int level,
                                  chd_latent_column *coded) {
     double *values = malloc(data->rows * sizeof *values);
@@ -47,8 +44,7 @@ static chd_status code_indicator(const chd_data *data, const chd_column *factor,
         return CHD_ERROR_MEMORY;
     }
     for (size_t i = 0; i < data->rows; i++) {
-        values[i] =
-            factor->codes[i] == CHD_MISSING_CODE ? NAN : (double)(factor->codes[i] == level);
+        values[i] = chd_term_value(factor, level - 1, i);
     }
     chd_status status = chd_latent_column_init(coded, data, values, &(chd_transform){0});
     free(values);
@@ -64,7 +60,7 @@ static chd_status code_columns(chd_reporter *reporter, estimation *work, chd_col
         const chd_column *column = chd_data_column(data, j);
         const chd_column *like = j < first_lag ? column : &data->columns[lagged];
         lagged = j >= first_lag && lagged + 1 < data->count ? lagged + 1 : 0;
-        for (int level = 1; level <= width_of(column) && !status; level++, c++) {
+        for (int level = 1; level <= chd_term_width(column) && !status; level++, c++) {
             names[c] = (chd_column){.name = column->name, .transform = column->transform};
             status = column->levels ? code_indicator(data, column, level, &work->columns[c])
                                     : chd_latent_column_init(&work->columns[c], data,
@@ -297,7 +293,7 @@ static chd_latent *allocate(const chd_data *data, size_t count) {
 chd_status chd_latent_new(chd_reporter *reporter, const chd_data *data, chd_latent **latent) {
     estimation work = {.data = data, .count = data->count};
     for (int r = 0; r < data->regressor_count; r++) {
-        work.count += width_of(&data->regressors[r]);
+        work.count += chd_term_width(&data->regressors[r]);
     }
     chd_latent *made = allocate(data, (size_t)work.count);
     work.columns = calloc((size_t)work.count, sizeof *work.columns);

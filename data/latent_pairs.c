@@ -47,7 +47,7 @@ static void code_levels(chd_latent_column *column, const chd_data *data, const d
 }
 
 static void code_bins(chd_latent_column *column, const chd_data *data, const double *values) {
-    chd_moments sums = chd_column_moments(data, values);
+    chd_running_moments sums = chd_column_moments(data, values);
     double total = sums.weight, mean = sums.mean, squares = sums.squares;
     double scale = squares > 0 ? sqrt(total / squares) : 0;
     for (size_t i = 0; i < data->rows; i++) {

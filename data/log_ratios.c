@@ -12,10 +12,10 @@ enum {
     MIN_PARTS = 3
 };
 
-/* A zero is taken as half of the column's least amount. Sets whether there was one. */
+/* A zero is taken as half of the column's smallest amount. Sets whether there was one. */
 static chd_status take_logarithms(chd_preparation *work, int v, bool *has_zero) {
     const chd_data *data = work->data;
-    double *values = data->columns[v].values, least = INFINITY;
+    double *values = data->columns[v].values, smallest = INFINITY;
     for (size_t i = 0; i < data->rows; i++) {
         if (values[i] < 0) {
             return CHD_FAIL(
@@ -25,11 +25,11 @@ static chd_status take_logarithms(chd_preparation *work, int v, bool *has_zero) 
                 CHD_CELL_PLACE(work->table, work->profiles[v].source, chd_source_row(data, i)),
                 chd_numeral_of(values[i]).text);
         }
-        least = values[i] > 0 && values[i] < least ? values[i] : least;
+        smallest = values[i] > 0 && values[i] < smallest ? values[i] : smallest;
         *has_zero = *has_zero || values[i] == 0;
     }
     for (size_t i = 0; i < data->rows; i++) {
-        values[i] = log(values[i] == 0 ? least / 2 : values[i]);
+        values[i] = log(values[i] == 0 ? smallest / 2 : values[i]);
     }
     work->profiles[v].shape = chd_shape_of(values, data->rows);
     return chd_poll_preparation(work->reporter, v, 16 * data->rows);
@@ -105,10 +105,11 @@ chd_status chd_take_log_ratios(chd_preparation *work) {
         }
     }
     if (!status && names->items < MIN_PARTS) {
-        status = CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
-                          "--compositional needs at least %d parts, and %s has %zu; the parts are "
-                          "the columns of numbers to which --type gives no type",
-                          MIN_PARTS, data->source, names->items);
+        status =
+            CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
+                     "--compositional needs at smallest %d parts, and %s has %zu; the parts are "
+                     "the columns of numbers to which --type gives no type",
+                     MIN_PARTS, data->source, names->items);
     }
     status = status ? status : centre_rows(work, has_zero, 2 * without_zeros >= names->items);
     free(has_zero);

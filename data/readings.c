@@ -46,7 +46,7 @@ static double monotone_squares(const double *weights, const double *sums, int le
 static void compare_means(const chd_data *data, const chd_column *column, const double *partner,
                           double totals[2]) {
     const chd_transform *margin = &column->transform;
-    chd_moments overall = chd_column_moments(data, partner);
+    chd_running_moments overall = chd_column_moments(data, partner);
     double weights[CHD_MAX_ORDINAL_LEVELS] = {0}, sums[CHD_MAX_ORDINAL_LEVELS] = {0};
     double scale = sqrt(overall.weight / overall.squares), between = 0;
     for (size_t i = 0; i < data->rows; i++) {

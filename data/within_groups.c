@@ -5,7 +5,7 @@
 
 #include "base/moments.h"
 
-static void standardise(const chd_data *data, const int *groups, chd_moments *of_group,
+static void standardise(const chd_data *data, const int *groups, chd_running_moments *of_group,
                         double *values) {
     for (size_t row = 0; row < data->rows; row++) {
         if (groups[row] >= 0 && !isnan(values[row])) {
@@ -13,7 +13,7 @@ static void standardise(const chd_data *data, const int *groups, chd_moments *of
         }
     }
     for (size_t row = 0; row < data->rows; row++) {
-        const chd_moments *own = &of_group[groups[row] < 0 ? 0 : groups[row]];
+        const chd_running_moments *own = &of_group[groups[row] < 0 ? 0 : groups[row]];
         values[row] -= own->mean;
         values[row] /= own->squares > 0 ? sqrt(own->squares / own->weight) : 1;
     }
@@ -23,7 +23,7 @@ chd_status chd_standardise_within(const chd_data *data, const int *groups, int g
                                   chd_data *view) {
     int count = data->count + data->regressor_count;
     chd_column *columns = calloc((size_t)count, sizeof *columns);
-    chd_moments *of_group = calloc((size_t)group_count, sizeof *of_group);
+    chd_running_moments *of_group = calloc((size_t)group_count, sizeof *of_group);
     chd_status status = columns && of_group ? CHD_OK : CHD_ERROR_MEMORY;
     *view = *data;
     view->columns = columns;

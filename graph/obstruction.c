@@ -106,15 +106,21 @@ chd_status chd_chordless_cycle(int vertices, const chd_edges *edges, uint16_t *c
     return status;
 }
 
-/* One more vertex, joined to every discrete one, turns such a path into a chordless cycle. */
+chd_status chd_join_discrete(int vertices, const chd_edges *edges, const bool *is_discrete,
+                             chd_edges *starred) {
+    *starred = (chd_edges){0};
+    chd_status status = chd_edges_append(starred, edges);
+    for (int v = 0; v < vertices && !status; v++) {
+        status = is_discrete[v] ? chd_edges_add(starred, v, vertices) : CHD_OK;
+    }
+    return status;
+}
+
 chd_status chd_forbidden_path(int vertices, const chd_edges *edges, const bool *is_discrete,
                               uint16_t *path, int *length) {
     *length = 0;
-    chd_edges starred = {0};
-    chd_status status = chd_edges_append(&starred, edges);
-    for (int v = 0; v < vertices && !status; v++) {
-        status = is_discrete[v] ? chd_edges_add(&starred, v, vertices) : CHD_OK;
-    }
+    chd_edges starred;
+    chd_status status = chd_join_discrete(vertices, edges, is_discrete, &starred);
     int apex = 0;
     if (!status) {
         status = find_cycle(vertices + 1, &starred, &apex, path, length);

@@ -13,6 +13,11 @@ chd_status chd_chordless_cycle(int vertices, const chd_edges *edges, uint16_t *c
 chd_status chd_forbidden_path(int vertices, const chd_edges *edges, const bool *is_discrete,
                               uint16_t *path, int *length);
 
+/* The graph with one more vertex, joined to every discrete one. That turns such a path into a
+ * chordless cycle. The caller clears `starred`. */
+chd_status chd_join_discrete(int vertices, const chd_edges *edges, const bool *is_discrete,
+                             chd_edges *starred);
+
 /* The edges and the fill-in of maximum cardinality search, sorted: a chordal graph. The caller
  * clears `chordal`. */
 chd_status chd_triangulate(int vertices, const chd_edges *edges, chd_edges *chordal);

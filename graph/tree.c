@@ -96,10 +96,8 @@ static void take_parts(chd_tree *tree, const chd_decomposition *decomposition) {
 chd_status chd_tree_assign(chd_tree *tree, const chd_edges *edges) {
     chd_decomposition decomposition = {0};
     chd_status status = chd_decompose(tree->vertices, edges, &decomposition);
-    for (int i = 0; !status && i < decomposition.count; i++) {
-        if (decomposition.parts[i].clique_size > CHD_CLIQUE_CAPACITY) {
-            status = CHD_ERROR_LIMIT;
-        }
+    if (!status && chd_largest_clique(&decomposition) > CHD_CLIQUE_CAPACITY) {
+        status = CHD_ERROR_LIMIT;
     }
     if (!status) {
         take_parts(tree, &decomposition);

@@ -85,7 +85,7 @@ chd_member *chd_describe_nodes(chd_report *report, const chd_data *data, const c
     return table;
 }
 
-void chd_describe_top_graphs(chd_report *report, const chd_graph_ranking *top) {
+void chd_describe_top_graphs(chd_report *report, const chd_ranked_graphs *top) {
     chd_member *table = CHD_TABLE(report, "graphs");
     CHD_COLUMN(table, "score", CHD_EACH(top->graphs, top->count, .score));
     CHD_COLUMN(table, "share", CHD_ITEMS(top->weights, top->count));
@@ -108,7 +108,7 @@ static void put_changes(chd_member *table, const chd_data *data, const chd_edges
 }
 
 /* A short model is shown whole, and a long one by how it differs from the best. */
-void chd_show_top_graphs(chd_report *report, const chd_graph_ranking *top) {
+void chd_show_top_graphs(chd_report *report, const chd_ranked_graphs *top) {
     chd_member *table = CHD_TABLE(report, NULL);
     CHD_COLUMN(table, NULL, .heading = "weight", .decimals = 4);
     CHD_COLUMN(table, NULL, .heading = "score", .decimals = 2);

@@ -22,17 +22,17 @@ void chd_describe_cliques(chd_report *report, const chd_data *data,
 chd_member *chd_describe_nodes(chd_report *report, const chd_data *data, const chd_node *nodes);
 
 /* Graphs, best first. Everything is borrowed. */
-typedef struct chd_graph_ranking {
+typedef struct chd_ranked_graphs {
     const chd_data *data;
     const chd_scored_graph *graphs;
     const double *weights;
     size_t count;
     bool are_bounds;   /* the weights are only upper bounds */
     bool is_posterior; /* they are probabilities, and not relative utilities */
-} chd_graph_ranking;
+} chd_ranked_graphs;
 
 /* The one adds the table "graphs", and the other shows its first rows in the summary. */
-void chd_describe_top_graphs(chd_report *report, const chd_graph_ranking *top);
-void chd_show_top_graphs(chd_report *report, const chd_graph_ranking *top);
+void chd_describe_top_graphs(chd_report *report, const chd_ranked_graphs *top);
+void chd_show_top_graphs(chd_report *report, const chd_ranked_graphs *top);
 
 #endif

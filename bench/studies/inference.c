@@ -233,12 +233,12 @@ static int run_inference(const arguments *given) {
     return EXIT_SUCCESS;
 }
 
-const study inference_study = {.name = "inference",
-                               .operands = "",
-                               .help =
-                                   "the size and power of compare, and the bootstrap's coverage",
-                               .flags = flags,
-                               .flag_count = COUNT_OF(flags),
-                               .groups = "score search run",
-                               .withheld = "seed",
-                               .run = run_inference};
+const study inference_study = {
+    .name = "inference",
+    .operands = "",
+    .help = "Measure the size and power of compare, and the bootstrap's coverage.",
+    .flags = flags,
+    .flag_count = COUNT_OF(flags),
+    .groups = "score search run",
+    .withheld = "seed",
+    .run = run_inference};

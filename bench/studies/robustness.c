@@ -203,7 +203,7 @@ static int robustness(const arguments *given) {
 const study robustness_study = {
     .name = "robustness",
     .operands = "",
-    .help = "How the predictives map, evu and evj bear a wrong model and skewed data.",
+    .help = "How the predictives map, evu and evj cope with a wrong model and skewed data.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .groups = "run",

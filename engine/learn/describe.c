@@ -31,8 +31,8 @@ bool chd_is_passed_over(const chd_fit *fit, size_t e) {
            !is_in_graph(fit, fit->bootstrap->chosen.items[e]);
 }
 
-chd_graph_ranking chd_top_graphs_of(const chd_fit *fit) {
-    return (chd_graph_ranking){fit->data,
+chd_ranked_graphs chd_top_graphs_of(const chd_fit *fit) {
+    return (chd_ranked_graphs){fit->data,
                                fit->outcome.graphs,
                                fit->probabilities,
                                fit->outcome.graph_count,
@@ -119,7 +119,7 @@ static void add_trace(chd_member *table, const chd_outcome *outcome, size_t limi
 
 static void add_search(chd_report *report, const chd_fit *fit) {
     const chd_outcome *outcome = &fit->outcome;
-    chd_graph_ranking top = chd_top_graphs_of(fit);
+    chd_ranked_graphs top = chd_top_graphs_of(fit);
     chd_add_string(report, "strategy", outcome->strategy);
     chd_add_string(report, "ending", chd_ending_name(outcome->ending));
     chd_add_integer(report, "steps", (double)outcome->steps);

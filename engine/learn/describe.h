@@ -20,7 +20,7 @@ void chd_remark_on_case_dropping(chd_report *report, const chd_fit *fit);
 /* Whether pair `e` of the bootstrap is one that most resamples chose but the best graph lacks. */
 bool chd_is_passed_over(const chd_fit *fit, size_t e);
 
-chd_graph_ranking chd_top_graphs_of(const chd_fit *fit);
+chd_ranked_graphs chd_top_graphs_of(const chd_fit *fit);
 
 /* Whether its edges have signs apart from their strengths. */
 bool chd_has_signs(const chd_fit *fit);

@@ -255,7 +255,7 @@ void chd_remark_on_fit(chd_report *report, const chd_fit *fit) {
     chd_remark_on_factors(report, fit);
     (fit->is_general ? remark_on_general_graph : remark_on_graph)(report, fit);
     if (fit->outcome.graph_count > 1) {
-        chd_graph_ranking top = chd_top_graphs_of(fit);
+        chd_ranked_graphs top = chd_top_graphs_of(fit);
         chd_show_top_graphs(report, &top);
     }
     if (fit->bootstrap) {

@@ -5,9 +5,9 @@
 
 static const double min_drawn = 0.1; /* probability of an edge in the picture */
 
-chd_graph_ranking chd_sampled_top_graphs(const chd_sample_report *sample) {
+chd_ranked_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    return (chd_graph_ranking){
+    return (chd_ranked_graphs){
         sample->data,
         found->graphs,
         found->probabilities,
@@ -135,7 +135,7 @@ static void draw_mean_strengths(chd_report *report, const chd_sample_report *sam
 
 void chd_describe_sample(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    chd_graph_ranking top = chd_sampled_top_graphs(sample);
+    chd_ranked_graphs top = chd_sampled_top_graphs(sample);
     chd_warn_of_disagreement(report, sample);
     chd_describe_data(report, sample->data);
     chd_describe_latent(report, sample->data, sample->effective_n);

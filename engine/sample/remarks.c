@@ -105,7 +105,7 @@ static void remark_on_sizes(chd_report *report, const chd_sample_report *sample)
 }
 
 static void remark_on_graphs(chd_report *report, const chd_sample_report *sample) {
-    chd_graph_ranking top = chd_sampled_top_graphs(sample);
+    chd_ranked_graphs top = chd_sampled_top_graphs(sample);
     if (top.are_bounds && top.weights[0] < 0.01) {
         chd_remark_on(report, "Graphs",
                       "No one graph stands out: the best sampled has a weight below 0.01.");

@@ -42,7 +42,7 @@ void chd_describe_sample(chd_report *report, const chd_sample_report *sample);
 /* Takes over `sample`, also on failure. */
 chd_status chd_sample_result(chd_context *context, chd_sample_report *sample, chd_result **result);
 
-chd_graph_ranking chd_sampled_top_graphs(const chd_sample_report *sample);
+chd_ranked_graphs chd_sampled_top_graphs(const chd_sample_report *sample);
 
 /* The summary opens with the warning, if there is cause. Its other remarks read the members. */
 void chd_warn_of_disagreement(chd_report *report, const chd_sample_report *sample);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "graph/elimination.h"
+#include "graph/obstruction.h"
 #include "graph/primes.h"
 #include "model/general/information.h"
 #include "model/general/pseudo_likelihood.h"
@@ -11,16 +12,12 @@ enum {
     MAX_COVERED_COMPONENT = 2000
 };
 
-/* One more vertex, joined to every discrete one, turns a forbidden path into a chordless cycle. */
 chd_status chd_is_decomposable(const chd_setup *setup, const chd_edges *edges,
                                bool *is_decomposable) {
     int count = setup->data->count;
     chd_edges starred = {0};
     chd_decomposition decomposition = {0};
-    chd_status status = chd_edges_append(&starred, edges);
-    for (int v = 0; v < count && !status; v++) {
-        status = setup->is_discrete[v] ? chd_edges_add(&starred, v, count) : CHD_OK;
-    }
+    chd_status status = chd_join_discrete(count, edges, setup->is_discrete, &starred);
     status = status ? status : chd_decompose(count + 1, &starred, &decomposition);
     *is_decomposable = status == CHD_OK;
     chd_decomposition_clear(&decomposition);

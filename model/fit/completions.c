@@ -207,7 +207,7 @@ chd_status chd_find_starts(chd_reporter *reporter, chd_setup *setup, chd_complet
             status = chd_find_completions(reporter, setup, &edges, starts);
             if (!status) {
                 chd_note(reporter, "%s. The search starts from %zu way%s to add chords",
-                         reporter->message, starts->count, starts->count == 1 ? "" : "s");
+                         reporter->message, starts->count, chd_plural(starts->count));
             }
         } else if (!status) {
             status = chd_check_cliques(reporter, setup, &edges, subject);

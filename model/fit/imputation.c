@@ -10,11 +10,7 @@ enum {
 static const double exact_tolerance = 1e-4, drawn_tolerance = 0.1;
 
 bool chd_imputes_moments(const chd_data *observed) {
-    bool is_gaussian = true;
-    for (int v = 0; v < observed->count; v++) {
-        is_gaussian &= observed->columns[v].levels == 0;
-    }
-    return is_gaussian &&
+    return chd_first_discrete(observed) < 0 &&
            (observed->regressor_count || !chd_would_be_wide(observed->count, observed->rows));
 }
 

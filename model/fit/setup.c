@@ -92,23 +92,24 @@ static chd_status make_scorer(chd_reporter *reporter, chd_setup *setup) {
     return status;
 }
 
-static chd_status renew(chd_reporter *reporter, chd_setup *setup) {
+static void drop_scorer(chd_setup *setup) {
     chd_evaluator_free(setup->evaluator);
     chd_scorer_free(setup->scorer);
-    chd_statistics_free(setup->statistics);
     setup->evaluator = NULL;
     setup->scorer = NULL;
-    setup->statistics = NULL;
     setup->evaluator_size = 0;
+}
+
+static chd_status renew(chd_reporter *reporter, chd_setup *setup) {
+    drop_scorer(setup);
+    chd_statistics_free(setup->statistics);
+    setup->statistics = NULL;
     chd_status status = make_scorer(reporter, setup);
     return status ? status : chd_setup_reserve(setup, FIRST_EVALUATOR_SIZE);
 }
 
 chd_status chd_setup_edge_prior(chd_setup *setup, double probability) {
-    chd_evaluator_free(setup->evaluator);
-    chd_scorer_free(setup->scorer);
-    setup->evaluator = NULL;
-    setup->evaluator_size = 0;
+    drop_scorer(setup);
     setup->settings.edge_probability = probability;
     chd_status status = chd_scorer_new(setup->statistics, &setup->settings, &setup->scorer);
     return status ? status : chd_setup_reserve(setup, FIRST_EVALUATOR_SIZE);
@@ -185,8 +186,7 @@ chd_status chd_setup_init(chd_reporter *reporter, const chd_data *data,
 }
 
 void chd_setup_clear(chd_setup *setup) {
-    chd_evaluator_free(setup->evaluator);
-    chd_scorer_free(setup->scorer);
+    drop_scorer(setup);
     chd_statistics_free(setup->statistics);
     chd_adjustment_clear(&setup->adjustment);
     chd_imputation_free(setup->imputation);

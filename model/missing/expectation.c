@@ -4,37 +4,25 @@
 #include <string.h>
 
 #include "base/linalg/dense.h"
+#include "base/moments.h"
+#include "data/terms.h"
 
 enum {
     BLOCK = 256 /* rows whose products are added at once */
 };
 
-static int width_of(const chd_column *column) {
-    return column->levels ? column->levels - 1 : 1;
-}
-
-/* The value, or the indicator of the level after `place`. */
-static double number_at(const chd_column *column, int place, size_t row) {
-    double cell = chd_cell_of(column, row);
-    return column->levels && !isnan(cell) ? (double)(cell == place + 1) : cell;
-}
-
-/* West's weighted update, in which a large mean costs no digits. */
 static void measure(const chd_data *data, const chd_column *column, int place, int c,
                     chd_normal_rows *rows) {
-    double total = 0, mean = 0, squares = 0;
+    chd_running_moments sums = {0};
     for (size_t row = 0; row < data->rows; row++) {
-        double value = number_at(column, place, row), weight = chd_weight_of(data, row);
+        double value = chd_term_value(column, place, row), weight = chd_weight_of(data, row);
         if (!isnan(value) && weight > 0) {
-            double deviation = value - mean;
-            total += weight;
-            mean += deviation * (weight / total);
-            squares += weight * deviation * (value - mean);
+            chd_add_observation(&sums, value, weight);
         }
     }
-    rows->origins[c] = mean;
-    rows->scales[c] = squares > 0 ? sqrt(squares / total) : 1;
-    rows->log_constant -= total * log(sqrt(2 * M_PI) * rows->scales[c]);
+    rows->origins[c] = sums.mean;
+    rows->scales[c] = sums.squares > 0 ? sqrt(sums.squares / sums.weight) : 1;
+    rows->log_constant -= sums.weight * log(sqrt(2 * M_PI) * rows->scales[c]);
 }
 
 /* Standardises a row into `x`, lists its missing columns, and returns their number. */
@@ -43,8 +31,8 @@ static int read_row(const chd_data *data, int first, const chd_normal_rows *rows
     int count = 0;
     for (int i = first, c = 0; c < rows->size; i++) {
         const chd_column *column = chd_data_column(data, i);
-        for (int place = 0; place < width_of(column); place++, c++) {
-            x[c] = (number_at(column, place, row) - rows->origins[c]) / rows->scales[c];
+        for (int place = 0; place < chd_term_width(column); place++, c++) {
+            x[c] = (chd_term_value(column, place, row) - rows->origins[c]) / rows->scales[c];
             if (isnan(x[c])) {
                 x[c] = 0;
                 missing[count++] = c;
@@ -57,24 +45,24 @@ static int read_row(const chd_data *data, int first, const chd_normal_rows *rows
 
 /* Each array has room for one more row, which is read before it is known to be complete. */
 static bool allocate_rows(const chd_data *data, int first, chd_normal_rows *rows) {
-    size_t incomplete = 0, cells = 0, most = 0, width = (size_t)rows->size + 1;
+    size_t incomplete = 0, cells = 0, max_missing = 0, width = (size_t)rows->size + 1;
     for (size_t row = 0; row < data->rows; row++) {
         size_t count = 0;
         for (int i = first; i < data->count + data->regressor_count; i++) {
             const chd_column *column = chd_data_column(data, i);
-            count += isnan(chd_cell_of(column, row)) ? (size_t)width_of(column) : 0;
+            count += isnan(chd_cell_of(column, row)) ? (size_t)chd_term_width(column) : 0;
         }
         incomplete += count > 0;
         cells += count;
-        most = count > most ? count : most;
+        max_missing = count > max_missing ? count : max_missing;
     }
     rows->products = calloc(width * width, sizeof *rows->products);
     rows->values = calloc((incomplete + 1) * width, sizeof *rows->values);
     rows->weights = calloc(incomplete + 1, sizeof *rows->weights);
     rows->missing = calloc(cells + 1, sizeof *rows->missing);
     rows->first = calloc(incomplete + 1, sizeof *rows->first);
-    rows->covariance = calloc(most * most + 1, sizeof *rows->covariance);
-    rows->means = calloc(2 * most + 1, sizeof *rows->means);
+    rows->covariance = calloc(max_missing * max_missing + 1, sizeof *rows->covariance);
+    rows->means = calloc(2 * max_missing + 1, sizeof *rows->means);
     return rows->products && rows->values && rows->weights && rows->missing && rows->first &&
            rows->covariance && rows->means;
 }
@@ -108,7 +96,7 @@ chd_status chd_normal_rows_init(chd_limits *limits, const chd_data *data, int fi
                                 chd_normal_rows *rows) {
     *rows = (chd_normal_rows){.n = data->n};
     for (int i = first; i < data->count + data->regressor_count; i++) {
-        rows->size += width_of(chd_data_column(data, i));
+        rows->size += chd_term_width(chd_data_column(data, i));
     }
     rows->origins = calloc((size_t)rows->size + 1, sizeof *rows->origins);
     rows->scales = calloc((size_t)rows->size + 1, sizeof *rows->scales);
@@ -117,7 +105,7 @@ chd_status chd_normal_rows_init(chd_limits *limits, const chd_data *data, int fi
     }
     for (int i = first, c = 0; c < rows->size; i++) {
         const chd_column *column = chd_data_column(data, i);
-        for (int place = 0; place < width_of(column); place++) {
+        for (int place = 0; place < chd_term_width(column); place++) {
             measure(data, column, place, c++, rows);
         }
     }

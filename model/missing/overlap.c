@@ -59,11 +59,11 @@ double chd_mean_overlap(const chd_data *data) {
 }
 
 double chd_overlap_bound(const chd_data *data) {
-    double most = 0, next = 0;
+    double largest = 0, next = 0;
     for (int v = 0; v < data->count; v++) {
         double missing = 1 - chd_overlap(data, v, v);
-        next = fmax(next, fmin(most, missing));
-        most = fmax(most, missing);
+        next = fmax(next, fmin(largest, missing));
+        largest = fmax(largest, missing);
     }
-    return fmax(0, 1 - most - next);
+    return fmax(0, 1 - largest - next);
 }

@@ -3,6 +3,7 @@
 #define CHD_MODEL_REGRESSION_DESIGN_H
 
 #include "data/data.h"
+#include "data/terms.h"
 #include "scoring/determinant.h"
 #include "scoring/statistics.h"
 
@@ -28,10 +29,6 @@ chd_status chd_design_of_regressors(chd_reporter *reporter, const chd_data *data
                                     chd_design *design);
 
 void chd_design_clear(chd_design *design);
-
-static inline int chd_term_width(const chd_column *column) {
-    return column->levels ? column->levels - 1 : 1;
-}
 
 /* Past the terms come the responses. */
 static inline const chd_column *chd_design_source(const chd_design *design, int term) {

@@ -112,7 +112,8 @@ static void weigh_discrete(chd_true_network *network, int v, double effect, chd_
 chd_status chd_chordal_truth(const chd_recipe *recipe, chd_random *random, chd_truth *truth) {
     chd_true_network *network = &truth->network;
     truth->effect = recipe->effect;
-    chd_status status = chd_network_init(network, recipe->vertices, recipe->levels, recipe->edges);
+    chd_status status =
+        chd_true_network_init(network, recipe->vertices, recipe->levels, recipe->edges);
     if (!status) {
         status = deal_edges(recipe, random, network);
     }

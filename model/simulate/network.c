@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-chd_status chd_network_init(chd_true_network *network, int vertices, int levels, size_t arcs) {
+chd_status chd_true_network_init(chd_true_network *network, int vertices, int levels, size_t arcs) {
     *network = (chd_true_network){.vertices = vertices, .levels = levels};
     network->arcs = calloc(arcs + 1, sizeof *network->arcs);
     network->first = calloc((size_t)vertices + 1, sizeof *network->first);
@@ -60,7 +60,7 @@ static int draw_level(const chd_true_network *network, int v, const double *row,
     return level;
 }
 
-void chd_network_draw(const chd_true_network *network, chd_random *random, double *row) {
+void chd_true_network_draw(const chd_true_network *network, chd_random *random, double *row) {
     for (int v = 0; network->sweeps && v < network->vertices; v++) {
         row[v] = chd_random_below(random, network->levels);
     }

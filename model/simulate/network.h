@@ -38,13 +38,13 @@ typedef struct chd_true_network {
 } chd_true_network;
 
 /* Allocates the arrays, as zeros. The caller clears the network, also on failure. */
-chd_status chd_network_init(chd_true_network *network, int vertices, int levels, size_t arcs);
+chd_status chd_true_network_init(chd_true_network *network, int vertices, int levels, size_t arcs);
 void chd_true_network_clear(chd_true_network *network);
 
 /* Draws one value per vertex; a discrete value is its level's number. O(arcs + vertices · levels) a
  * sweep.
  */
-void chd_network_draw(const chd_true_network *network, chd_random *random, double *row);
+void chd_true_network_draw(const chd_true_network *network, chd_random *random, double *row);
 
 /* A factor near 1 for one edge's strength. Were all edges equally strong, their effects could
  * cancel exactly. */

@@ -11,7 +11,7 @@ chd_status chd_potts_truth(const chd_recipe *recipe, chd_random *random, chd_tru
     int p = recipe->vertices, levels = recipe->levels;
     chd_true_network *network = &truth->network;
     chd_status status = chd_draw_shape(recipe, random, &truth->edges);
-    status = status ? status : chd_network_init(network, p, levels, 2 * truth->edges.count);
+    status = status ? status : chd_true_network_init(network, p, levels, 2 * truth->edges.count);
     if (status) {
         return status;
     }

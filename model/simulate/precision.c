@@ -108,7 +108,7 @@ static chd_status read_regressions(const double *factor, size_t p, chd_limits *l
         arcs += fabs(factor[i]) > negligible;
     }
     chd_status status = chd_count_bytes(limits, sizeof(chd_arc) * (double)arcs);
-    status = status ? status : chd_network_init(network, (int)p, 0, arcs);
+    status = status ? status : chd_true_network_init(network, (int)p, 0, arcs);
     arcs = 0;
     for (size_t v = 0; !status && v < p; v++) {
         const double *column = factor + (p - 1 - v) * (p + 1);

@@ -50,11 +50,7 @@ static chd_status find_cliques(chd_simulation *simulation) {
     if (status) {
         return status == CHD_ERROR_GRAPH ? CHD_OK : status;
     }
-    for (int i = 0; i < decomposition.count; i++) {
-        if (decomposition.parts[i].clique_size > simulation->largest_clique) {
-            simulation->largest_clique = decomposition.parts[i].clique_size;
-        }
-    }
+    simulation->largest_clique = chd_largest_clique(&decomposition);
     chd_decomposition_clear(&decomposition);
     return CHD_OK;
 }
@@ -94,7 +90,7 @@ void chd_simulation_clear(chd_simulation *simulation) {
 void chd_simulation_draw(const chd_simulation *simulation, chd_random *random, double *row) {
     const chd_true_network *network = &simulation->truth.network;
     double *by_vertex = row + network->vertices, scale = pow(10, CHD_SIMULATED_DECIMALS);
-    chd_network_draw(network, random, by_vertex);
+    chd_true_network_draw(network, random, by_vertex);
     for (int column = 0; column < network->vertices; column++) {
         double value = by_vertex[simulation->vertex_at[column]];
         row[column] = network->levels ? value : (double)llrint(value * scale) / scale;
