@@ -17,7 +17,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 PACKAGES := build-essential pkg-config libigraph-dev libgsl-dev liblapacke-dev libopenblas-dev \
             libcsv-dev libjansson-dev zlib1g-dev libcmocka-dev graphviz gnuplot-nox fonts-dejavu-core \
             libreadstat-dev locales $(if $(filter no,$(MPI)),,libopenmpi-dev openmpi-bin)
-LINT_PACKAGES := clang clang-format clang-tidy shellcheck
+LINT_PACKAGES := clang clang-format clang-tidy shellcheck python3-dev
 
 FLAGS_ := -DNDEBUG
 FLAGS_strict := -DNDEBUG -Werror
@@ -195,6 +195,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy
 	@touch $@
 
 include packaging/install.mk packaging/packages.mk packaging/portable.mk tests/fuzz/fuzz.mk
+include bindings/python/python.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(ALL_SOURCES))
 -include $(patsubst %,$(BUILD)/lint/%.ok.d,$(ALL_SOURCES))
 
