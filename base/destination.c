@@ -20,6 +20,15 @@ static bool is_standard_output(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
+/* R owns the console, and forbids a package's code so much as to name the stream. */
+static FILE *standard_output(void) {
+#ifdef CHD_WITHOUT_STDOUT
+    return NULL;
+#else
+    return stdout;
+#endif
+}
+
 /* /dev/stdout leads to one of these. Replacing the file behind it would undo the shell's >>. */
 static bool names_open_descriptor(const char *path) {
     return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/", 6) == 0;
@@ -194,8 +203,8 @@ chd_status chd_destination_open_for(chd_reporter *reporter, const char *path, ch
                                     chd_destination *destination) {
     *destination = (chd_destination){.reporter = reporter, .path = path, .readers = readers};
     if (is_standard_output(path)) {
-        destination->stream = stdout;
-        return CHD_OK;
+        destination->stream = standard_output();
+        return destination->stream ? CHD_OK : refuse(reporter, path, ENOTSUP);
     }
     struct stat present = {0};
     int error = inspect(destination, &present);
@@ -239,7 +248,7 @@ chd_status chd_destination_close(chd_reporter *reporter, chd_destination *destin
                    (replaces && !status && fsync(fileno(stream)) != 0))) {
         error = errno ? errno : EIO;
     }
-    if (stream != stdout && fclose(stream) != 0 && !error) {
+    if (stream != standard_output() && fclose(stream) != 0 && !error) {
         error = errno;
     }
     if (replaces && !status && !error && rename(destination->temporary, destination->target) != 0) {
