@@ -60,6 +60,14 @@ static void add_chains(chd_report *report, const chd_distribution *found) {
     CHD_COLUMN(trace, "score", CHD_EACH(found->trace, found->trace_count, .score));
 }
 
+static chd_drawn_edge mean_edge(const chd_sample_report *sample, size_t pair) {
+    const chd_column *columns = sample->data->columns;
+    int u = sample->distribution.pairs[pair].pair.u, v = sample->distribution.pairs[pair].pair.v;
+    return chd_strength_edge(u, v, sample->strengths[pair].strength,
+                             !columns[u].levels && !columns[v].levels,
+                             sample->strengths[pair].sign);
+}
+
 static void add_edges(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
     const chd_pair_estimate *pairs = found->pairs;
@@ -69,12 +77,17 @@ static void add_edges(chd_report *report, const chd_sample_report *sample) {
     CHD_COLUMN(table, "to", CHD_EACH(pairs, count, .pair.v), .names = chd_variables(report));
     CHD_COLUMN(table, "probability", CHD_EACH(pairs, count, .probability), .in_graphml = true);
     CHD_COLUMN(table, "standard_error", CHD_EACH(pairs, count, .error));
-    if (sample->allows_any_graph) {
-        CHD_COLUMN(table, "strength", CHD_EACH(sample->strengths, count, .strength),
-                   .in_graphml = true);
+    bool is_written = sample->allows_any_graph; /* with --decomposable, files have no strengths */
+    CHD_COLUMN(table, "strength", CHD_EACH(sample->strengths, count, .strength),
+               .in_graphml = is_written, .not_in_csv = !is_written, .not_in_json = !is_written);
+    if (chd_first_discrete(sample->data) >= 0) {
+        CHD_COLUMN(table, "sign", CHD_EACH(sample->strengths, count, .sign),
+                   .in_graphml = is_written, .not_in_csv = !is_written, .not_in_json = !is_written);
     }
-    if (sample->allows_any_graph && chd_first_discrete(sample->data) >= 0) {
-        CHD_COLUMN(table, "sign", CHD_EACH(sample->strengths, count, .sign), .in_graphml = true);
+    CHD_COLUMN(table, "weight", .not_in_csv = true, .not_in_json = true);
+    for (size_t i = 0; i < count; i++) {
+        chd_drawn_edge edge = mean_edge(sample, i);
+        chd_put(table, edge.scale->magnitude(edge.value));
     }
     chd_add_symmetric(report, "adjacency", table, CHD_EACH(pairs, count, .probability),
                       CHD_CONSTANT(0));
@@ -114,7 +127,6 @@ static void add_kept_graphs(chd_report *report, const chd_distribution *found) {
 /* The mean over all the graphs, counting 0 in those that lack the edge. */
 static void draw_mean_strengths(chd_report *report, const chd_sample_report *sample) {
     const chd_distribution *found = &sample->distribution;
-    const chd_column *columns = sample->data->columns;
     chd_add_picture(report, found->pair_count, "no more likely than not");
     chd_caption_picture(report,
                         chd_is_in_doubt(found)
@@ -122,11 +134,8 @@ static void draw_mean_strengths(chd_report *report, const chd_sample_report *sam
                             : "strengths are averaged over the graphs, by their probability");
     for (size_t i = 0; i < found->pair_count; i++) {
         const chd_pair_estimate *edge = &found->pairs[i];
-        int u = edge->pair.u, v = edge->pair.v;
         if (edge->probability >= min_drawn) {
-            chd_drawn_edge drawn = chd_strength_edge(u, v, sample->strengths[i].strength,
-                                                     !columns[u].levels && !columns[v].levels,
-                                                     sample->strengths[i].sign);
+            chd_drawn_edge drawn = mean_edge(sample, i);
             drawn.dashed = edge->probability <= 0.5;
             chd_draw_edge(report, drawn);
         }
