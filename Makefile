@@ -108,6 +108,7 @@ help:
 	@echo 'make install    install under PREFIX (default /usr/local); make uninstall undoes it'
 	@echo 'make deb        build a Debian package into build/'
 	@echo 'make dist       pack the last commit as a tarball into build/'
+	@echo 'make r-package  build the R package into build/'
 	@echo 'make lint       check layers, format and static analysis; make lint-deps installs the tools'
 	@echo 'make portable   compile against musl and for aarch64'
 	@echo 'make format     reformat the sources'
@@ -194,7 +195,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy
 	@clang-tidy --quiet $< -- $(PREPROCESS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-include packaging/install.mk packaging/packages.mk packaging/portable.mk tests/fuzz/fuzz.mk
+include packaging/install.mk packaging/packages.mk packaging/portable.mk packaging/r.mk tests/fuzz/fuzz.mk
 include bindings/python/python.mk
 -include $(patsubst %.c,$(BUILD)/objects/%.d,$(ALL_SOURCES))
 -include $(patsubst %,$(BUILD)/lint/%.ok.d,$(ALL_SOURCES))

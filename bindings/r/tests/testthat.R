@@ -1,0 +1,4 @@
+library(testthat)
+library(chordata)
+
+test_check("chordata")
