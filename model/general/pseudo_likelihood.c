@@ -1,6 +1,7 @@
 #include "model/general/pseudo_likelihood.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "scoring/nodewise/tables.h"
 
@@ -41,10 +42,34 @@ chd_status chd_pseudo_likelihood_score(const chd_scorer *scorer, const chd_edges
     return status;
 }
 
-int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_neighbourhood b) {
-    double slopes = chd_conditional_slope(conditionals, a, b.variable) +
-                    chd_conditional_slope(conditionals, b, a.variable);
+chd_status chd_graph_effects(chd_conditionals *conditionals, const chd_adjacency *graph,
+                             chd_effect_kind wanted, chd_limits *limits, double done,
+                             chd_edge_effects **effects) {
+    *effects = calloc(graph->edges.count + 1, sizeof **effects);
+    chd_effect *own = calloc((size_t)graph->vertices, sizeof *own);
+    chd_status status = *effects && own ? CHD_OK : CHD_ERROR_MEMORY;
+    for (int v = 0; v < graph->vertices && !status; v++) {
+        chd_neighbourhood family = chd_neighbourhood_in(graph, v);
+        status = chd_conditional_effects(conditionals, family, wanted, limits, done, own);
+        for (int i = 0; i < family.count; i++) {
+            int other = family.neighbours[i];
+            chd_edge_effects *edge = &(*effects)[chd_edges_find(&graph->edges, v, other)];
+            *(v < other ? &edge->on_u : &edge->on_v) = own[i];
+        }
+    }
+    free(own);
+    return status;
+}
+
+int chd_sign_of_effects(chd_edge_effects effects) {
+    double slopes = effects.on_u.slope + effects.on_v.slope;
     return (slopes > 0) - (slopes < 0);
+}
+
+int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_neighbourhood b) {
+    return chd_sign_of_effects(
+        (chd_edge_effects){{.slope = chd_conditional_slope(conditionals, a, b.variable)},
+                           {.slope = chd_conditional_slope(conditionals, b, a.variable)}});
 }
 
 static bool has_discrete_end(const chd_statistics *statistics, chd_edge pair) {
@@ -52,8 +77,9 @@ static bool has_discrete_end(const chd_statistics *statistics, chd_edge pair) {
 }
 
 /* The two slopes multiply to the square of the partial correlation. */
-double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair, chd_effect a,
-                               chd_effect b) {
+double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair,
+                               chd_edge_effects effects) {
+    chd_effect a = effects.on_u, b = effects.on_v;
     if (has_discrete_end(statistics, pair)) {
         return (a.information + b.information) / 2 / chd_statistics_n(statistics);
     }
@@ -72,7 +98,7 @@ double chd_nodewise_strength(chd_conditionals *conditionals, const chd_statistic
         on_a.slope = chd_conditional_slope(conditionals, a, b.variable);
         on_b.slope = chd_conditional_slope(conditionals, b, a.variable);
     }
-    return chd_strength_of_effects(statistics, pair, on_a, on_b);
+    return chd_strength_of_effects(statistics, pair, (chd_edge_effects){on_a, on_b});
 }
 
 chd_status chd_edge_signs(const chd_statistics *statistics, const chd_edges *edges, int *signs) {
@@ -80,10 +106,14 @@ chd_status chd_edge_signs(const chd_statistics *statistics, const chd_edges *edg
     chd_conditionals *conditionals = NULL;
     chd_status status = chd_adjacency_init(&graph, chd_statistics_variables(statistics), edges);
     status = status ? status : chd_conditionals_new(statistics, 0, &conditionals);
+    chd_edge_effects *effects = NULL;
+    status =
+        status ? status
+               : chd_graph_effects(conditionals, &graph, CHD_SLOPES, &(chd_limits){0}, 0, &effects);
     for (size_t i = 0; i < edges->count && !status; i++) {
-        signs[i] = chd_nodewise_sign(conditionals, chd_neighbourhood_in(&graph, edges->items[i].u),
-                                     chd_neighbourhood_in(&graph, edges->items[i].v));
+        signs[i] = chd_sign_of_effects(effects[i]);
     }
+    free(effects);
     chd_conditionals_free(conditionals);
     chd_adjacency_clear(&graph);
     return status;

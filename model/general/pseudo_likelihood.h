@@ -28,8 +28,19 @@ double chd_nodewise_strength(chd_conditionals *conditionals, const chd_statistic
                              chd_neighbourhood a, chd_neighbourhood b);
 int chd_nodewise_sign(chd_conditionals *conditionals, chd_neighbourhood a, chd_neighbourhood b);
 
-/* The same strength, from the effect of each end on the other. */
-double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair, chd_effect a,
-                               chd_effect b);
+/* Of an edge's other end on u, and on v. */
+typedef struct chd_edge_effects {
+    chd_effect on_u, on_v;
+} chd_edge_effects;
+
+/* Those of every edge, which the caller frees, also on failure. See chd_conditional_effects. */
+chd_status chd_graph_effects(chd_conditionals *conditionals, const chd_adjacency *graph,
+                             chd_effect_kind wanted, chd_limits *limits, double done,
+                             chd_edge_effects **effects);
+
+/* The same strength and sign, from the effects. */
+double chd_strength_of_effects(const chd_statistics *statistics, chd_edge pair,
+                               chd_edge_effects effects);
+int chd_sign_of_effects(chd_edge_effects effects);
 
 #endif

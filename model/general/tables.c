@@ -14,7 +14,7 @@ typedef struct fitting {
     chd_split_graph split;
     chd_adjacency graph;
     chd_conditionals *conditionals;
-    uint16_t *others;
+    chd_edge_effects *effects; /* NULL until they are needed */
 } fitting;
 
 static chd_status check_timer(const chd_fit_request *request) {
@@ -38,15 +38,20 @@ static chd_status score_nodewise(fitting *self, chd_general_fit *fit) {
     return status;
 }
 
-/* What the term of v loses without the neighbour u. */
-static double nodewise_loss(fitting *self, int v, int u) {
-    chd_neighbourhood with = chd_neighbourhood_in(&self->graph, v), without = {v, self->others, 0};
-    for (int i = 0; i < with.count; i++) {
-        self->others[without.count] = with.neighbours[i];
-        without.count += with.neighbours[i] != u;
-    }
-    return chd_conditional_score(self->conditionals, with) -
-           chd_conditional_score(self->conditionals, without);
+static bool is_timer_running(void *request, const char *stage, double done, double best_score) {
+    (void)stage, (void)done, (void)best_score;
+    return !check_timer(request);
+}
+
+/* They are found for all the edges when the first needs them. */
+static chd_status find_effects(fitting *self) {
+    chd_fit_request request = *self->fitter.request;
+    chd_reporter reporter = {.on_progress = is_timer_running, .progress_user = &request};
+    return self->effects ? CHD_OK
+                         : chd_graph_effects(self->conditionals, &self->graph,
+                                             request.wants_supports ? CHD_SCORES : CHD_INFORMATIONS,
+                                             &(chd_limits){&reporter, .stage = "fitting"}, NAN,
+                                             &self->effects);
 }
 
 static chd_status measure_edge(fitting *self, size_t index, chd_general_fit *fit) {
@@ -58,25 +63,25 @@ static chd_status measure_edge(fitting *self, size_t index, chd_general_fit *fit
         fit->surrogate ? CHD_OK
                        : chd_table_edge_loss(&self->fitter, &self->split, edge, max_work, &loss);
     bool is_exact = !isnan(loss.score);
-    if (!status && fit->supports) {
+    bool has_exact_strength = is_exact && (chd_statistics_levels(statistics, edge.u) ||
+                                           chd_statistics_levels(statistics, edge.v));
+    status = status || has_exact_strength ? status : find_effects(self);
+    if (status) {
+        return status;
+    }
+    chd_edge_effects effects = has_exact_strength ? (chd_edge_effects){0} : self->effects[index];
+    if (fit->supports) {
         fit->approximate_supports += !is_exact && !fit->surrogate;
         fit->supports[index] =
             chd_scorer_edge_prior(self->fitter.request->scorer) +
-            (is_exact
-                 ? loss.score
-                 : (nodewise_loss(self, edge.u, edge.v) + nodewise_loss(self, edge.v, edge.u)) / 2);
+            (is_exact ? loss.score : (effects.on_u.score + effects.on_v.score) / 2);
     }
-    if (!status && fit->strengths) {
-        bool has_discrete_end =
-            chd_statistics_levels(statistics, edge.u) || chd_statistics_levels(statistics, edge.v);
-        fit->strengths[index] =
-            is_exact && has_discrete_end
-                ? fmax(0, loss.log_likelihood) / chd_statistics_n(statistics)
-                : chd_nodewise_strength(self->conditionals, statistics,
-                                        chd_neighbourhood_in(&self->graph, edge.u),
-                                        chd_neighbourhood_in(&self->graph, edge.v));
+    if (fit->strengths) {
+        fit->strengths[index] = has_exact_strength
+                                    ? fmax(0, loss.log_likelihood) / chd_statistics_n(statistics)
+                                    : chd_strength_of_effects(statistics, edge, effects);
     }
-    return status ? status : check_timer(self->fitter.request);
+    return check_timer(self->fitter.request);
 }
 
 static chd_status measure_edges(fitting *self, chd_general_fit *fit) {
@@ -84,11 +89,10 @@ static chd_status measure_edges(fitting *self, chd_general_fit *fit) {
     size_t count = self->graph.edges.count;
     fit->supports = request->wants_supports ? calloc(count + 1, sizeof(double)) : NULL;
     fit->strengths = request->wants_strengths ? calloc(count + 1, sizeof(double)) : NULL;
-    self->others = calloc((size_t)self->graph.vertices, sizeof *self->others);
-    chd_status status = self->others && (fit->supports || !request->wants_supports) &&
-                                (fit->strengths || !request->wants_strengths)
-                            ? CHD_OK
-                            : CHD_ERROR_MEMORY;
+    chd_status status =
+        (fit->supports || !request->wants_supports) && (fit->strengths || !request->wants_strengths)
+            ? CHD_OK
+            : CHD_ERROR_MEMORY;
     for (size_t i = 0; i < count && !status; i++) {
         status = measure_edge(self, i, fit);
     }
@@ -114,7 +118,7 @@ chd_status chd_fit_general_tables(const chd_fit_request *request, const chd_edge
     fit->score += (double)edges->count * chd_scorer_edge_prior(request->scorer);
     status = status || !measures || isinf(fit->score) ? status : measure_edges(&self, fit);
     fit->work = self.fitter.work;
-    free(self.others);
+    free(self.effects);
     chd_conditionals_free(self.conditionals);
     chd_adjacency_clear(&self.graph);
     chd_split_graph_clear(&self.split);

@@ -182,11 +182,22 @@ static double logistic_fit(chd_conditionals *self, chd_neighbourhood family, dou
     return part.additive - (left > 0 ? left * expm1(-more / left) : 0);
 }
 
+/* Most changes to a hub leave its strongest neighbours as they were, so their fit is remembered. */
+static bool is_part_of_hub(int count, chd_neighbourhood family) {
+    return count > 1 && count < family.count;
+}
+
 static void fit_additively(chd_conditionals *self, chd_neighbourhood family, charges charged,
                            entry *fit) {
     int v = family.variable, room = chd_linear_room(self);
     uint16_t predictors[CHD_MAX_DESIGN_COLUMNS];
     int count = chd_choose_predictors(self, family, room, room, predictors);
+    if (is_part_of_hub(count, family)) {
+        entry part = look_up(self, (chd_neighbourhood){v, predictors, count});
+        fit->additive = part.additive;
+        fit->log_residual = part.log_residual;
+        return;
+    }
     fit->log_residual = chd_regress_linearly(&self->coding, v, predictors, count).log_residual;
     if (!chd_levels_of(self, v)) {
         double min_log_residual =
@@ -274,7 +285,9 @@ double chd_conditional_bound(chd_conditionals *conditionals, chd_neighbourhood f
     uint16_t predictors[CHD_MAX_DESIGN_COLUMNS];
     int count = chd_choose_predictors(self, family, chd_linear_room(self), chd_linear_room(self),
                                       predictors);
-    double left = chd_regress_linearly(&self->coding, v, predictors, count).log_residual;
+    double left = is_part_of_hub(count, family)
+                      ? look_up(self, (chd_neighbourhood){v, predictors, count}).log_residual
+                      : chd_regress_linearly(&self->coding, v, predictors, count).log_residual;
     double linear = self->statistics->n / 2 * fmax(base.log_residual - left, 0);
     double gain = chd_levels_of(self, v) ? 2 * linear + bound_margin : linear;
     bound.score = fmax(base.additive + gain - charged.additive,

@@ -49,11 +49,21 @@ double chd_conditional_slope(chd_conditionals *conditionals, chd_neighbourhood f
 typedef struct chd_effect {
     double slope;
     double information; /* 0 if both variables are continuous */
+    double score;       /* what the variable's would lose without the neighbour */
 } chd_effect;
 
-/* Those two for each neighbour in turn. They share their regressions, which at a hub is far quicker
+/* Slopes are always found. Each later kind also brings those before it, and the rest are 0.
+ * Gaussian data have no scores. */
+typedef enum chd_effect_kind {
+    CHD_SLOPES,
+    CHD_INFORMATIONS,
+    CHD_SCORES
+} chd_effect_kind;
+
+/* Those of each neighbour in turn. They share their regressions, which at a hub is far quicker
  * than asking for each. The limits may cancel it, and are told that `done` is done. */
 chd_status chd_conditional_effects(chd_conditionals *conditionals, chd_neighbourhood family,
-                                   chd_limits *limits, double done, chd_effect *effects);
+                                   chd_effect_kind wanted, chd_limits *limits, double done,
+                                   chd_effect *effects);
 
 #endif

@@ -89,11 +89,12 @@ static chd_status find_slopes(chd_conditionals *self, chd_neighbourhood family,
 }
 
 chd_status chd_conditional_effects(chd_conditionals *conditionals, chd_neighbourhood family,
-                                   chd_limits *limits, double done, chd_effect *effects) {
+                                   chd_effect_kind wanted, chd_limits *limits, double done,
+                                   chd_effect *effects) {
     chd_conditionals *self = conditionals;
     int v = family.variable;
     for (int i = 0; i < family.count; i++) {
-        effects[i] = (chd_effect){NAN, 0};
+        effects[i] = (chd_effect){NAN, 0, 0};
     }
     selection chosen = strongest_within(self, family, chd_linear_room(self));
     double rows = self->statistics->kind == CHD_GAUSSIAN ? 0 : (double)self->statistics->rows;
@@ -104,13 +105,21 @@ chd_status chd_conditional_effects(chd_conditionals *conditionals, chd_neighbour
     }
     /* Beyond the saturated model's reach, a neighbour that is not chosen changes no fit. */
     bool may_saturate = family.count <= CHD_MAX_SATURATED + 1;
-    for (int i = 0; i < family.count && !status; i++) {
+    for (int i = 0; wanted != CHD_SLOPES && i < family.count && !status; i++) {
         int u = family.neighbours[i];
-        if ((chd_levels_of(self, v) || chd_levels_of(self, u)) &&
-            (may_saturate || column_in(self, &chosen, u) >= 0)) {
-            effects[i].information = chd_conditional_information(self, family, u);
-            status = chd_count_arithmetic(limits, work, done);
+        if (!may_saturate && column_in(self, &chosen, u) < 0) {
+            double cost = self->cost * chd_width_of(self, v) * chd_width_of(self, u);
+            effects[i].score = wanted == CHD_SCORES ? -cost : 0;
+            continue;
         }
+        if (chd_levels_of(self, v) || chd_levels_of(self, u)) {
+            effects[i].information = chd_conditional_information(self, family, u);
+        }
+        if (wanted == CHD_SCORES) {
+            effects[i].score = chd_conditional_score(self, family);
+            effects[i].score -= chd_conditional_score(self, chd_without_neighbour(self, family, u));
+        }
+        status = chd_count_arithmetic(limits, work, done);
     }
     return status;
 }

@@ -29,34 +29,22 @@ static chd_neighbourhood joined_to(const chd_adjacency *graph, int v, int u, uin
     return (chd_neighbourhood){v, room, chd_insert_vertex(room, family.count, u)};
 }
 
-/* Where u is among the neighbours of v, in the graph's one list of them all. */
-static size_t place_of(const chd_adjacency *graph, int v, int u) {
-    size_t place = graph->first[v];
-    while (graph->neighbours[place] != u) {
-        place++;
-    }
-    return place;
-}
-
 /* Measures the pairs that a graph holds. */
 static chd_status measure_edges(averaging *self, const chd_edges *edges, double done) {
     chd_adjacency graph = {0};
-    chd_effect *effects = calloc(2 * edges->count + 1, sizeof *effects);
-    int variables = chd_statistics_variables(self->statistics);
-    chd_status status = effects ? chd_adjacency_init(&graph, variables, edges) : CHD_ERROR_MEMORY;
-    for (int v = 0; v < variables && !status; v++) {
-        status = chd_conditional_effects(self->conditionals, chd_neighbourhood_in(&graph, v),
-                                         self->limits, done, effects + graph.first[v]);
-    }
+    chd_edge_effects *effects = NULL;
+    chd_status status =
+        chd_adjacency_init(&graph, chd_statistics_variables(self->statistics), edges);
+    status = status ? status
+                    : chd_graph_effects(self->conditionals, &graph, CHD_INFORMATIONS, self->limits,
+                                        done, &effects);
     bool is_gaussian = chd_statistics_kind(self->statistics) == CHD_GAUSSIAN;
     for (size_t i = 0; i < self->found->pair_count && !status; i++) {
         chd_edge pair = self->found->pairs[i].pair;
-        if (chd_adjacency_has(&graph, pair.u, pair.v)) {
-            chd_effect a = effects[place_of(&graph, pair.u, pair.v)];
-            chd_effect b = effects[place_of(&graph, pair.v, pair.u)];
-            double slopes = is_gaussian ? 0 : a.slope + b.slope;
-            self->sums[i].strength += chd_strength_of_effects(self->statistics, pair, a, b);
-            self->sums[i].sign += (slopes > 0) - (slopes < 0);
+        ptrdiff_t e = chd_edges_find(&graph.edges, pair.u, pair.v);
+        if (e >= 0) {
+            self->sums[i].strength += chd_strength_of_effects(self->statistics, pair, effects[e]);
+            self->sums[i].sign += is_gaussian ? 0 : chd_sign_of_effects(effects[e]);
             self->counts[i]++;
         }
     }

@@ -110,12 +110,25 @@ static void check_effects(synthetic *sample, int v, int count) {
     chd_neighbourhood family = {v, others, count};
     chd_conditionals *conditionals = NULL;
     require(!chd_conditionals_new(sample->statistics, 1, &conditionals));
-    require(!chd_conditional_effects(conditionals, family, &(chd_limits){0}, 0, effects));
+    chd_effect_kind wanted =
+        chd_statistics_kind(sample->statistics) == CHD_GAUSSIAN ? CHD_SLOPES : CHD_SCORES;
+    require(!chd_conditional_effects(conditionals, family, wanted, &(chd_limits){0}, 0, effects));
     for (int i = 0; i < count; i++) {
         double slope = chd_conditional_slope(conditionals, family, others[i]);
         assert_true(!isnan(slope) == !isnan(effects[i].slope));
         if (!isnan(slope)) {
             assert_near(effects[i].slope, slope, 1e-8);
+        }
+        if (wanted == CHD_SCORES) {
+            uint16_t rest[60];
+            for (int j = 0; j + 1 < count; j++) {
+                rest[j] = others[j + (j >= i)];
+            }
+            assert_near(
+                effects[i].score,
+                chd_conditional_score(conditionals, family) -
+                    chd_conditional_score(conditionals, (chd_neighbourhood){v, rest, count - 1}),
+                1e-8);
         }
         if (sample->variables[v].levels || sample->variables[others[i]].levels) {
             assert_near(effects[i].information,
