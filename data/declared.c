@@ -5,7 +5,6 @@
 #include "base/characters.h"
 #include "base/number.h"
 #include "data/limits.h"
-#include "data/prepare.h"
 
 static bool is_text(const char *text) {
     return text && chd_is_utf8(text, strlen(text));
@@ -133,7 +132,7 @@ static chd_status copy_column(chd_reporter *reporter, const chd_cells *from,
 }
 
 chd_status chd_data_of_declared(chd_reporter *reporter, const chd_data_settings *settings,
-                                const chd_table *table, chd_data **data) {
+                                const chd_table *table, chd_role_guesser *guess, chd_data **data) {
     chd_missing_codes missing = {0};
     chd_table *copy = chd_table_named(table->source, table->rows);
     double bytes = chd_table_bytes(table, table->columns, (size_t)table->count);
@@ -152,7 +151,7 @@ chd_status chd_data_of_declared(chd_reporter *reporter, const chd_data_settings 
     }
     status = status ? status
                     : chd_review_missing_codes(reporter, &missing, table->source, &table->names);
-    status = status ? status : chd_prepare(reporter, settings, copy, data);
+    status = status ? status : chd_prepare(reporter, settings, copy, guess, data);
     chd_missing_codes_clear(&missing);
     chd_table_free(copy);
     return status;

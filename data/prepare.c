@@ -222,13 +222,14 @@ chd_status chd_preparation_end(chd_preparation *work, chd_status status, chd_dat
 }
 
 chd_status chd_prepare(chd_reporter *reporter, const chd_data_settings *settings, chd_table *table,
-                       chd_data **data) {
+                       chd_role_guesser *guess, chd_data **data) {
     chd_preparation work;
     chd_status status = chd_preparation_begin(&work, reporter, settings, table);
     if (!status && settings->matrix_n > 0) {
         status = chd_take_matrix(&work);
     } else if (!status && !(status = chd_check_rows_are_observations(&work))) {
-        status = chd_take_rows(&work);
+        status = guess ? guess(&work) : CHD_OK;
+        status = status ? status : chd_take_rows(&work);
     }
     return chd_preparation_end(&work, status, data);
 }

@@ -51,10 +51,12 @@ static inline bool chd_is_variable(chd_role role) {
     return role <= CHD_ROLE_DISCRETE;
 }
 
-/* Takes every step for a table whose types need no guessing. The data take over arrays of the
- * table, which is then fit only to be freed. */
+typedef chd_status chd_role_guesser(chd_preparation *work);
+
+/* Takes every step for a table whose types need no guessing; `guess` may leave columns out, or be
+ * NULL. The data take over arrays of the table, which is then fit only to be freed. */
 chd_status chd_prepare(chd_reporter *reporter, const chd_data_settings *settings, chd_table *table,
-                       chd_data **data);
+                       chd_role_guesser *guess, chd_data **data);
 
 /* Allocates the state, and gives each column the role that the settings state. Whatever the
  * outcome, the work is then ended or cleared. */

@@ -129,7 +129,7 @@ CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **
 CHD_API void chd_table_free(chd_table *table);
 
 /* Says that the table holds the whole of a file. Messages and results then call it by that name,
- * a column of row numbers is left out, and two labels are modelled as they would be from the file.
+ * row numbers and dates are left out, and two labels are modelled as they would be from the file.
  */
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 

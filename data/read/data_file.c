@@ -54,7 +54,7 @@ static chd_status read_data(chd_reporter *reporter, const chd_data_settings *set
     if (settings->matrix_n > 0) {
         chd_table *table = NULL;
         chd_status status = chd_table_read_matrix(reporter, settings, path, &table);
-        status = status ? status : chd_prepare(reporter, settings, table, data);
+        status = status ? status : chd_prepare(reporter, settings, table, NULL, data);
         chd_table_free(table);
         return status;
     }

@@ -119,3 +119,16 @@ chd_status chd_guess_types(chd_preparation *work) {
     }
     return status;
 }
+
+chd_status chd_guess_dates(chd_preparation *work) {
+    for (int j = 0; j < work->table->count && work->data->layout != CHD_LAYOUT_COUNTS; j++) {
+        const chd_cells *cells = &work->table->columns[j];
+        if (work->roles[j] == CHD_ROLE_UNTYPED && !cells->is_factor &&
+            cells->missing_cells < cells->rows &&
+            (cells->is_declared_labels ? chd_role_of_labels(cells, false) == CHD_ROLE_DATE
+                                       : holds_compact_dates(cells))) {
+            work->roles[j] = CHD_ROLE_DATE;
+        }
+    }
+    return work->settings->has_lags ? chd_check_time_order(work) : CHD_OK;
+}

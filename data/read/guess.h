@@ -7,6 +7,9 @@
 /* Types or leaves out the columns that the settings left untyped. */
 chd_status chd_guess_types(chd_preparation *work);
 
+/* For a table that a program read from a file: only leaves out its dates, which a factor is not. */
+chd_status chd_guess_dates(chd_preparation *work);
+
 /* The type of a column with text, which may be the cells of a contingency table. Gaussian means
  * that its text is an error. */
 chd_role chd_role_of_labels(const chd_cells *cells, bool is_counts);

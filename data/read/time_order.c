@@ -24,8 +24,9 @@ chd_status chd_check_dates(chd_reporter *reporter, const chd_table *table, const
     if (*faulty_row && chd_timeline_falls(&timeline)) {
         return CHD_FAIL(
             reporter, CHD_ERROR_DATA,
-            "%s, line %zu: %s If the dates are not the rows' time, leave them out with --exclude",
-            table->source, chd_table_line(table, *faulty_row - 1), fault->bytes);
+            "%s, %s %zu: %s If the dates are not the rows' time, leave them out with --exclude",
+            table->source, table->line_runs ? "line" : "row",
+            table->line_runs ? chd_table_line(table, *faulty_row - 1) : *faulty_row, fault->bytes);
     }
     return status;
 }

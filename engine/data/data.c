@@ -8,6 +8,7 @@
 #include "data/declared.h"
 #include "data/limits.h"
 #include "data/read/files.h"
+#include "data/read/guess.h"
 #include "engine/context.h"
 #include "engine/options.h"
 
@@ -114,7 +115,8 @@ static chd_status make_data(chd_context *context, const char *path, const chd_ta
         &options);
     options.settings.matrix_n = n > 0 ? n : options.settings.matrix_n;
     if (!status) {
-        status = table ? chd_data_of_declared(reporter, &options.settings, table, data)
+        status = table ? chd_data_of_declared(reporter, &options.settings, table,
+                                              table->is_declared ? NULL : chd_guess_dates, data)
                        : chd_data_of_file(reporter, &options.settings, path, data);
     }
     if (!status) {

@@ -72,6 +72,21 @@ static void declared_columns_are_not_guessed_from_their_spelling(void **state) {
     assert_contains(reading_of_table(table, "")->said, "Left out 'dose' and 'name'");
 }
 
+static void a_table_from_a_file_loses_its_dates(void **state) {
+    (void)state;
+    const char *days[] = {"2020-03-05", "2020-03-04", "2020-03-03", "2020-03-02", "2020-03-01"};
+    begin(5);
+    require(!chd_table_add_numbers(context, table, "x", (double[]){1.5, 4, 2, 8, 3}));
+    require(!chd_table_add_labels(context, table, "day", days));
+    require(!chd_table_add_factor(context, table, "wave", (int[]){0, 1, 1, 0, 1}, days, 2, false));
+    require(!chd_table_add_numbers(context, table, "stamp",
+                                   (double[]){20200107, 20200101, 20200130, 20200211, 20200102}));
+    require(!chd_table_set_source(context, table, "trial.sav"));
+    assert_contains(reading_of_table(table, "")->said, "Left out 'day' and 'stamp'");
+    assert_int_equal(reading_of_table(table, "type=stamp=gaussian")->data->count, 3);
+    assert_contains(reading_of_table(table, "lags=1 columns=x,day")->said, "trial.sav, row 2");
+}
+
 static void a_factor_keeps_the_order_of_its_levels(void **state) {
     (void)state;
     begin(5);
@@ -235,6 +250,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_take_the_options_and_stay_unchanged),
         cmocka_unit_test(declared_columns_are_not_guessed_from_their_spelling),
+        cmocka_unit_test(a_table_from_a_file_loses_its_dates),
         cmocka_unit_test(a_factor_keeps_the_order_of_its_levels),
         cmocka_unit_test(bad_columns_are_refused_and_leave_the_table_as_it_was),
         cmocka_unit_test(a_table_gives_what_its_file_gives),
