@@ -167,7 +167,13 @@ def _by_row(table: pd.DataFrame, index: pd.Index[Any] | None) -> pd.DataFrame:
 def _rows(table: Member, schema: Schema) -> pd.DataFrame:
     def values(column: Array) -> pd.Series[Any]:
         if column.type != Type.INDEX:
-            return schema.restore(column.name, column.to_series())
+            cells = schema.restore(column.name, column.to_series())
+            is_scale = getattr(schema.dtypes.get(column.name), "kind", "") in ("i", "u")
+            return (
+                cells.astype("int64")
+                if is_scale and cells.dtype == float and (cells % 1 == 0).all()
+                else cells
+            )
         levels = pd.Categorical.from_codes(
             column.codes().copy(), categories=pd.Index(column.labels)
         )

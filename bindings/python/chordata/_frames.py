@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import numbers
+import re
 from collections.abc import Hashable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
@@ -21,6 +22,7 @@ from ._session import Session
 Rows: TypeAlias = pd.DataFrame | ArrayLike | Mapping[Any, Any]
 
 MAX_NUMERALS = 11  # more different numbers in strings are hardly the labels of categories
+_NUMERAL = re.compile(r"\s*[-+]?(\d[\d.,]*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def frame_of(data: Any) -> pd.DataFrame:
@@ -194,12 +196,12 @@ def _objects(series: pd.Series[Any], name: str) -> Column:
 
 def _refuse_numerals(column: Column, name: str) -> None:
     """One stray word makes ``read_csv`` keep a column of numbers as strings."""
-    if column.is_factor or len(column.levels or ()) <= MAX_NUMERALS or column.dtype.kind != "O":
+    if column.is_factor or not column.levels or column.dtype.kind != "O":
         return
-    levels = pd.Series(column.levels, dtype=object)
-    is_word = pd.to_numeric(levels, errors="coerce").isna()
-    if is_word.mean() < 0.5:
-        stray = f", and {levels[is_word].iloc[0]!r}" if is_word.any() else ""
+    words = [level for level in column.levels if level.strip() and not _NUMERAL.fullmatch(level)]
+    strays = [word for word in words if not word[0].isdigit()]  # "3+" belongs on a scale
+    if 2 * len(words) < len(column.levels) and (strays or len(column.levels) > MAX_NUMERALS):
+        stray = f", and {(strays or words)[0]!r}" if words else ""
         raise DataError(
             f"column {name!r} holds numbers as strings{stray}; convert it with pandas.to_numeric, "
             f"or give type={{{name!r}: 'discrete'}} if they are labels, or exclude={name!r}"

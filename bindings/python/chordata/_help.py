@@ -34,11 +34,7 @@ def _form(option: Described) -> str:
 def _entry(keyword: str, option: Described) -> str:
     default = f", default {option.default}" if option.default else ""
     words = in_python(option.help).partition("; FILE is")[0]
-    if option.argument and option.argument in words.split():  # as in "at most K variables"
-        words = f"{option.argument}: {words}"
-    else:
-        words = words[0].upper() + words[1:]
-    body = textwrap.fill(words + ".", 88, initial_indent="    ", subsequent_indent="    ")
+    body = textwrap.fill(words, 88, initial_indent="    ", subsequent_indent="    ")
     return f"{keyword} : {_form(option)}{default}\n{body}"
 
 
@@ -49,6 +45,8 @@ def takes(options: Mapping[str, Described]) -> Callable[[Function], Function]:
         signature = inspect.signature(function)
         own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
         others = {key: each for key, each in options.items() if key not in signature.parameters}
+        # Most of those about files mean nothing for a frame, so they come last.
+        others = dict(sorted(others.items(), key=lambda item: item[1].group == "file"))
         added = [
             inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in others
         ]

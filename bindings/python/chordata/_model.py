@@ -49,8 +49,12 @@ class Predictor:
         Series
             The mean, or the most probable level, with the index of ``data``.
         """
+        if target is None:
+            raise TypeError("predict() needs a target; impute() predicts all that is missing")
         answers = self._answer("predict", data, target, options)
-        return pd.Series(answers.predictions["prediction"], name=target)
+        predicted = answers._member("predictions").column("prediction").to_series()
+        restored = answers._schema.restore(text_of(target), predicted)
+        return pd.Series(restored.array, answers._index, name=target)
 
     def predict_proba(
         self, data: Rows, target: Hashable, **options: Unpack[PredictOptions]
@@ -65,7 +69,9 @@ class Predictor:
 
     def score_rows(self, data: Rows, **options: Unpack[PredictOptions]) -> pd.Series[float]:
         """Find each row's log-likelihood, in nats, with missing values integrated out."""
-        return self._answer("score_rows", data, None, options).predictions["log_likelihood"]
+        answers = self._answer("score_rows", data, None, options)
+        scores = answers._member("predictions").column("log_likelihood")
+        return pd.Series(scores.numbers(), answers._index, name=scores.name)
 
     def impute(self, data: Rows, **options: Unpack[PredictOptions]) -> pd.DataFrame:
         """Return a copy with each missing value replaced by its mean or most probable level.
@@ -190,7 +196,7 @@ def _fill(
     cells = column.to_numpy(dtype=object, copy=True)
     cells[values.index] = values.to_numpy(dtype=object)
     whole = pd.Series(cells, dtype=object)
-    if column.dtype.kind == "f" and values.dtype.kind not in "iuf":  # it was all NaN
+    if column.dtype.kind in "iuf" and values.dtype.kind not in "iuf":  # bins, or it was all NaN
         return whole.astype(values.dtype if len(values) == len(column) else object)
     return whole.astype(column.dtype)
 

@@ -140,7 +140,8 @@ def _setting(option: Described, value: Any, schema: Schema) -> Setting:
         return Setting((_checked(value),))
     if option.argument and "," in option.argument:
         return Setting((",".join(map(_checked, value)),))
-    raise _FormError(f"one value, not a {type(value).__name__}")
+    what = "the label of a column" if option.argument == "COLUMN" else "one value"
+    raise _FormError(f"{what}, not a {type(value).__name__}")
 
 
 def _checked(value: object) -> str:
@@ -187,15 +188,15 @@ def _edges(value: Any, schema: Schema) -> Iterable[Any]:
         if isinstance(value, Mapping) or not isinstance(value, Iterable):
             raise _FormError(f"pairs, a frame, a graph or a result, not a {type(value).__name__}")
         return list(value)
-    for ends in (("from", "to"), ("source", "target")):
-        if all(end in value.columns for end in ends):
-            return zip(value[ends[0]], value[ends[1]], strict=True)
     if set(value.index) == set(value.columns) and (
         len(value) != 2 or _is_adjacency(value.to_numpy(), 2)
     ):
         rows, columns = np.nonzero(value.fillna(0).to_numpy())
         pairs = zip(value.index[rows], value.columns[columns], strict=True)
         return [(first, second) for first, second in pairs if first != second]
+    for ends in (("from", "to"), ("source", "target")):
+        if all(end in value.columns for end in ends):
+            return zip(value[ends[0]], value[ends[1]], strict=True)
     if value.shape[1] == 2:
         return value.itertuples(index=False)
     raise _FormError("a frame with the columns 'from' and 'to', or a labelled adjacency matrix")

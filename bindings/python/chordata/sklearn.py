@@ -307,6 +307,9 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
     def transform(self, X: Any) -> pd.DataFrame | NDArray[np.float64]:
         """Return a copy of X with its missing values filled."""
         rows = self._frame(X, is_fitting=False)
+        is_numeric = all(dtype.kind in "iuf" for dtype in rows.dtypes)
+        if is_numeric:  # so that no mean is rounded to fit a column of integers
+            rows = pd.DataFrame(rows.to_numpy(float, na_value=np.nan), columns=rows.columns)
         filled = self.result_.impute(_without_left_out(rows, self.result_))
         whole = rows.copy()
         for label in whole.columns:
@@ -314,8 +317,8 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
                 whole[label] = filled[label].array
             elif label in self._commonest and whole[label].hasnans:
                 whole[label] = whole[label].fillna(self._commonest[label])
-        if all(dtype.kind in "iuf" for dtype in whole.dtypes):
-            return whole.to_numpy(float, copy=True, na_value=np.nan)
+        if is_numeric:
+            return whole.to_numpy(float, copy=True)
         return whole.set_axis(X.columns, axis="columns")
 
 

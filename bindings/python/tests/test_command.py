@@ -51,12 +51,14 @@ def test_jobs(job: str, name: str, options: dict[str, Any]) -> None:
 
 
 def test_types_are_those_of_the_file(tmp_path: Path) -> None:
-    """Row numbers, words, truth values, ratings and missing values, as read_csv leaves them."""
+    """Row numbers, dates, words, truth values, ratings and missing values."""
     latent = np.random.default_rng(2).normal(size=(400, 6)).cumsum(axis=1)
     scale = np.array(["never", "rarely", "sometimes", "often", "always"])
     frame = pd.DataFrame(
         {
             "id": range(1, 401),
+            "day": [f"2020-03-0{1 + i % 4}" for i in range(400)],
+            "stamp": 20200301 + np.arange(400) % 23,
             "x": latent[:, 0].round(3),
             "smokes": np.where(latent[:, 1] > 0, "yes", "no"),
             "y": np.where(np.arange(400) % 9, latent[:, 2].round(3), np.nan),

@@ -209,6 +209,9 @@ def test_numbers_as_strings_are_no_labels(chain: pd.DataFrame) -> None:
     frame = chain.assign(b=chain["b"].round(1).astype(str).mask(IS_MISSING, "."))
     with pytest.raises(chordata.DataError, match=r"'b' holds numbers as strings, and '\.'"):
         chordata.learn(frame)
+    with pytest.raises(chordata.DataError, match=r"and '\?'"):
+        chordata.learn(chain.assign(b=np.resize(["1", "2", "3", "?"], 300)))
+    assert "b" in chordata.learn(chain.assign(b=np.resize(["1", "2", "3+"], 300))).variables
     assert pairs(chordata.learn(frame, na=".", type={"b": "gaussian"}).edges) == PATH
 
 
@@ -304,6 +307,14 @@ def test_covariance(marks: pd.DataFrame) -> None:
         chordata.learn(marks.cov().set_axis(list("vwxyz")), n=88)
     with pytest.raises(chordata.DataError, match="matrix"):
         chordata.learn(marks.cov())
+
+
+def test_ratings_stay_integers(chain: pd.DataFrame) -> None:
+    frame = chain.assign(b=np.digitize(chain["b"], [-1, 0, 1]))
+    fit = chordata.learn(frame)
+    for model in (fit, chordata.Model(fit.to_model().to_json())):
+        assert model.predict(frame, "b").dtype == model.simulate(5)["b"].dtype == np.int64
+        assert model.query("b").margins["level"].tolist() == [0, 1, 2, 3]
 
 
 def test_missing_codes_are_imputed(chain: pd.DataFrame) -> None:
