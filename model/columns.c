@@ -28,9 +28,10 @@ static bool copy_margin(const chd_transform *margin, chd_transform *copy) {
         return chd_smooth_scores(margin, copy) == CHD_OK;
     }
     copy->count = margin->count;
+    size_t threshold_count = margin->count > 0 ? margin->count - 1 : 0;
     return copy_numbers(margin->values, margin->count, &copy->values) &&
            copy_numbers(margin->scores, margin->count, &copy->scores) &&
-           copy_numbers(margin->thresholds, margin->count - 1, &copy->thresholds) &&
+           copy_numbers(margin->thresholds, threshold_count, &copy->thresholds) &&
            copy_labels(margin->labels, margin->count, &copy->labels);
 }
 
