@@ -42,7 +42,7 @@ static chd_status assign(groups_file *file, int variable, const char *name) {
     int group = chd_dictionary_index(&file->names, name), before = file->of_variable[variable];
     if (before >= 0 && before != group) {
         return CHD_FAIL(
-            file->naming.reporter, CHD_ERROR_DATA, "%s: %s is already %s %s; keep one of its lines",
+            file->naming.reporter, CHD_ERROR_DATA, "%s: %s is already %s %s; list it only once",
             file->records.count ? CHD_RECORD_PLACE(&file->records) : file->source,
             CHD_QUOTE(file->naming.names.words[variable]),
             are_groups(file) ? "in the group" : "labelled", CHD_QUOTE(file->names.words[before]));

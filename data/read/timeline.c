@@ -118,13 +118,13 @@ size_t chd_timeline_fault(const chd_timeline *timeline, chd_text *fault) {
     }
     if (mildest->first_fall) {
         chd_text_add(fault, "the date is earlier than the one before it, but lags take the rows "
-                            "oldest first. Sort them, or separate two series with an empty line.");
+                            "oldest first. Sort them, or separate two series with an empty row.");
         return mildest->first_fall;
     }
     chd_text_add(fault,
                  "the date is %ld days after the one before it, and others are %ld "
                  "apart, but lags take the rows as evenly spaced. Put an empty "
-                 "line wherever rows are missing.",
+                 "row wherever rows are missing.",
                  mildest->longest_step, mildest->min_step);
     return mildest->longest_step_row;
 }
