@@ -124,12 +124,14 @@ static void advance(void *state, int index, chd_turn *turn) {
 }
 
 /* From experiment: where few edges are found, many are too weak to be, and a prior as sparse as the
- * graph loses more of them. So a count below that of the variables is taken half way there. */
+ * graph loses more of them. So a count below that of the variables is taken half way there,
+ * but to no more than twice its square, since one or two edges are what chance alone gives. */
 double chd_edge_density(const chd_problem *problem, double edges) {
     double p = chd_statistics_variables(chd_scorer_statistics(problem->scorer));
     double required = (double)problem->required.count, found = edges - required;
     double pairs = p * (p - 1) / 2 - required - (double)problem->forbidden.count;
-    return fmin((fmax(found, (found + p) / 2) + 1) / (pairs + 2), 0.5);
+    double expected = fmax(found, fmin((found + p) / 2, 2 * found * found));
+    return fmin((expected + 1) / (pairs + 2), 0.5);
 }
 
 static chd_status exchange(void *state) {
