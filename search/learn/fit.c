@@ -121,7 +121,7 @@ chd_status chd_fit_any_graph(chd_reporter *reporter, chd_setup *setup, const chd
             setup->data->n);
     case CHD_ERROR_LIMIT:
         return CHD_FAIL(reporter, status,
-                        "the graph is too entangled to fit: its cycles tie thousands of variables "
+                        "the graph is too large to fit: its cycles tie thousands of variables "
                         "together; leave out some edges");
     case CHD_ERROR_CANCELLED:
         return CHD_FAIL(reporter, status, "stopped while the graph was being fitted");

@@ -76,7 +76,7 @@ static void warn_neighbours(const chd_reporter *reporter, const chd_fit *fit) {
         chd_warn(
             reporter,
             "the limit on neighbourhoods binds at %d variable%s: with %.10g observations, more "
-            "than %d neighbours would fit anything",
+            "than %d neighbours would overfit",
             bound, chd_plural(bound), fit->data->n, limit);
     }
     free(degrees);
@@ -154,8 +154,9 @@ chd_status chd_fit_better(chd_reporter *reporter, chd_setup *setup,
     if (second->is_out_of_reach) {
         chd_warn(
             reporter,
-            "The search over all graphs found one that is too entangled to fit, so it was "
-            "given up, and edges may be chords. A smaller --edge-prior gives a sparser graph.");
+            "The search over all graphs found one with too many cycles to fit, so it was given up, "
+            "and an edge may be there just to keep the graph chordal. A smaller --edge-prior "
+            "gives a sparser graph.");
     }
     bool is_decomposable = false;
     chd_status status = add_second_stage(first, second);

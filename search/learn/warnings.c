@@ -109,7 +109,7 @@ static chd_status warn_cells(const chd_reporter *reporter, const chd_setup *setu
         chd_warn(
             reporter,
             "the limit on cliques binds: the edge %s -- %s would raise the score, but its clique "
-            "has too many cells for %.10g observations and would fit anything; merge rare "
+            "has too many cells for %.10g observations and would overfit; merge rare "
             "levels, or set your own limit with --max-clique",
             fit->data->columns[p.u].name, fit->data->columns[p.v].name, fit->data->n);
     }
@@ -130,7 +130,7 @@ chd_status chd_warn_limits(const chd_reporter *reporter, const chd_setup *setup,
         chd_warn(
             reporter,
             "the limit on cliques binds: with %.10g observations%s, one of more than %d variables "
-            "would fit anything; --max-clique sets another limit",
+            "would overfit; --max-clique sets another limit",
             fit->data->n, fit->adjustment.rank ? " less those that the regression takes" : "",
             limit);
     }

@@ -145,6 +145,27 @@ static void the_learned_prior_reproduces_the_run_on_any_threads(void **state) {
     assert_near(job_number(j, "score"), score, 1e-7);
 }
 
+/* A prior that expected an edge for every other variable would be about 0.1. */
+static void a_chance_edge_does_not_raise_the_learned_prior(void **state) {
+    enum {
+        COLUMNS = 12,
+        ROWS = 200,
+        SETS = 20
+    };
+    static double values[COLUMNS * ROWS];
+    double priors = 0;
+    for (int set = 0; set < SETS; set++) {
+        chd_random random = chd_random_stream(set, 0);
+        for (int i = 0; i < COLUMNS * ROWS; i++) {
+            values[i] = draw_normal(&random);
+        }
+        job_load(*state, values, ROWS, COLUMNS, NULL);
+        assert_int_equal(job_learn(*state, "steps=10000"), CHD_OK);
+        priors += job_number(*state, "edge_prior");
+    }
+    assert_true(priors / SETS < 0.05);
+}
+
 static void required_edges_need_not_be_chordal(void **state) {
     job *j = *state;
     load_grid(j, 3, 500, 0);
@@ -261,6 +282,7 @@ int main(void) {
         job_test(fits_agree_with_ggm),
         job_test(what_has_a_meaning_only_for_decomposable_graphs_keeps_to_them),
         job_test(the_learned_prior_reproduces_the_run_on_any_threads),
+        job_test(a_chance_edge_does_not_raise_the_learned_prior),
         job_test(required_edges_need_not_be_chordal),
         job_test(a_hub_keeps_its_hundred_leaves),
         job_test(missing_values_are_imputed_under_the_graph_that_is_reported),
