@@ -87,6 +87,20 @@ class _Learner(BaseEstimator):
         keywords["type"] = [*([stated] if isinstance(stated, str) else stated), *types]
         return learn(data, **keywords)
 
+    def _learn_to_predict(
+        self, rows: pd.DataFrame, types: list[str], **defaults: Any
+    ) -> GraphResult:
+        """Keep the columns that others determine: they spoil a graph, but predict best of all."""
+        result = self._learn(rows, types, assume=_AS_THEY_ARE, **defaults)
+        derived = [
+            f"{text_of(label)}={'gaussian' if rows[label].dtype.kind in 'iuf' else 'discrete'}"
+            for label in result.left_out["name"][result.left_out["reason"] == "derived"]
+        ]
+        if derived:
+            result = self._learn(rows, types + derived, assume=_AS_THEY_ARE, **defaults)
+        result.to_model()  # so that fit() fails if there is none, and predicting changes nothing
+        return result
+
     def _frame(self, X: Any, *, is_fitting: bool, is_numeric: bool = False) -> pd.DataFrame:
         """Check X as scikit-learn does, but keep a frame's categories and strings."""
         if not is_fitting:
@@ -248,7 +262,7 @@ class GraphicalClassifier(ClassifierMixin, _Learner):
         rows = rows.assign(**{self.target_: pd.Categorical(codes)})
         # A model with a discrete variable is decomposable, so no other graph need be sought.
         types = [f"{self.target_}=discrete"]
-        self.result_ = self._learn(rows, types, decomposable=True, assume=_AS_THEY_ARE)
+        self.result_ = self._learn_to_predict(rows, types, decomposable=True)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -289,17 +303,7 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
     def fit(self, X: Any, y: object = None) -> Self:
         """Learn the model, from complete and incomplete rows alike. ``y`` is ignored."""
         rows = self._frame(X, is_fitting=True)
-        self.result_ = self._learn(rows, [], missing="em", assume=_AS_THEY_ARE)
-        # A column that others determine is the easiest to fill, but is left out unless typed.
-        left_out = self.result_.left_out
-        derived = left_out["name"][left_out["reason"] == "derived"]
-        if len(derived):
-            kinds = (
-                "gaussian" if rows[label].dtype.kind in "iuf" else "discrete" for label in derived
-            )
-            types = [f"{text_of(label)}={kind}" for label, kind in zip(derived, kinds, strict=True)]
-            self.result_ = self._learn(rows, types, missing="em", assume=_AS_THEY_ARE)
-        self.result_.to_model()
+        self.result_ = self._learn_to_predict(rows, [], missing="em")
         others = rows.columns.difference(self.result_.variables, sort=False)
         self._commonest = {label: mode for label in others for mode in rows[label].mode()[:1]}
         return self

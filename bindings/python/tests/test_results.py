@@ -96,6 +96,7 @@ def test_missing_values_are_listed_by_index(chain: pd.DataFrame) -> None:
 def test_groups_keep_their_values(chain: pd.DataFrame) -> None:
     result = chordata.compare(chain.assign(arm=np.arange(300) // 150 * 5), "arm", permutations=5)
     assert result.groups["group"].tolist() == [0, 5]
+    assert all(weight > 0 for *_, weight in result.to_networkx(0).edges(data="weight"))
     assert result.to_networkx(5).number_of_edges() == result.groups["edges"][1]
     assert [text.get_text() for text in result.plot().texts].count("a") == 2
 

@@ -27,7 +27,7 @@ def test_checks(estimator: Any, check: Any) -> None:
 
 
 def test_checks_of_frames() -> None:
-    for estimator in ESTIMATORS[1:]:
+    for estimator in ESTIMATORS:
         estimator_checks.check_dataframe_column_names_consistency("estimator", estimator)
     estimator_checks.check_set_output_transform_pandas("imputer", ESTIMATORS[2])
     estimator_checks.check_transformer_get_feature_names_out_pandas("imputer", ESTIMATORS[2])
@@ -65,6 +65,12 @@ def test_classifier(votes: pd.DataFrame) -> None:
     assert (
         cross_val_score(classifier, votes.drop(columns="Class"), votes["Class"], cv=3).mean() > 0.9
     )
+
+
+def test_a_copy_of_the_class_predicts_it(chain: pd.DataFrame) -> None:
+    y = np.arange(300) % 3
+    features = chain.assign(word=np.array(["p", "q", "r"])[y])
+    assert GraphicalClassifier().fit(features, y).score(features, y) == 1
 
 
 def test_imputer(chain: pd.DataFrame, votes: pd.DataFrame) -> None:
