@@ -161,9 +161,10 @@ draw_legend <- function(edges, colours) {
   if (length(is_line) == 0L) {
     return()
   }
+  entries <- paste0(c(kinds, names(colours)), "     ") # legend() leaves no room between them
   place <- function(cex, plot) {
     graphics::legend(
-      mean(graphics::par("usr")[1:2]), graphics::par("usr")[3L], c(kinds, names(colours)),
+      mean(graphics::par("usr")[1:2]), graphics::par("usr")[3L], entries,
       col = c(edge_colours[kinds], rep("#4d5560", length(colours))), lty = ifelse(is_line, 1, 0),
       lwd = ifelse(is_line, 3, 1), pch = ifelse(is_line, NA, 22), pt.cex = 2 * cex,
       pt.bg = c(rep(NA, length(kinds)), colours), seg.len = 1.2, text.width = NA,
