@@ -36,7 +36,7 @@ plot.chordata_network <- function(x, layout = x, groups = NULL, labels = NULL, e
     main <- unlist(panels)
   }
 
-  settings <- list(mar = c(if (legend) 2 else 0, 0, if (is.null(main)) 0 else 2.5, 0) + 0.3)
+  settings <- list(mar = c(if (legend) 2 else 0, 0, if (is.null(main)) 0 else 2.5, 0) + 0.8)
   if (length(panels) > 1L) {
     settings$mfrow <- rev(grDevices::n2mfrow(length(panels)))
   }
@@ -129,13 +129,13 @@ open_panel <- function(places, labels, cex) {
 draw_edges <- function(edges, places, largest, cex, has_labels) {
   from <- places[edges$from, , drop = FALSE]
   to <- places[edges$to, , drop = FALSE]
-  relative <- if (all(edges$weight == 1)) 0.2 else abs(edges$weight) / largest
+  relative <- if (all(edges$weight == 1)) 0.3 else abs(edges$weight) / largest
   # Mixed with white, since not every device can draw what is translucent.
   ink <- t(grDevices::col2rgb(edge_colours[edges$kind]))
-  colours <- grDevices::rgb(255 - (255 - ink) * pmin(1, 0.3 + relative), maxColorValue = 255)
+  colours <- grDevices::rgb(255 - (255 - ink) * pmin(1, 0.15 + 1.4 * relative), maxColorValue = 255)
   graphics::segments(
     from[, 1L], from[, 2L], to[, 1L], to[, 2L],
-    col = colours, lwd = cex * (0.7 + 6 * relative)
+    col = colours, lwd = cex * (0.6 + relative * max(3, 7 - nrow(edges) / 30))
   )
   if (has_labels && nrow(edges) > 0L) {
     text <- list(label = sprintf("%.2f", edges$weight), fill = "white")

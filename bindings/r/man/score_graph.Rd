@@ -1,7 +1,8 @@
 \name{score_graph}
 \alias{score_graph}
 \title{Score and Fit a Stated Graph}
-\description{Fits a graph that you state, and gives its score, likelihood and deviance.}
+\description{Fits a graph that you state, and gives its score, likelihood and deviance. Few fits
+take random choices, so the option \code{seed} is 1 unless given, whatever \code{set.seed} says.}
 \usage{
 score_graph(data, graph = NULL, ..., n = NULL, progress = interactive())
 }

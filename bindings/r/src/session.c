@@ -144,7 +144,7 @@ SEXP session_open(void) {
     }
     SEXP jump = PROTECT(R_MakeUnwindCont());
     SEXP handle = PROTECT(R_MakeExternalPtr(NULL, R_NilValue, jump));
-    R_RegisterCFinalizerEx(handle, release, TRUE);
+    R_RegisterCFinalizer(handle, release); /* not at exit, which may come from inside a job */
     session *run = calloc(1, sizeof *run);
     chd_context *context = run ? chd_context_new() : NULL;
     if (!context) {

@@ -261,6 +261,15 @@ static void a_four_cycle_gets_no_chord(void **state) {
     }
     assert_int_equal(sample(j, "decomposable=true"), CHD_OK);
     assert_near(of_pair(j, 0, 2, "probability") + of_pair(j, 1, 3, "probability"), 1, 0.1);
+
+    /* The JSON of a decomposable run has no strengths, but its table does. */
+    const chd_member *edges = chd_result_member(j->result, "edges");
+    const double *strengths = chd_array_numbers(chd_member_column(edges, "strength"));
+    const double *weights = chd_array_numbers(chd_member_column(edges, "weight"));
+    assert_near(strengths[0], 0.4, 0.001);
+    for (size_t i = 0; i < chd_member_rows(edges); i++) {
+        assert_near(weights[i], fabs(strengths[i]), 0);
+    }
 }
 
 static void false_edges_are_expected_of_the_doubtful(void **state) {
