@@ -8,11 +8,8 @@ plain_columns <- function(columns, options, trained = NULL) {
   for (j in seq_along(columns)) {
     x <- columns[[j]]
     name <- names(columns)[j]
-    if (length(x) != rows) {
-      fail("data", "column %s has %d values, and the first has %d", quoted(name), length(x), rows)
-    }
     columns[j] <- list(
-      if (is.numeric(x) && !is.object(x) && !any(is.infinite(x))) {
+      if (is_plain_number(x)) {
         as.double(x)
       } else if (is_unused[j]) {
         rep(NA_real_, rows)
@@ -38,6 +35,10 @@ unused_columns <- function(names, options, trained) {
     kept <- c(names(trained), words_of(options))
   }
   names %in% words_of(list(options[["exclude"]])) | !names %in% kept
+}
+
+is_plain_number <- function(x) {
+  is.numeric(x) && !is.object(x) && !any(is.infinite(x))
 }
 
 is_time <- function(x) {
@@ -72,6 +73,10 @@ plain_numbers <- function(x, what) {
   as.double(x)
 }
 
+is_blank <- function(labels) {
+  !grepl("[^ \t]", labels)
+}
+
 # read.csv() makes an empty column logical, whatever it was meant to hold.
 plain_logical <- function(x) {
   if (all(is.na(x))) {
@@ -80,12 +85,12 @@ plain_logical <- function(x) {
   c("FALSE", "TRUE")[as.integer(x) + 1L]
 }
 
-# An empty label is a missing value, as in a file. The level NA that addNA() makes is a category,
+# A blank label is a missing value, as in a file. The level NA that addNA() makes is a category,
 # but it has no place in an order.
 plain_factor <- function(x, what) {
   labels <- as_utf8(as.character(levels(x)), what)
   labels[is.na(labels) & !is.ordered(x)] <- "(missing)"
-  is_level <- !is.na(labels) & nzchar(labels) & tabulate(x, length(labels)) > 0L
+  is_level <- !is_blank(labels) & tabulate(x, length(labels)) > 0L
   levels <- unique(labels[is_level])
   class <- c(if (is.ordered(x)) "ordered", "factor")
   structure(match(labels, levels)[as.integer(x)], levels = levels, class = class)
@@ -95,8 +100,9 @@ plain_factor <- function(x, what) {
 # give a model that looks sound and is not.
 plain_strings <- function(x, what, is_stated) {
   x <- as_utf8(as.character(unclass(x)), what)
-  x[!nzchar(x)] <- NA
-  labels <- if (is_stated) character() else unique(x[!is.na(x)])
+  labels <- unique(x[!is.na(x)])
+  x[x %in% labels[is_blank(labels)]] <- NA
+  labels <- if (is_stated) character() else labels[!is_blank(labels)]
   is_number <- grepl("^ *[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)? *$", labels)
   if (sum(is_number) > max(2L, 2L * sum(!is_number))) {
     fail(

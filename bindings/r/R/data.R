@@ -1,24 +1,23 @@
 # From what the user holds to one of three inputs: a `path`, a `covariance` with its `n`, or
 # `columns`. An input also has the `variables`' names, and the `options` that go with it.
 
-as_input <- function(data, options, what = "data=") {
+as_input <- function(data, options) {
   n <- if (is.null(options[["n"]])) options[["matrix"]] else options[["n"]]
   options[c("n", "matrix")] <- NULL
   if (is_string(data)) {
     options[["matrix"]] <- n
-    return(list(path = as_path(data, what), options = options))
+    return(list(path = as_path(data, "data="), options = options))
   }
-  if (is.list(data) && !is.data.frame(data) && is.matrix(data[["cov"]])) { # as from cov.wt()
-    n <- if (is.null(n)) data[["n.obs"]] else n
-    return(covariance_input(data[["cov"]], n, options))
+  if (!is.null(n) || is_covariance_list(data)) {
+    covariance_input(data, n, options)
+  } else if (inherits(data, c("table", "ftable")) || length(dim(data)) > 2L) {
+    table_input(as.table(data), options)
+  } else {
+    rows_input(flat_columns(data, "data="), options)
   }
-  if (!is.null(n)) {
-    return(covariance_input(data, n, options))
-  }
-  if (inherits(data, c("table", "ftable")) || is.array(data) && length(dim(data)) > 2L) {
-    return(table_input(as.table(data), options))
-  }
-  columns <- flat_columns(data, what)
+}
+
+rows_input <- function(columns, options) {
   # These may be given as vectors, like the weights of lm().
   for (name in intersect(c("weights", "counts", "by", "paired"), names(options))) {
     if (length(options[[name]]) > 1L) {
@@ -34,7 +33,15 @@ as_input <- function(data, options, what = "data=") {
 
 own_columns <- c("(weights)", "(counts)", "(by)", "(paired)")
 
+# As from cov.wt().
+is_covariance_list <- function(x) {
+  is.list(x) && !is.data.frame(x) && is.matrix(x[["cov"]])
+}
+
 covariance_input <- function(x, n, options) {
+  if (is_covariance_list(x)) {
+    return(covariance_input(x[["cov"]], if (is.null(n)) x[["n.obs"]] else n, options))
+  }
   if (!is.numeric(n) || length(n) != 1L) {
     fail("option", "n= must be the number of observations behind the covariance matrix")
   }
@@ -76,6 +83,10 @@ flat_columns <- function(data, what) {
     fail("data", "%s has no columns", what)
   }
   names(columns) <- checked_names(names(columns), what)
+  uneven <- which(vapply(columns, length, 0) != nrow(data))
+  if (length(uneven) > 0L) {
+    fail("data", "column %s must have one value for each row", quoted(names(columns)[uneven[1L]]))
+  }
   columns
 }
 

@@ -36,14 +36,19 @@ regress <- function(data, response, ..., n = NULL, seed = NULL, progress = inter
   run_on_data("regress", data, options, progress, match.call())
 }
 
-# y ~ a + b, y ~ . - a or cbind(y, z) ~ .
-formula_options <- function(formula, variables, options) {
+# Of y ~ a + b, y ~ . - a or cbind(y, z) ~ .; NULL for a formula that is not so plain.
+formula_responses <- function(formula) {
   left <- if (length(formula) == 3L) formula[[2L]]
   left <- if (is.call(left) && identical(left[[1L]], quote(cbind))) as.list(left)[-1L] else c(left)
   right <- formula[[length(formula)]]
   is_plain <- length(left) > 0L && all(vapply(left, is.name, NA)) &&
     all(all.names(right) %in% c(all.vars(right), "+", "-", "("))
-  if (!is_plain || is.null(variables) || !is.null(options[["columns"]])) {
+  if (is_plain) vapply(left, as.character, "")
+}
+
+formula_options <- function(formula, variables, options) {
+  responses <- formula_responses(formula)
+  if (is.null(responses) || is.null(variables) || !is.null(options[["columns"]])) {
     fail("option", paste(
       "a formula in response= joins plain names of the data's columns with + and -, as in",
       "y ~ a + b or cbind(y, z) ~ . - a, and does not go with columns= or a file"
@@ -59,8 +64,8 @@ formula_options <- function(formula, variables, options) {
     fail("option", "the formula in response= cannot leave out the intercept")
   }
   predictors <- vapply(lapply(attr(terms, "term.labels"), str2lang), as.character, "")
-  options$response <- vapply(left, as.character, "")
-  options$columns <- unique(c(options$response, predictors, options[["covariates"]]))
+  options$response <- responses
+  options$columns <- unique(c(responses, predictors, options[["covariates"]]))
   options
 }
 

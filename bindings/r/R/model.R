@@ -20,10 +20,10 @@ new_rows <- function(object, newdata, options) {
   if (missing(newdata)) {
     fail("option", "newdata= is needed, since a model does not keep its rows")
   }
-  if (!is.data.frame(newdata) && !is.matrix(newdata)) {
+  if (!is.data.frame(newdata) && !is.matrix(newdata) || is.table(newdata)) {
     fail("data", "newdata= must be a data frame or a matrix")
   }
-  rows <- as_input(newdata, options, "newdata=")
+  rows <- rows_input(flat_columns(newdata, "newdata="), options)
   rows$columns <- plain_columns(rows$columns, rows$options, trained_columns(object))
   rows
 }

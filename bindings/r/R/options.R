@@ -38,7 +38,6 @@ options_rd <- function(job, topics = NULL, except = NULL) {
   paste(c("\\describe{", items, "}"), collapse = "\n")
 }
 
-# Options that are NULL keep their defaults.
 check_option_names <- function(options, job, known) {
   names <- names(options)
   if (length(options) > 0L && (is.null(names) || !all(nzchar(names)))) {
@@ -59,26 +58,32 @@ check_option_names <- function(options, job, known) {
   }
 }
 
-# `variables` are the names of the data's columns, or NULL if those are not known yet.
+# Those that are NULL keep their defaults. `variables` are the names of the data's columns, or NULL
+# if those are not known yet.
 set_options <- function(session, job, options, variables) {
   known <- .Call(C_options_describe, NULL)
   spelled <- chartr("-", "_", known$name)
   check_option_names(options, job, spelled)
-  for (name in names(options)) {
+  for (name in names(Filter(Negate(is.null), options))) {
     option <- lapply(known, `[[`, match(name, spelled))
-    value <- options[[name]]
-    what <- paste0(name, "=")
-    if (is.null(value)) {
-      next
-    } else if (option$kind == "edges" && !is_string(value)) {
-      set_edges(session, option$name, as_edges(value, variables, what))
-    } else if (option$topic == "picture" && identical(option$value, "FILE") && !is_path(value)) {
-      set_picture_input(session, option$name, value, variables, what)
-    } else {
-      .Call(C_options_set, session, option$name, option_values(option, value, what))
-    }
+    set_option(session, option, options[[name]], variables, paste0(name, "="))
   }
   .Call(C_options_check, session, job)
+}
+
+set_option <- function(session, option, value, variables, what) {
+  if (option$kind == "edges" && !is_string(value)) {
+    set_edges(session, option$name, as_edges(value, variables, what))
+  } else if (option$topic == "picture" && identical(option$value, "FILE") && !is_path(value)) {
+    set_picture_input(session, option$name, value, variables, what)
+  } else if (option$kind == "list") {
+    if (option$name == "columns" && length(value) == 0L) {
+      fail("option", "columns= names no column")
+    }
+    .Call(C_options_set, session, option$name, list_values(option$value, value, what))
+  } else {
+    .Call(C_options_set, session, option$name, single_value(option, value, what))
+  }
 }
 
 is_path <- function(x) {
@@ -103,11 +108,7 @@ set_picture_input <- function(session, name, value, variables, what) {
   }
 }
 
-# The strings to set, one after another.
-option_values <- function(option, value, what) {
-  if (option$kind == "list") {
-    return(list_values(option$value, value, what))
-  }
+single_value <- function(option, value, what) {
   takes_several <- grepl(",", option$value, fixed = TRUE)
   check_plain(value, what)
   if (length(value) == 0L || length(value) > 1L && !takes_several) {
@@ -138,9 +139,6 @@ check_plain <- function(value, what) {
 list_values <- function(form, value, what) {
   is_sequence <- endsWith(form, "LABELS")
   has_names <- grepl("=", form, fixed = TRUE) && !is.null(names(value))
-  if (length(value) == 0L && what == "columns=") {
-    fail("option", "columns= names no column")
-  }
   parts <- if (is.list(value) || has_names && !is_sequence) as.list(value) else list(value)
   keys <- if (has_names && !is.null(names(parts))) names(parts) else character(length(parts))
   items <- Map(function(key, part) {

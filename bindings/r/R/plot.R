@@ -23,11 +23,7 @@ network_layout <- function(x) {
 
 plot.chordata_network <- function(x, layout = x, groups = NULL, labels = NULL, edge_labels = FALSE,
                                   legend = TRUE, cex = NULL, main = NULL, ...) {
-  places <- as_layout(layout, x$variables, "layout=")
-  if (!missing(layout) && !all(x$variables %in% rownames(places))) {
-    fail("option", "layout= has no place for %s", quoted(setdiff(x$variables, rownames(places))))
-  }
-  places <- places[rownames(places) %in% x$variables, , drop = FALSE]
+  places <- if (missing(layout)) network_layout(x) else stated_layout(layout, x$variables)
   nodes <- node_styles(x, rownames(places), groups, labels)
   panels <- if (inherits(x, "chordata_compare")) as.list(x$groups$group) else list(NULL)
   edges <- lapply(panels, function(group) drawn_edges(x, group, rownames(places)))
@@ -52,6 +48,14 @@ plot.chordata_network <- function(x, layout = x, groups = NULL, labels = NULL, e
     if (legend) draw_legend(edges[[k]], nodes$colours)
   }
   invisible(places)
+}
+
+stated_layout <- function(layout, variables) {
+  places <- as_layout(layout, variables, "layout=")
+  if (!all(variables %in% rownames(places))) {
+    fail("option", "layout= has no place for %s", quoted(setdiff(variables, rownames(places))))
+  }
+  places[match(variables, rownames(places)), , drop = FALSE]
 }
 
 node_styles <- function(x, names, groups, labels) {
@@ -114,8 +118,8 @@ open_panel <- function(places, labels, cex) {
       abs(outer(places[, 2L], places[, 2L], "-")) / outer(boxes$y, boxes$y, "+")
     )
     clearance <- min(clearance[upper.tri(clearance)], Inf)
-    sizes <- seq(1, 0.25, by = -0.05)
-    cex <- Find(function(size) 1.1 * size <= clearance * inches_per_unit(size), sizes, nomatch = 0.2)
+    fits <- function(size) 1.1 * size <= clearance * inches_per_unit(size)
+    cex <- Find(fits, seq(1, 0.25, by = -0.05), nomatch = 0.2)
   }
   centre <- apply(places, 2L, function(v) mean(range(v)))
   half <- graphics::par("pin") / inches_per_unit(cex) / 2

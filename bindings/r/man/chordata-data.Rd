@@ -33,7 +33,7 @@ the measurement levels of SPSS, which the command heeds, so state \code{type} wh
 \item{matrices and data frames}{become several columns, named as \code{print} names them.}
 \item{lists}{are an error unless they are excluded.}
 }
-\code{NA}, \code{NaN} and the empty string are missing values. Rows that have them are kept, except
+\code{NA}, \code{NaN} and blank strings are missing values. Rows that have them are kept, except
 by \code{\link{regress}} and \code{\link{cluster_rows}}.
 
 Identifiers, constant columns and columns that others determine are left out with a note, and listed

@@ -81,7 +81,8 @@ test_that("models pass to and from the command, and answer alike", {
     command_json("predict", ours, "--query", "algebra,vectors", "--given", "mechanics=50")
   )
   expect_equal(
-    simulate(model, 5, seed = 2), read.csv(text = command("simulate", ours, "--rows=5", "--seed=2")),
+    simulate(model, 5, seed = 2),
+    read.csv(text = command("simulate", ours, "--rows=5", "--seed=2")),
     tolerance = 1e-5, ignore_attr = "seed"
   )
 })
@@ -91,7 +92,8 @@ test_that("the picture and the report's style and scripts are the command's", {
   fit <- learn(marks, seed = 1)
   expect_identical(strsplit(as_dot(fit), "\n")[[1]], command("learn", path, "--dot", "-"))
   part <- function(lines, tag) {
-    lines[(max(grep(sprintf("<%s>", tag), lines)) + 1):(max(grep(sprintf("</%s>", tag), lines)) - 1)]
+    first <- max(grep(sprintf("<%s>", tag), lines)) + 1
+    lines[first:(max(grep(sprintf("</%s>", tag), lines)) - 1)]
   }
   ours <- readLines(write_report(fit, tempfile()))
   theirs <- command("learn", path, "--report", "-")

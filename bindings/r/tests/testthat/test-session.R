@@ -3,9 +3,9 @@ open_sessions <- function() {
   .Call(asNamespace("chordata")$C_session_count)
 }
 
-# It would take hours, unless it is stopped.
+# It would take many minutes, unless it is stopped.
 endless <- function(progress) {
-  learn(marks, bootstrap = 1e5, progress = progress)
+  learn(chordata::marks, bootstrap = 1e5, progress = progress)
 }
 
 test_that("whatever leaves a callback stops the job and frees it", {
