@@ -13,6 +13,36 @@ bool chd_is_error_cell(const char *text) {
            !strpbrk(text, " abcdefghijklmnopqrstuvwxyz");
 }
 
+static const char *find_missing_label(const chd_column *column) {
+    for (int k = 0; k < chd_level_count(column); k++) {
+        const char *label = chd_level_labels(column)[k];
+        for (size_t i = 0; i < sizeof default_missing / sizeof *default_missing; i++) {
+            if (strcmp(label, default_missing[i]) == 0 || chd_is_error_cell(label)) {
+                return label;
+            }
+        }
+    }
+    return NULL;
+}
+
+void chd_warn_of_missing_labels(const chd_reporter *reporter, const chd_data *data) {
+    chd_text *names = CHD_SHORT_TEXT;
+    const char *example = NULL;
+    for (int v = 0; v < data->count; v++) {
+        const char *label = find_missing_label(&data->columns[v]);
+        if (label) {
+            example = example ? example : label;
+            chd_text_add_quoted_item(names, data->columns[v].name);
+        }
+    }
+    if (example) {
+        chd_warn(reporter,
+                 "A label such as %s is a level of %s, where in a text file it would be a missing "
+                 "value. If it is one, give --na %s.",
+                 CHD_QUOTE(example), chd_text_end_items(names), CHD_QUOTE(example));
+    }
+}
+
 static const chd_notation with_point = {'.', ','}, with_comma = {',', '.'};
 
 /* Cells of the sample that are numbers with only one of the decimal marks, or with both. */
