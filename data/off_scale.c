@@ -185,6 +185,9 @@ static chd_status weigh_suspects(const chd_preparation *work, suspect *suspects,
 }
 
 chd_status chd_check_for_codes(const chd_preparation *work) {
+    if (work->settings->assumes_measured_values) {
+        return CHD_OK;
+    }
     const chd_data *data = work->data;
     suspect *suspects = calloc(2 * (size_t)data->count + 1, sizeof *suspects);
     chd_status status = suspects ? CHD_OK : CHD_ERROR_MEMORY;

@@ -54,7 +54,8 @@ typedef struct chd_data_settings {
     bool uses_normal_scores;
     int bins;
     bool is_compositional;
-    bool assumes_independent_rows, assumes_absolute_amounts; /* so those checks are not made */
+    /* so those checks are not made */
+    bool assumes_independent_rows, assumes_absolute_amounts, assumes_measured_values;
 
     bool has_lags;
     int lags;

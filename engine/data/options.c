@@ -45,8 +45,9 @@ static const chd_option column_options[] = {
      "replace each continuous column by the normal scores of its ranks", 0, 0},
     {"compositional", CHD_OPTION_SWITCH, NULL, NULL,
      "only the ratios within a row matter, as with proportions or sequencing counts", 0, 0},
-    {"assume", CHD_OPTION_REPEATED, "independent|absolute", NULL,
-     "skip the check for dependent rows (independent) or for compositional data (absolute)", 0, 0},
+    {"assume", CHD_OPTION_REPEATED, "independent|absolute|measured", NULL,
+     "skip the check for dependent rows (independent), for compositional data (absolute) or for "
+     "codes of missing values (measured)", 0, 0},
     {"bins", CHD_OPTION_WHOLE, "K", NULL,
      "cut each continuous column into K levels at its quantiles", 2, 1000},
 };

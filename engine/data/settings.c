@@ -120,10 +120,12 @@ static chd_status read_assumptions(chd_context *context, chd_data_settings *sett
             settings->assumes_independent_rows = true;
         } else if (strcmp(item, "absolute") == 0) {
             settings->assumes_absolute_amounts = true;
+        } else if (strcmp(item, "measured") == 0) {
+            settings->assumes_measured_values = true;
         } else {
             return CHD_FAIL(
                 &context->reporter, CHD_ERROR_OPTION,
-                "--assume takes independent or absolute, not %s; for both, give it twice",
+                "--assume takes independent, absolute or measured, not %s; repeat it for several",
                 CHD_QUOTE(item));
         }
     }

@@ -32,6 +32,7 @@ static void codes_off_the_scale_are_named(void **state) {
         assert_contains(stop_for(t, ""), CHD_FORMAT("--na %g ", cases[k].code));
         assert_contains(stop_for(t, ""), "line 5, column 'x0'");
         assert_read(t, "type=gaussian");
+        assert_read(t, "assume=measured");
         learn_invented(*state, t, CHD_FORMAT("na=%g", cases[k].code));
         assert_int_equal(chain_edges(*state, 5), 4);
     }
