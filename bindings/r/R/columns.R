@@ -60,11 +60,23 @@ plain_column <- function(x, name, options, trained) {
     is_stated <- !is.null(trained) || has_part || nzchar(stated_type(options[["type"]], name))
     plain_strings(x, what, is_stated)
   } else {
-    plain_numbers(x, what)
+    plain_numbers(x, what, attr(trained, "unit"))
   }
 }
 
-plain_numbers <- function(x, what) {
+# What the numbers behind a date, a time or a duration count; NULL for other columns.
+unit_of <- function(x) {
+  if (inherits(x, "difftime")) {
+    units(x)
+  } else if (is_time(x)) {
+    if (inherits(x, "POSIXt")) "POSIXct" else utils::tail(class(x), 1L)
+  }
+}
+
+plain_numbers <- function(x, what, unit) {
+  if (length(unique(c(unit, unit_of(x)))) > 1L) {
+    fail("data", "%s is in %s, and the model has it in %s; convert it", what, unit_of(x), unit)
+  }
   if (inherits(x, "integer64")) { # without its methods, the bits would be read as a double's
     need_package("bit64", what)
   } else if (!is.numeric(x) && !is_time(x) && !inherits(x, "difftime")) {
@@ -160,7 +172,7 @@ note_unordered_spss <- function(given, plain, result, type) {
 # other classes are as the library took them.
 empty_columns <- function(columns, plain) {
   Map(function(x, taken) {
-    if (is.logical(x)) logical() else unname(taken[0L])
+    if (is.logical(x)) logical() else structure(unname(taken[0L]), unit = unit_of(x))
   }, columns[names(plain)], plain)
 }
 

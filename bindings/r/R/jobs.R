@@ -78,8 +78,13 @@ simulate_data <- function(..., seed = NULL, progress = interactive()) {
 }
 
 bootnet_estimator <- function(data, ..., verbose = TRUE) {
-  quietly <- if (verbose) identity else suppressMessages
-  weights <- as.matrix(quietly(learn(data, ..., progress = FALSE)))
+  # A resample repeats rows, which the checks can take for clusters or for codes. bootnet would draw
+  # another in its place, and so bias the intervals.
+  learn_resample <- function(..., assume = NULL) {
+    assume <- c("independent", "absolute", "measured")
+    suppressMessages(learn(data, ..., assume = assume, progress = FALSE))
+  }
+  weights <- as.matrix(if (verbose) learn(data, ..., progress = FALSE) else learn_resample(...))
   # bootnet wants the same variables from every resample, even if one of them is constant there.
   names <- names(flat_columns(data, "data="))
   all <- matrix(0, length(names), length(names), dimnames = list(names, names))

@@ -76,6 +76,9 @@ run_on_data <- function(job, data, options, progress, call, defaults = c("seed",
   if (!is.null(options[["groups"]]) && !is_path(options[["groups"]])) {
     state$groups <- as_entries(options[["groups"]], input$variables, "groups=")
   }
+  if (!is.language(call$data) && !is_string(call$data)) { # do.call() puts the rows themselves there
+    call$data <- quote(data)
+  }
   result$call <- call
   class(result) <- c(
     class(result)[1L], if (exists("dot", state)) "chordata_network",
@@ -92,7 +95,7 @@ read_file <- function(session, job, path, options, meter) {
   }
   .Call(C_input_data, session, path, meter)
   if (!takes_streaming) {
-    .Call(C_options_set, session, "streaming", NA_character_)
+    .Call(C_options_set, session, "streaming", NULL)
   }
 }
 

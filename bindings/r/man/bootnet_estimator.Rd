@@ -11,7 +11,9 @@ bootnet_estimator(data, ..., verbose = TRUE)
 \arguments{
 \item{data}{a data frame or a matrix.}
 \item{\dots}{options of \code{\link{learn}}.}
-\item{verbose}{whether to give notes. \pkg{bootnet} turns them off for its resamples.}
+\item{verbose}{whether to give notes, and to stop for data that seem to have dependent rows,
+compositions or codes for missing values. \pkg{bootnet} turns it off for its resamples, whose repeated
+rows can look like those.}
 }
 \details{
 \preformatted{network <- bootnet::estimateNetwork(marks, fun = chordata::bootnet_estimator)

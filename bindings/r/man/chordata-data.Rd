@@ -33,18 +33,19 @@ the measurement levels of SPSS, which the command heeds, so state \code{type} wh
 \item{matrices and data frames}{become several columns, named as \code{print} names them.}
 \item{lists}{are an error unless they are excluded.}
 }
-\code{NA}, \code{NaN} and blank strings are missing values. Rows that have them are kept, except
+\code{NA}, \code{NaN} and blank strings are missing values. A label such as \code{"?"} is a level,
+with a warning, until the option \code{na} names it. Rows that have them are kept, except
 by \code{\link{regress}} and \code{\link{cluster_rows}}.
 
 Identifiers, constant columns and columns that others determine are left out with a note, and listed
 in the result's \code{left_out}. A stated \code{type} keeps all but the constant ones.
 }
 \section{Options for columns}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("learn", "columns")}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("learn", "columns")}
 }
 \section{Options for rows and files}{
 \code{na}, \code{counts} and \code{weights} apply to data frames too.
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("learn", "file")}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("learn", "file")}
 }
 \examples{
 fit <- learn(esoph, counts = "ncases", exclude = "ncontrols")

@@ -19,7 +19,7 @@ A list with methods for \code{print}, \code{summary} and \code{plot}.
 \item{components}{a data frame of each group's size, mean and covariance.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("cluster_rows", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("cluster_rows", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

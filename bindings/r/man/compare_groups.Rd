@@ -22,7 +22,7 @@ A list, with the methods in \code{\link{chordata-results}}. Its plot has a panel
 \item{groups, group_edges, group_nodes}{data frames of each group's size, edges and centralities.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("compare_groups", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("compare_groups", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

@@ -21,7 +21,7 @@ log-likelihood, the difference from the best, and the standard error of that dif
 \item{score_name, predictive}{the best.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("cross_validate", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("cross_validate", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

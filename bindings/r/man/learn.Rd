@@ -34,7 +34,7 @@ package \pkg{Matrix}.}
 tests between edges and between centralities, and how the centralities hold as rows are dropped.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("learn", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("learn", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \seealso{\code{\link{plot.chordata_network}}, \code{\link{predict.chordata_model}},

@@ -54,7 +54,7 @@ where they apply.
 \code{simulate} gives a data frame, with its seed as the attribute \code{"seed"}.
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("predict", c("predictive", "score", "memory"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("predict", c("predictive", "score", "memory"))}
 }
 \examples{
 fit <- learn(marks[1:70, ])

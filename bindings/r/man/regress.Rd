@@ -25,7 +25,7 @@ probabilities in the column \code{share}.}
 \item{responses}{a data frame of each response's R-squared and residual standard deviation.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("regress", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("regress", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

@@ -28,7 +28,7 @@ graph.}
 \item{converged}{whether the chains agree.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("sample_graphs", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("sample_graphs", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

@@ -16,7 +16,7 @@ result; see \code{\link{job_options}}. It is needed unless \code{naive_bayes} is
 }
 \value{A list like that of \code{\link{learn}}, without the elements about the search.}
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("score_graph", except = c("file", "columns"))}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("score_graph", except = c("file", "columns"))}
 Those that choose and clean the columns are listed in \code{\link{chordata-data}}.
 }
 \examples{

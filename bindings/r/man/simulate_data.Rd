@@ -19,7 +19,7 @@ A list, with the methods for networks in \code{\link{chordata-results}}.
 \item{edges}{the true edges, as a data frame.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{chordata:::options_rd("simulate_data")}
+\Sexpr[stage=build,results=rd]{chordata:::options_rd("simulate_data")}
 }
 \examples{
 truth <- simulate_data(variables = 12, rows = 500)

@@ -26,10 +26,13 @@ SEXP options_describe(SEXP job) {
     return columns;
 }
 
-/* NA restores the default. */
+/* NULL restores the default. */
 SEXP options_set(SEXP handle, SEXP name, SEXP values) {
     session *run = session_enter(handle, R_NilValue);
-    for (R_xlen_t i = 0; i < XLENGTH(values); i++) {
+    if (Rf_isNull(values)) {
+        session_check(run, chd_set(run->context, string_at(name, 0), NULL));
+    }
+    for (R_xlen_t i = 0; i < Rf_xlength(values); i++) {
         session_check(run, chd_set(run->context, string_at(name, 0), string_at(values, i)));
     }
     return R_NilValue;

@@ -111,6 +111,12 @@ test_that("what cannot be read rightly is an error that names the column", {
   expect_error(learn(1:10), "data= must be")
 })
 
+test_that("a label that a file would take as missing gets a warning", {
+  frame <- marks_with(replace(as.character(grade), 1:9, "?"))
+  expect_warning(learn(frame), "'\\?' is a level of 'extra'", class = "chordata_warning")
+  expect_same_fit(frame, marks_with(replace(as.character(grade), 1:9, NA)), na = "?")
+})
+
 test_that("text in any declared encoding is the same text", {
   utf8 <- c("caf\u00e9", "th\u00e9", "eau")[grade]
   mixed <- c(iconv(utf8[1:44], "UTF-8", "latin1"), utf8[45:88])

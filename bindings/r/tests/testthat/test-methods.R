@@ -56,6 +56,10 @@ test_that("the estimator for bootnet gives every column a row, in any resample",
   expect_silent(weights <- bootnet_estimator(resample, max_clique = 3, verbose = FALSE))
   expect_identical(dimnames(weights), list(names(resample), names(resample)))
   expect_true(all(weights["constant", ] == 0) && isSymmetric(weights) && any(weights != 0))
+
+  resample <- marks[c(1:88, rep(which(marks$vectors == 9), 5)), ]
+  expect_error(bootnet_estimator(resample), "off the scale")
+  expect_silent(bootnet_estimator(resample, assume = "independent", verbose = FALSE))
 })
 
 test_that("every result prints, summarises and plots, and leaves par as it was", {
@@ -102,6 +106,10 @@ test_that("a saved result does everything in a new process", {
     )
   }
   expect_identical(in_new_process((use)(readRDS(path)), use = use, path = path), use(fit))
+})
+
+test_that("a result does not hold the rows, however it was called", {
+  expect_identical(do.call("learn", list(marks))$call, quote(learn(data = data)))
 })
 
 test_that("a result is saved even if it cannot have a model", {

@@ -68,6 +68,14 @@ test_that("labelled rows are read as the model's were, whichever values they hav
   )
 })
 
+test_that("a duration in other units than the model's is refused", {
+  frame <- transform(marks, algebra = as.difftime(algebra, units = "mins"))
+  fit <- learn(frame)
+  expect_equal(predict(fit, frame, "vectors"), predict(learn(marks), marks, "vectors"))
+  units(frame$algebra) <- "hours"
+  expect_error(predict(fit, frame, "vectors"), "'algebra' is in hours")
+})
+
 test_that("simulated rows have the model's covariance", {
   fit <- learn(marks)
   rows <- simulate(fit, 20000, seed = 1, predictive = "map")
