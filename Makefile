@@ -142,6 +142,9 @@ $(BUILD)/objects/%.o: %.c | libraries-found
 	@echo 'compile $<'
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
+# It prints the opening of a format. R CMD check would refuse the pragma that says the same.
+$(call objects,base/reporter.c): WARNINGS += -Wno-format-nonliteral
+
 $(call objects,report/html/html.c) $(BUILD)/lint/report/html/html.c.ok: \
     $(EMBEDDED)/style.bytes $(EMBEDDED)/script.bytes
 $(EMBEDDED)/style.bytes: report/html/style.css

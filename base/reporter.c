@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-
 /* The length of what the first `length` bytes of the format print. */
 static size_t printed_length(const char *format, size_t length, va_list arguments) {
     chd_text *start = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE), *text = CHD_FIXED_TEXT(CHD_MESSAGE_SIZE);
