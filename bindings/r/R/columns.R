@@ -14,8 +14,7 @@ plain_columns <- function(columns, options, trained = NULL) {
       } else if (is_unused[j]) {
         rep(NA_real_, rows)
       } else if (is_time(x) && !name %in% c(mentioned, names(trained))) {
-        note("Left out '%s': dates or times; to keep it, convert it with as.numeric().", name)
-        NULL
+        left_out_times(x, name, options)
       } else {
         plain_column(x, name, options, trained[[name]])
       }
@@ -26,6 +25,15 @@ plain_columns <- function(columns, options, trained = NULL) {
     fail("data", "there is no column but dates and times")
   }
   columns
+}
+
+# Under lags= the library gets them as text, so that it checks the order of the rows first.
+left_out_times <- function(x, name, options) {
+  if (!is.null(options[["lags"]]) && inherits(x, c("Date", "POSIXt"))) {
+    return(format(as.POSIXct(x), "%Y-%m-%d %H:%M:%S", tz = "UTC"))
+  }
+  note("Left out '%s': dates or times; to keep it, convert it with as.numeric().", name)
+  NULL
 }
 
 # These need only their names, so they may hold anything.

@@ -94,6 +94,14 @@ test_that("dates are left out unless they are named", {
   expect_true("extra" %in% learn(marks_with(days), type = c(extra = "gaussian"))$variables)
 })
 
+test_that("lags need the dates to rise", {
+  days <- as.Date("2020-01-01") + 1:88
+  for (x in list(days, as.POSIXct(days) + 61)) {
+    expect_identical(quietly(learn(marks_with(x), lags = 1))$variables, names(marks))
+    expect_error(learn(marks_with(rev(x)), lags = 1), "'extra'", class = "chordata_data_error")
+  }
+})
+
 test_that("what cannot be read rightly is an error that names the column", {
   text <- replace(as.character(marks$algebra), 2, "n/a")
   for (x in list(as.list(1:88), complex(88), raw(88), replace(sin(1:88), 4, Inf), text)) {
