@@ -47,7 +47,8 @@ static const chd_option column_options[] = {
      "only the ratios within a row matter, as with proportions or sequencing counts", 0, 0},
     {"assume", CHD_OPTION_REPEATED, "independent|absolute|measured", NULL,
      "skip the check for dependent rows (independent), for compositional data (absolute) or for "
-     "codes of missing values (measured)", 0, 0},
+     "codes of missing values (measured)",
+     0, 0},
     {"bins", CHD_OPTION_WHOLE, "K", NULL,
      "cut each continuous column into K levels at its quantiles", 2, 1000},
 };

@@ -5,7 +5,7 @@ internal <- asNamespace("chordata")
 columns <- lapply(marks, as.double)
 
 library_alone <- function(job, ...) {
-  options <- c(..., seed = "1")
+  options <- c(...)
   session <- .Call(internal$C_session_open)
   for (name in names(options)) .Call(internal$C_options_set, session, name, options[[name]])
   .Call(internal$C_input_table, session, columns, "marks")
@@ -23,10 +23,10 @@ graph <- "[mechanics vectors algebra][algebra analysis statistics]"
 times <- rbind(
   learn = c(
     package = milliseconds(function() learn(marks, seed = 1, threads = 1)),
-    library = milliseconds(function() library_alone("learn", threads = "1"))
+    library = milliseconds(function() library_alone("learn", seed = "1", threads = "1"))
   ),
   score_graph = c(
-    milliseconds(function() score_graph(marks, graph, seed = 1)),
+    milliseconds(function() score_graph(marks, graph)),
     milliseconds(function() library_alone("score", graph = graph))
   )
 )

@@ -1,3 +1,6 @@
+# Jobs draw their default seeds from this.
+set.seed(1)
+
 # The command and its example files are there only in the project's own checks.
 example_file <- function(name) {
   testthat::skip_if(Sys.getenv("CHORDATA_EXAMPLES") == "", "CHORDATA_EXAMPLES is not set")
