@@ -98,7 +98,7 @@ test_that("lags need the dates to rise", {
   days <- as.Date("2020-01-01") + 1:88
   for (x in list(days, as.POSIXct(days) + 61)) {
     expect_identical(quietly(learn(marks_with(x), lags = 1))$variables, names(marks))
-    expect_error(learn(marks_with(rev(x)), lags = 1), "row 2: the date", class = "chordata_data_error")
+    expect_error(learn(marks_with(rev(x)), lags = 1), "row 2: the date is earlier")
   }
 })
 
