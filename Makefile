@@ -55,7 +55,8 @@ LDLIBS = $(filter-out openblas,$(BLAS)) $(shell pkg-config --libs $(LIBRARIES) i
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-# The HTML report's own files, which the library holds as lists of bytes.
+# The HTML report's own files, which the library holds as lists of bytes. bindings/r/configure lists
+# them too.
 EMBEDDED := $(BUILD)/embedded
 REPORT_SCRIPTS := $(patsubst %,report/html/%.js,dom tables view network charts methods main)
 
