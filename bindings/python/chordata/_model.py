@@ -14,11 +14,12 @@ from . import _core
 from ._answers import PredictionResult, QueryResult, SimulationResult
 from ._errors import DataError
 from ._files import FilePath, write_text
+from ._filling import fill
 from ._frames import Rows, frame_of, schema_of, table_to_predict
 from ._help import takes
 from ._keywords import PredictOptions, QueryOptions, SimulateModelOptions
 from ._options import options_of, read_keywords
-from ._schema import Schema, restore, text_of
+from ._schema import Schema, text_of
 from ._session import Progress, Session
 
 
@@ -37,8 +38,9 @@ class Predictor:
         Parameters
         ----------
         data : DataFrame or array
-            A frame's columns are matched by label, and an array's by position. Any value may be
-            missing, and the target is ignored if it is there.
+            A frame's columns are matched by label, and an array's by position. A Series or a dict
+            of values is one row. Any value may be missing, and the target is ignored if it is
+            there.
         target : label
             The variable to predict.
         **options
@@ -76,8 +78,9 @@ class Predictor:
     def impute(self, data: Rows, **options: Unpack[PredictOptions]) -> pd.DataFrame:
         """Return a copy with each missing value replaced by its mean or most probable level.
 
-        The index and the dtypes stay, so a mean is rounded in a column of integers. Variables that
-        the data lack are added, and columns that the model lacks stay as they are.
+        The index and the dtypes stay, but a column of integers that gains a fraction becomes one of
+        floats. Variables that the data lack are added, and columns that the model lacks stay as
+        they are.
         """
         model = self.to_model()
         frame = model._align(data, None)
@@ -92,7 +95,7 @@ class Predictor:
             values = filled.column(str(name)).to_series().iloc[rows[cells]].dropna()
             if name in places:
                 own, learnt = answers._schema.dtypes[str(name)], model._schema.dtypes.get(str(name))
-                columns[places[str(name)]] = _fill(columns[places[str(name)]], values, own, learnt)
+                columns[places[str(name)]] = fill(columns[places[str(name)]], values, own, learnt)
         for column in filled.columns:
             if column.name not in places:
                 columns[len(labels)] = model._schema.restore(column.name, column.to_series())
@@ -163,7 +166,7 @@ class Predictor:
         )
         needed = {*model._names, *(text for each in settings.values() for text in each.texts)}
         with Session(settings, progress) as session:
-            table = table_to_predict(session, frame, schema, needed, data)
+            table = table_to_predict(session, frame, schema, model._schema, needed, data)
             handle = _core.run_job(session.handle, "predict", model._handle, table)
         # A prediction is of the kind that the model was learned from.
         dtypes = schema.dtypes | ({} if target is None else model._schema.dtypes)
@@ -172,43 +175,16 @@ class Predictor:
         )
 
 
-def _fill(
-    column: pd.Series[Any], values: pd.Series[Any], dtype: Any, learnt: Any
-) -> pd.Series[Any]:
-    """Put the library's values at their positions, in the column's own dtype if that holds them."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = {text_of(level): level for level in column.cat.categories}
-        new = values[~values.map(text_of).isin(list(levels))].drop_duplicates()
-        levels |= zip(map(text_of, new), restore(new, learnt), strict=True)
-        if len(new):  # they belong where the model's categories have them
-            is_known = isinstance(learnt, pd.CategoricalDtype) and levels.keys() <= set(
-                map(text_of, learnt.categories)
-            )
-            column = column.cat.set_categories(
-                learnt.categories if is_known else list(levels.values())
-            )
-        values = values.map(lambda value: levels[text_of(value)])
-    else:
-        values = restore(values, learnt if column.isna().all() else dtype)
-        if column.dtype.kind in "iu" and values.dtype.kind == "f":
-            limits = np.iinfo(getattr(column.dtype, "numpy_dtype", column.dtype))
-            values = values.round().clip(limits.min, limits.max).astype(column.dtype)
-    cells = column.to_numpy(dtype=object, copy=True)
-    cells[values.index] = values.to_numpy(dtype=object)
-    whole = pd.Series(cells, dtype=object)
-    if column.dtype.kind in "iuf" and values.dtype.kind not in "iuf":  # bins, or it was all NaN
-        return whole.astype(values.dtype if len(values) == len(column) else object)
-    return whole.astype(column.dtype)
-
-
 def _schema_of_file(content: dict[str, Any], names: list[str]) -> Schema:
-    """Take levels that are all numerals as numbers, as pandas does when it reads them."""
-    dtypes = {}
+    """Take levels as numbers or truth values where pandas would, on reading them."""
+    dtypes: dict[str, Any] = {}
     for variable in content["variables"]:
         levels = variable.get("levels") or variable.get("labels") or ["?"]
         numbers = pd.to_numeric(pd.Series(levels), errors="coerce")
         if not numbers.hasnans and list(map(text_of, numbers)) == list(map(text_of, levels)):
             dtypes[variable["name"]] = numbers.dtype
+        elif sorted(levels) == ["False", "True"]:
+            dtypes[variable["name"]] = np.dtype(bool)
     return Schema({name: name for name in names}, dtypes)
 
 
@@ -265,6 +241,10 @@ class Model(Predictor):
 
     def _align(self, data: Rows, target: Hashable) -> pd.DataFrame:
         """Give an array the columns of the training data, with or without the target."""
+        if isinstance(data, pd.Series):  # one row
+            return frame_of([data.to_dict()]).set_axis([data.name or 0])
+        if isinstance(data, Mapping) and not any(map(np.ndim, data.values())):
+            return frame_of([data])
         frame = frame_of(data)
         if frame is data or not isinstance(frame.columns, pd.RangeIndex):
             return frame

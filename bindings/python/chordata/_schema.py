@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -71,6 +72,10 @@ def restore(values: pd.Series[Any], dtype: Any) -> pd.Series[Any]:
     if dtype.kind not in "iufmM":
         return values.astype(object) if isinstance(values.dtype, pd.CategoricalDtype) else values
     are_levels = not types.is_numeric_dtype(values.dtype)
+    if are_levels and dtype.kind in "iu":
+        with contextlib.suppress(ValueError):  # a long code would not survive a float
+            cells = [None if pd.isna(level) else int(level) for level in values]
+            return _integers(pd.Series(cells, values.index, dtype=object))
     try:
         numbers = values.astype(object).astype(float) if are_levels else values
     except ValueError:  # bins
@@ -80,6 +85,11 @@ def restore(values: pd.Series[Any], dtype: Any) -> pd.Series[Any]:
     if dtype.kind == "M":
         zone = getattr(dtype, "tz", None)
         return pd.to_datetime(numbers, unit="D", utc=True).dt.tz_convert(zone)
-    if are_levels and dtype.kind in "iu":
-        return numbers.astype("Int64" if numbers.hasnans else "int64")
     return numbers
+
+
+def _integers(cells: pd.Series[Any]) -> pd.Series[Any]:
+    try:
+        return cells.astype("Int64" if cells.hasnans else "int64")
+    except (OverflowError, TypeError):
+        return cells

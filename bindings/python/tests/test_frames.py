@@ -47,10 +47,11 @@ def test_numbers(chain: pd.DataFrame, dtype: Any) -> None:
     fit = chordata.learn(frame)
     assert same(fit, chordata.learn(plain))
     filled = fit.impute(frame)
-    assert filled.dtypes.equals(frame.dtypes)
+    floats = {"Int16": "Float64", "UInt64": "Float64", "int64[pyarrow]": "double[pyarrow]"}
+    assert filled.dtypes.equals(frame.astype({"b": floats.get(dtype, dtype)}).dtypes)
     assert filled.index.equals(frame.index)
-    assert np.allclose(np.asarray(filled["b"], dtype=float), fit.impute(plain)["b"], atol=0.5)
-    assert_frame_equal(filled[~IS_MISSING], frame[~IS_MISSING])
+    assert np.allclose(np.asarray(filled["b"], dtype=float), fit.impute(plain)["b"], rtol=1e-3)
+    assert_frame_equal(filled[~IS_MISSING].astype(frame.dtypes), frame[~IS_MISSING])
     assert_frame_equal(frame, before)
 
 
@@ -164,9 +165,10 @@ def test_a_column_of_nan_takes_its_levels(votes: pd.DataFrame) -> None:
 def test_dates_are_left_out_unless_named(chain: pd.DataFrame, convert: Any) -> None:
     frame = chain.assign(when=convert(pd.date_range("2020-01-01", periods=300)))
     frame.loc[frame.index[3], "when"] = pd.NaT
-    with pytest.warns(chordata.ChordataNote, match="dates: 'when'"):
+    with pytest.warns(chordata.ChordataNote, match="'when': dates"):
         fit = chordata.learn(frame)
-    assert same(fit, chordata.learn(chain))
+    assert fit.left_out.to_numpy().tolist() == [["when", "date"]]
+    assert fit.edges.equals(chordata.learn(chain).edges)
     assert_frame_equal(fit.impute(frame), frame)
     days = chain.assign(when=np.where(np.arange(300) == 3, np.nan, np.arange(300)))
     found, expected = (chordata.learn(each, covariates="when") for each in (frame, days))
@@ -174,6 +176,8 @@ def test_dates_are_left_out_unless_named(chain: pd.DataFrame, convert: Any) -> N
     assert chordata.learn(frame, exclude="when").variables == list("abcd")
     with pytest.raises(chordata.DataError, match="time order"):
         chordata.learn(frame[::-1], lags=1)
+    with pytest.warns(chordata.ChordataWarning, match="101 days after"):
+        chordata.learn(frame.drop(frame.index[100:200]), lags=1)
 
 
 def test_durations_are_seconds(chain: pd.DataFrame) -> None:
@@ -332,3 +336,56 @@ def test_clusters_keep_the_index(chain: pd.DataFrame) -> None:
     assert groups.index.equals(frame.index)
     assert (groups.isna() == IS_MISSING).all()
     assert (pd.crosstab(groups[~IS_MISSING], is_far[~IS_MISSING]) > 0).to_numpy().sum() == 2
+
+
+@pytest.mark.parametrize("other", ["float", "Int8", "object"])
+def test_truth_values_are_zero_and_one(chain: pd.DataFrame, other: Any) -> None:
+    truths = chain.assign(b=(chain["b"] > 0).astype("boolean").mask(IS_MISSING))
+    numbers = chain.assign(b=(chain["b"] > 0).astype(float).mask(IS_MISSING).astype(other))
+    for learnt in (truths, numbers):
+        fit = chordata.learn(learnt)
+        for model in (fit, chordata.Model(fit.to_model().to_json())):
+            assert model.predict(numbers, "a").equals(model.predict(truths, "a"))
+            filled = [model.impute(each)["b"] for each in (truths, numbers)]
+            assert [each.dtype for each in filled] == [truths["b"].dtype, numbers["b"].dtype]
+            assert filled[0].tolist() == filled[1].tolist()
+
+
+def test_times_are_no_numbers(chain: pd.DataFrame) -> None:
+    dates = chain.assign(b=pd.date_range("2020", periods=300))
+    with pytest.raises(chordata.DataError, match="'b' holds datetime64"):
+        chordata.learn(chain).predict(dates, "a")
+    with pytest.raises(chordata.DataError, match="learned from datetime64"):
+        chordata.learn(dates, covariates="b").predict(dates.astype({"b": str}), "a")
+
+
+@pytest.mark.parametrize("missing", [None, pd.NA, pd.NaT])
+def test_an_empty_column_has_no_dtype_of_its_own(chain: pd.DataFrame, missing: Any) -> None:
+    fit = chordata.learn(chain)
+    assert_frame_equal(fit.impute(chain.assign(b=missing)), fit.impute(chain.assign(b=np.nan)))
+
+
+@pytest.mark.parametrize(("base", "dtype"), [(2**60, "Int64"), (2**63, "UInt64"), (10**20, object)])
+def test_long_codes_stay_apart(chain: pd.DataFrame, base: int, dtype: Any) -> None:
+    codes = np.digitize(chain["b"], [-1, 0, 1]).tolist()
+
+    def filled(start: int) -> list[int]:
+        cells = [None if i % 7 == 0 else start + code for i, code in enumerate(codes)]
+        frame = chain.assign(b=pd.array(np.array(cells, dtype=object), dtype=dtype))
+        fit = chordata.learn(frame, type={"b": "discrete"})
+        return [int(cell) - start for cell in fit.impute(frame)["b"]]
+
+    assert filled(base) == filled(0)
+
+
+def test_a_number_past_floats_is_named(chain: pd.DataFrame) -> None:
+    with pytest.raises(chordata.DataError, match="'b' has a number too large"):
+        chordata.learn(chain.assign(b=pd.Series([10**400] * 300, chain.index, dtype=object)))
+
+
+def test_one_row(chain: pd.DataFrame) -> None:
+    frame = chain.assign(d=np.where(chain["d"] > 0, "p", "q"))
+    fit = chordata.learn(frame)
+    expected = fit.predict(frame[:1], "c")
+    assert fit.predict(frame.iloc[0], "c").equals(expected)
+    assert fit.predict(frame.iloc[0].to_dict(), "c").tolist() == expected.tolist()
