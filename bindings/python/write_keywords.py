@@ -14,7 +14,7 @@ HEAD = '''\
 
 from typing import Literal, SupportsInt, TypedDict
 
-from numpy.random import Generator
+from numpy.random import Generator, RandomState
 
 from ._options import Edges
 '''
@@ -34,7 +34,7 @@ def type_of(option: Described) -> str:
         words = ", ".join(f'"{word}"' for word in (option.argument or "").split("|"))
         return f"Literal[{words}] | None"
     if option.name == "seed":
-        return "SupportsInt | Generator | None"
+        return "SupportsInt | Generator | RandomState | None"
     return f"{TYPES[option.kind]} | None" if option.kind in TYPES else "object"
 
 

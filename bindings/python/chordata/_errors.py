@@ -2,6 +2,7 @@
 
 import inspect
 import warnings
+from collections.abc import Iterable
 
 
 class ChordataError(Exception):
@@ -57,9 +58,10 @@ def error_for(status: int, message: str) -> Exception:
     return _ERRORS.get(status, ChordataError)(message or "out of memory")
 
 
-def warn(text: str, category: type[ChordataWarning]) -> None:
+def warn_of(notes: Iterable[tuple[bool, str]]) -> None:
     """Warn at the nearest caller outside this package, however deep we are in it."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(text, category, stacklevel=level)
+    for is_warning, text in notes:
+        warnings.warn(text, ChordataWarning if is_warning else ChordataNote, stacklevel=level)

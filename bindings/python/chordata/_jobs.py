@@ -40,6 +40,7 @@ def _run(
     keywords: Mapping[str, Any],
     progress: Progress,
     n: float | None = None,
+    is_quiet: bool = False,
 ) -> AnyResult:
     caller, known = job.replace("-", "_"), options_of(job)
     if isinstance(data, str | os.PathLike):
@@ -61,6 +62,8 @@ def _run(
         if any(known[keyword].group == "picture" for keyword in keywords):
             _core.check_output_data(session.handle, "dot", prepared)  # before the work, not after
         handle = _core.run_job(session.handle, job, prepared)
+        if is_quiet:
+            session.notes.clear()
     index = frame.index if frame is not None and cls is ClusterResult else None
     return cls(job, handle, settings, schema, index)
 
@@ -99,6 +102,13 @@ def learn(
     ['from', 'to', 'strength', 'support', 'weight']
     """
     return _run(GraphResult, "learn", data, options, progress, n)
+
+
+def learn_quietly(data: Rows, keywords: Mapping[str, Any]) -> GraphResult:
+    """Learn, and leave the notes in the result for a caller that may yet discard it."""
+    options = dict(keywords)
+    progress, n = options.pop("progress", None), options.pop("n", None)
+    return _run(GraphResult, "learn", data, options, progress, n, is_quiet=True)
 
 
 @takes(options_of("score"))

@@ -2,7 +2,7 @@
 
 from typing import Literal, SupportsInt, TypedDict
 
-from numpy.random import Generator
+from numpy.random import Generator, RandomState
 
 from ._options import Edges
 
@@ -56,7 +56,7 @@ class LearnOptions(TypedDict, total=False):
     checkpoint: object
     checkpoint_every: float | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
     groups: object
     labels: object
@@ -108,7 +108,7 @@ class ScoreOptions(TypedDict, total=False):
     require: Edges | None
     forbid: Edges | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
     groups: object
     labels: object
@@ -166,7 +166,7 @@ class SampleOptions(TypedDict, total=False):
     checkpoint: object
     checkpoint_every: float | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
     groups: object
     labels: object
@@ -220,7 +220,7 @@ class CompareOptions(TypedDict, total=False):
     steps: SupportsInt | None
     seconds: float | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
     groups: object
     labels: object
@@ -264,7 +264,7 @@ class RegressOptions(TypedDict, total=False):
     steps: SupportsInt | None
     seconds: float | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 
@@ -296,7 +296,7 @@ class ClusterOptions(TypedDict, total=False):
     min_groups: SupportsInt | None
     max_groups: SupportsInt | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 
@@ -345,7 +345,7 @@ class CrossValidateOptions(TypedDict, total=False):
     bootstrap: SupportsInt | None
     target: object
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 
@@ -359,7 +359,7 @@ class SimulateOptions(TypedDict, total=False):
     effect: float | None
     wishart: bool | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
     ess: float | None
     predictive: Literal["half", "map", "evu", "evj", "bdeu", "evidence"] | None
@@ -369,7 +369,7 @@ class SimulateModelOptions(TypedDict, total=False):
     ess: float | None
     predictive: Literal["half", "map", "evu", "evj", "bdeu", "evidence"] | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 
@@ -393,7 +393,7 @@ class PredictOptions(TypedDict, total=False):
     filled: object
     gaps: object
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 
@@ -401,7 +401,7 @@ class QueryOptions(TypedDict, total=False):
     ess: float | None
     predictive: Literal["half", "map", "evu", "evj", "bdeu", "evidence"] | None
     memory: int | str | None
-    seed: SupportsInt | Generator | None
+    seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
 
 

@@ -7,7 +7,7 @@ import functools
 import itertools
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -27,6 +27,18 @@ class HasGraph(Protocol):
 
 # A frame, an array and a networkx graph are iterable.
 Edges: TypeAlias = str | os.PathLike[str] | Iterable[Any] | HasGraph
+
+# What scikit-learn, SciPy and networkx call the same things.
+_SYNONYMS = {
+    "random_state": "seed",
+    "rng": "seed",
+    "n_jobs": "threads",
+    "workers": "threads",
+    "criterion": "score",
+    "cv": "folds",
+    "sample_weight": "weights",
+    "pos": "layout_from",
+}
 
 
 class Described(NamedTuple):
@@ -100,9 +112,8 @@ def read_keywords(
     settings = {}
     for keyword, value in keywords.items():
         if keyword not in known:
-            hint = "".join(
-                f". Did you mean {near!r}?" for near in difflib.get_close_matches(keyword, known, 1)
-            )
+            meant = difflib.get_close_matches(_SYNONYMS.get(keyword, keyword), known, 1)
+            hint = "".join(f". Did you mean {near!r}?" for near in meant)
             raise TypeError(f"{caller}() got an unexpected keyword argument {keyword!r}{hint}")
         if value is not None:
             try:
@@ -121,6 +132,8 @@ def _setting(option: Described, value: Any, schema: Schema) -> Setting:
         return Setting((os.fsdecode(value),))
     if option.name == "seed" and isinstance(value, np.random.Generator):
         value = value.integers(2**53)
+    if option.name == "seed" and isinstance(value, np.random.RandomState):
+        value = value.randint(2**31)
     if isinstance(value, bool | np.bool_) and option.kind == "switch":
         return Setting(("true" if value else "false",))
     if option.kind == "switch":
@@ -167,16 +180,33 @@ def _items(option: Described, value: Any, schema: Schema) -> Iterable[str]:
     if isinstance(value, Mapping):
         for key, item in value.items():
             parts = [_checked(part) for part in ([item] if _is_single(item, schema) else item)]
+            if option.name == "na" and not _is_single(item, schema):
+                _refuse_commas(parts)
             for part in ["|".join(parts)] if is_scale else parts:
                 yield f"{_checked(key)}={part}"
         return
     items = [_checked(item) for item in ([value] if _is_single(value, schema) else value)]
+    if option.name == "na":
+        _refuse_commas(items)
     if not items and option.name == "columns":  # which would otherwise mean all
         raise _FormError("at least one column")
     yield from ["|".join(items)] if is_scale and items else items
 
 
+def _refuse_commas(codes: list[str]) -> None:
+    """Refuse what the library would take for several codes. A phrase stays whole."""
+    for code in codes:
+        if re.search(r",(?! [^-\d])", code):
+            raise _FormError(f"no list with a code such as {code!r}; replace that by NaN")
+
+
 def _edges(value: Any, schema: Schema) -> Iterable[Any]:
+    if hasattr(value, "toarray"):  # a sparse adjacency matrix
+        value = value.toarray()
+    elif (
+        isinstance(value, list) and len(schema.labels) > 2 and _is_square(value, len(schema.labels))
+    ):
+        value = np.array(value)
     if hasattr(value, "_graph_edges"):  # a result
         value = value._graph_edges()
     elif hasattr(value, "adj") and hasattr(value, "edges"):  # a networkx graph
@@ -185,7 +215,8 @@ def _edges(value: Any, schema: Schema) -> Iterable[Any]:
         labels = schema.index(schema.labels)
         value = pd.DataFrame(value, index=labels, columns=labels)
     if not isinstance(value, pd.DataFrame):
-        if isinstance(value, Mapping) or not isinstance(value, Iterable):
+        is_dict = isinstance(value, Mapping) and not isinstance(value, Set)  # graph.edges is both
+        if is_dict or not isinstance(value, Iterable):
             raise _FormError(f"pairs, a frame, a graph or a result, not a {type(value).__name__}")
         return list(value)
     if set(value.index) == set(value.columns) and (
@@ -200,6 +231,10 @@ def _edges(value: Any, schema: Schema) -> Iterable[Any]:
     if value.shape[1] == 2:
         return value.itertuples(index=False)
     raise _FormError("a frame with the columns 'from' and 'to', or a labelled adjacency matrix")
+
+
+def _is_square(rows: list[Any], size: int) -> bool:
+    return len(rows) == size and all(isinstance(row, list) and len(row) == size for row in rows)
 
 
 def _is_adjacency(array: Any, variables: int) -> bool:

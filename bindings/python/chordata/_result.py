@@ -36,8 +36,8 @@ class Result:
     ``result["score"]``. Tables and matrices are frames, and ``keys()`` lists all there are.
     Each is converted when it is first used.
 
-    A result can be pickled. The pickle holds none of the data, so its pictures are those that
-    the job's own options give.
+    A result can be pickled. The pickle holds its members and not the data, so its pictures are
+    those that the job's own options give.
     """
 
     options: dict[str, Any]

@@ -6,12 +6,20 @@ from collections.abc import Callable, Mapping
 from types import TracebackType
 from typing import Self, TypeAlias
 
+import numpy as np
+
 from . import _core
-from ._errors import ChordataNote, ChordataWarning, error_for, warn
+from ._errors import error_for, warn_of
 from ._options import Setting
 from ._progress import ProgressLine, is_watched
 
-Progress: TypeAlias = bool | Callable[[str, float, float], object] | None
+Callback: TypeAlias = Callable[[str, float, float], object]
+Progress: TypeAlias = bool | Callback | None
+
+
+def _with_plain_answer(progress: Callback) -> Callback:
+    """Let NumPy's False, which any comparison with one of its numbers gives, stop the work too."""
+    return lambda *state: False if (answer := progress(*state)) is np.False_ else answer
 
 
 class Session:
@@ -28,7 +36,8 @@ class Session:
         self._line = ProgressLine() if is_shown else None
         self._settings = settings
         self.notes: list[tuple[bool, str]] = []
-        self.handle = _core.session_new(self.notes, progress if callable(progress) else self._line)
+        callback = _with_plain_answer(progress) if callable(progress) else self._line
+        self.handle = _core.session_new(self.notes, callback)
 
     def __enter__(self) -> Self:
         try:
@@ -52,5 +61,4 @@ class Session:
                 failure.add_note(text)
             raise failure from None
         if error is None:
-            for is_warning, text in self.notes:
-                warn(text, ChordataWarning if is_warning else ChordataNote)
+            warn_of(self.notes)

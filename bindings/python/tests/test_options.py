@@ -36,7 +36,10 @@ def test_forms_of_edges(chain: pd.DataFrame, tmp_path: Path) -> None:
         fit.adjacency[::-1],
         fit.adjacency.to_numpy(),
         pd.DataFrame(path),
+        fit.adjacency.to_numpy().tolist(),
         nx.Graph(path),
+        nx.Graph(path).edges,
+        nx.to_scipy_sparse_array(nx.Graph(path)),
         nx.MultiDiGraph(path),
         nx.to_pandas_edgelist(nx.Graph(path)),
     ]
@@ -62,6 +65,8 @@ def test_lists_and_dicts(chain: pd.DataFrame) -> None:
     assert chordata.simulate(seed=np.random.default_rng(1), rows=3).seed == np.random.default_rng(
         1
     ).integers(2**53)
+    seeds = [chordata.simulate(seed=np.random.RandomState(k), rows=3).seed for k in (1, 1, 2)]
+    assert seeds[0] == seeds[1] != seeds[2]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +85,10 @@ def test_lists_and_dicts(chain: pd.DataFrame) -> None:
         ({"around": "z"}, chordata.DataError, "around="),
         ({"require": "nowhere.csv"}, OSError, "nowhere.csv"),
         ({"maxclique": 2}, TypeError, "'maxclique'. Did you mean 'max_clique'"),
+        ({"random_state": 2}, TypeError, "Did you mean 'seed'"),
+        ({"n_jobs": 2}, TypeError, "Did you mean 'threads'"),
+        ({"na": {"a": ["x,y"]}}, chordata.OptionError, "na=.*'x,y'"),
+        ({"na": ["1,000"]}, chordata.OptionError, "na=.*'1,000'"),
         ({"progress": "yes"}, TypeError, "progress="),
     ],
 )

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -78,6 +80,8 @@ def test_signals_are_heard_without_a_callback(wide: pd.DataFrame) -> None:
 def test_a_callback_can_stop_or_raise(wide: pd.DataFrame) -> None:
     fit = chordata.learn(wide, progress=lambda stage, done, best: best != best, **ENDLESS)
     assert fit.ending == "interrupted"
+    fit = chordata.learn(wide, progress=lambda stage, done, best: np.isnan(best), **ENDLESS)
+    assert fit.ending == "interrupted"
     with pytest.raises(ZeroDivisionError):
         chordata.learn(wide, progress=lambda *_: 1 / 0, **ENDLESS)
 
@@ -105,6 +109,16 @@ def test_threads_share_a_model(marks: pd.DataFrame) -> None:
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(work, range(8))) == {work(0)}
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_processes_send_results_back(wide: pd.DataFrame, method: str) -> None:
+    options: dict[str, Any] = {"steps": 2000, "threads": 2}
+    expected = chordata.learn(wide, **options)
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        found = pool.apply(chordata.learn, (wide,), options)
+    assert found.edges.equals(expected.edges)
 
 
 # The extension alone is loaded first, since importing the package imports NumPy.
