@@ -19,7 +19,8 @@ from sklearn.covariance import EmpiricalCovariance, empirical_covariance
 from sklearn.utils import validation
 from sklearn.utils.multiclass import check_classification_targets
 
-from ._jobs import learn
+from ._errors import warn_of
+from ._jobs import learn_quietly
 from ._networks import GraphResult
 from ._schema import text_of
 
@@ -27,11 +28,20 @@ __all__ = ["GraphicalClassifier", "GraphicalCovariance", "GraphicalImputer"]
 
 _MIN_ROWS = 3
 # scikit-learn takes rows as independent and amounts as they stand, whatever they look like.
-_AS_THEY_ARE = ("independent", "absolute")
+_AS_THEY_ARE = ("independent", "absolute", "measured")
+# Columns that spoil a graph, but may predict best of all.
+_KEPT_REASONS = ("derived", "identifier", "date")
+# From trials: a longer search raises the score, but hardly the accuracy.
+_STEPS_A_FEATURE = 2000
+_NOT_FOR_COVARIANCE = (
+    "type levels columns exclude weights counts normal_scores bins compositional covariates lags "
+    "factors"
+).split()
 _IS_BEFORE_1_6 = not hasattr(validation, "validate_data")
 
 _PARAMETERS = """criterion : str, optional
         What to maximise: the option ``score`` of ``chordata.learn``, such as "ebec" or "bic".
+        By default it is that function's, but mostly "aic" for the classifier.
     edge_prior : float, optional
         Each edge's prior probability. By default it is estimated from the data.
     max_clique : int, optional
@@ -85,19 +95,28 @@ class _Learner(BaseEstimator):
         if isinstance(stated, Mapping):
             stated = [f"{text_of(label)}={kind}" for label, kind in stated.items()]
         keywords["type"] = [*([stated] if isinstance(stated, str) else stated), *types]
-        return learn(data, **keywords)
+        return learn_quietly(data, keywords)
 
     def _learn_to_predict(
         self, rows: pd.DataFrame, types: list[str], **defaults: Any
     ) -> GraphResult:
-        """Keep the columns that others determine: they spoil a graph, but predict best of all."""
+        """Learn, and learn again if that left out a column that may serve to predict."""
         result = self._learn(rows, types, assume=_AS_THEY_ARE, **defaults)
-        derived = [
-            f"{text_of(label)}={'gaussian' if rows[label].dtype.kind in 'iuf' else 'discrete'}"
-            for label in result.left_out["name"][result.left_out["reason"] == "derived"]
+        categories = [
+            label
+            for label, kind in zip(result.variables, result.types, strict=True)
+            if kind == "discrete"
         ]
-        if derived:
-            result = self._learn(rows, types + derived, assume=_AS_THEY_ARE, **defaults)
+        kept = [
+            f"{text_of(label)}={_type_to_keep(rows[label], rows[categories])}"
+            for label, reason in zip(
+                result.left_out["name"], result.left_out["reason"], strict=True
+            )
+            if reason == "derived" or (reason in _KEPT_REASONS and rows[label].dtype.kind in "iuf")
+        ]
+        if kept:
+            result = self._learn(rows, types + kept, assume=_AS_THEY_ARE, **defaults)
+        _warn_of_notes(result)
         result.to_model()  # so that fit() fails if there is none, and predicting changes nothing
         return result
 
@@ -137,7 +156,7 @@ class GraphicalCovariance(_Learner, EmpiricalCovariance):
 
     The graph is chosen by a score, so there is no penalty to tune, and its edges are fitted by
     maximum likelihood, so they are not shrunk. Every column is taken as Gaussian, as it stands.
-    NaN in the training data is a missing value.
+    NaN is a missing value, in ``fit`` and ``score``.
 
     Parameters
     ----------
@@ -199,6 +218,7 @@ class GraphicalCovariance(_Learner, EmpiricalCovariance):
             self.location_ = np.array(
                 [means.get(text_of(label), column.mean()) for label, column in rows.items()]
             )
+        _warn_of_notes(self.result_)
         places = rows.columns.get_indexer(precision.index)
         self.precision_ = np.zeros((rows.shape[1], rows.shape[1]))
         self.covariance_ = np.zeros_like(self.precision_)
@@ -207,17 +227,18 @@ class GraphicalCovariance(_Learner, EmpiricalCovariance):
         self.covariance_[np.ix_(places, places)] = (inverse + inverse.T) / 2
         return self
 
+    def score(self, X_test: Any, y: object = None) -> float:
+        """Find the mean log-likelihood of the rows, with missing values integrated out."""
+        rows = self._frame(X_test, is_fitting=False, is_numeric=True)
+        if self.assume_centered or not rows.isna().to_numpy().any():
+            return float(super().score(X_test))
+        rows = _without_left_out(rows, self.result_)
+        return float(self.result_.score_rows(rows, predictive="map").mean())
+
     def _refuse_other_scales(self) -> None:
-        for key in (
-            "type",
-            "normal_scores",
-            "bins",
-            "compositional",
-            "covariates",
-            "lags",
-            "factors",
-        ):
-            if (self.options or {}).get(key):
+        for key in _NOT_FOR_COVARIANCE:
+            value = (self.options or {}).get(key)
+            if value is not None and value is not False:
                 raise ValueError(
                     f"with {key}= the fit is no covariance of X; use chordata.learn for it"
                 )
@@ -227,6 +248,10 @@ class GraphicalClassifier(ClassifierMixin, _Learner):
     """Learns a graph of the features and the class, and predicts the class from it.
 
     A DataFrame may mix numbers, strings and categoricals, and any feature may be missing.
+
+    Only the class's neighbours bear on a prediction. A criterion that seeks the true graph drops
+    the weak ones, which together predict well, so the default here is AIC, unless there are so
+    few rows that it would overfit: no more than there are variables.
 
     Parameters
     ----------
@@ -262,12 +287,20 @@ class GraphicalClassifier(ClassifierMixin, _Learner):
         rows = rows.assign(**{self.target_: pd.Categorical(codes)})
         # A model with a discrete variable is decomposable, so no other graph need be sought.
         types = [f"{self.target_}=discrete"]
-        self.result_ = self._learn_to_predict(rows, types, decomposable=True)
+        defaults: dict[str, Any] = {"decomposable": True}
+        if len(rows) > rows.shape[1]:
+            defaults["score"] = "aic"
+        if not {"steps", "seconds", "strategy"} & set(self.options or ()):
+            defaults["steps"] = _STEPS_A_FEATURE * self.n_features_in_
+        self.result_ = self._learn_to_predict(rows, types, **defaults)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Find each class's probability in each row, in the order of ``classes_``."""
         rows = _without_left_out(self._frame(X, is_fitting=False), self.result_)
+        if rows.columns.empty:  # every feature was constant
+            margin = self.result_.query(self.target_).margins["probability"].to_numpy(float)
+            return np.tile(margin, (len(rows), 1))
         table = self.result_.predict_proba(rows, self.target_)
         return table.reindex(columns=range(len(self.classes_)), fill_value=0).to_numpy(float, True)
 
@@ -286,7 +319,7 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
     """Fills each missing value with its mean or most probable level, given the rest of its row.
 
     Numbers give an array. A DataFrame that also has strings or categoricals gives a DataFrame, with
-    the same index and dtypes. A column that is no variable of the model, as when it is
+    the same index, as from ``impute``. A column that is no variable of the model, as when it is
     constant, is filled with its commonest value; one that was empty in training stays as it is.
 
     Parameters
@@ -312,7 +345,7 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
         """Return a copy of X with its missing values filled."""
         rows = self._frame(X, is_fitting=False)
         is_numeric = all(dtype.kind in "iuf" for dtype in rows.dtypes)
-        if is_numeric:  # so that no mean is rounded to fit a column of integers
+        if is_numeric:
             rows = pd.DataFrame(rows.to_numpy(float, na_value=np.nan), columns=rows.columns)
         filled = self.result_.impute(_without_left_out(rows, self.result_))
         whole = rows.copy()
@@ -324,6 +357,19 @@ class GraphicalImputer(OneToOneFeatureMixin, TransformerMixin, _Learner):
         if is_numeric:
             return whole.to_numpy(float, copy=True)
         return whole.set_axis(X.columns, axis="columns")
+
+
+def _type_to_keep(column: pd.Series[Any], categories: pd.DataFrame) -> str:
+    """Numbers that a category determines have no variance given it, so cannot be Gaussian."""
+    is_category = column.dtype.kind not in "iuf" or any(
+        column.groupby(each.array, observed=True).nunique().max() <= 1
+        for _, each in categories.items()
+    )
+    return "discrete" if is_category else "gaussian"
+
+
+def _warn_of_notes(result: GraphResult) -> None:
+    warn_of(zip(result.notes["is_warning"], result.notes["text"], strict=True))
 
 
 def _without_left_out(rows: pd.DataFrame, result: GraphResult) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.covariance import EmpiricalCovariance
 from sklearn.datasets import load_iris
 from sklearn.impute import SimpleImputer
@@ -53,8 +54,9 @@ def test_covariance_keeps_every_column(chain: pd.DataFrame) -> None:
     fitted = GraphicalCovariance().fit(frame)
     assert np.allclose(fitted.covariance_.diagonal(), frame.var(ddof=0))
     assert np.allclose(fitted.location_, frame.mean())
-    with pytest.raises(ValueError, match="normal_scores="):
-        GraphicalCovariance(options={"normal_scores": True}).fit(frame)
+    for key, value in {"normal_scores": True, "exclude": "a", "weights": 0}.items():
+        with pytest.raises(ValueError, match=f"{key}= the fit is no covariance"):
+            GraphicalCovariance(options={key: value}).fit(frame)
 
 
 def test_classifier(votes: pd.DataFrame) -> None:
@@ -67,10 +69,54 @@ def test_classifier(votes: pd.DataFrame) -> None:
     )
 
 
-def test_a_copy_of_the_class_predicts_it(chain: pd.DataFrame) -> None:
+@pytest.mark.filterwarnings("error:Left out")
+@pytest.mark.parametrize("codes", [["p", "q", "r"], [0, 1, 2], [0.5, 70.25, -3.125]])
+def test_a_copy_of_the_class_predicts_it(chain: pd.DataFrame, codes: list[Any]) -> None:
     y = np.arange(300) % 3
-    features = chain.assign(word=np.array(["p", "q", "r"])[y])
+    features = chain.assign(copy=np.array(codes)[y])
     assert GraphicalClassifier().fit(features, y).score(features, y) == 1
+
+
+@pytest.mark.parametrize("start", [0, 20200101])
+def test_numbers_are_features_whatever_they_look_like(start: int) -> None:
+    steps = np.arange(280) if start == 0 else np.arange(280) // 10
+    features, y = (start + steps)[:, None], np.arange(280) >= 140
+    assert GraphicalClassifier().fit(features, y).score(features, y) > 0.95
+
+
+def test_a_code_is_a_number(chain: pd.DataFrame) -> None:
+    features = chain.assign(d=chain["d"].mask(np.arange(300) % 7 == 0, 999))
+    assert "d" in GraphicalClassifier().fit(features, chain["a"] > 0).result_.variables
+
+
+def test_constant_features_give_the_class_frequencies() -> None:
+    features, y = np.ones((400, 2)), np.arange(400) % 4 == 0
+    found = GraphicalClassifier().fit(features, y).predict_proba(features[:2])
+    assert np.allclose(found, [[0.75, 0.25]] * 2, atol=0.002)
+
+
+def test_weak_features_add_up() -> None:
+    """Each of 40 features shifts by 2.2 standard errors, so that none stands out alone."""
+    rows, shift = 400, 0.22
+    y = np.arange(rows) % 2
+    noise = np.random.default_rng(1).normal(size=(rows, 40))
+    noise = np.linalg.qr(np.c_[np.ones(rows), y, noise])[0][:, 2:] * np.sqrt(rows)
+    features = noise + shift * y[:, None]
+    best = stats.norm.cdf(shift * np.sqrt(40) / 2)  # the accuracy of Bayes' rule
+    assert GraphicalClassifier().fit(features, y).score(features, y) > best - 0.07
+
+
+@pytest.mark.filterwarnings("error:.*overfits")
+def test_few_rows_get_a_stricter_criterion() -> None:
+    features = np.random.default_rng(1).normal(size=(20, 30))
+    assert GraphicalClassifier().fit(features, np.arange(20) % 2).result_.score_name == "ebec"
+
+
+def test_covariance_scores_incomplete_rows(chain: pd.DataFrame) -> None:
+    fitted = GraphicalCovariance().fit(chain)
+    margin = stats.multivariate_normal(fitted.location_[1:], fitted.covariance_[1:, 1:])
+    expected = margin.logpdf(chain[["b", "c", "d"]]).mean()
+    assert fitted.score(chain.assign(a=np.nan)) == pytest.approx(expected)
 
 
 def test_imputer(chain: pd.DataFrame, votes: pd.DataFrame) -> None:
