@@ -30,11 +30,16 @@ def fill(column: pd.Series[Any], values: pd.Series[Any], dtype: Any, learnt: Any
             return values
     else:
         values = restore(values, learnt if dtype is None else dtype)
+    if getattr(dtype, "kind", "") == "b" and values.dtype.kind == "f":  # learnt as numbers
+        if values.isin((0, 1)).all():
+            values = values.astype(bool)
+        else:
+            column = column.astype("boolean").astype("Float64")
     if column.dtype.kind in "iu" and values.dtype.kind == "f":
         column = _widened(column, values)
     if column.dtype.kind in "iuf" and values.dtype.kind == "b" and column.notna().any():
         values = values.astype(int)
-    if column.dtype.kind in "iub" and values.dtype.kind in "iuf":
+    if column.dtype.kind in "iu" and values.dtype.kind in "iuf":
         values = values.astype(column.dtype)
     cells = column.to_numpy(dtype=object, copy=True)
     cells[values.index] = values.to_numpy(dtype=object)

@@ -351,6 +351,17 @@ def test_truth_values_are_zero_and_one(chain: pd.DataFrame, other: Any) -> None:
             assert filled[0].tolist() == filled[1].tolist()
 
 
+@pytest.mark.parametrize("dtype", ["boolean", object])
+@pytest.mark.parametrize("kind", ["binary", "gaussian"])
+def test_truth_values_are_imputed_as_learnt(chain: pd.DataFrame, dtype: Any, kind: str) -> None:
+    truths = chain.assign(b=(chain["b"] > 0).astype(dtype).mask(IS_MISSING))
+    numbers = chain.assign(b=(chain["b"] > 0).astype(float).mask(IS_MISSING))
+    fit = chordata.learn(numbers, type={"b": kind})
+    filled = fit.impute(truths)["b"].tolist()
+    assert filled == fit.impute(numbers)["b"].tolist()
+    assert pd.api.types.infer_dtype(filled) == ("boolean" if kind == "binary" else "floating")
+
+
 def test_times_are_no_numbers(chain: pd.DataFrame) -> None:
     dates = chain.assign(b=pd.date_range("2020", periods=300))
     with pytest.raises(chordata.DataError, match="'b' holds datetime64"):
