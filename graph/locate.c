@@ -104,3 +104,30 @@ bool chd_tree_locate(chd_tree *tree, int u, int v, chd_site *site) {
     site->cut = side->narrowest;
     return side->width == chd_mask_size(site->common);
 }
+
+static int links_between(const chd_tree *tree, int from, int ancestor) {
+    int count = 0;
+    for (; from != ancestor; from = chd_tree_across(tree, tree->cliques[from].up)) {
+        count++;
+    }
+    return count;
+}
+
+int chd_tree_path(chd_tree *tree, const chd_site *site, int *ends, int capacity) {
+    int meeting = meeting_point(tree, site->near_u, site->near_v);
+    if (meeting == CHD_NONE) {
+        return 0;
+    }
+    int length =
+        links_between(tree, site->near_u, meeting) + links_between(tree, site->near_v, meeting);
+    if (length > capacity) {
+        return 0;
+    }
+    for (int id = site->near_u, i = 0; id != meeting; id = chd_tree_across(tree, ends[i++])) {
+        ends[i] = tree->cliques[id].up;
+    }
+    for (int id = site->near_v, i = length; id != meeting; id = tree->ends[ends[i]].clique) {
+        ends[--i] = tree->cliques[id].up ^ 1;
+    }
+    return length;
+}

@@ -93,6 +93,10 @@ typedef struct chd_site {
  * Giudici and Green 1999). It walks only the path between two cliques of u and v. */
 bool chd_tree_locate(chd_tree *tree, int u, int v, chd_site *site);
 
+/* Writes the ends by which the path from near_u to near_v leaves each clique, and returns their
+ * number: 0 if there is no such path, or if it is longer than `capacity`. */
+int chd_tree_path(chd_tree *tree, const chd_site *site, int *ends, int capacity);
+
 /* Adds or deletes a legal edge whose clique fits CHD_CLIQUE_CAPACITY. Flipping the same pair again
  * is always legal, and undoes it. O(links of the cliques touched + length of the path). */
 void chd_tree_flip(chd_tree *tree, const chd_site *site);

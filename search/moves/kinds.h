@@ -12,8 +12,10 @@ typedef bool chd_move_kind(chd_chain *chain, chd_demand demand, chd_move *move);
 chd_move_kind chd_delete_edge, chd_add_nearby_edge, chd_turn_diagonal;
 
 /* branches.c */
-chd_move_kind chd_cut_branch, chd_hand_over_branch, chd_share_branch, chd_approach_partner,
-    chd_approach_stranger;
+chd_move_kind chd_cut_branch, chd_hand_over_branch, chd_share_branch;
+
+/* approach.c */
+chd_move_kind chd_approach_partner, chd_approach_stranger;
 
 static inline void chd_list_flip(chd_move *move, int u, int v) {
     move->flips[move->last++] = (chd_edge){(uint16_t)u, (uint16_t)v};

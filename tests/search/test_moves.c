@@ -62,6 +62,42 @@ static void the_running_score_is_that_of_an_allowed_graph(void **state) {
     assert_true(longest >= 12); /* whole branches did move */
 }
 
+/* On the path 0 – 1 – … – 15, joining u and v closes a cycle through all between them. */
+static void an_exchange_deletes_the_weakest_edge_of_the_cycle(void **state) {
+    (void)state;
+    small_problem *small = small_problem_new(16, 0, "bic", 5);
+    small->problem.max_clique = 2;
+    walk *w = walk_new(small, 1);
+    chd_edges path = {0};
+    double strengths[15];
+    for (int v = 0; v < 15; v++) {
+        require(!chd_edges_add(&path, v, v + 1));
+        strengths[v] = plain_score(small, &(chd_edges){.items = &path.items[v], .count = 1});
+    }
+    chd_chain_assign(w->chains, &path);
+    int exchanges = 0;
+    for (int step = 0; step < 5000; step++) {
+        chd_move move;
+        if (!chd_propose(w->chains, (chd_demand){.min = -1e9}, &move) ||
+            move.last - move.first != 2) {
+            continue;
+        }
+        chd_edge deleted = move.flips[move.first], added = move.flips[move.first + 1];
+        int cut = (int)fmin(deleted.u, deleted.v);
+        int low = (int)fmin(added.u, added.v), high = (int)fmax(added.u, added.v);
+        if (low < cut && cut + 1 < high) { /* every other move deletes an edge at u or v */
+            exchanges++;
+            for (int v = low + 1; v + 1 < high; v++) {
+                assert_true(strengths[cut] <= strengths[v]);
+            }
+        }
+    }
+    assert_true(exchanges > 50);
+    chd_edges_clear(&path);
+    walk_free(w);
+    small_problem_free(small);
+}
+
 static void a_child_is_allowed_and_no_worse_than_its_parents(void **state) {
     (void)state;
     int better_than_both = 0;
@@ -116,6 +152,7 @@ static void a_child_takes_the_better_side_of_a_shared_separator(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_running_score_is_that_of_an_allowed_graph),
+        cmocka_unit_test(an_exchange_deletes_the_weakest_edge_of_the_cycle),
         cmocka_unit_test(a_child_is_allowed_and_no_worse_than_its_parents),
         cmocka_unit_test(a_child_takes_the_better_side_of_a_shared_separator),
     };
