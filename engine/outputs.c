@@ -279,6 +279,17 @@ static chd_status render(chd_context *context, const chd_result *result, const c
     return render_report(context, result->report, output, path, out);
 }
 
+/* Keeps what went to `out` only if `status` is CHD_OK. */
+static chd_status finish_file(chd_context *context, chd_destination *destination, chd_text *out,
+                              chd_status status) {
+    out->length = status ? 0 : out->length;
+    if (chd_text_close(out) && !status && !destination->error) { /* it reports its own errors */
+        status = CHD_ERROR_MEMORY;
+    }
+    return chd_finish(&context->reporter,
+                      chd_destination_close(&context->reporter, destination, status));
+}
+
 chd_status chd_result_write(chd_context *context, const chd_result *result, const char *output,
                             const char *path) {
     chd_destination destination;
@@ -290,13 +301,20 @@ chd_status chd_result_write(chd_context *context, const chd_result *result, cons
         return chd_finish(&context->reporter, status);
     }
     chd_text out = chd_destination_text(&destination);
-    status = render(context, result, output, path, &out);
-    out.length = status ? 0 : out.length;
-    if (chd_text_close(&out) && !status && !destination.error) { /* it reports its own errors */
-        status = CHD_ERROR_MEMORY;
+    return finish_file(context, &destination, &out, render(context, result, output, path, &out));
+}
+
+chd_status chd_write_text(chd_context *context, const char *text, const char *path,
+                          bool is_private) {
+    chd_destination destination;
+    chd_readers readers = {.excludes_others = is_private, .excludes_group = is_private};
+    chd_status status = chd_destination_open_for(&context->reporter, path, readers, &destination);
+    if (status) {
+        return chd_finish(&context->reporter, status);
     }
-    return chd_finish(&context->reporter,
-                      chd_destination_close(&context->reporter, &destination, status));
+    chd_text out = chd_destination_text(&destination);
+    chd_text_add_string(&out, text);
+    return finish_file(context, &destination, &out, CHD_OK);
 }
 
 chd_status chd_result_text(chd_context *context, const chd_result *result, const char *output,

@@ -1,4 +1,4 @@
-/* chordata: learning decomposable graphical models from data.
+/* chordata: learning graphical models from data.
  *
  * A program makes a context, sets options on it by name, makes data from a file or from memory,
  * runs a job, and reads or writes the result. Every function that can fail returns a status and
@@ -348,6 +348,10 @@ CHD_API chd_status chd_result_write(chd_context *context, const chd_result *resu
 /* An output as a string, which the caller releases with free(). */
 CHD_API chd_status chd_result_text(chd_context *context, const chd_result *result,
                                    const char *output, char **text);
+
+/* Writes such a string later, as chd_result_write would. Only its owner can read a private file. */
+CHD_API chd_status chd_write_text(chd_context *context, const char *text, const char *path,
+                                  bool is_private);
 
 #ifdef __cplusplus
 }

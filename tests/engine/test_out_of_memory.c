@@ -36,6 +36,10 @@ static chd_status write_file(void) {
     return chd_result_write(held.context, held.result, held.name, held.value);
 }
 
+static chd_status write_text(void) {
+    return chd_write_text(held.context, "100% text", held.value, true);
+}
+
 /* Options are written "name=value;name=value", and replace all before them. */
 static void set(const char *options) {
     chd_context_free(held.context);
@@ -177,6 +181,7 @@ static void learning(void **state) {
     held.name = "model";
     held.value = scratch_path("saved.json");
     sweep(write_file, take_file);
+    sweep(write_text, take_file);
     run(chd_learn, "factors=1;strategy=forest", "summary loadings model");
     load(mixed_file(NULL), "");
     run(chd_learn, "strategy=anneal;steps=600;chains=2;threads=2;top=2", "trace nodes");

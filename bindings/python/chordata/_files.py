@@ -3,11 +3,13 @@
 import os
 from typing import TypeAlias
 
+from . import _core
+from ._session import Session
+
 FilePath: TypeAlias = str | os.PathLike[str]
 
 
 def write_text(path: FilePath, text: str, *, is_private: bool) -> None:
-    """Write UTF-8. A private file that is new can be read by its owner alone."""
-    mode = 0o600 if is_private else 0o666
-    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(text.encode())
+    """Replace a file whole or not at all. Only its owner can read a private one."""
+    with Session({}) as session:
+        _core.write_text(session.handle, text, os.fsencode(path), is_private)

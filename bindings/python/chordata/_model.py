@@ -213,7 +213,7 @@ class Model(Predictor):
             return cls(_core.model_text(session.handle, handle))
 
     def save(self, path: FilePath) -> None:
-        """Write a model file. A new one is private, since it has counts of small groups of rows.
+        """Write a model file. It is private, since it has counts of small groups of rows.
 
         The file knows labels and levels only as text. A pickle keeps their types too.
         """

@@ -132,7 +132,7 @@ class Result:
             Those of pictures and matrices, in place of the job's.
         """
         name = self._output_named(output)
-        if self._handle is None:
+        if self._handle is None or name == "model":  # nothing says who may see a frame's counts
             is_svg = Path(path).suffix.lower() == ".svg"
             if outputs_of(self._job)[name.replace("-", "_")].kind == "picture" and not is_svg:
                 raise OptionError("an unpickled result writes only SVG; use plot() and savefig()")

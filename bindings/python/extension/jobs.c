@@ -89,6 +89,19 @@ static PyObject *result_write(PyObject *module, PyObject *arguments) {
     return py_finish(session, status, py_none());
 }
 
+static PyObject *write_text(PyObject *module, PyObject *arguments) {
+    (void)module;
+    py_session *session = NULL;
+    const char *text = NULL, *path = NULL;
+    int is_private = 0;
+    if (!PyArg_ParseTuple(arguments, "O&syp", py_as_session, &session, &text, &path, &is_private)) {
+        return NULL;
+    }
+    chd_status status = CHD_OK;
+    PY_UNLOCKED(status = chd_write_text(session->context, text, path, is_private));
+    return py_finish(session, status, py_none());
+}
+
 static PyObject *load_model(PyObject *arguments, const char *format,
                             chd_status (*load)(chd_context *, const char *, chd_model **)) {
     py_session *session = NULL;
@@ -131,6 +144,7 @@ PyMethodDef py_job_methods[] = {
     {"result_rows", result_rows, METH_VARARGS, NULL},
     {"result_text", result_text, METH_VARARGS, NULL},
     {"result_write", result_write, METH_VARARGS, NULL},
+    {"write_text", write_text, METH_VARARGS, NULL},
     {"model_from_text", model_from_text, METH_VARARGS, NULL},
     {"model_read", model_read, METH_VARARGS, NULL},
     {"model_text", model_text, METH_VARARGS, NULL},

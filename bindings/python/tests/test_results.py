@@ -5,6 +5,7 @@ import copy
 import gc
 import pickle
 import re
+import resource
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -190,6 +191,24 @@ def test_a_pickle_holds_no_rows(chain: pd.DataFrame) -> None:
     for kept in (pickle.dumps(fit), pickle.dumps(fit.to_model())):
         assert b"patient 17" not in kept
         assert b"row 17" not in kept
+
+
+def test_a_model_file_is_private_and_replaced_whole(marks: pd.DataFrame, tmp_path: Path) -> None:
+    fit, path = chordata.learn(marks), tmp_path / "model.json"
+    for save in (fit.to_model().save, lambda path: fit.write("model", path)):
+        path.write_text("old")
+        path.chmod(0o644)
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+        try:
+            with pytest.raises(OSError, match="too large"):
+                save(path)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert path.read_text() == "old"
+        save(path)
+        assert stat.S_IMODE(path.stat().st_mode) == 0o600
+        assert list(tmp_path.iterdir()) == [path]
 
 
 def test_models(votes: pd.DataFrame, tmp_path: Path) -> None:
