@@ -7,8 +7,12 @@
 #include "model/general/pseudo_likelihood.h"
 #include "scoring/nodewise/gaussian.h"
 
-/* The most of a time limit that estimating the density may take.  */
+/* The most of a time limit that estimating the density may take. */
 static const double density_part = 0.25;
+
+/* The prior is part of the score. Were its estimate to follow the user's seed, runs with different
+ * seeds would score the same graph differently, and could not be compared. */
+static const uint64_t density_seed = 1;
 
 chd_status chd_learn_edge_prior(const chd_reporter *reporter, const chd_learn_settings *settings,
                                 const chd_hooks *hooks, chd_setup *setup, chd_stages *stages) {
@@ -20,6 +24,7 @@ chd_status chd_learn_edge_prior(const chd_reporter *reporter, const chd_learn_se
     if (!chd_saved_edge_probability(hooks->resumed, probability)) {
         chd_plan plan = chd_search_plan(reporter, settings, setup, &(chd_completions){0});
         chd_run_settings run = CHD_RUN_SETTINGS_OF(&plan);
+        run.seed = density_seed;
         run.seconds *= density_part;
         run.hooks = *hooks;
         status = chd_learn_edge_probability(&plan.problem, &run, probability, &ending);

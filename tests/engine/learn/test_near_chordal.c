@@ -100,12 +100,49 @@ static void the_choice_can_be_repeated_and_scored(void **state) {
     chd_text_close(&options);
 }
 
+/* The graph of the highest score is one that the prior would pass over. */
+static void the_result_scores_no_less_than_a_stated_start(void **state) {
+    job *j = *state;
+    for (truth_kind kind = CHORDAL; kind <= BINARY; kind++) {
+        load(j, kind, 0);
+        errors_of(j, "score=ebec;edge-prior=0.08");
+        double start = job_number(j, "score");
+        chd_text options = {0};
+        chd_text_add(&options, "edge-prior=0.08;steps=1000;start=%s", job_model(j));
+        assert_int_equal(job_learn(j, options.bytes), CHD_OK);
+        assert_true(job_number(j, "score") >= start - 1e-6);
+        chd_text_close(&options);
+    }
+}
+
+/* With few rows, searches of different seeds end on different numbers of edges. */
+static void runs_of_different_seeds_share_one_edge_prior(void **state) {
+    static double columns[VARIABLES][VARIABLES];
+    chd_random random = chd_random_stream(1, 0);
+    for (int v = 0; v < VARIABLES; v++) {
+        for (int row = 0; row < VARIABLES; row++) {
+            columns[v][row] = random_normal(&random) + (v < 5 ? 0 : columns[v % 5][row]) +
+                              (v < 7 ? 0 : columns[v - 7][row] / 2);
+        }
+    }
+    job *j = *state;
+    job_load(j, columns[0], VARIABLES, VARIABLES, (bool[VARIABLES]){0});
+    double first = NAN;
+    for (int seed = 1; seed <= SEEDS; seed++) {
+        assert_int_equal(job_learn(j, CHD_FORMAT("steps=1000;seed=%d", seed)), CHD_OK);
+        first = seed == 1 ? job_number(j, "edge_prior") : first;
+        assert_near(job_number(j, "edge_prior"), first, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(a_chordal_graph_keeps_its_weak_edges_and_gains_no_lucky_ones),
         job_test(so_does_that_of_a_table),
         job_test(one_true_cycle_lets_in_no_others),
         job_test(the_choice_can_be_repeated_and_scored),
+        job_test(the_result_scores_no_less_than_a_stated_start),
+        job_test(runs_of_different_seeds_share_one_edge_prior),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
