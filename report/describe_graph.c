@@ -129,5 +129,7 @@ void chd_show_top_graphs(chd_report *report, const chd_ranked_graphs *top) {
     CHD_SHOW(report, table, .max_rows = SHOWN_GRAPHS, .total = top->count, .superlative = "best");
     chd_remark_on(report, "Weight", "%s%s; scores are differences from the best",
                   top->are_bounds ? "upper bound on the " : "",
-                  top->is_posterior ? "posterior probability" : "relative utility");
+                  !top->is_posterior  ? "relative utility"
+                  : top->is_surrogate ? "pseudo-posterior probability"
+                                      : "posterior probability");
 }

@@ -29,6 +29,7 @@ typedef struct chd_ranked_graphs {
     size_t count;
     bool are_bounds;   /* the weights are only upper bounds */
     bool is_posterior; /* they are probabilities, and not relative utilities */
+    bool is_surrogate; /* they rest on the pseudo-likelihood */
 } chd_ranked_graphs;
 
 /* The one adds the table "graphs", and the other shows its first rows in the summary. */

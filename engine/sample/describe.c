@@ -14,7 +14,8 @@ chd_ranked_graphs chd_sampled_top_graphs(const chd_sample_report *sample) {
         found->graph_count,
         .are_bounds = found->probabilities_are_bounds,
         .is_posterior = sample->score->is_posterior ||
-                        (sample->allows_any_graph && sample->target.form == CHD_NODEWISE_MARGINAL)};
+                        (sample->allows_any_graph && sample->target.form == CHD_NODEWISE_MARGINAL),
+        .is_surrogate = sample->allows_any_graph};
 }
 
 /* The name of what stands in for the likelihood, or NULL for decomposable graphs. */

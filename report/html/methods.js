@@ -70,6 +70,7 @@ function onGraph(result) {
         options['max-clique'] && `Cliques were limited to ${counted(Number(options['max-clique']), 'variable')}.`,
         'fill_edges' in result && 'The graph was stated beforehand, and fitted to the data.',
         result.strategy && `We searched the decomposable graphs (strategy ‘${result.strategy}’)${isGeneral ? ' and then all graphs' : ''}. The graph reported is ${result.proven ? 'proven the best decomposable graph' : 'the best that was found, which is not proven the best of all'}.`,
+        'score_forgone' in result && !options.score && 'The final choice among graphs used a prior that favours those which are chordal or nearly so.',
         result.method === 'exact' && `Each edge’s probability was found by enumerating all ${formatCell(result.allowed_graphs)} allowed ${family}.`,
         result.method === 'chain' && `Each edge’s probability was estimated from ${counted(result.chains, 'Markov chain')} over ${family}, of ${counted(result.steps, 'step')} in all (R-hat ${formatCell(result.r_hat)}).`,
         result.converged === false && 'The chains did not agree, so these probabilities are unreliable.',

@@ -59,6 +59,15 @@ static void reinis_has_its_published_probabilities(void **state) {
     }
 }
 
+static void only_an_exact_likelihood_gives_a_posterior_probability(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    assert_int_equal(sample(j, "score=bayes"), CHD_OK);
+    check_output(j, "summary", "Weight    posterior probability");
+    assert_int_equal(sample(j, "decomposable=false"), CHD_OK);
+    check_output(j, "summary", "Weight    pseudo-posterior probability");
+}
+
 static void enumeration_equals_brute_force(void **state) {
     job *j = *state;
     load(j, 5, 0);
@@ -347,6 +356,7 @@ static void long_names_leave_the_heat_map_square(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         job_test(reinis_has_its_published_probabilities),
+        job_test(only_an_exact_likelihood_gives_a_posterior_probability),
         job_test(enumeration_equals_brute_force),
         job_test(chains_match_enumeration_on_gaussian_data),
         job_test(chains_match_enumeration_on_mixed_data),

@@ -124,6 +124,7 @@ const tests = {
         assert.equal(await count('#chart-stability polyline'),
             new Set(dropping.map(row => row.measure)).size);
         assert.match((await texts('#methods p'))[0], /20 bootstrap resamples \(Epskamp/);
+        assert.match((await texts('#methods p'))[0], /prior that favours those which are chordal/);
         assert.ok((await texts('#methods li')).some(source => source.startsWith('Epskamp')));
         await browser.open(page, 340);
         assert.ok(await browser.run(() => document.documentElement.scrollWidth <= innerWidth));
