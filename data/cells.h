@@ -11,7 +11,6 @@
 #include "data/data.h"
 
 enum {
-
     CHD_CODE_OVERFLOW = CHD_MISSING_CODE - 1 /* any label after the first CHD_MAX_LEVELS */
 };
 

@@ -105,11 +105,10 @@ chd_status chd_take_log_ratios(chd_preparation *work) {
         }
     }
     if (!status && names->items < MIN_PARTS) {
-        status =
-            CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
-                     "--compositional needs at smallest %d parts, and %s has %zu; the parts are "
-                     "the columns of numbers to which --type gives no type",
-                     MIN_PARTS, data->source, names->items);
+        status = CHD_FAIL(work->reporter, CHD_ERROR_OPTION,
+                          "--compositional needs at least %d parts, and %s has %zu; the parts are "
+                          "the columns of numbers to which --type gives no type",
+                          MIN_PARTS, data->source, names->items);
     }
     status = status ? status : centre_rows(work, has_zero, 2 * without_zeros >= names->items);
     free(has_zero);

@@ -9,7 +9,6 @@
 #include "data/frequencies.h"
 
 enum {
-
     STEPS_A_SEARCH = 32,
     MAX_WIDENINGS = 8,
     MAX_DEVIATIONS = 6

@@ -48,6 +48,5 @@ chd_status chd_with_igraph(int vertices, const chd_edges *edges, chd_igraph_task
     pthread_mutex_unlock(&igraph_lock);
     return error == IGRAPH_SUCCESS  ? CHD_OK
            : error == IGRAPH_ENOMEM ? CHD_ERROR_MEMORY
-
                                     : CHD_ERROR_GRAPH;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/disjoint_sets.h"
 #include "graph/decomposition.h"
 #include "search/chain.h"
 
@@ -63,10 +64,7 @@ static int leader_of(const crossing *cross, int element) {
     if (leaders[element] == CHD_NONE) {
         leaders[element] = element;
     }
-    while (leaders[element] != element) {
-        element = leaders[element] = leaders[leaders[element]];
-    }
-    return element;
+    return chd_find_root(leaders, element);
 }
 
 static void unite(const crossing *cross, int a, int b) {

@@ -232,7 +232,7 @@ static chd_status fit_graph(chd_factor_fit *fit, double tolerance, double *momen
     fit->log_likelihood = status || isinf(selection.log_determinant)
                               ? -INFINITY
                               : chd_cost_of_hiding(fit) - fit->n / 2 * selection.log_determinant;
-    return status == CHD_ERROR_LIMIT ? CHD_OK : status; /* too entangled to have a fit */
+    return status == CHD_ERROR_LIMIT ? CHD_OK : status; /* too many cycles to fit */
 }
 
 chd_status chd_fit_factors(chd_factor_fit *fit, const chd_edges *edges, int rounds,

@@ -44,7 +44,7 @@ static double log_likelihood_given(chd_evaluator *evaluator, const family *f) {
  * discrete variable has only its entropy H to lose, so the part of I that comes from discrete
  * predictors is scaled as Nagelkerke's R² is, by 1 − exp(−2H).
  *
- * All the neighbours of a hub would fit anything, so they enter strongest first, and AIC says
+ * All the neighbours of a hub would overfit, so they enter strongest first, and AIC says
  * where to stop. */
 static double predictability(const chd_setup *setup, int v, const neighbour *neighbours,
                              int degree) {

@@ -8,10 +8,6 @@
 
 #include "search/search.h"
 
-enum {
-    CHD_SOLVER_MAX_VARIABLES = 17 /* whatever the clique limit */
-};
-
 /* How many steps the problem takes, at once; infinity if it is past the limit. */
 double chd_solver_steps(const chd_problem *problem);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/disjoint_sets.h"
 #include "base/random.h"
 
 /* From experiment: the gain of an edge at the end with more neighbours seldom exceeds that at the
@@ -107,19 +108,12 @@ chd_status chd_pseudo_move(chd_pseudo_graph *pseudo, chd_rewiring move) {
     return status;
 }
 
-static int find_root(int *parents, int v) {
-    while (parents[v] != v) {
-        v = parents[v] = parents[parents[v]];
-    }
-    return v;
-}
-
 /* Adds each vertex's part of the score to its component. */
 static chd_status add_scores(chd_pseudo_graph *pseudo, const chd_edges *edges, int *parents,
                              double sign, double *gains) {
     chd_status status = chd_pseudo_assign(pseudo, edges);
     for (int v = 0; v < pseudo->graph.vertices && !status; v++) {
-        gains[find_root(parents, v)] +=
+        gains[chd_find_root(parents, v)] +=
             sign * (pseudo->terms[v] + pseudo->graph.neighbours[v].count * pseudo->edge_prior) / 2;
     }
     return status;
@@ -136,19 +130,19 @@ chd_status chd_pseudo_recombine(chd_pseudo_graph *pseudo, const chd_edges *other
         parents[v] = v;
     }
     for (size_t i = 0; i < difference.count && !status; i++) {
-        int root = find_root(parents, difference.items[i].u);
-        parents[root] = find_root(parents, difference.items[i].v);
+        int root = chd_find_root(parents, difference.items[i].u);
+        parents[root] = chd_find_root(parents, difference.items[i].v);
     }
     status = status ? status : add_scores(pseudo, best, parents, -1, gains);
     status = status ? status : add_scores(pseudo, other, parents, 1, gains);
     for (size_t i = 0; i < difference.count && !status; i++) {
         chd_edge pair = difference.items[i];
-        gains[find_root(parents, pair.u)] -=
+        gains[chd_find_root(parents, pair.u)] -=
             chd_edges_find(other, pair.u, pair.v) < 0 ? costs.dropped : costs.added;
     }
     size_t better = 0;
     for (size_t i = 0; i < difference.count && !status; i++) {
-        if (gains[find_root(parents, difference.items[i].u)] > negligible) {
+        if (gains[chd_find_root(parents, difference.items[i].u)] > negligible) {
             difference.items[better++] = difference.items[i];
         }
     }

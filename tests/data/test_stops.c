@@ -82,6 +82,8 @@ static void depth_and_proportions_need_log_ratios(void **state) {
         assert_true(learn_invented(*state, t, "assume=absolute") > 5);
         assert_in_range(learn_invented(*state, t, "compositional=true"), 1, 4);
         assert_int_equal(chain_edges(*state, 2), 1);
+        assert_contains(reading_of_file(invented_file(t), "compositional=true columns=x0,x1")->said,
+                        "needs at least 3 parts");
     }
 }
 

@@ -146,16 +146,16 @@ static void two_groups_hinged_on_one_variable_add_up(void **state) {
 
 static void the_limit_is_as_documented(void **state) {
     (void)state;
-    const int largest_clique[] = {17, 3, 2, 1};
-    for (int variables = CHD_SOLVER_MAX_VARIABLES; variables <= 20; variables++) {
+    const int largest_clique[] = {17, 3, 2, 1}, unlimited = 17;
+    for (int variables = unlimited; variables <= 20; variables++) {
         small_problem *small = small_problem_new(variables, 0, "bic", 1);
         for (int k = 1; k <= variables; k++) {
             small->problem.max_clique = k;
             assert_int_equal(isfinite(chd_solver_steps(&small->problem)) != 0,
-                             k <= largest_clique[variables - CHD_SOLVER_MAX_VARIABLES]);
+                             k <= largest_clique[variables - unlimited]);
         }
         chd_solver *solver = NULL;
-        assert_true(variables == CHD_SOLVER_MAX_VARIABLES ||
+        assert_true(variables == unlimited ||
                     chd_solver_new(&small->problem, &solver) == CHD_ERROR_LIMIT);
         small_problem_free(small);
     }
