@@ -1,4 +1,4 @@
-/* chordata: learning graphical models from data.
+/* chordata: learning undirected graphical models from data.
  *
  * A program makes a context, sets options on it by name, makes data from a file or from memory,
  * runs a job, and reads or writes the result. Every function that can fail returns a status and
@@ -129,8 +129,8 @@ CHD_API chd_status chd_table_new(chd_context *context, size_t rows, chd_table **
 CHD_API void chd_table_free(chd_table *table);
 
 /* Says that the table holds the whole of a file. Messages and results then call it by that name,
- * row numbers and dates are left out, and two labels are modelled as they would be from the file.
- */
+ * row numbers and dates are left out, and a column of two labels may be modelled as binary. A label
+ * that a file would take as missing, such as "?", gets a warning. */
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels

@@ -55,7 +55,7 @@ install: all
 	@ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libchordata.so"
 	@printf '%s\n' 'prefix=$(call escaped,$(PREFIX))' 'libdir=$(call escaped,$(LIBDIR))' \
 	    'includedir=$(call escaped,$(INCLUDEDIR))' '' \
-	    'Name: chordata' 'Description: Learning decomposable graphical models from data' \
+	    'Name: chordata' 'Description: Learning undirected graphical models from data' \
 	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lchordata' \
 	    'Libs.private: $(strip $(LDLIBS)) -pthread' | \
 	    install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/chordata.pc"
