@@ -118,8 +118,11 @@ json_t *chd_identity_new(const chd_context *context, const char *job, const chd_
     json_t *identity =
         json_pack("{ss so sf sf so}", "job", job, "options", options_json(context, job, setup), "n",
                   data->n, "weights", (double)weights, "variables", variables);
+    /* Over all graphs, stating even the default score changes the priors. */
+    const char *score = chd_option_given(context, "score") ? "stated" : "default";
     if (!chd_is_decomposable_only(context) &&
-        json_object_set_new(identity, "graphs", json_string("all"))) {
+        (json_object_set_new(identity, "graphs", json_string("all")) ||
+         json_object_set_new(identity, "score", json_string(score)))) {
         json_decref(identity);
         return NULL;
     }
@@ -240,7 +243,14 @@ const char *chd_identity_difference(chd_text *out, const chd_context *context, j
         return chd_text_add(out, "over all graphs, and not decomposable ones alone");
     }
     const char *found = compare_data(out, own, other);
-    return *found ? found
-                  : compare_options(out, context, json_object_get(own, "options"),
-                                    json_object_get(other, "options"));
+    found = *found ? found
+                   : compare_options(out, context, json_object_get(own, "options"),
+                                     json_object_get(other, "options"));
+    const json_t *score = json_object_get(other, "score");
+    if (!*found && score && !json_equal(json_object_get(own, "score"), score)) {
+        return chd_spell(out, &context->reporter,
+                         chd_option_given(context, "score") ? "without --score"
+                                                            : "with --score ebec");
+    }
+    return found;
 }

@@ -230,6 +230,20 @@ static void a_default_is_the_same_run_when_spelt_out(void **state) {
         resume(j, path, "score=bayes;method=chain;chains=2;steps=20000;top=10;keep=100"), CHD_OK);
 }
 
+static void over_all_graphs_a_stated_score_is_another_run(void **state) {
+    job *j = *state;
+    job_read(j, "examples/marks.csv", "");
+    const char *path = scratch_path("stated.checkpoint");
+    for (int is_stated = 0; is_stated < 2; is_stated++) {
+        const char *runs[] = {"method=chain;steps=20000", "method=chain;steps=20000;score=ebec"};
+        unlink(path);
+        assert_int_equal(resume(j, path, runs[is_stated]), CHD_OK);
+        assert_refused(j, resume(j, path, runs[!is_stated]), CHD_ERROR_DATA,
+                       is_stated ? "with --score ebec" : "without --score");
+        assert_int_equal(resume(j, path, runs[is_stated]), CHD_OK);
+    }
+}
+
 static void damage_is_refused_and_nothing_is_overwritten(void **state) {
     job *j = *state;
     job_read(j, "examples/marks.csv", "");
@@ -270,6 +284,7 @@ int main(void) {
                                        job_test(other_runs_are_refused),
                                        job_test(a_matrix_with_one_other_entry_is_refused),
                                        job_test(a_default_is_the_same_run_when_spelt_out),
+                                       job_test(over_all_graphs_a_stated_score_is_another_run),
                                        job_test(damage_is_refused_and_nothing_is_overwritten)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
