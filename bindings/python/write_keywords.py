@@ -38,33 +38,42 @@ def type_of(option: Described) -> str:
     return f"{TYPES[option.kind]} | None" if option.kind in TYPES else "object"
 
 
-def typed_dict(name: str, options: Mapping[str, Described], *arguments: str) -> str:
-    """Spell the class for those options that the function does not name itself."""
-    lines = [
+def fields(options: Mapping[str, Described], *arguments: str) -> list[str]:
+    """Spell those options that the function does not name itself."""
+    return [
         f"    {key}: {type_of(each)}\n" for key, each in options.items() if key not in arguments
     ]
-    return f"\n\nclass {name}Options(TypedDict, total=False):\n{''.join(lines)}"
 
 
 def module() -> str:
-    """Spell the whole module."""
-    pictures = {key: each for key, each in options_of("learn").items() if each.group == "picture"}
-    return HEAD + "".join(
-        [
-            typed_dict("Learn", options_of("learn")),
-            typed_dict("Score", options_of("score"), "graph"),
-            typed_dict("Sample", options_of("sample")),
-            typed_dict("Compare", options_of("compare"), "by"),
-            typed_dict("Regress", options_of("regress"), "response"),
-            typed_dict("Cluster", options_of("cluster")),
-            typed_dict("CrossValidate", options_of("cross-validate")),
-            typed_dict("Simulate", options_of("simulate") | options_of("simulate-model")),
-            typed_dict("SimulateModel", options_of("simulate-model"), "rows"),
-            typed_dict("Predict", options_of("predict"), "target"),
-            typed_dict("Query", options_of("query"), "query", "given"),
-            typed_dict("Picture", pictures),
-        ]
-    )
+    """Spell the whole module. A class extends the largest earlier one whose fields it has."""
+    learn = options_of("learn")
+    jobs_on_data = {
+        "Score": fields(options_of("score"), "graph"),
+        "Learn": fields(learn),
+        "Sample": fields(options_of("sample")),
+        "Compare": fields(options_of("compare"), "by"),
+        "Regress": fields(options_of("regress"), "response"),
+        "Cluster": fields(options_of("cluster")),
+        "CrossValidate": fields(options_of("cross-validate")),
+    }
+    classes = {
+        "Data": [f for f in fields(learn) if all(f in own for own in jobs_on_data.values())],
+        "Picture": fields({key: each for key, each in learn.items() if each.group == "picture"}),
+        **jobs_on_data,
+        "SimulateModel": fields(options_of("simulate-model"), "rows"),
+        "Simulate": fields(options_of("simulate") | options_of("simulate-model")),
+        "Predict": fields(options_of("predict"), "target"),
+        "Query": fields(options_of("query"), "query", "given"),
+    }
+    text, written = HEAD, {"TypedDict": set[str]()}
+    for name, own in classes.items():
+        bases = [base for base, held in written.items() if held < set(own)]
+        base = max(bases, key=lambda each: len(written[each]))
+        text += f"\n\nclass {name}Options({base}, total=False):\n"
+        text += "".join(field for field in own if field not in written[base])
+        written[f"{name}Options"] = set(own)
+    return text
 
 
 if __name__ == "__main__":

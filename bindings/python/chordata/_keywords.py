@@ -7,7 +7,7 @@ from numpy.random import Generator, RandomState
 from ._options import Edges
 
 
-class LearnOptions(TypedDict, total=False):
+class DataOptions(TypedDict, total=False):
     separator: object
     decimal: Literal["point", "comma"] | None
     encoding: object
@@ -17,24 +17,71 @@ class LearnOptions(TypedDict, total=False):
     skip_lines: object
     transpose: bool | None
     no_transpose: bool | None
-    streaming: Literal["auto", "on", "off"] | None
     na: object
-    counts: object
     weights: object
-    matrix: SupportsInt | None
     type: object
     levels: object
     columns: object
     exclude: object
-    missing: Literal["em", "drop", "level"] | None
     normal_scores: bool | None
     compositional: bool | None
     assume: object
+    cost: object
+    memory: int | str | None
+    seed: SupportsInt | Generator | RandomState | None
+    threads: SupportsInt | None
+
+
+class PictureOptions(TypedDict, total=False):
+    groups: object
+    labels: object
+    layout: Literal["spring", "circle"] | None
+    layout_from: object
+    strongest: SupportsInt | None
+    around: object
+    radius: SupportsInt | None
+    community: object
+
+
+class ScoreOptions(DataOptions, total=False):
+    streaming: Literal["auto", "on", "off"] | None
+    counts: object
+    matrix: SupportsInt | None
+    missing: Literal["em", "drop", "level"] | None
+    bins: SupportsInt | None
+    covariates: object
+    lags: object
+    naive_bayes: object
+    triangulate: bool | None
+    score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
+    ess: float | None
+    jeffreys: bool | None
+    phi: float | None
+    edge_prior: float | None
+    decomposable: bool | None
+    max_clique: SupportsInt | None
+    require: Edges | None
+    forbid: Edges | None
+    groups: object
+    labels: object
+    layout: Literal["spring", "circle"] | None
+    layout_from: object
+    strongest: SupportsInt | None
+    around: object
+    radius: SupportsInt | None
+    community: object
+    sparse: Literal["auto", "on", "off"] | None
+
+
+class LearnOptions(DataOptions, total=False):
+    streaming: Literal["auto", "on", "off"] | None
+    counts: object
+    matrix: SupportsInt | None
+    missing: Literal["em", "drop", "level"] | None
     bins: SupportsInt | None
     covariates: object
     lags: object
     score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
-    cost: object
     ess: float | None
     jeffreys: bool | None
     phi: float | None
@@ -55,9 +102,6 @@ class LearnOptions(TypedDict, total=False):
     subsamples: SupportsInt | None
     checkpoint: object
     checkpoint_every: float | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
     groups: object
     labels: object
     layout: Literal["spring", "circle"] | None
@@ -69,86 +113,15 @@ class LearnOptions(TypedDict, total=False):
     sparse: Literal["auto", "on", "off"] | None
 
 
-class ScoreOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
+class SampleOptions(DataOptions, total=False):
     streaming: Literal["auto", "on", "off"] | None
-    na: object
     counts: object
-    weights: object
     matrix: SupportsInt | None
-    type: object
-    levels: object
-    columns: object
-    exclude: object
     missing: Literal["em", "drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
-    bins: SupportsInt | None
-    covariates: object
-    lags: object
-    naive_bayes: object
-    triangulate: bool | None
-    score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
-    cost: object
-    ess: float | None
-    jeffreys: bool | None
-    phi: float | None
-    edge_prior: float | None
-    decomposable: bool | None
-    max_clique: SupportsInt | None
-    require: Edges | None
-    forbid: Edges | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
-    groups: object
-    labels: object
-    layout: Literal["spring", "circle"] | None
-    layout_from: object
-    strongest: SupportsInt | None
-    around: object
-    radius: SupportsInt | None
-    community: object
-    sparse: Literal["auto", "on", "off"] | None
-
-
-class SampleOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
-    streaming: Literal["auto", "on", "off"] | None
-    na: object
-    counts: object
-    weights: object
-    matrix: SupportsInt | None
-    type: object
-    levels: object
-    columns: object
-    exclude: object
-    missing: Literal["em", "drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
     bins: SupportsInt | None
     covariates: object
     lags: object
     score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
-    cost: object
     ess: float | None
     jeffreys: bool | None
     phi: float | None
@@ -165,9 +138,6 @@ class SampleOptions(TypedDict, total=False):
     keep: SupportsInt | None
     checkpoint: object
     checkpoint_every: float | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
     groups: object
     labels: object
     layout: Literal["spring", "circle"] | None
@@ -179,33 +149,14 @@ class SampleOptions(TypedDict, total=False):
     sparse: Literal["auto", "on", "off"] | None
 
 
-class CompareOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
-    na: object
-    weights: object
-    type: object
-    levels: object
-    columns: object
-    exclude: object
+class CompareOptions(DataOptions, total=False):
     missing: Literal["em", "drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
     bins: SupportsInt | None
     paired: object
     permutations: SupportsInt | None
     covariates: object
     lags: object
     score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
-    cost: object
     ess: float | None
     jeffreys: bool | None
     phi: float | None
@@ -219,9 +170,6 @@ class CompareOptions(TypedDict, total=False):
     chains: SupportsInt | None
     steps: SupportsInt | None
     seconds: float | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
     groups: object
     labels: object
     layout: Literal["spring", "circle"] | None
@@ -232,101 +180,38 @@ class CompareOptions(TypedDict, total=False):
     community: object
 
 
-class RegressOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
+class RegressOptions(DataOptions, total=False):
     streaming: Literal["auto", "on", "off"] | None
-    na: object
     counts: object
-    weights: object
     matrix: SupportsInt | None
-    type: object
-    levels: object
-    columns: object
-    exclude: object
     missing: Literal["drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
     max_predictors: SupportsInt | None
     covariates: object
     score: Literal["ebec", "bec", "bic", "ebic", "aic"] | None
-    cost: object
     top: SupportsInt | None
     chains: SupportsInt | None
     steps: SupportsInt | None
     seconds: float | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
 
 
-class ClusterOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
-    na: object
+class ClusterOptions(DataOptions, total=False):
     counts: object
-    weights: object
-    type: object
-    levels: object
-    columns: object
-    exclude: object
     missing: Literal["drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
-    cost: object
     chains: SupportsInt | None
     steps: SupportsInt | None
     seconds: float | None
     min_groups: SupportsInt | None
     max_groups: SupportsInt | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
 
 
-class CrossValidateOptions(TypedDict, total=False):
-    separator: object
-    decimal: Literal["point", "comma"] | None
-    encoding: object
-    no_header: bool | None
-    header_rows: SupportsInt | None
-    lines: object
-    skip_lines: object
-    transpose: bool | None
-    no_transpose: bool | None
-    na: object
+class CrossValidateOptions(DataOptions, total=False):
     counts: object
-    weights: object
     matrix: SupportsInt | None
-    type: object
-    levels: object
-    columns: object
-    exclude: object
     missing: Literal["em", "drop", "level"] | None
-    normal_scores: bool | None
-    compositional: bool | None
-    assume: object
     bins: SupportsInt | None
     folds: SupportsInt | None
     scores: object
     score: Literal["ebec", "bec", "bic", "ebic", "aic", "bayes", "qnml"] | None
-    cost: object
     ess: float | None
     jeffreys: bool | None
     phi: float | None
@@ -344,25 +229,6 @@ class CrossValidateOptions(TypedDict, total=False):
     seconds: float | None
     bootstrap: SupportsInt | None
     target: object
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
-
-
-class SimulateOptions(TypedDict, total=False):
-    levels: object
-    rows: SupportsInt | None
-    variables: SupportsInt | None
-    shape: Literal["chordal", "cycle", "grid", "random", "cluster", "scale-free", "lattice"] | None
-    clique_size: SupportsInt | None
-    degree: float | None
-    effect: float | None
-    wishart: bool | None
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
-    ess: float | None
-    predictive: Literal["half", "map", "evu", "evj", "bdeu", "evidence"] | None
 
 
 class SimulateModelOptions(TypedDict, total=False):
@@ -373,7 +239,18 @@ class SimulateModelOptions(TypedDict, total=False):
     threads: SupportsInt | None
 
 
-class PredictOptions(TypedDict, total=False):
+class SimulateOptions(SimulateModelOptions, total=False):
+    levels: object
+    rows: SupportsInt | None
+    variables: SupportsInt | None
+    shape: Literal["chordal", "cycle", "grid", "random", "cluster", "scale-free", "lattice"] | None
+    clique_size: SupportsInt | None
+    degree: float | None
+    effect: float | None
+    wishart: bool | None
+
+
+class PredictOptions(SimulateModelOptions, total=False):
     separator: object
     decimal: Literal["point", "comma"] | None
     encoding: object
@@ -387,14 +264,9 @@ class PredictOptions(TypedDict, total=False):
     counts: object
     weights: object
     exclude: object
-    ess: float | None
-    predictive: Literal["half", "map", "evu", "evj", "bdeu", "evidence"] | None
     predictions: object
     filled: object
     gaps: object
-    memory: int | str | None
-    seed: SupportsInt | Generator | RandomState | None
-    threads: SupportsInt | None
 
 
 class QueryOptions(TypedDict, total=False):
@@ -403,14 +275,3 @@ class QueryOptions(TypedDict, total=False):
     memory: int | str | None
     seed: SupportsInt | Generator | RandomState | None
     threads: SupportsInt | None
-
-
-class PictureOptions(TypedDict, total=False):
-    groups: object
-    labels: object
-    layout: Literal["spring", "circle"] | None
-    layout_from: object
-    strongest: SupportsInt | None
-    around: object
-    radius: SupportsInt | None
-    community: object
