@@ -97,15 +97,16 @@ chd_status chd_declare_factor(chd_reporter *reporter, chd_table *table, const ch
     return finish_column(reporter, table, name, &cells, status);
 }
 
-static chd_status copy_labels(const chd_cells *from, const chd_missing_codes *missing,
-                              const char *name, chd_cells *to) {
+static chd_status copy_labels(const chd_table *table, const chd_cells *from,
+                              const chd_missing_codes *missing, const char *name, chd_cells *to) {
     int count = from->labels.count;
     uint16_t *recoded = calloc((size_t)count + 1, sizeof *recoded);
     chd_status status = recoded ? CHD_OK : CHD_ERROR_MEMORY;
     for (int k = 0; k < count && !status; k++) {
         const char *label = from->labels.words[k];
         recoded[k] = CHD_MISSING_CODE;
-        if (!chd_match_missing_code(missing, name, label, from->label_values[k])) {
+        if (!chd_match_missing_code(missing, name, label, from->label_values[k]) &&
+            !chd_table_misses_label(table, from, label)) {
             status = chd_cells_code_of(to, label, from->label_values[k], &recoded[k]);
         }
     }
@@ -123,12 +124,54 @@ static chd_status copy_column(chd_reporter *reporter, const chd_cells *from,
                     .is_declared_labels = from->is_declared_labels,
                     .is_factor = from->is_factor,
                     .is_ordered = from->is_ordered};
-    chd_status status = from->codes ? copy_labels(from, missing, name, &to) : CHD_OK;
+    chd_status status = from->codes ? copy_labels(copy, from, missing, name, &to) : CHD_OK;
     for (size_t i = 0; from->values && i < from->rows && !status; i++) {
         double value = from->values[i];
         status = chd_cells_add_number(&to, chd_is_missing_code(missing, name, value) ? NAN : value);
     }
     return finish_column(reporter, copy, name, &to, status);
+}
+
+/* Of the labels that a text file would take as missing and no option names, those that are missing
+ * here too, or the others. Lists the variables that have one, and returns an example or NULL. */
+static const char *find_missing_labels(const chd_table *table, const chd_missing_codes *stated,
+                                       const chd_data *data, bool are_missing, chd_text *names) {
+    const char *example = NULL;
+    for (int v = 0; v < data->count; v++) {
+        const char *name = data->columns[v].name;
+        int j = chd_dictionary_index(&table->names, name);
+        for (int k = 0; j >= 0 && k < table->columns[j].labels.count; k++) {
+            const char *label = table->columns[j].labels.words[k];
+            if (*label && chd_is_default_missing(label) &&
+                chd_table_misses_label(table, &table->columns[j], label) == are_missing &&
+                !chd_match_missing_code(stated, name, label, NAN)) {
+                example = label;
+                chd_text_add_quoted_item(names, name);
+                break;
+            }
+        }
+    }
+    return example;
+}
+
+/* Such a label may be meant, or be left from reading a file, so either reading is told. */
+static void tell_of_missing_labels(const chd_reporter *reporter, const chd_table *table,
+                                   const chd_missing_codes *stated, const chd_data *data) {
+    chd_text *missed = CHD_SHORT_TEXT, *kept = CHD_SHORT_TEXT;
+    const char *example = find_missing_labels(table, stated, data, true, missed);
+    if (example) {
+        chd_note(reporter,
+                 "Text such as %s in %s is a missing value, as in a text file. A factor, or "
+                 "categorical column, would keep it as a level.",
+                 CHD_QUOTE(example), chd_text_end_items(missed));
+    }
+    example = find_missing_labels(table, stated, data, false, kept);
+    if (example) {
+        chd_warn(reporter,
+                 "A label such as %s is a level of %s, where in a text file it would be a missing "
+                 "value. If it is one, give --na %s.",
+                 CHD_QUOTE(example), chd_text_end_items(kept), CHD_QUOTE(example));
+    }
 }
 
 chd_status chd_data_of_declared(chd_reporter *reporter, const chd_data_settings *settings,
@@ -152,6 +195,9 @@ chd_status chd_data_of_declared(chd_reporter *reporter, const chd_data_settings 
     status = status ? status
                     : chd_review_missing_codes(reporter, &missing, table->source, &table->names);
     status = status ? status : chd_prepare(reporter, settings, copy, guess, data);
+    if (!status && !table->is_declared) {
+        tell_of_missing_labels(reporter, table, &missing, *data);
+    }
     chd_missing_codes_clear(&missing);
     chd_table_free(copy);
     return status;

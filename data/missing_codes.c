@@ -7,6 +7,27 @@
 #include "base/number.h"
 #include "data/column_names.h"
 
+/* "None", "Na" and "-" are not here, since they are often labels. */
+const char *const *chd_default_missing(void) {
+    static const char *const texts[] = {"",     "NA",  "N/A",  "n/a",  "#N/A", "<NA>", "NaN", "nan",
+                                        "-nan", "NAN", "NULL", "null", ".",    "?",    NULL};
+    return texts;
+}
+
+bool chd_is_error_cell(const char *text) {
+    size_t length = strlen(text);
+    return *text == '#' && length >= 4 && strchr("!?", text[length - 1]) &&
+           !strpbrk(text, " abcdefghijklmnopqrstuvwxyz");
+}
+
+bool chd_is_default_missing(const char *text) {
+    const char *const *code = chd_default_missing();
+    while (*code && strcmp(*code, text) != 0) {
+        code++;
+    }
+    return *code || chd_is_error_cell(text);
+}
+
 static double number_of(const char *text, char decimal) {
     double number = chd_read_number(text, (chd_notation){decimal, 0});
     return isnan(number) ? chd_read_number(text, CHD_PLAIN_NOTATION) : number;

@@ -1,9 +1,19 @@
-/* The codes that a user states for missing values, in all columns or in some. */
+/* The codes for missing values: the usual ones, and those that a user states for some columns or
+ * for all. */
 #ifndef CHD_DATA_MISSING_CODES_H
 #define CHD_DATA_MISSING_CODES_H
 
 #include "base/dictionary.h"
 #include "base/reporter.h"
+
+/* The texts that are missing values without being stated, such as NA and ?; NULL ends them. */
+const char *const *chd_default_missing(void);
+
+/* A spreadsheet's error in any language, such as #NULL!, #DIV/0!, #NAME? or #WERT!. */
+bool chd_is_error_cell(const char *text);
+
+/* Whether it is either of those. */
+bool chd_is_default_missing(const char *text);
 
 typedef struct chd_missing_code {
     char *text;

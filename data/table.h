@@ -57,6 +57,15 @@ const char *chd_table_place(chd_text *text, const chd_table *table, int column, 
 #define CHD_FILE_PLACE(file, line, column)                                                         \
     CHD_FORMAT("%s, line %zu, column %s", file, line, CHD_QUOTE(column))
 
+/* Whether a label of this column is a missing value, as it would be in a text file. The levels of a
+ * factor were chosen, as was everything in a declared table. So was the string "NA", which R and
+ * pandas make missing when they read a file. */
+static inline bool chd_table_misses_label(const chd_table *table, const chd_cells *cells,
+                                          const char *label) {
+    return !table->is_declared && !cells->is_factor && strcmp(label, "NA") != 0 &&
+           chd_is_default_missing(label);
+}
+
 static inline const char *chd_table_name(const chd_table *table, int column) {
     return table->names.words[column];
 }

@@ -130,7 +130,7 @@ CHD_API void chd_table_free(chd_table *table);
 
 /* Says that the table holds the whole of a file. Messages and results then call it by that name,
  * row numbers and dates are left out, and a column of two labels may be modelled as binary. A label
- * that a file would take as missing, such as "?", gets a warning. */
+ * such as "?" is a missing value, as in a file; "NA" and a factor's levels stay, with a warning. */
 CHD_API chd_status chd_table_set_source(chd_context *context, chd_table *table, const char *source);
 
 /* Each copies one value per row. NaN and NULL are missing values. Numbers are continuous and labels

@@ -130,7 +130,12 @@ static chd_cell table_cell(const chd_matched_rows *rows, size_t field) {
         return (chd_cell){.number = number};
     }
     const char *label = cells->labels.words[cells->codes[row]];
-    return (chd_cell){label, strlen(label), NAN};
+    int j = rows->columns[field];
+    bool is_level =
+        j >= 0 && chd_dictionary_index(&rows->settings.known->labels[j].words, label) >= 0;
+    return !is_level && chd_table_misses_label(rows->settings.table, cells, label)
+               ? (chd_cell){.number = NAN}
+               : (chd_cell){label, strlen(label), NAN};
 }
 
 static inline chd_cell cell_at(const chd_matched_rows *rows, size_t field) {

@@ -3,46 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* "None", "Na" and "-" are not here, since they are often labels. */
-static const char *const default_missing[] = {"",    "NA",   "N/A", "n/a",  "#N/A", "<NA>", "NaN",
-                                              "nan", "-nan", "NAN", "NULL", "null", ".",    "?"};
-
-bool chd_is_error_cell(const char *text) {
-    size_t length = strlen(text);
-    return *text == '#' && length >= 4 && strchr("!?", text[length - 1]) &&
-           !strpbrk(text, " abcdefghijklmnopqrstuvwxyz");
-}
-
-static const char *find_missing_label(const chd_column *column) {
-    for (int k = 0; k < chd_level_count(column); k++) {
-        const char *label = chd_level_labels(column)[k];
-        for (size_t i = 0; i < sizeof default_missing / sizeof *default_missing; i++) {
-            if (strcmp(label, default_missing[i]) == 0 || chd_is_error_cell(label)) {
-                return label;
-            }
-        }
-    }
-    return NULL;
-}
-
-void chd_warn_of_missing_labels(const chd_reporter *reporter, const chd_data *data) {
-    chd_text *names = CHD_SHORT_TEXT;
-    const char *example = NULL;
-    for (int v = 0; v < data->count; v++) {
-        const char *label = find_missing_label(&data->columns[v]);
-        if (label) {
-            example = example ? example : label;
-            chd_text_add_quoted_item(names, data->columns[v].name);
-        }
-    }
-    if (example) {
-        chd_warn(reporter,
-                 "A label such as %s is a level of %s, where in a text file it would be a missing "
-                 "value. If it is one, give --na %s.",
-                 CHD_QUOTE(example), chd_text_end_items(names), CHD_QUOTE(example));
-    }
-}
-
 static const chd_notation with_point = {'.', ','}, with_comma = {',', '.'};
 
 /* Cells of the sample that are numbers with only one of the decimal marks, or with both. */
@@ -108,9 +68,8 @@ chd_status chd_spelling_init(chd_spelling *spelling, chd_strings na, chd_records
     } else if (records) {
         status = detect_notation(records, &spelling->notation);
     }
-    for (size_t i = 0; records && i < sizeof default_missing / sizeof *default_missing && !status;
-         i++) {
-        status = chd_dictionary_add(&spelling->default_missing, default_missing[i]);
+    for (chd_strings text = chd_default_missing(); records && *text && !status; text++) {
+        status = chd_dictionary_add(&spelling->default_missing, *text);
     }
     for (; na && *na && !status; na++) {
         status = chd_spelling_add_missing(spelling, *na);

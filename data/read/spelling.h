@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "data/cells.h"
-#include "data/data.h"
 #include "data/missing_codes.h"
 #include "data/read/records.h"
 
@@ -23,12 +22,6 @@ void chd_spelling_clear(chd_spelling *spelling);
 static inline chd_status chd_spelling_add_missing(chd_spelling *spelling, const char *statement) {
     return chd_missing_codes_add(&spelling->stated, statement, spelling->notation.decimal);
 }
-
-/* For data from memory, where a level such as "?" may be meant, or be left from reading a file. */
-void chd_warn_of_missing_labels(const chd_reporter *reporter, const chd_data *data);
-
-/* A spreadsheet's error in any language, such as #NULL!, #DIV/0!, #NAME? or #WERT!. */
-bool chd_is_error_cell(const char *text);
 
 /* Here and below, `column` is the name of the cell's column, or NULL. */
 static inline bool chd_is_missing_text(const chd_spelling *spelling, const char *column,

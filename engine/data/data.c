@@ -9,7 +9,6 @@
 #include "data/limits.h"
 #include "data/read/files.h"
 #include "data/read/guess.h"
-#include "data/read/spelling.h"
 #include "engine/context.h"
 #include "engine/options.h"
 
@@ -119,9 +118,6 @@ static chd_status make_data(chd_context *context, const char *path, const chd_ta
         status = table ? chd_data_of_declared(reporter, &options.settings, table,
                                               table->is_declared ? NULL : chd_guess_dates, data)
                        : chd_data_of_file(reporter, &options.settings, path, data);
-    }
-    if (!status && table && n == 0 && !table->is_declared) {
-        chd_warn_of_missing_labels(reporter, *data);
     }
     if (!status) {
         (*data)->readers = path ? readers_of(path) : (chd_readers){0};

@@ -87,16 +87,25 @@ static void a_table_from_a_file_loses_its_dates(void **state) {
     assert_contains(reading_of_table(table, "lags=1 columns=x,day")->said, "trial.sav, row 2");
 }
 
-static void a_level_that_a_file_would_miss_gets_a_warning(void **state) {
+static void what_a_file_would_miss_is_a_level_only_of_a_factor(void **state) {
     (void)state;
     begin(6);
     require(!chd_table_add_numbers(context, table, "a", (double[]){1, 2.5, 7, -9, 1, 3}) &&
             !chd_table_add_labels(context, table, "vote",
-                                  (const char *[]){"y", "?", "n", "y", "n", "?"}) &&
-            !chd_table_set_source(context, table, "votes"));
-    assert_contains(reading_of_table(table, "")->said, "A label such as '?' is a level of 'vote'");
-    assert_null(strstr(reading_of_table(table, "na=?")->said, "A label"));
-    assert_null(strstr(reading_of_table(table, "exclude=vote")->said, "A label"));
+                                  (const char *[]){"y", "?", "n", "y", "n", "y"}) &&
+            !chd_table_add_factor(context, table, "area", (int[]){0, 1, 2, 2, 1, 0},
+                                  (const char *[]){"EU", "NA", "SA"}, 3, false));
+    assert_int_equal(chd_level_count(&reading_of_table(table, "exclude=area")->data->columns[1]),
+                     3);
+    require(!chd_table_set_source(context, table, "votes"));
+    assert_int_equal(chd_level_count(&reading_of_table(table, "exclude=area")->data->columns[1]),
+                     2);
+    assert_contains(reading_of_table(table, "exclude=area")->said, "'?' in 'vote' is a missing");
+    assert_null(strstr(reading_of_table(table, "exclude=area na=?")->said, "such as"));
+    assert_int_equal(chd_level_count(&reading_of_table(table, "exclude=vote")->data->columns[1]),
+                     3);
+    assert_contains(reading_of_table(table, "exclude=vote")->said, "'NA' is a level of 'area'");
+    assert_null(strstr(reading_of_table(table, "columns=a")->said, "such as"));
 }
 
 static void a_factor_keeps_the_order_of_its_levels(void **state) {
@@ -263,7 +272,7 @@ int main(void) {
         cmocka_unit_test(tables_take_the_options_and_stay_unchanged),
         cmocka_unit_test(declared_columns_are_not_guessed_from_their_spelling),
         cmocka_unit_test(a_table_from_a_file_loses_its_dates),
-        cmocka_unit_test(a_level_that_a_file_would_miss_gets_a_warning),
+        cmocka_unit_test(what_a_file_would_miss_is_a_level_only_of_a_factor),
         cmocka_unit_test(a_factor_keeps_the_order_of_its_levels),
         cmocka_unit_test(bad_columns_are_refused_and_leave_the_table_as_it_was),
         cmocka_unit_test(a_table_gives_what_its_file_gives),
