@@ -7,6 +7,14 @@
 
 static const char word_letters[] = "abcdefghijklmnopqrstuvwxyz-";
 
+typedef struct language {
+    const char *truth;
+    const char *pair[3]; /* what comes before, between and after a name and its value */
+} language;
+
+static const language python = {"True", {"{\"", "\":\"", "\"}"}},
+                      r = {"TRUE", {"c(\"", "\"=\"", "\")"}};
+
 /* The length of the value with which `text` opens; 0 if the sentence just goes on. */
 static size_t value_length(const chd_option *option, const char *text, bool is_argument) {
     bool is_quoted = *text == '\'' && strchr(text + 1, '\'');
@@ -37,8 +45,24 @@ static size_t spell_output(chd_text *out, const char *name, const char *rest) {
     return *rest && strncmp(rest + 1, "FILE", strlen("FILE")) == 0 ? 1 + strlen("FILE") : 0;
 }
 
+/* NAME=VALUE is a named vector or a dict. A quoted value may hold anything, and stays as it is. */
+static void spell_value(chd_text *out, const chd_option *option, const char *value, size_t length,
+                        const language *style) {
+    size_t key = strcspn(value, "=");
+    if (option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER || *value == '\'' ||
+        strspn(value, "0123456789.") >= length) {
+        chd_text_add(out, "%.*s", (int)length, value);
+    } else if (key > 0 && key + 1 < length && strchr(option->argument, '=')) {
+        chd_text_add(out, "%s%.*s%s%.*s%s", style->pair[0], (int)key, value, style->pair[1],
+                     (int)(length - key - 1), value + key + 1, style->pair[2]);
+    } else {
+        chd_text_add(out, "\"%.*s\"", (int)length, value);
+    }
+}
+
 /* In a summary, a tilde is a space at which no line may break. */
-static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, const char *truth) {
+static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument,
+                            const language *style) {
     size_t end = 2 + strspn(flag + 2, word_letters);
     const chd_option *option = chd_find_option(CHD_FORMAT("%.*s", (int)end - 2, flag + 2));
     chd_text *name = CHD_SHORT_TEXT;
@@ -48,7 +72,9 @@ static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, 
     if (!option || is_output(option->name)) {
         return end + spell_output(out, name->bytes, flag + end);
     }
-    chd_text_add(out, "%s=%s", name->bytes, option->kind == CHD_OPTION_SWITCH ? truth : "");
+    /* Both packages take the size of a covariance matrix as n. */
+    chd_text_add(out, "%s=%s", strcmp(option->name, "matrix") == 0 ? "n" : name->bytes,
+                 option->kind == CHD_OPTION_SWITCH ? style->truth : "");
     const char *value = flag + end + 1;
     size_t length = option->argument && (flag[end] == ' ' || flag[end] == '~')
                         ? value_length(option, value, has_argument)
@@ -56,18 +82,16 @@ static size_t spell_keyword(chd_text *out, const char *flag, bool has_argument, 
     if (length == 0) {
         return end;
     }
-    bool is_bare = option->kind == CHD_OPTION_WHOLE || option->kind == CHD_OPTION_NUMBER ||
-                   *value == '\'' || strspn(value, "0123456789.") >= length;
-    chd_text_add(out, is_bare ? "%.*s" : "\"%.*s\"", (int)length, value);
+    spell_value(out, option, value, length, style);
     return end + 1 + length;
 }
 
 static size_t spell_for_python(chd_text *out, const char *flag, bool has_argument) {
-    return spell_keyword(out, flag, has_argument, "True");
+    return spell_keyword(out, flag, has_argument, &python);
 }
 
 static size_t spell_for_r(chd_text *out, const char *flag, bool has_argument) {
-    return spell_keyword(out, flag, has_argument, "TRUE");
+    return spell_keyword(out, flag, has_argument, &r);
 }
 
 void chd_set_spelling(chd_context *context, chd_spelling_style style) {

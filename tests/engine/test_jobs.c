@@ -125,7 +125,9 @@ static void options_are_named_in_the_callers_spelling(void **state) {
     assert_spelt("see filled, or the result", "see --filled FILE, or --json");
     assert_spelt("na=\"-99\" or type='a b=gaussian'", "--na %s or --type %s", "-99",
                  CHD_SHELL_WORD("%s=gaussian", "a b"));
+    assert_spelt("n=N, type={\"A\":\"ordinal\"}.", "--matrix N, --type A=ordinal.");
     chd_set_spelling(j->context, CHD_SPELLING_R);
+    assert_spelt("n=N, type=c(\"A\"=\"ordinal\").", "--matrix N, --type A=ordinal.");
     assert_spelt("missing=\"em\".", "--missing~em.");
     assert_spelt("transpose=TRUE", "--transpose");
     job_read(j, "examples/marks.csv", "");
