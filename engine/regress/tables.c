@@ -55,6 +55,8 @@ static void add_equations(chd_report *report, const chd_equations *equations, in
     CHD_COLUMN(table, "level", CHD_EACH(all, count, .level), .omits_missing = true);
     CHD_COLUMN(table, "estimate", CHD_EACH(all, count, .estimate));
     CHD_COLUMN(table, "standard_error", CHD_EACH(all, count, .standard_error));
+    CHD_COLUMN(table, "reference", CHD_EACH(all, count, .reference), .not_in_json = true,
+               .not_in_csv = true);
     chd_add_number(report, "residual_df", equations->degrees_of_freedom);
 }
 

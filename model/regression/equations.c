@@ -45,13 +45,15 @@ static void fill_equation(chd_least_squares *fit, int y, double degrees_of_freed
         intercept -= slopes[column] * chd_design_mean(design, column);
     }
     chd_coefficient *next = equation->coefficients;
-    *next++ = (chd_coefficient){"(intercept)", NULL, intercept,
-                                isnan(intercept) ? NAN : sd * sqrt(variances[design->columns])};
+    *next++ =
+        (chd_coefficient){"(intercept)", NULL, intercept,
+                          isnan(intercept) ? NAN : sd * sqrt(variances[design->columns]), NULL};
     for (const int *term = fit->terms; term < fit->terms + fit->depth; term++) {
         const chd_column *source = chd_design_source(design, *term);
         for (int i = 0, column = design->first[*term]; i < chd_term_width(source); i++, column++) {
             *next++ = (chd_coefficient){source->name, source->levels ? source->labels[i + 1] : NULL,
-                                        slopes[column], sd * sqrt(variances[column])};
+                                        slopes[column], sd * sqrt(variances[column]),
+                                        source->levels ? source->labels[0] : NULL};
         }
     }
 }

@@ -9,6 +9,7 @@ typedef struct chd_coefficient {
     const char *term;  /* "(intercept)" for the first */
     const char *level; /* NULL but for a factor */
     double estimate, standard_error;
+    const char *reference; /* the level against which `level` is measured */
 } chd_coefficient;
 
 typedef struct chd_equation {

@@ -47,18 +47,6 @@ logLik.chordata <- function(object, ...) {
   )
 }
 
-coef.chordata_regress <- function(object, ...) {
-  table <- object$coefficients
-  terms <- paste0(table$term, ifelse(is.na(table$level), "", table$level))
-  terms[table$term == "(intercept)"] <- "(Intercept)"
-  responses <- unique(table$response)
-  if (length(responses) == 1L) {
-    return(stats::setNames(table$estimate, terms))
-  }
-  estimates <- split(table$estimate, factor(table$response, responses))
-  `rownames<-`(do.call(cbind, estimates), terms[table$response == responses[1L]])
-}
-
 # ---- Networks ----
 
 # The rows of the one graph that stands for a result: for a sample, the edges that are more probable

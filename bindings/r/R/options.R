@@ -48,8 +48,8 @@ check_option_names <- function(options, job, known) {
   }
   for (name in setdiff(names, known)) {
     own <- chartr("-", "_", .Call(C_options_describe, job)$name)
-    distances <- utils::adist(tolower(name), own)
-    cure <- if (min(distances) <= 2L) {
+    distances <- ifelse(startsWith(own, name), 0L, utils::adist(tolower(name), own))
+    cure <- if (min(distances) <= min(2L, nchar(name) %/% 3L)) {
       sprintf("did you mean %s=?", own[which.min(distances)])
     } else {
       "see job_options()"

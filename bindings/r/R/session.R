@@ -110,9 +110,10 @@ with_defaults <- function(options, names) {
   options
 }
 
-# What messages and summaries call the data.
+# What messages and summaries call the data. A pipe's dot and a wrapper's ..1 would say nothing.
 source_name <- function(expression) {
-  if (is.name(expression)) as_utf8(as.character(expression), "data=") else "the data"
+  is_telling <- is.name(expression) && !grepl("^[.]+[0-9]*$", as.character(expression))
+  if (is_telling) as_utf8(as.character(expression), "data=") else "the data"
 }
 
 output_text <- function(x, name, what = name) {

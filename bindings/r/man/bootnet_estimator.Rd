@@ -11,9 +11,9 @@ bootnet_estimator(data, ..., verbose = TRUE)
 \arguments{
 \item{data}{a data frame or a matrix.}
 \item{\dots}{options of \code{\link{learn}}.}
-\item{verbose}{whether to give notes, and to stop for data that seem to have dependent rows,
-compositions or codes for missing values. \pkg{bootnet} turns it off for its resamples, whose repeated
-rows can look like those.}
+\item{verbose}{whether to give notes. \pkg{bootnet} turns it off for its resamples, whose repeated
+rows can look like dependent rows or codes for missing values. So with \code{FALSE}, data that fail
+those checks are still used if their distinct rows pass.}
 }
 \details{
 \preformatted{network <- bootnet::estimateNetwork(marks, fun = chordata::bootnet_estimator)

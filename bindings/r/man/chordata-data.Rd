@@ -33,9 +33,11 @@ the measurement levels of SPSS, which the command heeds, so state \code{type} wh
 \item{matrices and data frames}{become several columns, named as \code{print} names them.}
 \item{lists}{are an error unless they are excluded.}
 }
-\code{NA}, \code{NaN} and blank strings are missing values. A label such as \code{"?"} is a level,
-with a warning, until the option \code{na} names it. Rows that have them are kept, except
-by \code{\link{regress}} and \code{\link{cluster_rows}}.
+\code{NA}, \code{NaN} and blank strings are missing values, and so are strings such as \code{"?"} and
+\code{"N/A"}, as in a file. A factor's level of that kind, and the string \code{"NA"}, stay levels,
+with a warning, until the option \code{na} names them. Rows with missing values are kept, except by
+\code{\link{regress}} and \code{\link{cluster_rows}}. Under \code{lags}, a row that is all \code{NA} is
+the empty row that separates two series.
 
 Identifiers, constant columns and columns that others determine are left out with a note, and listed
 in the result's \code{left_out}. A stated \code{type} keeps all but the constant ones.

@@ -22,6 +22,7 @@ test_that("types are guessed as the command guesses them", {
     rating = as.integer(cut(rows[[2]], 4)), answer = words[[3]], round(rows[4:6], 3)
   )
   mixed$answer[1:20] <- ""
+  mixed$habit[11:40] <- c("?", "N/A", ".")
   for (frame in list(words, as.data.frame(words == "yes"), mixed)) {
     path <- as_file(frame)
     expect_as_command(quietly(learn(read.csv(path), seed = 1)), command_json("learn", path))

@@ -80,7 +80,6 @@ test_that("a covariance matrix with its n gives the fit of the rows", {
   expect_same_fit(cov(marks), marks, n = 88)
   expect_same_fit(as.data.frame(cov(marks)), marks, matrix = 88)
   expect_same_fit(cov.wt(marks), marks)
-  expect_error(learn(cov(marks)), "matrix", class = "chordata_data_error")
   expect_error(learn(marks, n = 88), "not square")
   expect_error(learn(cov(marks)[5:1, ], n = 88), "same names")
 })
@@ -100,6 +99,9 @@ test_that("lags need the dates to rise", {
     expect_identical(quietly(learn(marks_with(x), lags = 1))$variables, names(marks))
     expect_error(learn(marks_with(rev(x)), lags = 1), "row 2: the date is earlier")
   }
+  two_series <- marks_with(rep(days[1:44], 2))
+  expect_error(learn(two_series, lags = 1), "an empty row")
+  expect_s3_class(quietly(learn(two_series[c(1:44, NA, 45:88), ], lags = 1)), "chordata_learn")
 })
 
 test_that("what cannot be read rightly is an error that names the column", {
@@ -119,10 +121,27 @@ test_that("what cannot be read rightly is an error that names the column", {
   expect_error(learn(1:10), "data= must be")
 })
 
-test_that("a label that a file would take as missing gets a warning", {
-  frame <- marks_with(replace(as.character(grade), 1:9, "?"))
-  expect_warning(learn(frame), "'\\?' is a level of 'extra'", class = "chordata_warning")
-  expect_same_fit(frame, marks_with(replace(as.character(grade), 1:9, NA)), na = "?")
+test_that("a string that a file would miss is missing, and a factor's level gets a warning", {
+  holed <- marks_with(replace(as.character(grade), 1:9, NA))
+  for (code in c("?", "N/A", "#DIV/0!")) {
+    frame <- marks_with(replace(as.character(grade), 1:9, code))
+    expect_message(fit <- learn(frame), "in 'extra' is a missing value", class = "chordata_note")
+    expect_same_fit(frame, holed)
+    expect_identical(expect_silent(impute(fit, frame)), impute(fit, holed))
+  }
+  frame <- marks_with(factor(replace(as.character(grade), 1:9, "?")))
+  expect_warning(fit <- learn(frame), "'\\?' is a level of 'extra'", class = "chordata_warning")
+  expect_identical(impute(fit, marks_with(as.character(frame$extra)))$extra[1], "?")
+  expect_same_fit(frame, marks_with(factor(holed$extra)), na = "?")
+  expect_warning(learn(marks_with(c("EU", "NA", "SA")[grade])), "'NA' is a level")
+})
+
+test_that("messages speak R", {
+  expect_error(learn(cov(marks)), "with n=N", class = "chordata_data_error")
+  expect_error(learn(as.data.frame(Titanic)), 'type=c("Freq"="gaussian")', fixed = TRUE)
+  expect_error((function(...) learn(...))(marks[0, ]), "^the data has no rows")
+  expect_error(learn(marks, max = 2), "did you mean max_")
+  expect_error(learn(marks, z = 2), "see job_options")
 })
 
 test_that("text in any declared encoding is the same text", {

@@ -59,7 +59,44 @@ test_that("the estimator for bootnet gives every column a row, in any resample",
 
   resample <- marks[c(1:88, rep(which(marks$vectors == 9), 5)), ]
   expect_error(bootnet_estimator(resample), "off the scale")
-  expect_silent(bootnet_estimator(resample, assume = "independent", verbose = FALSE))
+  expect_equal(
+    expect_silent(bootnet_estimator(resample, assume = "independent", verbose = FALSE)),
+    as.matrix(quietly(learn(resample, assume = c("independent", "measured"))))
+  )
+})
+
+test_that("a quiet estimator still stops for codes of missing values", {
+  coded <- replace(marks, cbind(1:9 * 9, 2), 999)
+  for (rows in list(coded, coded[c(1:88, 1:20), ], as.matrix(coded)[c(1:88, 1:20), ])) {
+    expect_error(bootnet_estimator(rows, verbose = FALSE), "999 lies far off the scale")
+  }
+})
+
+test_that("a regression predicts as lm does", {
+  rows <- transform(mtcars, gear = factor(gear, 5:3), am = am == 1, vs = letters[vs + 1])
+  forced <- c("gear", "cyl", "am", "vs", "wt")
+  fit <- regress(rows, mpg ~ qsec, covariates = forced, type = c(cyl = "discrete"))
+  theirs <- lm(reformulate(c("wt + gear + factor(cyl) + am + vs", fit$predictors), "mpg"), rows)
+  rows$wt[2] <- rows$gear[3] <- NA
+  expect_equal(predict(fit, rows[rev(names(rows))]), predict(theirs, rows))
+  expect_equal(predict(fit, rows[5, ]), predict(theirs, rows[5, ]))
+  expect_error(predict(fit, rows[names(rows) != "wt"]), "lacks the predictor 'wt'")
+  expect_error(predict(fit, transform(rows, vs = "z")), "'vs' of newdata= holds 'z'")
+  expect_error(predict(fit, rows, interval = "prediction"), "only newdata")
+
+  both <- regress(iris, cbind(Sepal.Length, Sepal.Width) ~ Petal.Length + Species)
+  theirs <- lm(cbind(Sepal.Length, Sepal.Width) ~ Petal.Length + Species, iris)
+  expect_equal(predict(both, iris), predict(theirs, iris))
+})
+
+test_that("a regression does not predict where its coefficients would mislead", {
+  expect_error(predict(regress(cov(marks), "algebra", n = 88), marks), "no intercept")
+  scores <- quietly(regress(marks, "algebra", normal_scores = TRUE))
+  expect_error(predict(scores, marks), "transformed")
+  parts <- quietly(regress(marks + 1, "algebra", compositional = TRUE))
+  expect_error(predict(parts, marks), "transformed")
+  coded <- replace(marks, cbind(1, 4), -1)
+  expect_error(predict(quietly(regress(coded, "algebra", na = -1)), coded), "a code that na=")
 })
 
 test_that("every result prints, summarises and plots, and leaves par as it was", {
