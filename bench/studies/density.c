@@ -70,8 +70,9 @@ static candidate learn(const question *set, const chd_data *data, const char *sc
     const char *budget = graphs > 1
                              ? text_of("bootstrap=%d chains=1 steps=%.0f", graphs, each)
                              : text_of("steps=%.0f", fmin(STEPS_OF_ONE * p, MAX_STEPS_OF_ONE));
-    chd_context *context =
-        context_with(with_words(split(text_of("%s %s", scoring, budget), " "), set->options));
+    /* A model of discrete data is that of a decomposable graph, so no other is worth a search. */
+    const char *options = text_of("decomposable=true %s %s", scoring, budget);
+    chd_context *context = context_with(with_words(split(options, " "), set->options));
     candidate made = {scoring, predictives[0], .graphs = graphs};
     chd_result *result = NULL;
     check(context, chd_learn(context, data, &result));
