@@ -14,21 +14,8 @@ write_model <- function(x, file) {
 }
 
 write_text <- function(text, file, is_private) {
-  path <- as_path(file, "file=")
-  force(text) # before the file is emptied
-  if (is_private) {
-    mask <- Sys.umask("077")
-    on.exit(Sys.umask(mask))
-  }
-  write <- function() {
-    connection <- file(path, "wb", raw = TRUE)
-    on.exit(close(connection))
-    writeBin(charToRaw(text), connection)
-  }
-  # R only warns of a full disk.
-  problem <- tryCatch(write(), warning = identity, error = identity)
-  if (inherits(problem, "condition")) {
-    fail("io", "cannot write file=%s: %s", quoted(file), conditionMessage(problem))
-  }
+  session <- .Call(C_session_open)
+  on.exit(.Call(C_session_close, session))
+  .Call(C_outputs_write, session, text, as_path(file, "file="), is_private)
   invisible(file)
 }

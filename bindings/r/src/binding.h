@@ -71,6 +71,7 @@ SEXP members_draw_rows(SEXP handle, SEXP progress);
 void outputs_register(DllInfo *library);
 SEXP outputs_of_job(SEXP job);
 SEXP outputs_defer(SEXP handle, SEXP names);
+SEXP outputs_write(SEXP handle, SEXP text, SEXP path, SEXP is_private);
 
 /* ---- blas.c ---- */
 

@@ -122,3 +122,10 @@ SEXP outputs_defer(SEXP handle, SEXP names) {
     UNPROTECT(1);
     return outputs;
 }
+
+SEXP outputs_write(SEXP handle, SEXP text, SEXP path, SEXP is_private) {
+    session *run = session_enter(handle, R_NilValue);
+    session_check(run, chd_write_text(run->context, string_at(text, 0), string_at(path, 0),
+                                      Rf_asLogical(is_private)));
+    return R_NilValue;
+}

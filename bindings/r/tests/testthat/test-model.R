@@ -82,3 +82,15 @@ test_that("simulated rows have the model's covariance", {
   expect_equal(cov(rows), solve(fit$precision), tolerance = 0.05)
   expect_error(simulate(fit, 0), "nsim=")
 })
+
+test_that("a file is replaced whole, and never emptied in place", {
+  path <- tempfile()
+  for (write in list(write_model, write_report)) {
+    writeLines("old", path)
+    reader <- file(path, "r")
+    write(learn(marks), path)
+    expect_identical(readLines(reader), "old")
+    close(reader)
+    expect_match(readLines(path), "algebra", all = FALSE)
+  }
+})
