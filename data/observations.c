@@ -8,7 +8,8 @@ static bool holds_numbers(const chd_preparation *work, int j) {
 }
 
 /* Whether the last columns, as many as there are rows, are symmetric or a triangle, about a
- * positive diagonal. A column before them may hold the names of the rows. */
+ * positive diagonal. The other triangle may be empty or, in all but the smallest, zeros. A column
+ * before them may hold the names of the rows. */
 static bool is_matrix(const chd_preparation *work) {
     const chd_table *table = work->table;
     size_t size = table->rows, first = (size_t)table->count - size;
@@ -16,6 +17,7 @@ static bool is_matrix(const chd_preparation *work) {
         return false;
     }
     const chd_cells *columns = table->columns + first;
+    bool is_symmetric = true, is_lower = size > 2, is_upper = size > 2;
     for (size_t j = 0; j < size; j++) {
         if (!holds_numbers(work, (int)(first + j)) || work->roles[first + j] == CHD_ROLE_DISCRETE ||
             !(chd_cell_number(&columns[j], j) > 0)) {
@@ -23,9 +25,12 @@ static bool is_matrix(const chd_preparation *work) {
         }
         for (size_t i = 0; i < j; i++) {
             double above = chd_cell_number(&columns[j], i), below = chd_cell_number(&columns[i], j);
-            if (fabs(above - below) > 1e-6 * fabs(above)) {
-                return false;
-            }
+            is_symmetric &= !(fabs(above - below) > 1e-6 * fabs(above));
+            is_lower &= above == 0;
+            is_upper &= below == 0;
+        }
+        if (!is_symmetric && !is_lower && !is_upper) {
+            return false;
         }
     }
     return true;
@@ -82,7 +87,8 @@ static chd_status check_for_totals(const chd_preparation *work) {
 chd_status chd_check_rows_are_observations(const chd_preparation *work) {
     if (is_matrix(work)) {
         return CHD_FAIL(work->reporter, CHD_ERROR_DATA,
-                        "%s is square and symmetric, like a covariance or correlation matrix; give "
+                        "%s is square and symmetric or triangular, like a covariance or "
+                        "correlation matrix; give "
                         "its number of observations with --matrix N",
                         work->table->source);
     }
