@@ -71,7 +71,8 @@ static inline double chd_term_change(chd_chain *chain, const chd_term *term,
 }
 
 /* The change in the score of the clique entered by `entry`, given its separator. */
-static inline double chd_clique_change(chd_chain *chain, int entry, const chd_effect *applied) {
+static inline __attribute__((always_inline)) double chd_clique_change(chd_chain *chain, int entry,
+                                                                      const chd_effect *applied) {
     const chd_end *end = &chain->tree.ends[entry];
     const chd_clique *clique = &chain->tree.cliques[end->clique];
     return chd_term_change(chain, chd_clique_term(chain, end->clique), applied, clique,
